@@ -1,0 +1,93 @@
+/* Versions, descriptors and statuses: what every other header builds on. */
+#ifndef VIADUCT_BASE_H
+#define VIADUCT_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define VIA_VERSION_MAJOR 0
+#define VIA_VERSION_MINOR 1
+#define VIA_VERSION_PATCH 0
+
+/* clang-format off */
+#ifdef __cplusplus
+#define VIA_BEGIN_C extern "C" {
+#define VIA_END_C }
+#else
+#define VIA_BEGIN_C
+#define VIA_END_C
+#endif
+/* clang-format on */
+
+#ifdef __GNUC__
+#define VIA_PRINTF(format_index, first) __attribute__((format(printf, format_index, first)))
+#else
+#define VIA_PRINTF(format_index, first)
+#endif
+
+/* A descriptor starts with its own size, and a field left zero takes its default, so later
+ * releases can add fields. In C, `&VIA_DESC(via_buffer_desc, .size = 64)` is a whole argument.
+ * In C++, zero the struct and set struct_size. */
+#define VIA_DESC(type, ...) ((type){.struct_size = sizeof(type), __VA_ARGS__})
+
+VIA_BEGIN_C
+
+/* Names and numbers are stable. docs/errors.md says what to do about each. */
+typedef enum via_status {
+    VIA_OK = 0,
+
+    VIA_ERROR_INVALID_ARGUMENT = 100,
+    VIA_ERROR_INVALID_DESCRIPTOR = 101,
+    VIA_ERROR_INVALID_HANDLE = 102,
+    VIA_ERROR_STALE_HANDLE = 103,
+    VIA_ERROR_FOREIGN_HANDLE = 104,
+    VIA_ERROR_INVALID_STREAM = 105,
+    VIA_ERROR_UNKNOWN_QUEUE = 106,
+    VIA_ERROR_LIMIT = 107,
+
+    VIA_ERROR_DUPLICATE_RESOURCE = 200,
+    VIA_ERROR_ALREADY_MAPPED = 201,
+    VIA_ERROR_NOT_MAPPED = 202,
+    VIA_ERROR_STILL_MAPPED = 203,
+    VIA_ERROR_IN_GRAPHICS = 204,
+    VIA_ERROR_USE_NOT_OPEN = 205,
+    VIA_ERROR_CAPTURING = 206,
+    VIA_ERROR_RING_FULL = 207,
+    VIA_ERROR_RING_EMPTY = 208,
+    VIA_ERROR_RING_SLOT = 209,
+    VIA_ERROR_ALREADY_TAKEN = 210,
+    VIA_ERROR_NOT_TAKEN = 211,
+
+    VIA_ERROR_NO_CUDA = 300,
+    VIA_ERROR_NO_VULKAN = 301,
+    VIA_ERROR_NO_DISPLAY = 302,
+    VIA_ERROR_NO_SWAPCHAIN = 303,
+    VIA_ERROR_DEVICE_MISMATCH = 304,
+    VIA_ERROR_MISSING_EXTENSION = 305,
+    VIA_ERROR_UNSUPPORTED = 306,
+
+    VIA_ERROR_OUT_OF_MEMORY = 400,
+    VIA_ERROR_TIMEOUT = 401,
+    VIA_ERROR_DEVICE_LOST = 402,
+    VIA_ERROR_DRIVER = 403,
+    VIA_ERROR_FILE = 404,
+} via_status;
+
+/* The version of the library that is loaded, such as "0.1.0". Static storage. */
+const char *via_version(void);
+
+/* The status as it is spelt in C, or "VIA_ERROR_UNKNOWN". Static storage. */
+const char *via_status_name(via_status status);
+
+/* One line about the calling thread's latest failure; empty before the first. It is valid until
+ * that thread's next call into the library. */
+const char *via_error_message(void);
+
+/* Sets the calling thread's message and returns `status`, so that code built on the library can
+ * report through the same channel. The arguments may include via_error_message(). */
+via_status via_error_set(via_status status, const char *format, ...) VIA_PRINTF(2, 3);
+
+VIA_END_C
+
+#endif

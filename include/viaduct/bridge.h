@@ -1,0 +1,123 @@
+/* A bridge joins one compute side to one graphics side through a transport. */
+#ifndef VIADUCT_BRIDGE_H
+#define VIADUCT_BRIDGE_H
+
+#include <viaduct/base.h>
+
+VIA_BEGIN_C
+
+typedef struct via_bridge via_bridge;
+
+typedef enum via_compute {
+    VIA_COMPUTE_DEFAULT = 0, /* CUDA; the CPU only with VIA_BRIDGE_ALLOW_CPU */
+    VIA_COMPUTE_CUDA = 1,
+    VIA_COMPUTE_CPU = 2, /* worker threads that run host functions in order */
+} via_compute;
+
+typedef enum via_api {
+    VIA_API_DEFAULT = 0, /* Vulkan */
+    VIA_API_VULKAN = 1,
+} via_api;
+
+typedef enum via_transport {
+    VIA_TRANSPORT_DEFAULT = 0,  /* the best that works */
+    VIA_TRANSPORT_EXTERNAL = 1, /* both sides address the same memory */
+} via_transport;
+
+typedef enum via_bridge_flag {
+    /* Use the CPU side when `compute` is the default and CUDA cannot be paired. */
+    VIA_BRIDGE_ALLOW_CPU = 1 << 0,
+    /* Run the Vulkan validation layer on a device that the bridge creates, and log its messages
+     * as VIA_LOG_VALIDATION. */
+    VIA_BRIDGE_VALIDATE = 1 << 1,
+} via_bridge_flag;
+
+typedef enum via_log_level {
+    VIA_LOG_INFO = 1,       /* what was chosen, and why */
+    VIA_LOG_WARNING = 2,    /* something the caller probably did not intend */
+    VIA_LOG_ERROR = 3,      /* the message of a call that failed */
+    VIA_LOG_VALIDATION = 4, /* a message of the validation layer */
+} via_log_level;
+
+/* May run on any thread, and must not call the bridge. `message` lives until it returns. */
+typedef void (*via_log_function)(void *user, via_log_level level, const char *message);
+
+/* For via_bridge_desc.device, in which zero means any. */
+#define VIA_DEVICE(index) ((uint32_t)(index) + 1U)
+
+typedef struct via_bridge_desc {
+    size_t struct_size;
+    via_compute compute;
+    via_api api;
+    via_transport transport;
+    uint32_t flags;      /* via_bridge_flag bits */
+    uint32_t device;     /* VIA_DEVICE(n): CUDA device n or, on the CPU side, Vulkan device n */
+    uint32_t timeout_ms; /* the limit of every host wait; default 10,000 */
+    void *cuda_context;  /* a CUcontext that outlives the bridge; default: the primary context */
+    const struct via_vk_desc *vulkan; /* <viaduct/vulkan.h>; default: a device of its own */
+    via_log_function log;
+    void *log_user;
+} via_bridge_desc;
+
+/* Owned by the bridge and constant for its lifetime. Later releases may add fields. */
+typedef struct via_bridge_info {
+    via_compute compute;
+    via_api api;
+    via_transport transport;
+    int32_t cuda_device;    /* the ordinal, or -1 on the CPU side */
+    uint32_t compute_units; /* multiprocessors, or CPU threads */
+    uint32_t timeout_ms;
+    uint64_t compute_memory; /* bytes of device memory, or of RAM */
+    const char *compute_device;
+    const char *graphics_device;
+    const char *fallback; /* why something better was passed over; empty if nothing was */
+} via_bridge_info;
+
+/* Totals since the bridge was created. */
+typedef struct via_counters {
+    size_t struct_size;
+    uint64_t hand_overs;        /* maps and committed uses; a batch counts once */
+    uint64_t semaphore_waits;   /* issued on streams, or handed to graphics */
+    uint64_t semaphore_signals; /* issued on streams */
+    uint64_t event_waits;       /* from one stream to another */
+    uint64_t host_waits;        /* calls that had to block */
+    uint64_t host_wait_ns;
+    uint64_t bytes_copied;       /* by the transport, to move contents between the sides */
+    uint64_t live_resources;     /* at present */
+    uint64_t deferred_resources; /* at present: destroyed, and not yet freed */
+} via_counters;
+
+/* Pairs the devices by UUID and creates a bridge. `desc` may be NULL for all defaults. A choice
+ * that `desc` makes is never replaced.
+ * Errors: VIA_ERROR_NO_CUDA, VIA_ERROR_NO_VULKAN, VIA_ERROR_DEVICE_MISMATCH,
+ * VIA_ERROR_MISSING_EXTENSION, VIA_ERROR_UNSUPPORTED, VIA_ERROR_OUT_OF_MEMORY. */
+via_status via_bridge_create(const via_bridge_desc *desc, via_bridge **bridge);
+
+/* Waits for the work that was handed over, then frees the bridge with everything made through
+ * it. NULL is accepted. No other thread may be using the bridge. A lost bridge is destroyed in
+ * whatever state it is; after an error the bridge still exists.
+ * Errors: VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_TIMEOUT. */
+via_status via_bridge_destroy(via_bridge *bridge);
+
+/* Waits until both sides have finished all that was unmapped or committed, then collects.
+ * Errors: VIA_ERROR_TIMEOUT. */
+via_status via_bridge_wait(via_bridge *bridge);
+
+/* Frees the destroyed resources whose last work has finished. Creating or destroying a resource
+ * does this too; frames never do, because CUDA may wait for running kernels when it frees. */
+via_status via_bridge_collect(via_bridge *bridge);
+
+/* NULL if `bridge` is. */
+const via_bridge_info *via_bridge_get_info(const via_bridge *bridge);
+
+/* Fills `counters` up to its struct_size, which the caller sets. Works on a lost bridge too. */
+via_status via_bridge_get_counters(via_bridge *bridge, via_counters *counters);
+
+/* Lower-case names, as the command line spells them. Static storage. */
+const char *via_compute_name(via_compute compute);
+const char *via_api_name(via_api api);
+const char *via_transport_name(via_transport transport);
+
+VIA_END_C
+
+#endif

@@ -1,0 +1,88 @@
+/* Resources that both sides share, and their hand-over to the compute side. */
+#ifndef VIADUCT_RESOURCE_H
+#define VIADUCT_RESOURCE_H
+
+#include <viaduct/compute.h>
+
+VIA_BEGIN_C
+
+/* A checked handle. Zero is never valid. */
+typedef struct via_resource {
+    uint64_t id;
+} via_resource;
+
+#define VIA_MAX_BATCH 1024 /* resources in one hand-over */
+
+/* What graphics may do with a resource. Copying from and to it is always allowed. */
+typedef enum via_usage {
+    VIA_USAGE_VERTEX = 1 << 0,
+    VIA_USAGE_INDEX = 1 << 1,
+    VIA_USAGE_UNIFORM = 1 << 2,
+    VIA_USAGE_STORAGE = 1 << 3,
+    VIA_USAGE_INDIRECT = 1 << 4,
+} via_usage;
+
+typedef struct via_buffer_desc {
+    size_t struct_size;
+    size_t size;       /* bytes; required */
+    const char *label; /* for messages; the first 63 bytes are copied */
+    uint32_t usage;    /* via_usage bits; default: all that apply to buffers */
+} via_buffer_desc;
+
+/* What an access does to the contents. */
+typedef enum via_intent {
+    VIA_READ_WRITE = 0,
+    VIA_READ = 1,    /* writes nothing */
+    VIA_WRITE = 2,   /* reads nothing; what it does not write survives */
+    VIA_DISCARD = 3, /* reads nothing; what it does not write becomes undefined */
+} via_intent;
+
+typedef struct via_access {
+    via_resource resource;
+    via_intent intent;
+} via_access;
+
+/* Valid until the resource is unmapped. */
+typedef struct via_mapping {
+    void *pointer; /* a device pointer on CUDA, a host pointer on the CPU side */
+    size_t size;
+    uint64_t reserved[14];
+} via_mapping;
+
+/* Owned by the bridge, and valid until the resource is destroyed. Later releases may add fields. */
+typedef struct via_resource_info {
+    const char *label;
+    size_t size;
+    uint32_t usage;
+} via_resource_info;
+
+/* Creates an idle buffer that reads as zeros.
+ * Errors: VIA_ERROR_OUT_OF_MEMORY, VIA_ERROR_LIMIT, VIA_ERROR_UNSUPPORTED. */
+via_status via_buffer_create(via_bridge *bridge, const via_buffer_desc *desc, via_resource *buffer);
+
+/* Ends the handle at once, and frees the memory when its last work has finished (see
+ * via_bridge_collect). A zero handle is accepted.
+ * Errors: VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_RING_SLOT. */
+via_status via_resource_destroy(via_bridge *bridge, via_resource resource);
+
+via_status via_resource_get_info(via_bridge *bridge, via_resource resource,
+                                 const via_resource_info **info);
+
+/* Hands `count` idle resources to the compute side, all or none, for the cost of one. Work queued
+ * on `stream` afterwards runs after every earlier access to them. Fills one mapping for each.
+ * The stream must exist until they are unmapped.
+ * Errors: VIA_ERROR_ALREADY_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_DUPLICATE_RESOURCE,
+ * VIA_ERROR_RING_SLOT, VIA_ERROR_LIMIT. */
+via_status via_map(via_bridge *bridge, const via_access *accesses, uint32_t count,
+                   via_stream stream, via_mapping *mappings);
+
+/* Makes mapped resources idle, all or none. Later accesses run after the work queued so far on
+ * `stream` and on the streams that mapped them.
+ * Errors: VIA_ERROR_NOT_MAPPED, VIA_ERROR_DUPLICATE_RESOURCE, VIA_ERROR_RING_SLOT,
+ * VIA_ERROR_LIMIT. */
+via_status via_unmap(via_bridge *bridge, const via_resource *resources, uint32_t count,
+                     via_stream stream);
+
+VIA_END_C
+
+#endif

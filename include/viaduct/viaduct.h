@@ -1,0 +1,22 @@
+/* Viaduct: kernels write straight into Vulkan and OpenGL resources, in a checked order.
+ *
+ * This header needs no GPU header. Add <viaduct/vulkan.h> for the graphics side.
+ *
+ * Unless a function says otherwise:
+ *  - it may be called from any thread, and does not wait for the GPU;
+ *  - it keeps none of the pointers passed to it;
+ *  - when it fails it changes nothing, and via_error_message() says why;
+ *  - it can fail with VIA_ERROR_INVALID_ARGUMENT, VIA_ERROR_INVALID_DESCRIPTOR, VIA_ERROR_DRIVER
+ *    and VIA_ERROR_DEVICE_LOST, and, where it takes a handle, with VIA_ERROR_INVALID_HANDLE,
+ *    VIA_ERROR_STALE_HANDLE and VIA_ERROR_FOREIGN_HANDLE. */
+#ifndef VIADUCT_VIADUCT_H
+#define VIADUCT_VIADUCT_H
+
+#include <viaduct/base.h>
+#include <viaduct/bridge.h>
+#include <viaduct/compute.h>
+#include <viaduct/machine.h>
+#include <viaduct/resource.h>
+#include <viaduct/ring.h>
+
+#endif

@@ -1,0 +1,144 @@
+/* The Vulkan side of a bridge. The conventions in <viaduct/viaduct.h> apply. */
+#ifndef VIADUCT_VULKAN_H
+#define VIADUCT_VULKAN_H
+
+#include <viaduct/viaduct.h>
+
+#include <vulkan/vulkan_core.h>
+
+VIA_BEGIN_C
+
+#define VIA_VK_MAX_QUEUES 16
+#define VIA_VK_MAX_WAITS 16
+
+typedef struct via_vk_queue {
+    VkQueue queue;
+    uint32_t family;
+} via_vk_queue;
+
+typedef void (*via_vk_lock_function)(void *user, VkQueue queue);
+
+/* With `device` set, the bridge adopts the caller's device, which must outlive it, be Vulkan 1.2
+ * or later and have the timelineSemaphore feature on; the extension lists then say what is
+ * enabled. Without, the bridge creates a device and enables those extensions besides its own. */
+typedef struct via_vk_desc {
+    size_t struct_size;
+    PFN_vkGetInstanceProcAddr get_instance_proc_addr; /* default: the system's loader */
+    VkInstance instance;
+    VkPhysicalDevice physical_device;
+    VkDevice device;
+    const via_vk_queue *queues; /* every queue that will use a resource */
+    const char *const *instance_extensions;
+    const char *const *device_extensions;
+    uint32_t queue_count;
+    uint32_t instance_extension_count;
+    uint32_t device_extension_count;
+    via_vk_lock_function lock_queue; /* called round via_vk_submit's vkQueueSubmit; optional */
+    via_vk_lock_function unlock_queue;
+    void *lock_user;
+} via_vk_desc;
+
+/* Owned by the bridge and constant for its lifetime. Later releases may add fields. */
+typedef struct via_vk_info {
+    PFN_vkGetInstanceProcAddr get_instance_proc_addr;
+    VkInstance instance;
+    VkPhysicalDevice physical_device;
+    VkDevice device;
+    via_vk_queue graphics; /* the first queue that can draw; failing that, the first queue */
+    via_vk_queue copy;     /* the copy lane: a transfer-only queue; failing that, `graphics` */
+    /* Never NULL. Hold the lock for a submit or present that could race with via_vk_submit. */
+    via_vk_lock_function lock_queue;
+    via_vk_lock_function unlock_queue;
+    void *lock_user;
+} via_vk_info;
+
+typedef struct via_vk_access {
+    via_resource resource;
+    VkPipelineStageFlags stages; /* default: all commands */
+    VkAccessFlags access;        /* default: reads and writes */
+    uint32_t reserved[4];
+} via_vk_access;
+
+/* The arguments of one vkCmdPipelineBarrier. */
+typedef struct via_vk_barriers {
+    VkPipelineStageFlags source_stages;
+    VkPipelineStageFlags destination_stages;
+    uint32_t memory_count;
+    uint32_t buffer_count;
+    uint32_t image_count;
+    const VkMemoryBarrier *memory;
+    const VkBufferMemoryBarrier *buffers;
+    const VkImageMemoryBarrier *images;
+} via_vk_barriers;
+
+/* What one submit must contain. The barrier arrays are valid until the commit or cancel. */
+typedef struct via_vk_use {
+    uint64_t id;
+    uint32_t wait_count;
+    VkSemaphore wait_semaphores[VIA_VK_MAX_WAITS];
+    uint64_t wait_values[VIA_VK_MAX_WAITS];
+    VkPipelineStageFlags wait_stages[VIA_VK_MAX_WAITS];
+    VkSemaphore signal_semaphore;
+    uint64_t signal_value;
+    via_vk_barriers opening; /* before the first command that touches the resources */
+    via_vk_barriers closing; /* after the last */
+    uint64_t reserved[16];
+} via_vk_use;
+
+typedef struct via_vk_semaphore {
+    VkSemaphore semaphore;
+    uint64_t value;              /* ignored for a binary semaphore */
+    VkPipelineStageFlags stages; /* of a wait; default: all commands */
+} via_vk_semaphore;
+
+/* Each of the lists but `accesses` holds at most 16. */
+typedef struct via_vk_submit_desc {
+    size_t struct_size;
+    VkQueue queue; /* default: via_vk_info.graphics */
+    const via_vk_access *accesses;
+    const VkCommandBuffer *command_buffers;
+    const via_vk_semaphore *waits; /* the caller's own, such as a swapchain's */
+    const via_vk_semaphore *signals;
+    uint32_t access_count;
+    uint32_t command_buffer_count;
+    uint32_t wait_count;
+    uint32_t signal_count;
+    VkFence fence;
+} via_vk_submit_desc;
+
+/* NULL unless `bridge` is a Vulkan bridge. */
+const via_vk_info *via_vk_get_info(const via_bridge *bridge);
+
+/* The VkBuffer stays the bridge's, and is the same until the resource is destroyed. */
+via_status via_vk_get_buffer(via_bridge *bridge, via_resource resource, VkBuffer *buffer);
+
+/* Hands `count` idle resources to graphics for one submit on `queue` (default:
+ * via_vk_info.graphics), all or none. Record both sets of barriers, submit with the waits and the
+ * signal, then commit; or cancel. Up to 8 uses may be open at once, and be submitted in any order.
+ * Errors: VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_DUPLICATE_RESOURCE,
+ * VIA_ERROR_RING_SLOT, VIA_ERROR_UNKNOWN_QUEUE, VIA_ERROR_LIMIT. */
+via_status via_vk_begin(via_bridge *bridge, const via_vk_access *accesses, uint32_t count,
+                        VkQueue queue, via_vk_use *use);
+
+/* Record use->opening and use->closing, outside a render pass. Errors: VIA_ERROR_USE_NOT_OPEN. */
+via_status via_vk_record_opening(via_bridge *bridge, const via_vk_use *use,
+                                 VkCommandBuffer commands);
+via_status via_vk_record_closing(via_bridge *bridge, const via_vk_use *use,
+                                 VkCommandBuffer commands);
+
+/* Says that vkQueueSubmit accepted the use. The resources become idle.
+ * Errors: VIA_ERROR_USE_NOT_OPEN. */
+via_status via_vk_commit(via_bridge *bridge, const via_vk_use *use);
+
+/* Says that the use was not submitted and never will be. The resources become idle, as they were.
+ * Errors: VIA_ERROR_USE_NOT_OPEN. */
+via_status via_vk_cancel(via_bridge *bridge, const via_vk_use *use);
+
+/* Begins, submits the caller's command buffers between the barriers, and commits. The barriers
+ * are recorded once for each distinct batch; with 128 distinct batches in flight on one queue
+ * family, it waits for the oldest. Errors: those of via_vk_begin, VIA_ERROR_TIMEOUT. */
+via_status via_vk_submit(via_bridge *bridge, const via_vk_submit_desc *desc);
+
+VIA_END_C
+
+#endif

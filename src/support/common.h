@@ -1,0 +1,33 @@
+/* Small helpers that every part of the project uses. */
+#ifndef VIA_SUPPORT_COMMON_H
+#define VIA_SUPPORT_COMMON_H
+
+#include <viaduct/base.h>
+
+#define VIA_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+#define VIA_MIN(a, b) ((a) < (b) ? (a) : (b))
+#define VIA_MAX(a, b) ((a) > (b) ? (a) : (b))
+
+#define VIA_MESSAGE_SIZE 1024
+#define VIA_MEBIBYTE (1024.0 * 1024.0)
+
+/* Returns a failure to the caller. Whoever failed has set the message. */
+#define VIA_TRY(call)                                                                              \
+    do {                                                                                           \
+        via_status tried_ = (call);                                                                \
+        if (tried_ != VIA_OK)                                                                      \
+            return tried_;                                                                         \
+    } while (0)
+
+/* Sets the message and yields `status`, in a way that static analysis can follow. */
+#define VIA_FAIL(status, ...) ((void)via_error_set((status), __VA_ARGS__), (status))
+
+#define VIA_REQUIRE(pointer)                                                                       \
+    do {                                                                                           \
+        if (!(pointer))                                                                            \
+            return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "the argument '%s' is NULL", #pointer);    \
+    } while (0)
+
+#define VIA_NO_MEMORY(what) VIA_FAIL(VIA_ERROR_OUT_OF_MEMORY, "out of host memory for %s", what)
+
+#endif
