@@ -95,7 +95,8 @@ via_status via_bridge_create(const via_bridge_desc *desc, via_bridge **bridge);
 
 /* Waits for the work that was handed over, then frees the bridge with everything made through
  * it. NULL is accepted. No other thread may be using the bridge. A lost bridge is destroyed in
- * whatever state it is; after an error the bridge still exists.
+ * whatever state it is. After an error the bridge still exists; after a timeout it is lost, and
+ * can be destroyed once the work has ended.
  * Errors: VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_TIMEOUT. */
 via_status via_bridge_destroy(via_bridge *bridge);
 

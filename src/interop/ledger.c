@@ -81,13 +81,16 @@ static uint32_t choose_timeline(const via_ledger *ledger, via_side side, uint64_
     return oldest;
 }
 
+static bool is_own(const via_ledger *ledger, via_side side, via_mark mark, uint64_t executor)
+{
+    return mark.timeline != VIA_RELAY_TIMELINE && via_timeline_side(mark.timeline) == side &&
+           holds(&ledger->timelines[mark.timeline], executor);
+}
+
 /* An executor needs no wait for finished work, nor for its own. */
 static void depend_on(const via_ledger *ledger, via_side side, via_mark mark, via_plan *plan)
 {
-    bool own = mark.timeline != VIA_RELAY_TIMELINE && via_timeline_side(mark.timeline) == side &&
-               holds(&ledger->timelines[mark.timeline], plan->executor);
-
-    if (!own && !via_ledger_reached(ledger, mark))
+    if (!is_own(ledger, side, mark, plan->executor) && !via_ledger_reached(ledger, mark))
         plan->waits[mark.timeline] = VIA_MAX(plan->waits[mark.timeline], mark.value);
 }
 
@@ -194,6 +197,7 @@ via_status via_ledger_plan_begin(const via_ledger *ledger, const via_batch *batc
         via_mark last = batch->entries[i]->last;
         if (!needs_relay(ledger, batch->entries[i], batch->intents[i])) {
             depend_on(ledger, VIA_SIDE_GRAPHICS, last, plan);
+            plan->follows_own |= is_own(ledger, VIA_SIDE_GRAPHICS, last, queue);
             continue;
         }
 

@@ -85,6 +85,7 @@ typedef struct via_plan {
     via_mark relay;                          /* what the relay signals, if the value is not 0 */
     via_mark end;                            /* of an unmap or a use */
     bool signal;                             /* an unmap signals `end` on its own stream */
+    bool follows_own; /* a use follows one on the same queue, so it needs a barrier, not a wait */
 } via_plan;
 
 static inline via_side via_timeline_side(uint32_t timeline)

@@ -1,0 +1,69 @@
+/* What the bridge needs of a compute runtime. CUDA and the CPU each fill in this table. */
+#ifndef VIA_INTEROP_COMPUTE_SIDE_H
+#define VIA_INTEROP_COMPUTE_SIDE_H
+
+#include "interop/os_handle.h"
+
+#include <viaduct/resource.h>
+
+typedef struct via_compute_side via_compute_side;
+typedef struct via_event via_event;
+typedef struct via_imported_memory via_imported_memory;
+typedef struct via_imported_semaphore via_imported_semaphore;
+
+/* Absent on a side that cannot import. An import that succeeds takes the handle over. */
+typedef struct via_import_ops {
+    via_status (*memory)(via_compute_side *side, via_os_handle *handle, uint64_t size,
+                         via_imported_memory **memory);
+    void (*memory_destroy)(via_compute_side *side, via_imported_memory *memory);
+    /* The caller frees `pointer` with the side's memory_destroy, before the import. */
+    via_status (*buffer)(via_compute_side *side, via_imported_memory *memory, size_t size,
+                         void **pointer);
+
+    via_status (*semaphore)(via_compute_side *side, via_os_handle *handle, bool timeline,
+                            via_imported_semaphore **semaphore);
+    void (*semaphore_destroy)(via_compute_side *side, via_imported_semaphore *semaphore);
+    via_status (*wait)(via_compute_side *side, via_imported_semaphore *semaphore, uint64_t value,
+                       via_stream stream);
+    via_status (*signal)(via_compute_side *side, via_imported_semaphore *semaphore, uint64_t value,
+                         via_stream stream);
+} via_import_ops;
+
+/* All but `destroy` run between `enter` and `leave`, on any thread. */
+typedef struct via_compute_ops {
+    void (*destroy)(via_compute_side *side);
+    via_status (*enter)(via_compute_side *side);
+    void (*leave)(via_compute_side *side);
+
+    via_status (*stream_create)(via_compute_side *side, via_stream *stream);
+    void (*stream_destroy)(via_compute_side *side, via_stream stream);
+    /* Checks the stream, and gives a number that no other stream ever has. */
+    via_status (*stream_identify)(via_compute_side *side, via_stream stream, uint64_t *id);
+    via_status (*stream_query)(via_compute_side *side, via_stream stream, bool *idle);
+    via_status (*stream_call)(via_compute_side *side, via_stream stream, via_host_function function,
+                              const void *arguments, size_t size);
+
+    via_status (*event_create)(via_compute_side *side, via_event **event);
+    void (*event_destroy)(via_compute_side *side, via_event *event);
+    via_status (*event_record)(via_compute_side *side, via_event *event, via_stream stream);
+    via_status (*event_query)(via_compute_side *side, via_event *event, bool *reached);
+    via_status (*event_wait)(via_compute_side *side, via_event *event, via_stream stream);
+
+    via_status (*memory_create)(via_compute_side *side, size_t size, void **memory);
+    void (*memory_destroy)(via_compute_side *side, void *memory);
+    via_status (*memory_zero)(via_compute_side *side, void *memory, size_t size, via_stream stream);
+    /* The stream is idle, and the copy is complete on return. */
+    via_status (*memory_copy_now)(via_compute_side *side, void *to, const void *from, size_t size,
+                                  via_stream stream);
+
+    const via_import_ops *import;
+} via_compute_ops;
+
+struct via_compute_side {
+    const via_compute_ops *ops;
+    char name[256];
+    uint32_t units;
+    uint64_t memory;
+};
+
+#endif

@@ -1,0 +1,17 @@
+/* The CUDA compute side. A build without CUDA has these functions too, and finds no device. */
+#ifndef VIA_INTEROP_CUDA_H
+#define VIA_INTEROP_CUDA_H
+
+#include "interop/compute_side.h"
+#include "interop/cuda_facts.h"
+
+/* Creates no context. */
+void via_cuda_probe(via_cuda_facts *facts);
+
+/* The ordinal of the device that a caller's context is on. */
+via_status via_cuda_context_device(void *context, uint32_t *device);
+
+/* Uses the device's primary context unless `context` is given. */
+via_status via_cuda_create(uint32_t device, void *context, via_compute_side **side);
+
+#endif

@@ -1,0 +1,32 @@
+/* The CUDA side of a build that had no CUDA toolkit. */
+#include "interop/cuda.h"
+
+#include "support/common.h"
+
+#include <string.h>
+
+static via_status refuse(void)
+{
+    return VIA_FAIL(VIA_ERROR_NO_CUDA, "this build of Viaduct has no CUDA side; install the CUDA "
+                                       "toolkit and build it again");
+}
+
+void via_cuda_probe(via_cuda_facts *facts)
+{
+    memset(facts, 0, sizeof *facts);
+}
+
+via_status via_cuda_context_device(void *context, uint32_t *device)
+{
+    (void)context;
+    *device = 0;
+    return refuse();
+}
+
+via_status via_cuda_create(uint32_t device, void *context, via_compute_side **side)
+{
+    (void)device;
+    (void)context;
+    *side = NULL;
+    return refuse();
+}

@@ -1,0 +1,86 @@
+/* CUDA's driver API, reached through the Runtime so that nothing links libcuda. The driver API is
+ * used because it keeps no per-thread device and no last error for a host program to trip over. */
+#ifndef VIA_INTEROP_CUDA_DRIVER_H
+#define VIA_INTEROP_CUDA_DRIVER_H
+
+#include "interop/compute_side.h"
+#include "interop/cuda_facts.h"
+
+#include <cuda.h>
+
+/* cuda.h renames some of these to a version of the function, in declarations and calls alike. */
+#define VIA_CUDA_FUNCTIONS(X)                                                                      \
+    X(cuInit)                                                                                      \
+    X(cuGetErrorName)                                                                              \
+    X(cuDeviceGetCount)                                                                            \
+    X(cuDeviceGet)                                                                                 \
+    X(cuDeviceGetName)                                                                             \
+    X(cuDeviceGetUuid)                                                                             \
+    X(cuDeviceGetAttribute)                                                                        \
+    X(cuDeviceTotalMem)                                                                            \
+    X(cuDevicePrimaryCtxRetain)                                                                    \
+    X(cuDevicePrimaryCtxRelease)                                                                   \
+    X(cuCtxPushCurrent)                                                                            \
+    X(cuCtxPopCurrent)                                                                             \
+    X(cuCtxGetDevice)                                                                              \
+    X(cuStreamCreate)                                                                              \
+    X(cuStreamDestroy)                                                                             \
+    X(cuStreamGetId)                                                                               \
+    X(cuStreamGetCtx)                                                                              \
+    X(cuStreamIsCapturing)                                                                         \
+    X(cuStreamQuery)                                                                               \
+    X(cuStreamSynchronize)                                                                         \
+    X(cuStreamWaitEvent)                                                                           \
+    X(cuLaunchHostFunc)                                                                            \
+    X(cuEventCreate)                                                                               \
+    X(cuEventDestroy)                                                                              \
+    X(cuEventRecord)                                                                               \
+    X(cuEventQuery)                                                                                \
+    X(cuMemAlloc)                                                                                  \
+    X(cuMemFree)                                                                                   \
+    X(cuMemsetD8Async)                                                                             \
+    X(cuMemcpyAsync)                                                                               \
+    X(cuImportExternalMemory)                                                                      \
+    X(cuExternalMemoryGetMappedBuffer)                                                             \
+    X(cuDestroyExternalMemory)                                                                     \
+    X(cuImportExternalSemaphore)                                                                   \
+    X(cuWaitExternalSemaphoresAsync)                                                               \
+    X(cuSignalExternalSemaphoresAsync)                                                             \
+    X(cuDestroyExternalSemaphore)
+
+typedef struct via_cuda_driver {
+#define VIA_DECLARE(name) __typeof__(name) *(name);
+    VIA_CUDA_FUNCTIONS(VIA_DECLARE)
+#undef VIA_DECLARE
+} via_cuda_driver;
+
+typedef struct via_cuda_side {
+    via_compute_side base;
+    via_cuda_driver driver;
+    CUdevice device;
+    CUcontext context;
+    bool retained; /* the context is the primary one, and the side holds a reference */
+} via_cuda_side;
+
+extern const via_import_ops via_cuda_import_ops;
+
+via_status via_cuda_driver_load(via_cuda_driver *driver);
+via_status via_cuda_describe(const via_cuda_driver *driver, uint32_t ordinal,
+                             via_cuda_device_facts *facts);
+
+/* Sets the message for a failed call, and picks its status. */
+via_status via_cuda_check(const via_cuda_driver *driver, CUresult result, const char *call);
+
+#define VIA_CUDA(driver, name, ...) via_cuda_check(driver, (driver)->name(__VA_ARGS__), #name)
+
+static inline const via_cuda_driver *via_cuda_of(const via_compute_side *side)
+{
+    return &((const via_cuda_side *)side)->driver;
+}
+
+static inline void *via_cuda_pointer(CUdeviceptr address)
+{
+    return (void *)(uintptr_t)address; /* NOLINT(performance-no-int-to-ptr): CUDA's own types */
+}
+
+#endif

@@ -1,0 +1,88 @@
+/* Memory and semaphores that Vulkan exported, as CUDA sees them. */
+#include "interop/cuda_driver.h"
+
+#include "support/common.h"
+
+static via_status import_memory(via_compute_side *side, via_os_handle *handle, uint64_t size,
+                                via_imported_memory **memory)
+{
+    CUDA_EXTERNAL_MEMORY_HANDLE_DESC desc = {
+        .type = CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD,
+        .handle.fd = handle->fd,
+        .size = size,
+        .flags = CUDA_EXTERNAL_MEMORY_DEDICATED,
+    };
+
+    CUexternalMemory imported = NULL;
+    VIA_TRY(VIA_CUDA(via_cuda_of(side), cuImportExternalMemory, &imported, &desc));
+    *handle = VIA_NO_OS_HANDLE;
+    *memory = (via_imported_memory *)imported;
+    return VIA_OK;
+}
+
+static void destroy_memory(via_compute_side *side, via_imported_memory *memory)
+{
+    if (memory)
+        (void)via_cuda_of(side)->cuDestroyExternalMemory((CUexternalMemory)memory);
+}
+
+static via_status map_buffer(via_compute_side *side, via_imported_memory *memory, size_t size,
+                             void **pointer)
+{
+    CUDA_EXTERNAL_MEMORY_BUFFER_DESC desc = {.size = size};
+    CUdeviceptr address = 0;
+    VIA_TRY(VIA_CUDA(via_cuda_of(side), cuExternalMemoryGetMappedBuffer, &address,
+                     (CUexternalMemory)memory, &desc));
+    *pointer = via_cuda_pointer(address);
+    return VIA_OK;
+}
+
+static via_status import_semaphore(via_compute_side *side, via_os_handle *handle, bool timeline,
+                                   via_imported_semaphore **semaphore)
+{
+    CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC desc = {
+        .type = timeline ? CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_FD
+                         : CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD,
+        .handle.fd = handle->fd,
+    };
+
+    CUexternalSemaphore imported = NULL;
+    VIA_TRY(VIA_CUDA(via_cuda_of(side), cuImportExternalSemaphore, &imported, &desc));
+    *handle = VIA_NO_OS_HANDLE;
+    *semaphore = (via_imported_semaphore *)imported;
+    return VIA_OK;
+}
+
+static void destroy_semaphore(via_compute_side *side, via_imported_semaphore *semaphore)
+{
+    if (semaphore)
+        (void)via_cuda_of(side)->cuDestroyExternalSemaphore((CUexternalSemaphore)semaphore);
+}
+
+static via_status wait_semaphore(via_compute_side *side, via_imported_semaphore *semaphore,
+                                 uint64_t value, via_stream stream)
+{
+    CUexternalSemaphore native = (CUexternalSemaphore)semaphore;
+    CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS parameters = {.params.fence.value = value};
+    return VIA_CUDA(via_cuda_of(side), cuWaitExternalSemaphoresAsync, &native, &parameters, 1,
+                    stream);
+}
+
+static via_status signal_semaphore(via_compute_side *side, via_imported_semaphore *semaphore,
+                                   uint64_t value, via_stream stream)
+{
+    CUexternalSemaphore native = (CUexternalSemaphore)semaphore;
+    CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS parameters = {.params.fence.value = value};
+    return VIA_CUDA(via_cuda_of(side), cuSignalExternalSemaphoresAsync, &native, &parameters, 1,
+                    stream);
+}
+
+const via_import_ops via_cuda_import_ops = {
+    .memory = import_memory,
+    .memory_destroy = destroy_memory,
+    .buffer = map_buffer,
+    .semaphore = import_semaphore,
+    .semaphore_destroy = destroy_semaphore,
+    .wait = wait_semaphore,
+    .signal = signal_semaphore,
+};

@@ -1,0 +1,119 @@
+#include "interop/lifetime.h"
+
+#include "interop/compute.h"
+#include "interop/resource.h"
+#include "interop/timelines.h"
+
+#include <stdlib.h>
+
+via_status via_bridge_allocate(via_bridge **allocated)
+{
+    via_bridge *bridge = calloc(1, sizeof *bridge);
+    if (!bridge)
+        return VIA_NO_MEMORY("a bridge");
+
+    pthread_mutex_init(&bridge->lock, NULL);
+    via_handles_init(&bridge->handles);
+    bridge->info.fallback = bridge->fallback;
+    *allocated = bridge;
+    return VIA_OK;
+}
+
+via_status via_bridge_start(via_bridge *bridge)
+{
+    VIA_TRY(bridge->compute->ops->stream_create(bridge->compute, &bridge->relay));
+    return via_timelines_create(bridge);
+}
+
+static void free_contents(via_bridge *bridge)
+{
+    for (uint32_t i = 0; i < bridge->handles.count; i++) {
+        if (bridge->handles.slots[i].kind == VIA_KIND_RING)
+            free(bridge->handles.slots[i].object);
+    }
+    via_records_destroy(bridge);
+    via_compute_destroy_owned(bridge);
+    via_timelines_destroy(bridge);
+
+    if (bridge->relay)
+        bridge->compute->ops->stream_destroy(bridge->compute, bridge->relay);
+    if (bridge->graphics)
+        bridge->graphics->ops->destroy(bridge->graphics);
+}
+
+void via_bridge_free(via_bridge *bridge)
+{
+    via_compute_side *compute = bridge->compute;
+    if (compute) {
+        bool entered = compute->ops->enter(compute) == VIA_OK;
+        free_contents(bridge);
+        if (entered)
+            compute->ops->leave(compute);
+        compute->ops->destroy(compute);
+    }
+
+    via_handles_destroy(&bridge->handles);
+    pthread_mutex_destroy(&bridge->lock);
+    free(bridge);
+}
+
+static via_status wait_and_collect(via_bridge *bridge)
+{
+    VIA_TRY(via_timelines_await_all(bridge));
+    return via_records_collect(bridge);
+}
+
+via_status via_bridge_wait(via_bridge *bridge)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, wait_and_collect(bridge));
+}
+
+static via_status finish_work(via_bridge *bridge)
+{
+    VIA_TRY(via_records_check_idle(bridge));
+    VIA_TRY(via_timelines_await_all(bridge));
+    return via_streams_await_owned(bridge);
+}
+
+/* Only work that is still running keeps a lost bridge alive: a dead device has none. */
+static via_status abandon_work(via_bridge *bridge)
+{
+    via_compute_side *compute = bridge->compute;
+    bool entered = compute->ops->enter(compute) == VIA_OK;
+
+    via_status status = bridge->graphics->ops->abandon(bridge->graphics, &bridge->ledger);
+    if (status != VIA_ERROR_TIMEOUT && entered)
+        status = via_timelines_await_all(bridge);
+    if (status != VIA_ERROR_TIMEOUT && entered)
+        status = via_streams_await_owned(bridge);
+
+    if (entered)
+        compute->ops->leave(compute);
+    return status == VIA_ERROR_TIMEOUT ? status : VIA_OK;
+}
+
+via_status via_bridge_destroy(via_bridge *bridge)
+{
+    if (!bridge)
+        return VIA_OK;
+
+    via_status status = bridge->lost ? VIA_ERROR_DEVICE_LOST : via_bridge_enter(bridge);
+    if (status == VIA_OK)
+        status = via_bridge_leave(bridge, finish_work(bridge));
+    if (status == VIA_ERROR_STILL_MAPPED || status == VIA_ERROR_IN_GRAPHICS)
+        return status;
+
+    if (status != VIA_OK) {
+        via_bridge_lock(bridge);
+        via_bridge_lose(bridge);
+        status = abandon_work(bridge);
+        via_bridge_unlock(bridge);
+    }
+
+    if (status == VIA_OK)
+        via_bridge_free(bridge);
+    else
+        via_log(&bridge->logger, VIA_LOG_ERROR, via_error_message());
+    return status;
+}

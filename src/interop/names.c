@@ -1,0 +1,37 @@
+/* The words for a bridge's choices. */
+#include <viaduct/bridge.h>
+
+const char *via_compute_name(via_compute compute)
+{
+    switch (compute) {
+    case VIA_COMPUTE_DEFAULT:
+        return "default";
+    case VIA_COMPUTE_CUDA:
+        return "cuda";
+    case VIA_COMPUTE_CPU:
+        return "cpu";
+    }
+    return "unknown";
+}
+
+const char *via_api_name(via_api api)
+{
+    switch (api) {
+    case VIA_API_DEFAULT:
+        return "default";
+    case VIA_API_VULKAN:
+        return "vulkan";
+    }
+    return "unknown";
+}
+
+const char *via_transport_name(via_transport transport)
+{
+    switch (transport) {
+    case VIA_TRANSPORT_DEFAULT:
+        return "default";
+    case VIA_TRANSPORT_EXTERNAL:
+        return "external";
+    }
+    return "unknown";
+}

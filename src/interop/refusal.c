@@ -1,0 +1,65 @@
+#include "interop/refusal.h"
+
+#include "interop/resource.h"
+
+typedef struct rule {
+    via_status status;
+    const char *rule;
+    const char *fix;
+} rule;
+
+static const rule resource_rules[] = {
+    {VIA_ERROR_DUPLICATE_RESOURCE, "a batch may name a resource only once", "remove the repeat"},
+    {VIA_ERROR_ALREADY_MAPPED, "a resource has one mapping at a time", "unmap it first"},
+    {VIA_ERROR_NOT_MAPPED, "only a mapped resource can be unmapped", "map it first"},
+    {VIA_ERROR_STILL_MAPPED, "the compute side owns a resource until it is unmapped",
+     "unmap it first"},
+    {VIA_ERROR_IN_GRAPHICS, "graphics owns a resource until its use ends",
+     "commit or cancel that use first"},
+    {VIA_ERROR_RING_SLOT, "a ring decides who holds its slots",
+     "use via_ring_map, via_ring_unmap, via_ring_take and via_ring_destroy"},
+};
+
+static const rule ring_rules[] = {
+    {VIA_ERROR_ALREADY_MAPPED, "a slot is mapped, and the producer holds one at a time",
+     "call via_ring_unmap first"},
+    {VIA_ERROR_NOT_MAPPED, "no slot is mapped", "call via_ring_map first"},
+    {VIA_ERROR_RING_FULL, "every slot holds a frame that has not been shown",
+     "take and release one first"},
+    {VIA_ERROR_RING_EMPTY, "no frame is ready", "try again after the producer's next one"},
+    {VIA_ERROR_ALREADY_TAKEN, "a slot is taken, and the consumer holds one at a time",
+     "call via_ring_release first"},
+    {VIA_ERROR_NOT_TAKEN, "no slot is taken", "call via_ring_take first"},
+    {VIA_ERROR_IN_GRAPHICS, "the taken slot is in graphics until its use ends",
+     "commit or cancel that use first"},
+};
+
+static rule find_rule(const rule *rules, size_t count, via_status status)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (rules[i].status == status)
+            return rules[i];
+    }
+    return (rule){status, via_status_name(status), "see docs/errors.md"};
+}
+
+via_status via_refuse(via_status status, const char *verb, const via_entry *entry)
+{
+    static const char *const states[] = {
+        [VIA_STATE_IDLE] = "idle",
+        [VIA_STATE_MAPPED] = "mapped",
+        [VIA_STATE_IN_GRAPHICS] = "in graphics",
+    };
+
+    rule broken = find_rule(resource_rules, VIA_COUNT(resource_rules), status);
+    return VIA_FAIL(status, "cannot %s '%s', which is %s: %s; %s", verb,
+                    ((const via_record *)entry)->label, states[entry->state], broken.rule,
+                    broken.fix);
+}
+
+via_status via_refuse_ring(via_status status, const char *verb, const char *label)
+{
+    rule broken = find_rule(ring_rules, VIA_COUNT(ring_rules), status);
+    return VIA_FAIL(status, "cannot %s the ring '%s': %s; %s", verb, label, broken.rule,
+                    broken.fix);
+}

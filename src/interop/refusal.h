@@ -1,0 +1,11 @@
+/* The words for the ledger's refusals. */
+#ifndef VIA_INTEROP_REFUSAL_H
+#define VIA_INTEROP_REFUSAL_H
+
+#include "interop/ledger.h"
+
+/* Set the message and return `status`. `verb` says what was tried, such as "map". */
+via_status via_refuse(via_status status, const char *verb, const via_entry *entry);
+via_status via_refuse_ring(via_status status, const char *verb, const char *label);
+
+#endif

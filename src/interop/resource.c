@@ -1,0 +1,206 @@
+#include "interop/resource.h"
+
+#include "interop/refusal.h"
+#include "interop/timelines.h"
+#include "support/descriptor.h"
+#include "support/text.h"
+
+#include <stdlib.h>
+
+#define BUFFER_USAGES                                                                              \
+    (VIA_USAGE_VERTEX | VIA_USAGE_INDEX | VIA_USAGE_UNIFORM | VIA_USAGE_STORAGE |                  \
+     VIA_USAGE_INDIRECT)
+
+via_status via_record_find(via_bridge *bridge, via_resource resource, via_record **record)
+{
+    void *object = NULL;
+    VIA_TRY(via_handles_find(&bridge->handles, VIA_KIND_RESOURCE, resource.id, &object));
+    *record = object;
+    return VIA_OK;
+}
+
+static void free_record(via_bridge *bridge, via_record *record)
+{
+    bridge->graphics->ops->resource_destroy(bridge->graphics, record);
+    free(record);
+}
+
+static via_status zero_contents(via_bridge *bridge, const via_record *record)
+{
+    VIA_TRY(bridge->compute->ops->memory_zero(bridge->compute, record->mapping.pointer,
+                                              record->mapping.size, bridge->relay));
+    return via_timelines_end(bridge, via_ledger_next_relay_mark(&bridge->ledger), false,
+                             bridge->relay);
+}
+
+static via_status build_record(via_bridge *bridge, via_record *record)
+{
+    VIA_TRY(via_records_collect(bridge));
+    VIA_TRY(via_handles_add(&bridge->handles, VIA_KIND_RESOURCE, record, &record->handle.id));
+    VIA_TRY(bridge->graphics->ops->resource_create(bridge->graphics, record));
+    VIA_TRY(zero_contents(bridge, record));
+
+    via_ledger_create(&bridge->ledger, &record->entry);
+    bridge->counters.live_resources++;
+    return VIA_OK;
+}
+
+static via_status create_record(via_bridge *bridge, const via_resource_info *info,
+                                via_record **created)
+{
+    via_record *record = calloc(1, sizeof *record);
+    if (!record)
+        return VIA_NO_MEMORY("a resource");
+    VIA_FORMAT(record->label, "%s", info->label);
+    record->info = *info;
+    record->info.label = record->label;
+
+    via_status status = build_record(bridge, record);
+    if (status == VIA_OK) {
+        *created = record;
+        return VIA_OK;
+    }
+
+    if (record->handle.id != 0)
+        via_handles_remove(&bridge->handles, record->handle.id);
+    free_record(bridge, record);
+    return VIA_FAIL(status, "cannot create '%s': %s", info->label, via_error_message());
+}
+
+via_status via_record_create_buffer(via_bridge *bridge, const via_buffer_desc *desc,
+                                    via_record **record)
+{
+    VIA_REQUIRE(desc);
+    via_buffer_desc buffer;
+    VIA_TRY(VIA_READ_DESC(via_buffer_desc, &buffer, desc));
+
+    via_resource_info info = {
+        .label = buffer.label ? buffer.label : "unnamed buffer",
+        .size = buffer.size,
+        .usage = buffer.usage ? buffer.usage : BUFFER_USAGES,
+    };
+    if (info.size == 0)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "cannot create '%s': its size is zero",
+                        info.label);
+    if (info.usage & ~(uint32_t)BUFFER_USAGES)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "cannot create '%s': usage %#x has bits that a buffer cannot have",
+                        info.label, info.usage);
+    return create_record(bridge, &info, record);
+}
+
+void via_record_retire(via_bridge *bridge, via_record *record)
+{
+    via_handles_remove(&bridge->handles, record->handle.id);
+    record->next_deferred = bridge->deferred;
+    bridge->deferred = record;
+    bridge->counters.live_resources--;
+    bridge->counters.deferred_resources++;
+}
+
+via_status via_records_collect(via_bridge *bridge)
+{
+    via_record **link = &bridge->deferred;
+    while (*link) {
+        via_record *record = *link;
+        bool finished = false;
+        VIA_TRY(via_timelines_query(bridge, record->entry.last, &finished));
+        if (!finished) {
+            link = &record->next_deferred;
+            continue;
+        }
+
+        *link = record->next_deferred;
+        bridge->counters.deferred_resources--;
+        free_record(bridge, record);
+    }
+    return VIA_OK;
+}
+
+via_status via_records_check_idle(via_bridge *bridge)
+{
+    for (uint32_t i = 0; i < bridge->handles.count; i++) {
+        if (bridge->handles.slots[i].kind != VIA_KIND_RESOURCE)
+            continue;
+
+        const via_record *record = bridge->handles.slots[i].object;
+        via_status status = via_ledger_check_destroy(&record->entry, true);
+        if (status != VIA_OK)
+            return via_refuse(status, "destroy the bridge of", &record->entry);
+    }
+    return VIA_OK;
+}
+
+void via_records_destroy(via_bridge *bridge)
+{
+    for (uint32_t i = 0; i < bridge->handles.count; i++) {
+        if (bridge->handles.slots[i].kind == VIA_KIND_RESOURCE)
+            via_record_retire(bridge, bridge->handles.slots[i].object);
+    }
+
+    while (bridge->deferred) {
+        via_record *record = bridge->deferred;
+        bridge->deferred = record->next_deferred;
+        free_record(bridge, record);
+    }
+}
+
+static via_status buffer_create(via_bridge *bridge, const via_buffer_desc *desc,
+                                via_resource *buffer)
+{
+    VIA_REQUIRE(buffer);
+    via_record *record = NULL;
+    VIA_TRY(via_record_create_buffer(bridge, desc, &record));
+    *buffer = record->handle;
+    return VIA_OK;
+}
+
+via_status via_buffer_create(via_bridge *bridge, const via_buffer_desc *desc, via_resource *buffer)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, buffer_create(bridge, desc, buffer));
+}
+
+static via_status resource_destroy(via_bridge *bridge, via_resource resource)
+{
+    via_record *record = NULL;
+    VIA_TRY(via_record_find(bridge, resource, &record));
+
+    via_status status = via_ledger_check_destroy(&record->entry, false);
+    if (status != VIA_OK)
+        return via_refuse(status, "destroy", &record->entry);
+
+    via_record_retire(bridge, record);
+    return via_records_collect(bridge);
+}
+
+via_status via_resource_destroy(via_bridge *bridge, via_resource resource)
+{
+    if (resource.id == 0)
+        return VIA_OK;
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, resource_destroy(bridge, resource));
+}
+
+static via_status get_info(via_bridge *bridge, via_resource resource,
+                           const via_resource_info **info)
+{
+    VIA_REQUIRE(info);
+    via_record *record = NULL;
+    VIA_TRY(via_record_find(bridge, resource, &record));
+    *info = &record->info;
+    return VIA_OK;
+}
+
+via_status via_resource_get_info(via_bridge *bridge, via_resource resource,
+                                 const via_resource_info **info)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, get_info(bridge, resource, info));
+}
+
+via_status via_bridge_collect(via_bridge *bridge)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, via_records_collect(bridge));
+}
