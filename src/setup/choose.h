@@ -1,0 +1,48 @@
+/* Which path a bridge takes, and why another cannot be taken: pure functions of the probed facts. */
+#ifndef VIA_SETUP_CHOOSE_H
+#define VIA_SETUP_CHOOSE_H
+
+#include "support/common.h"
+#include "vk/facts.h"
+
+#define VIA_NO_DEVICE UINT32_MAX
+
+typedef struct via_facts {
+    via_cuda_facts cuda;
+    via_vk_facts vulkan;
+} via_facts;
+
+typedef struct via_path {
+    via_compute compute;
+    via_api api;
+    via_transport transport;
+} via_path;
+
+typedef struct via_verdict {
+    via_status status;
+    char reason[VIA_MESSAGE_SIZE / 2]; /* empty when the path works */
+    char fix[VIA_MESSAGE_SIZE / 4];
+    uint32_t cuda_device; /* or VIA_NO_DEVICE */
+    uint32_t vulkan_device;
+} via_verdict;
+
+typedef struct via_choice {
+    via_path path;
+    via_verdict verdict;
+    char fallback[VIA_MESSAGE_SIZE]; /* why the best path was passed over, if it was */
+} via_choice;
+
+/* Every path there is, best first. */
+extern const via_path via_paths[];
+extern const uint32_t via_path_count;
+
+/* `device` is as in via_bridge_desc. */
+via_verdict via_judge(const via_facts *facts, via_path path, uint32_t device);
+
+/* The best path that works among those `desc` allows; failing that, the most telling refusal. */
+via_choice via_choose(const via_facts *facts, const via_bridge_desc *desc);
+
+uint32_t via_cuda_twin(const via_facts *facts, uint32_t vulkan_device);
+uint32_t via_vulkan_twin(const via_facts *facts, uint32_t cuda_device);
+
+#endif

@@ -1,0 +1,155 @@
+/* via_bridge_create: the one place that knows every compute side and every graphics side. */
+#include "interop/cpu.h"
+#include "interop/cuda.h"
+#include "interop/lifetime.h"
+#include "setup/probe.h"
+#include "support/descriptor.h"
+#include "support/text.h"
+#include "vk/side.h"
+
+#include <stdlib.h>
+
+#define DEFAULT_TIMEOUT_MS 10000
+#define KNOWN_FLAGS (VIA_BRIDGE_ALLOW_CPU | VIA_BRIDGE_VALIDATE)
+
+typedef struct builder {
+    via_bridge_desc desc;
+    via_vk_desc vulkan;
+    via_vk_instance instance;
+    via_facts facts;
+    via_choice choice;
+    via_bridge *bridge;
+} builder;
+
+static via_status check_desc(builder *build)
+{
+    const via_bridge_desc *desc = &build->desc;
+    if ((unsigned)desc->compute > VIA_COMPUTE_CPU || (unsigned)desc->api > VIA_API_VULKAN ||
+        (unsigned)desc->transport > VIA_TRANSPORT_EXTERNAL || (desc->flags & ~(uint32_t)KNOWN_FLAGS))
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "via_bridge_desc has an unknown compute side, API, transport or flag");
+    if (desc->cuda_context && desc->compute == VIA_COMPUTE_CPU)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "via_bridge_desc gives a cuda_context to the CPU side");
+    return via_vk_read_desc(desc->vulkan, &build->vulkan);
+}
+
+/* A context settles both the compute side and the device. */
+static via_status follow_context(via_bridge_desc *desc)
+{
+    uint32_t device = 0;
+    VIA_TRY(via_cuda_context_device(desc->cuda_context, &device));
+    if (desc->device != 0 && desc->device != VIA_DEVICE(device))
+        return VIA_FAIL(VIA_ERROR_DEVICE_MISMATCH, "cuda_context is on device %u, not device %u",
+                        device, desc->device - 1);
+
+    desc->compute = VIA_COMPUTE_CUDA;
+    desc->device = VIA_DEVICE(device);
+    return VIA_OK;
+}
+
+static via_status choose_path(builder *build)
+{
+    via_bridge_desc *desc = &build->desc;
+    if (desc->cuda_context)
+        VIA_TRY(follow_context(desc));
+    if (desc->compute != VIA_COMPUTE_CPU)
+        via_cuda_probe(&build->facts.cuda);
+
+    via_logger *validation = (desc->flags & VIA_BRIDGE_VALIDATE) ? &build->bridge->logger : NULL;
+    VIA_TRY(via_probe_vulkan(&build->vulkan, validation, &build->instance, &build->facts.vulkan));
+
+    build->choice = via_choose(&build->facts, desc);
+    const via_verdict *verdict = &build->choice.verdict;
+    if (verdict->status == VIA_OK)
+        return VIA_OK;
+    return VIA_FAIL(verdict->status, "%s; %s", verdict->reason, verdict->fix);
+}
+
+static via_status create_compute_side(builder *build)
+{
+    via_bridge *bridge = build->bridge;
+    via_bridge_info *info = &bridge->info;
+    const via_choice *choice = &build->choice;
+    bool cuda = choice->path.compute == VIA_COMPUTE_CUDA;
+
+    info->compute = choice->path.compute;
+    info->api = choice->path.api;
+    info->transport = choice->path.transport;
+    info->cuda_device = cuda ? (int32_t)choice->verdict.cuda_device : -1;
+    info->timeout_ms = build->desc.timeout_ms ? build->desc.timeout_ms : DEFAULT_TIMEOUT_MS;
+    VIA_FORMAT(bridge->fallback, "%s", choice->fallback);
+
+    VIA_TRY(cuda ? via_cuda_create(choice->verdict.cuda_device, build->desc.cuda_context,
+                                   &bridge->compute)
+                 : via_cpu_create(info->timeout_ms, &bridge->compute));
+    info->compute_device = bridge->compute->name;
+    info->compute_units = bridge->compute->units;
+    info->compute_memory = bridge->compute->memory;
+    return VIA_OK;
+}
+
+static via_status create_graphics_side(builder *build)
+{
+    via_bridge *bridge = build->bridge;
+    VIA_TRY(via_bridge_start(bridge));
+
+    const via_vk_device_facts *device =
+        &build->facts.vulkan.devices[build->choice.verdict.vulkan_device];
+    VIA_TRY(via_vk_side_create(bridge, &build->instance, &build->vulkan, device));
+    bridge->info.graphics_device = bridge->graphics->name;
+    return VIA_OK;
+}
+
+static void announce(const via_bridge *bridge)
+{
+    const via_bridge_info *info = &bridge->info;
+    char message[VIA_MESSAGE_SIZE];
+    VIA_FORMAT(message, "%s on %s, %s on %s, %s transport", via_compute_name(info->compute),
+               info->compute_device, via_api_name(info->api), info->graphics_device,
+               via_transport_name(info->transport));
+    if (info->fallback[0] != '\0')
+        VIA_APPEND(message, ", because %s", info->fallback);
+    via_log(&bridge->logger, VIA_LOG_INFO, message);
+}
+
+static via_status build_bridge(builder *build)
+{
+    VIA_TRY(check_desc(build));
+    VIA_TRY(via_bridge_allocate(&build->bridge));
+    via_bridge *bridge = build->bridge;
+    bridge->logger = (via_logger){build->desc.log, build->desc.log_user};
+
+    VIA_TRY(choose_path(build));
+    VIA_TRY(create_compute_side(build));
+    VIA_TRY(bridge->compute->ops->enter(bridge->compute));
+    via_status status = create_graphics_side(build);
+    bridge->compute->ops->leave(bridge->compute);
+    return status;
+}
+
+via_status via_bridge_create(const via_bridge_desc *desc, via_bridge **bridge)
+{
+    VIA_REQUIRE(bridge);
+    *bridge = NULL;
+    builder *build = calloc(1, sizeof *build);
+    if (!build)
+        return VIA_NO_MEMORY("a bridge");
+
+    via_status status = VIA_READ_DESC(via_bridge_desc, &build->desc, desc);
+    if (status == VIA_OK)
+        status = build_bridge(build);
+    via_vk_instance_close(&build->instance);
+
+    if (status == VIA_OK) {
+        announce(build->bridge);
+        *bridge = build->bridge;
+    } else {
+        via_log(&(via_logger){build->desc.log, build->desc.log_user}, VIA_LOG_ERROR,
+                via_error_message());
+        if (build->bridge)
+            via_bridge_free(build->bridge);
+    }
+    free(build);
+    return status;
+}

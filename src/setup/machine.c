@@ -1,0 +1,131 @@
+/* via_machine_probe: the facts and a verdict on every path, in their public form. */
+#include "interop/cuda.h"
+#include "setup/probe.h"
+#include "support/text.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define MOST_DEVICES (2 * VIA_MAX_DEVICES + 1)
+#define MOST_PATHS 16
+
+typedef struct listed_device {
+    via_device_info info;
+    char version[32];
+} listed_device;
+
+/* One allocation holds the machine and everything it points to. */
+typedef struct machine_store {
+    via_machine machine;
+    via_facts facts;
+    char cuda_driver[32];
+    listed_device devices[MOST_DEVICES];
+    const via_device_info *device_list[MOST_DEVICES];
+    via_verdict verdicts[MOST_PATHS];
+    via_path_info paths[MOST_PATHS];
+    const via_path_info *path_list[MOST_PATHS];
+} machine_store;
+
+static void add_device(machine_store *store, via_device_info info, const uint8_t *uuid,
+                       uint32_t major, uint32_t minor)
+{
+    listed_device *device = &store->devices[store->machine.device_count];
+    VIA_FORMAT(device->version, "%u.%u", major, minor);
+    device->info = info;
+    device->info.version = device->version;
+    memcpy(device->info.uuid, uuid, VIA_UUID_SIZE);
+    store->device_list[store->machine.device_count++] = &device->info;
+}
+
+static void list_cuda(machine_store *store)
+{
+    static const char *const modes[] = {
+        [VIA_MODE_DEFAULT] = "default",
+        [VIA_MODE_EXCLUSIVE] = "exclusive",
+        [VIA_MODE_PROHIBITED] = "prohibited",
+    };
+    const via_cuda_facts *cuda = &store->facts.cuda;
+    VIA_FORMAT(store->cuda_driver, "CUDA %u.%u", cuda->driver_version / 1000,
+               cuda->driver_version % 1000 / 10);
+
+    for (uint32_t i = 0; i < cuda->count; i++) {
+        const via_cuda_device_facts *device = &cuda->devices[i];
+        via_device_info info = {
+            .kind = "cuda",
+            .index = i,
+            .twin = (int32_t)via_vulkan_twin(&store->facts, i),
+            .name = device->name,
+            .driver = store->cuda_driver,
+            .compute_mode = modes[device->mode],
+            .memory = device->memory,
+        };
+        add_device(store, info, device->uuid, (uint32_t)device->major, (uint32_t)device->minor);
+    }
+}
+
+static void list_vulkan(machine_store *store)
+{
+    for (uint32_t i = 0; i < store->facts.vulkan.count; i++) {
+        const via_vk_device_facts *device = &store->facts.vulkan.devices[i];
+        via_device_info info = {
+            .kind = "vulkan",
+            .index = i,
+            .twin = (int32_t)via_cuda_twin(&store->facts, i),
+            .name = device->name,
+            .driver = device->driver,
+            .compute_mode = "",
+            .memory = device->memory,
+            .software = device->software,
+            .copy_lane = device->copy_lane,
+        };
+        add_device(store, info, device->uuid, device->major, device->minor);
+    }
+}
+
+static void list_paths(machine_store *store)
+{
+    store->machine.path_count = VIA_MIN(via_path_count, MOST_PATHS);
+    for (uint32_t i = 0; i < store->machine.path_count; i++) {
+        via_verdict *verdict = &store->verdicts[i];
+        *verdict = via_judge(&store->facts, via_paths[i], 0);
+        store->paths[i] = (via_path_info){
+            .compute = via_paths[i].compute,
+            .api = via_paths[i].api,
+            .transport = via_paths[i].transport,
+            .status = verdict->status,
+            .reason = verdict->reason,
+            .fix = verdict->fix,
+        };
+        store->path_list[i] = &store->paths[i];
+    }
+}
+
+via_status via_machine_probe(const via_machine **machine)
+{
+    VIA_REQUIRE(machine);
+    machine_store *store = calloc(1, sizeof *store);
+    if (!store)
+        return VIA_NO_MEMORY("the machine's description");
+
+    via_vk_instance instance;
+    via_cuda_probe(&store->facts.cuda);
+    (void)via_probe_vulkan(&(via_vk_desc){0}, NULL, &instance, &store->facts.vulkan);
+    via_vk_instance_close(&instance);
+
+    store->machine = (via_machine){
+        .cuda_runtime_version = store->facts.cuda.runtime_version,
+        .cuda_driver_version = store->facts.cuda.driver_version,
+        .devices = store->device_list,
+        .paths = store->path_list,
+    };
+    list_cuda(store);
+    list_vulkan(store);
+    list_paths(store);
+    *machine = &store->machine;
+    return VIA_OK;
+}
+
+void via_machine_destroy(const via_machine *machine)
+{
+    free((void *)machine);
+}

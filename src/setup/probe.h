@@ -1,0 +1,13 @@
+/* Gathering the facts that choose.h judges. */
+#ifndef VIA_SETUP_PROBE_H
+#define VIA_SETUP_PROBE_H
+
+#include "setup/choose.h"
+#include "vk/instance.h"
+
+/* A missing loader or driver is a fact. It fails only when the caller asked for something that is
+ * not there. The caller closes the instance in every case. */
+via_status via_probe_vulkan(const via_vk_desc *desc, via_logger *validation,
+                            via_vk_instance *instance, via_vk_facts *facts);
+
+#endif

@@ -1,0 +1,233 @@
+#include "vk/device.h"
+
+#include "support/clock.h"
+#include "support/text.h"
+
+static pthread_mutex_t *lock_of(via_vk_device *device, VkQueue queue)
+{
+    uint32_t index = 0;
+    while (index + 1 < device->queue_count && device->queues[index].queue != queue)
+        index++;
+    return &device->queue_locks[index];
+}
+
+static void lock_queue(void *device, VkQueue queue)
+{
+    pthread_mutex_lock(lock_of(device, queue));
+}
+
+static void unlock_queue(void *device, VkQueue queue)
+{
+    pthread_mutex_unlock(lock_of(device, queue));
+}
+
+typedef struct name_list {
+    const char *names[VIA_VK_MAX_EXTENSIONS];
+    uint32_t count;
+} name_list;
+
+static void add_name(name_list *list, const char *name)
+{
+    if (!via_text_listed(name, list->names, list->count))
+        list->names[list->count++] = name;
+}
+
+static via_status list_extensions(const via_vk_device *device, const via_vk_desc *desc,
+                                  const via_vk_device_facts *facts, name_list *list)
+{
+    for (uint32_t i = 0; i < desc->device_extension_count; i++) {
+        const char *name = desc->device_extensions[i];
+        if (!via_vk_has_extension(device->vk, facts->handle, name))
+            return VIA_FAIL(VIA_ERROR_MISSING_EXTENSION, "%s lacks %s", facts->name, name);
+        add_name(list, name);
+    }
+
+    if (facts->memory_fd)
+        add_name(list, VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
+    if (facts->semaphore_fd)
+        add_name(list, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME);
+    return VIA_OK;
+}
+
+static VkDeviceQueueCreateInfo one_queue(uint32_t family)
+{
+    static const float priority = 1.0F;
+    return (VkDeviceQueueCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+        .queueFamilyIndex = family,
+        .queueCount = 1,
+        .pQueuePriorities = &priority,
+    };
+}
+
+static via_status create_device(via_vk_device *device, const via_vk_desc *desc,
+                                const via_vk_device_facts *facts)
+{
+    name_list extensions = {0};
+    VIA_TRY(list_extensions(device, desc, facts, &extensions));
+
+    /* The caller draws with this device too, so it gets every core feature that costs nothing. */
+    VkPhysicalDeviceFeatures features;
+    device->vk->vkGetPhysicalDeviceFeatures(facts->handle, &features);
+    features.robustBufferAccess = VK_FALSE;
+    VkPhysicalDeviceVulkan12Features newer_features = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+        .timelineSemaphore = VK_TRUE,
+    };
+
+    VkDeviceQueueCreateInfo queues[] = {one_queue(device->families.graphics),
+                                        one_queue(device->families.copy)};
+    VkDeviceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = &newer_features,
+        .queueCreateInfoCount = facts->copy_lane ? 2 : 1,
+        .pQueueCreateInfos = queues,
+        .enabledExtensionCount = extensions.count,
+        .ppEnabledExtensionNames = extensions.names,
+        .pEnabledFeatures = &features,
+    };
+    VkDevice handle = NULL;
+    VIA_TRY(VIA_VK(device->vk, vkCreateDevice, facts->handle, &info, NULL, &handle));
+    device->info.device = handle;
+    via_vk_table_load_device(&device->instance.vk, handle);
+
+    for (; device->queue_count < info.queueCreateInfoCount; device->queue_count++) {
+        via_vk_queue *queue = &device->queues[device->queue_count];
+        queue->family = queues[device->queue_count].queueFamilyIndex;
+        device->vk->vkGetDeviceQueue(handle, queue->family, 0, &queue->queue);
+    }
+    return VIA_OK;
+}
+
+static via_status adopt_device(via_vk_device *device, const via_vk_desc *desc)
+{
+    device->info.device = desc->device;
+    via_vk_table_load_device(&device->instance.vk, desc->device);
+    if (!device->vk->vkGetSemaphoreCounterValue)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED, "the adopted device has no timeline semaphores; "
+                                               "create its instance with apiVersion 1.2 or later");
+
+    for (; device->queue_count < desc->queue_count; device->queue_count++) {
+        via_vk_queue queue = desc->queues[device->queue_count];
+        if (!queue.queue || queue.family >= device->families.count)
+            return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                            "via_vk_desc.queues[%u] is NULL, or its family does not exist",
+                            device->queue_count);
+        device->queues[device->queue_count] = queue;
+    }
+    return VIA_OK;
+}
+
+static void assign_queues(via_vk_device *device)
+{
+    via_vk_info *info = &device->info;
+    info->graphics = device->queues[0];
+
+    for (uint32_t i = device->queue_count; i-- > 0;) {
+        VkQueueFlags flags = device->families.flags[device->queues[i].family];
+        if (flags & VK_QUEUE_GRAPHICS_BIT)
+            info->graphics = device->queues[i];
+        else if ((flags & VK_QUEUE_TRANSFER_BIT) && !(flags & VK_QUEUE_COMPUTE_BIT))
+            info->copy = device->queues[i];
+    }
+    if (!info->copy.queue)
+        info->copy = info->graphics;
+}
+
+static void read_properties(via_vk_device *device)
+{
+    VkPhysicalDeviceMaintenance3Properties limits = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES,
+    };
+    VkPhysicalDeviceProperties2 properties = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
+        .pNext = &limits,
+    };
+    device->vk->vkGetPhysicalDeviceProperties2(device->info.physical_device, &properties);
+    device->vk->vkGetPhysicalDeviceMemoryProperties(device->info.physical_device, &device->memory);
+    device->largest_allocation = limits.maxMemoryAllocationSize;
+}
+
+via_status via_vk_device_open(via_vk_instance *instance, const via_vk_desc *desc,
+                              const via_vk_device_facts *facts, via_vk_device *device)
+{
+    *device = (via_vk_device){.instance = *instance, .vk = &device->instance.vk};
+    *instance = (via_vk_instance){0};
+    for (uint32_t i = 0; i < VIA_VK_MAX_QUEUES; i++)
+        pthread_mutex_init(&device->queue_locks[i], NULL);
+
+    device->info = (via_vk_info){
+        .get_instance_proc_addr = device->instance.loader,
+        .instance = device->instance.handle,
+        .physical_device = facts->handle,
+        .lock_queue = desc->lock_queue ? desc->lock_queue : lock_queue,
+        .unlock_queue = desc->lock_queue ? desc->unlock_queue : unlock_queue,
+        .lock_user = desc->lock_queue ? desc->lock_user : device,
+    };
+    device->families = via_vk_list_families(device->vk, facts->handle);
+
+    VIA_TRY(desc->device ? adopt_device(device, desc) : create_device(device, desc, facts));
+    assign_queues(device);
+    read_properties(device);
+    return VIA_OK;
+}
+
+void via_vk_device_close(via_vk_device *device)
+{
+    if (!device->vk)
+        return;
+
+    if (device->info.device && !device->instance.adopted)
+        device->vk->vkDestroyDevice(device->info.device, NULL);
+    via_vk_instance_close(&device->instance);
+    for (uint32_t i = 0; i < VIA_VK_MAX_QUEUES; i++)
+        pthread_mutex_destroy(&device->queue_locks[i]);
+}
+
+via_status via_vk_find_queue(const via_vk_device *device, VkQueue handle,
+                             const via_vk_queue **queue)
+{
+    VkQueue wanted = handle ? handle : device->info.graphics.queue;
+    for (uint32_t i = 0; i < device->queue_count; i++) {
+        if (device->queues[i].queue == wanted) {
+            *queue = &device->queues[i];
+            return VIA_OK;
+        }
+    }
+    return VIA_FAIL(VIA_ERROR_UNKNOWN_QUEUE, "the bridge does not know this queue; list it in "
+                                             "via_vk_desc.queues, or use one from via_vk_info");
+}
+
+via_status via_vk_device_submit(const via_vk_device *device, VkQueue queue,
+                                const VkSubmitInfo *submit, VkFence fence)
+{
+    device->info.lock_queue(device->info.lock_user, queue);
+    via_status status = VIA_VK(device->vk, vkQueueSubmit, queue, submit ? 1 : 0, submit, fence);
+    device->info.unlock_queue(device->info.lock_user, queue);
+    return status;
+}
+
+static via_status drain_queue(const via_vk_device *device, VkQueue queue, uint32_t timeout_ms)
+{
+    VkFenceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    VkFence fence = NULL;
+    VIA_TRY(VIA_VK(device->vk, vkCreateFence, device->info.device, &info, NULL, &fence));
+
+    via_status status = via_vk_device_submit(device, queue, NULL, fence);
+    if (status == VIA_OK)
+        status = VIA_VK(device->vk, vkWaitForFences, device->info.device, 1, &fence, VK_TRUE,
+                        timeout_ms * VIA_NS_PER_MS);
+
+    /* A fence that a queue still holds may not be destroyed, so it is left to the device. */
+    if (status == VIA_ERROR_TIMEOUT)
+        return VIA_FAIL(status, "waited %u ms for a Vulkan queue to finish its work", timeout_ms);
+    device->vk->vkDestroyFence(device->info.device, fence, NULL);
+    return status;
+}
+
+via_status via_vk_device_drain(const via_vk_device *device, uint32_t timeout_ms)
+{
+    for (uint32_t i = 0; i < device->queue_count; i++)
+        VIA_TRY(drain_queue(device, device->queues[i].queue, timeout_ms));
+    return VIA_OK;
+}

@@ -1,0 +1,174 @@
+#include "vk/semaphores.h"
+
+#include "support/clock.h"
+
+#define HANDLE_TYPE VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT
+#define WAIT_SLICE_NS (100 * VIA_NS_PER_MS)
+
+static via_status import_semaphore(const via_vk_semaphores *semaphores,
+                                   via_vk_shared_semaphore *semaphore)
+{
+    const via_vk_device *device = semaphores->device;
+    VkSemaphoreGetFdInfoKHR info = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR,
+        .semaphore = semaphore->handle,
+        .handleType = HANDLE_TYPE,
+    };
+    via_os_handle handle = {VIA_OS_HANDLE_FD, -1};
+    VIA_TRY(VIA_VK(device->vk, vkGetSemaphoreFdKHR, device->info.device, &info, &handle.fd));
+
+    via_compute_side *compute = semaphores->compute;
+    via_status status =
+        compute->ops->import->semaphore(compute, &handle, true, &semaphore->imported);
+    via_os_handle_close(&handle);
+    return status;
+}
+
+static via_status create_semaphore(const via_vk_semaphores *semaphores,
+                                   via_vk_shared_semaphore *semaphore)
+{
+    const via_vk_device *device = semaphores->device;
+    VkExportSemaphoreCreateInfo exported = {
+        .sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
+        .handleTypes = HANDLE_TYPE,
+    };
+    VkSemaphoreTypeCreateInfo type = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+        .pNext = semaphores->imported ? &exported : NULL,
+        .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE,
+    };
+    VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type};
+
+    VkSemaphore handle = NULL;
+    VIA_TRY(VIA_VK(device->vk, vkCreateSemaphore, device->info.device, &info, NULL, &handle));
+    semaphore->handle = handle;
+    return semaphores->imported ? import_semaphore(semaphores, semaphore) : VIA_OK;
+}
+
+via_status via_vk_semaphores_create(const via_vk_device *device, via_compute_side *compute,
+                                    bool imported, via_vk_semaphores *semaphores)
+{
+    semaphores->device = device;
+    semaphores->compute = compute;
+    semaphores->imported = imported;
+    for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++)
+        VIA_TRY(create_semaphore(semaphores, &semaphores->timelines[timeline]));
+    return VIA_OK;
+}
+
+void via_vk_semaphores_destroy(via_vk_semaphores *semaphores)
+{
+    const via_vk_device *device = semaphores->device;
+    via_compute_side *compute = semaphores->compute;
+
+    for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
+        const via_vk_shared_semaphore *semaphore = &semaphores->timelines[timeline];
+        if (semaphore->imported)
+            compute->ops->import->semaphore_destroy(compute, semaphore->imported);
+        if (semaphore->handle)
+            device->vk->vkDestroySemaphore(device->info.device, semaphore->handle, NULL);
+    }
+}
+
+static via_status check_host_functions(via_vk_semaphores *semaphores)
+{
+    VkResult result = atomic_load(&semaphores->host_failure);
+    if (result == VK_SUCCESS)
+        return VIA_OK;
+    return VIA_FAIL(VIA_ERROR_DEVICE_LOST, "a stream's wait or signal failed with %s",
+                    via_vk_result_name(result));
+}
+
+via_status via_vk_semaphores_reached(via_vk_semaphores *semaphores, uint32_t timeline,
+                                     uint64_t *value)
+{
+    const via_vk_device *device = semaphores->device;
+    VIA_TRY(check_host_functions(semaphores));
+    return VIA_VK(device->vk, vkGetSemaphoreCounterValue, device->info.device,
+                  semaphores->timelines[timeline].handle, value);
+}
+
+typedef struct host_operation {
+    via_vk_semaphores *semaphores;
+    via_mark mark;
+} host_operation;
+
+static void note_result(via_vk_semaphores *semaphores, VkResult result)
+{
+    if (result < VK_SUCCESS)
+        atomic_store(&semaphores->host_failure, result);
+}
+
+/* Like a wait on the device, this has no limit of its own: the host's wait for the stream has. */
+static void run_wait(const void *arguments)
+{
+    const host_operation *operation = arguments;
+    via_vk_semaphores *semaphores = operation->semaphores;
+    const via_vk_device *device = semaphores->device;
+    VkSemaphoreWaitInfo info = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+        .semaphoreCount = 1,
+        .pSemaphores = &semaphores->timelines[operation->mark.timeline].handle,
+        .pValues = &operation->mark.value,
+    };
+
+    VkResult result = VK_TIMEOUT;
+    while (result == VK_TIMEOUT && !atomic_load(&semaphores->abandoned))
+        result = device->vk->vkWaitSemaphores(device->info.device, &info, WAIT_SLICE_NS);
+    note_result(semaphores, result);
+}
+
+static VkResult signal_from_host(const via_vk_semaphores *semaphores, via_mark mark)
+{
+    VkSemaphoreSignalInfo info = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO,
+        .semaphore = semaphores->timelines[mark.timeline].handle,
+        .value = mark.value,
+    };
+    return semaphores->device->vk->vkSignalSemaphore(semaphores->device->info.device, &info);
+}
+
+static void run_signal(const void *arguments)
+{
+    const host_operation *operation = arguments;
+    if (!atomic_load(&operation->semaphores->abandoned))
+        note_result(operation->semaphores,
+                    signal_from_host(operation->semaphores, operation->mark));
+}
+
+static via_status queue_on_host(via_vk_semaphores *semaphores, via_stream stream,
+                                via_host_function function, via_mark mark)
+{
+    VIA_TRY(check_host_functions(semaphores));
+    host_operation operation = {semaphores, mark};
+    return semaphores->compute->ops->stream_call(semaphores->compute, stream, function, &operation,
+                                                 sizeof operation);
+}
+
+via_status via_vk_semaphores_wait(via_vk_semaphores *semaphores, via_stream stream, via_mark mark)
+{
+    if (!semaphores->imported)
+        return queue_on_host(semaphores, stream, run_wait, mark);
+    return semaphores->compute->ops->import->wait(
+        semaphores->compute, semaphores->timelines[mark.timeline].imported, mark.value, stream);
+}
+
+via_status via_vk_semaphores_signal(via_vk_semaphores *semaphores, via_stream stream, via_mark mark)
+{
+    if (!semaphores->imported)
+        return queue_on_host(semaphores, stream, run_signal, mark);
+    return semaphores->compute->ops->import->signal(
+        semaphores->compute, semaphores->timelines[mark.timeline].imported, mark.value, stream);
+}
+
+void via_vk_semaphores_abandon(via_vk_semaphores *semaphores, const via_ledger *ledger)
+{
+    atomic_store(&semaphores->abandoned, true);
+
+    for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
+        via_mark last = {timeline, ledger->timelines[timeline].submitted};
+        uint64_t value = 0;
+        if (via_vk_semaphores_reached(semaphores, timeline, &value) != VIA_OK || value < last.value)
+            (void)signal_from_host(semaphores, last);
+    }
+}

@@ -1,0 +1,27 @@
+/* Vulkan as a bridge's graphics side. */
+#ifndef VIA_VK_SIDE_H
+#define VIA_VK_SIDE_H
+
+#include "vk/brackets.h"
+#include "vk/semaphores.h"
+
+typedef struct via_vk_side {
+    via_graphics_side base;
+    via_bridge *bridge;
+    bool exported; /* the compute side imports memory and semaphores, rather than mapping them */
+    via_vk_device device;
+    via_vk_semaphores semaphores;
+    via_vk_use_state uses[VIA_GRAPHICS_TIMELINES];
+    via_vk_brackets brackets[VIA_VK_MAX_FAMILIES];
+} via_vk_side;
+
+/* Sets bridge->graphics, also when it fails half way, and takes the instance over. */
+via_status via_vk_side_create(via_bridge *bridge, via_vk_instance *instance,
+                              const via_vk_desc *desc, const via_vk_device_facts *facts);
+
+static inline via_vk_side *via_vk_side_of(const via_bridge *bridge)
+{
+    return (via_vk_side *)bridge->graphics;
+}
+
+#endif

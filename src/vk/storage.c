@@ -1,0 +1,219 @@
+#include "vk/storage.h"
+
+#define HANDLE_TYPE VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
+#define HOST_MEMORY (VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
+
+static VkBufferUsageFlags buffer_usage(uint32_t usage)
+{
+    static const struct {
+        uint32_t ours;
+        VkBufferUsageFlags theirs;
+    } usages[] = {
+        {VIA_USAGE_VERTEX, VK_BUFFER_USAGE_VERTEX_BUFFER_BIT},
+        {VIA_USAGE_INDEX, VK_BUFFER_USAGE_INDEX_BUFFER_BIT},
+        {VIA_USAGE_UNIFORM, VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT},
+        {VIA_USAGE_STORAGE, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT},
+        {VIA_USAGE_INDIRECT, VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT},
+    };
+
+    VkBufferUsageFlags flags = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+    for (size_t i = 0; i < VIA_COUNT(usages); i++)
+        flags |= (usage & usages[i].ours) ? usages[i].theirs : 0;
+    return flags;
+}
+
+static via_status check_exportable(const via_vk_device *device, VkBufferUsageFlags usage)
+{
+    VkPhysicalDeviceExternalBufferInfo query = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_BUFFER_INFO,
+        .usage = usage,
+        .handleType = HANDLE_TYPE,
+    };
+    VkExternalBufferProperties answer = {.sType = VK_STRUCTURE_TYPE_EXTERNAL_BUFFER_PROPERTIES};
+    device->vk->vkGetPhysicalDeviceExternalBufferProperties(device->info.physical_device, &query,
+                                                            &answer);
+
+    if (!(answer.externalMemoryProperties.externalMemoryFeatures &
+          VK_EXTERNAL_MEMORY_FEATURE_EXPORTABLE_BIT))
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
+                        "the driver cannot export a buffer with this usage; ask for fewer uses");
+    return VIA_OK;
+}
+
+static bool find_memory_type(const via_vk_device *device, uint32_t allowed,
+                             VkMemoryPropertyFlags wanted, uint32_t *type)
+{
+    for (*type = 0; *type < device->memory.memoryTypeCount; ++*type) {
+        VkMemoryPropertyFlags properties = device->memory.memoryTypes[*type].propertyFlags;
+        if ((allowed >> *type & 1) && (properties & wanted) == wanted)
+            return true;
+    }
+    return false;
+}
+
+/* Kernels on the CPU read their memory too, which is very slow where it is not cached. */
+static via_status choose_memory_type(const via_vk_device *device, uint32_t allowed, uint32_t flags,
+                                     uint32_t *type)
+{
+    bool host = flags & VIA_VK_HOST_MAPPED;
+    VkMemoryPropertyFlags needed = host ? HOST_MEMORY : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    if (host &&
+        find_memory_type(device, allowed, needed | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, type))
+        return VIA_OK;
+    if (find_memory_type(device, allowed, needed, type))
+        return VIA_OK;
+    return VIA_FAIL(VIA_ERROR_UNSUPPORTED, "the driver has no %s memory for it",
+                    host ? "host-visible" : "device-local");
+}
+
+static via_status report_too_large(const via_vk_device *device, VkDeviceSize size)
+{
+    return VIA_FAIL(VIA_ERROR_OUT_OF_MEMORY,
+                    "%.0f MiB do not fit in Vulkan's memory (the driver promises at most %.0f MiB "
+                    "in one allocation)",
+                    (double)size / VIA_MEBIBYTE, (double)device->largest_allocation / VIA_MEBIBYTE);
+}
+
+/* Every allocation is dedicated, so importers need not be told case by case. */
+static via_status allocate(const via_vk_device *device, const VkMemoryRequirements *requirements,
+                           uint32_t flags, via_vk_storage *storage)
+{
+    uint32_t type = 0;
+    VIA_TRY(choose_memory_type(device, requirements->memoryTypeBits, flags, &type));
+    uint32_t heap = device->memory.memoryTypes[type].heapIndex;
+    if (requirements->size > device->memory.memoryHeaps[heap].size)
+        return report_too_large(device, requirements->size);
+
+    VkExportMemoryAllocateInfo exported = {
+        .sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
+        .handleTypes = HANDLE_TYPE,
+    };
+    VkMemoryDedicatedAllocateInfo dedicated = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
+        .pNext = (flags & VIA_VK_EXPORTED) ? &exported : NULL,
+        .buffer = storage->buffer,
+    };
+    VkMemoryAllocateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+        .pNext = &dedicated,
+        .allocationSize = requirements->size,
+        .memoryTypeIndex = type,
+    };
+
+    VkDeviceMemory memory = NULL;
+    via_status status =
+        VIA_VK(device->vk, vkAllocateMemory, device->info.device, &info, NULL, &memory);
+    if (status != VIA_OK)
+        return status == VIA_ERROR_OUT_OF_MEMORY ? report_too_large(device, requirements->size)
+                                                 : status;
+    storage->memory = memory;
+    storage->memory_size = requirements->size;
+
+    if (!(flags & VIA_VK_HOST_MAPPED))
+        return VIA_OK;
+    return VIA_VK(device->vk, vkMapMemory, device->info.device, memory, 0, VK_WHOLE_SIZE, 0,
+                  &storage->host);
+}
+
+static uint32_t list_used_families(const via_vk_device *device, uint32_t *families)
+{
+    uint32_t count = 0;
+    uint32_t seen = 0;
+    for (uint32_t i = 0; i < device->queue_count; i++) {
+        uint32_t family = device->queues[i].family;
+        if (!(seen >> family & 1))
+            families[count++] = family;
+        seen |= 1U << family;
+    }
+    return count;
+}
+
+static VkDeviceSize largest_heap(const via_vk_device *device)
+{
+    VkDeviceSize largest = 0;
+    for (uint32_t heap = 0; heap < device->memory.memoryHeapCount; heap++)
+        largest = VIA_MAX(largest, device->memory.memoryHeaps[heap].size);
+    return largest;
+}
+
+/* Exported buffers change queue family through their ownership barriers; the rest are shared. */
+static via_status create_buffer(const via_vk_device *device, size_t size, VkBufferUsageFlags usage,
+                                bool exported, VkBuffer *buffer)
+{
+    uint32_t families[VIA_VK_MAX_QUEUES];
+    uint32_t family_count = exported ? 0 : list_used_families(device, families);
+    VkExternalMemoryBufferCreateInfo external = {
+        .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
+        .handleTypes = HANDLE_TYPE,
+    };
+    VkBufferCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .pNext = exported ? &external : NULL,
+        .size = size,
+        .usage = usage,
+        .sharingMode = family_count > 1 ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE,
+        .queueFamilyIndexCount = family_count,
+        .pQueueFamilyIndices = families,
+    };
+
+    VkBuffer created = NULL;
+    VIA_TRY(VIA_VK(device->vk, vkCreateBuffer, device->info.device, &info, NULL, &created));
+    *buffer = created;
+    return VIA_OK;
+}
+
+via_status via_vk_storage_create_buffer(const via_vk_device *device, size_t size, uint32_t usage,
+                                        uint32_t flags, via_vk_storage *storage)
+{
+    bool exported = flags & VIA_VK_EXPORTED;
+    if (size > largest_heap(device))
+        return report_too_large(device, size);
+    if (exported)
+        VIA_TRY(check_exportable(device, buffer_usage(usage)));
+    VIA_TRY(create_buffer(device, size, buffer_usage(usage), exported, &storage->buffer));
+
+    VkMemoryRequirements requirements;
+    device->vk->vkGetBufferMemoryRequirements(device->info.device, storage->buffer, &requirements);
+    VIA_TRY(allocate(device, &requirements, flags, storage));
+    return VIA_VK(device->vk, vkBindBufferMemory, device->info.device, storage->buffer,
+                  storage->memory, 0);
+}
+
+via_status via_vk_storage_export(const via_vk_device *device, const via_vk_storage *storage,
+                                 via_os_handle *handle)
+{
+    VkMemoryGetFdInfoKHR info = {
+        .sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
+        .memory = storage->memory,
+        .handleType = HANDLE_TYPE,
+    };
+    VIA_TRY(VIA_VK(device->vk, vkGetMemoryFdKHR, device->info.device, &info, &handle->fd));
+    handle->type = VIA_OS_HANDLE_FD;
+    return VIA_OK;
+}
+
+via_status via_vk_storage_import(const via_vk_device *device, via_compute_side *compute,
+                                 via_vk_storage *storage)
+{
+    const via_import_ops *import = compute->ops->import;
+    via_os_handle handle = VIA_NO_OS_HANDLE;
+    VIA_TRY(via_vk_storage_export(device, storage, &handle));
+
+    via_status status = import->memory(compute, &handle, storage->memory_size, &storage->imported);
+    via_os_handle_close(&handle);
+    VIA_TRY(status);
+    return import->buffer(compute, storage->imported, storage->memory_size,
+                          &storage->imported_pointer);
+}
+
+void via_vk_storage_destroy(const via_vk_device *device, via_compute_side *compute,
+                            via_vk_storage *storage)
+{
+    if (storage->imported) {
+        compute->ops->memory_destroy(compute, storage->imported_pointer);
+        compute->ops->import->memory_destroy(compute, storage->imported);
+    }
+    device->vk->vkDestroyBuffer(device->info.device, storage->buffer, NULL);
+    device->vk->vkFreeMemory(device->info.device, storage->memory, NULL);
+    *storage = (via_vk_storage){0};
+}
