@@ -30,4 +30,10 @@
 
 #define VIA_NO_MEMORY(what) VIA_FAIL(VIA_ERROR_OUT_OF_MEMORY, "out of host memory for %s", what)
 
+/* For work followed by a clean-up that must run either way. */
+static inline via_status via_first_failure(via_status work, via_status clean_up)
+{
+    return work != VIA_OK ? work : clean_up;
+}
+
 #endif

@@ -29,6 +29,31 @@ void via_vk_table_load_device(via_vk_table *table, VkDevice device)
 #undef LOAD
 }
 
+static bool find_memory_type(const VkPhysicalDeviceMemoryProperties *memory, uint32_t allowed,
+                             VkMemoryPropertyFlags wanted, uint32_t *type)
+{
+    for (*type = 0; *type < memory->memoryTypeCount; ++*type) {
+        if ((allowed >> *type & 1) && (memory->memoryTypes[*type].propertyFlags & wanted) == wanted)
+            return true;
+    }
+    return false;
+}
+
+/* The host reads its memory too, which is very slow where that is not cached. */
+via_status via_vk_choose_memory_type(const VkPhysicalDeviceMemoryProperties *memory,
+                                     uint32_t allowed, bool host, uint32_t *type)
+{
+    VkMemoryPropertyFlags needed =
+        host ? VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT
+             : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+    VkMemoryPropertyFlags best = needed | (host ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : 0);
+    if (find_memory_type(memory, allowed, best, type) ||
+        find_memory_type(memory, allowed, needed, type))
+        return VIA_OK;
+    return VIA_FAIL(VIA_ERROR_UNSUPPORTED, "the driver has no %s memory for it",
+                    host ? "host-visible" : "device-local");
+}
+
 #define NAME(result)                                                                               \
     case result:                                                                                   \
         return #result

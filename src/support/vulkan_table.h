@@ -115,6 +115,10 @@ void via_vk_table_load_instance(via_vk_table *table, PFN_vkGetInstanceProcAddr l
                                 VkInstance instance);
 void via_vk_table_load_device(via_vk_table *table, VkDevice device);
 
+/* Coherent memory that the host can map, or else the device's own. */
+via_status via_vk_choose_memory_type(const VkPhysicalDeviceMemoryProperties *memory,
+                                     uint32_t allowed, bool host, uint32_t *type);
+
 const char *via_vk_result_name(VkResult result);
 
 /* Sets the message for a failed call, and picks its status. */

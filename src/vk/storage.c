@@ -1,7 +1,6 @@
 #include "vk/storage.h"
 
 #define HANDLE_TYPE VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
-#define HOST_MEMORY (VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT)
 
 static VkBufferUsageFlags buffer_usage(uint32_t usage)
 {
@@ -40,32 +39,6 @@ static via_status check_exportable(const via_vk_device *device, VkBufferUsageFla
     return VIA_OK;
 }
 
-static bool find_memory_type(const via_vk_device *device, uint32_t allowed,
-                             VkMemoryPropertyFlags wanted, uint32_t *type)
-{
-    for (*type = 0; *type < device->memory.memoryTypeCount; ++*type) {
-        VkMemoryPropertyFlags properties = device->memory.memoryTypes[*type].propertyFlags;
-        if ((allowed >> *type & 1) && (properties & wanted) == wanted)
-            return true;
-    }
-    return false;
-}
-
-/* Kernels on the CPU read their memory too, which is very slow where it is not cached. */
-static via_status choose_memory_type(const via_vk_device *device, uint32_t allowed, uint32_t flags,
-                                     uint32_t *type)
-{
-    bool host = flags & VIA_VK_HOST_MAPPED;
-    VkMemoryPropertyFlags needed = host ? HOST_MEMORY : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
-    if (host &&
-        find_memory_type(device, allowed, needed | VK_MEMORY_PROPERTY_HOST_CACHED_BIT, type))
-        return VIA_OK;
-    if (find_memory_type(device, allowed, needed, type))
-        return VIA_OK;
-    return VIA_FAIL(VIA_ERROR_UNSUPPORTED, "the driver has no %s memory for it",
-                    host ? "host-visible" : "device-local");
-}
-
 static via_status report_too_large(const via_vk_device *device, VkDeviceSize size)
 {
     return VIA_FAIL(VIA_ERROR_OUT_OF_MEMORY,
@@ -79,7 +52,7 @@ static via_status allocate(const via_vk_device *device, const VkMemoryRequiremen
                            uint32_t flags, via_vk_storage *storage)
 {
     uint32_t type = 0;
-    VIA_TRY(choose_memory_type(device, requirements->memoryTypeBits, flags, &type));
+    VIA_TRY(via_vk_choose_memory_type(&device->memory, requirements->memoryTypeBits, flags & VIA_VK_HOST_MAPPED, &type));
     uint32_t heap = device->memory.memoryTypes[type].heapIndex;
     if (requirements->size > device->memory.memoryHeaps[heap].size)
         return report_too_large(device, requirements->size);

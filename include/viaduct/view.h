@@ -1,0 +1,141 @@
+/* The viewer, in libviaduct_view: presenting for programs that have no renderer.
+ *
+ * The conventions in <viaduct/viaduct.h> apply, except that a view belongs to the thread that
+ * created it, which for a window must be the main thread. */
+#ifndef VIADUCT_VIEW_H
+#define VIADUCT_VIEW_H
+
+#include <viaduct/viaduct.h>
+
+VIA_BEGIN_C
+
+typedef struct via_view via_view;
+
+typedef enum via_raster {
+    VIA_RASTER_COMPUTE = 0,  /* kernels draw into a ring slot, and the copy lane delivers it */
+    VIA_RASTER_PIPELINE = 1, /* the graphics pipeline draws from the shared vertex buffer */
+} via_raster;
+
+typedef enum via_view_flag {
+    VIA_VIEW_HEADLESS = 1 << 0,
+    VIA_VIEW_NO_VSYNC = 1 << 1,
+} via_view_flag;
+
+#define VIA_VIEW_MAX_SIZE 16384 /* pixels each way */
+
+typedef struct via_view_desc {
+    size_t struct_size;
+    const via_bridge_desc *bridge; /* for the view's own bridge; it cannot adopt a device */
+    const char *title;
+    uint32_t width; /* default 1280 by 720; a window scales this on a HiDPI screen */
+    uint32_t height;
+    uint32_t flags; /* via_view_flag bits */
+    via_raster raster;
+} via_view_desc;
+
+/* Owned by the view, and kept up to date. Later releases may add fields. */
+typedef struct via_view_info {
+    uint32_t width; /* in pixels, of the latest frame */
+    uint32_t height;
+    uint64_t frames;
+    bool headless;
+    bool vsync;
+} via_view_info;
+
+/* It looks at `target` from `distance` away, with z up. Angles are in radians. */
+typedef struct via_camera {
+    float target[3];
+    float distance;
+    float yaw;           /* round z; at 0 the camera looks along +y */
+    float pitch;         /* above the xy plane */
+    float field_of_view; /* from top to bottom */
+    float reserved[9];
+} via_camera;
+
+/* One element of a buffer of points. A point with a NaN coordinate is not drawn. */
+typedef struct via_point {
+    float x;
+    float y;
+    float z;
+    uint32_t colour; /* VIA_COLOUR */
+} via_point;
+
+/* Each from 0 to 255. `strength` scales the light of a glowing point. */
+#define VIA_COLOUR(red, green, blue, strength)                                                     \
+    ((uint32_t)(red) | (uint32_t)(green) << 8 | (uint32_t)(blue) << 16 | (uint32_t)(strength) << 24)
+
+typedef enum via_blend {
+    VIA_BLEND_GLOW = 0,  /* light adds up in high dynamic range, blooms and is tone-mapped */
+    VIA_BLEND_DEPTH = 1, /* the nearest point colours each pixel */
+} via_blend;
+
+#define VIA_MAX_POINT_RADIUS 16
+
+typedef struct via_points_desc {
+    size_t struct_size;
+    uint64_t count;
+    via_resource buffer; /* of via_point; idle, and with VIA_USAGE_VERTEX for the pipeline */
+    via_blend blend;
+    uint32_t radius; /* a point covers 2 * radius + 1 pixels each way */
+    /* The area, in the points' units, that one glowing point lights to half of white. The default
+     * suits points that fill the view. */
+    float luminosity;
+} via_points_desc;
+
+typedef struct via_frame_desc {
+    size_t struct_size;
+    via_stream stream;             /* for the compute rasteriser */
+    const via_points_desc *points; /* required */
+} via_frame_desc;
+
+/* A key that types a character is that character in lower case. The rest are these. */
+typedef enum via_key {
+    VIA_KEY_NONE = 0,
+    VIA_KEY_ESCAPE = 27,
+    VIA_KEY_LEFT = 0x110000,
+    VIA_KEY_RIGHT = 0x110001,
+    VIA_KEY_UP = 0x110002,
+    VIA_KEY_DOWN = 0x110003,
+} via_key;
+
+/* Creates a bridge and, unless headless, a window. `desc` may be NULL for all defaults.
+ * Errors: those of via_bridge_create, VIA_ERROR_NO_DISPLAY, VIA_ERROR_NO_SWAPCHAIN. */
+via_status via_view_create(const via_view_desc *desc, via_view **view);
+
+/* Waits for the frames in flight, then destroys the view and its bridge. NULL is accepted. After
+ * an error the view can only be destroyed again. Errors: those of via_bridge_destroy. */
+via_status via_view_destroy(via_view *view);
+
+/* NULL if `view` is. The bridge and the camera stay the view's; the caller may move the camera. */
+via_bridge *via_view_get_bridge(via_view *view);
+via_camera *via_view_get_camera(via_view *view);
+const via_view_info *via_view_get_info(const via_view *view);
+
+/* Handles the window's events: dragging orbits, dragging with the right or middle button or Shift
+ * pans, and the wheel zooms. False once the user has closed the window. */
+bool via_view_poll(via_view *view);
+
+/* The oldest key press that has not been read, or VIA_KEY_NONE. */
+uint32_t via_view_next_key(via_view *view);
+
+/* These do nothing to a headless view. */
+void via_view_set_title(via_view *view, const char *title);
+void via_view_set_vsync(via_view *view, bool vsync);
+
+/* Queues one frame and, in a window, presents it. It waits only while three frames are in flight,
+ * and for the display. Errors: those of via_map, VIA_ERROR_TIMEOUT, VIA_ERROR_NO_SWAPCHAIN. */
+via_status via_view_draw(via_view *view, const via_frame_desc *desc);
+
+/* Waits until every queued frame is in the graphics API's image. Errors: VIA_ERROR_TIMEOUT. */
+via_status via_view_wait(via_view *view);
+
+/* Reads the latest frame back from that image: width * height RGBA pixels, the top row first.
+ * Errors: VIA_ERROR_TIMEOUT. */
+via_status via_view_read(via_view *view, void *pixels, size_t size);
+
+/* Writes the latest frame, whole or not at all. Errors: VIA_ERROR_FILE, VIA_ERROR_TIMEOUT. */
+via_status via_view_save_png(via_view *view, const char *path);
+
+VIA_END_C
+
+#endif

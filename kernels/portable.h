@@ -1,0 +1,53 @@
+/* What lets one header hold per-element maths for CUDA and for C. */
+#ifndef VIA_KERNELS_PORTABLE_H
+#define VIA_KERNELS_PORTABLE_H
+
+#include <viaduct/compute.h>
+
+#include <math.h>
+
+#ifdef __CUDACC__
+#define VIA_ELEMENT static __host__ __device__ __forceinline__
+#else
+#define VIA_ELEMENT static inline __attribute__((always_inline))
+#endif
+
+/* One copy of a CPU kernel for each vector width, picked when the program loads. */
+#if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
+#define VIA_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
+#else
+#define VIA_VECTORISED
+#endif
+
+typedef struct __attribute__((aligned(16))) via_vector {
+    float x;
+    float y;
+    float z;
+    float w;
+} via_vector;
+
+VIA_ELEMENT via_vector via_vector_of(float x, float y, float z, float w)
+{
+    via_vector vector = {x, y, z, w};
+    return vector;
+}
+
+/* sum + factor * term */
+VIA_ELEMENT via_vector via_add_scaled(via_vector sum, float factor, via_vector term)
+{
+    return via_vector_of(sum.x + factor * term.x, sum.y + factor * term.y, sum.z + factor * term.z,
+                         sum.w + factor * term.w);
+}
+
+/* Unlike fminf and fmaxf, these vectorise on the CPU. */
+VIA_ELEMENT float via_lesser(float a, float b)
+{
+    return a < b ? a : b;
+}
+
+VIA_ELEMENT float via_greater(float a, float b)
+{
+    return a > b ? a : b;
+}
+
+#endif

@@ -1,0 +1,130 @@
+#include "raster.h"
+
+#include "launch.cuh"
+
+namespace
+{
+
+constexpr unsigned block_size = 256;
+constexpr unsigned points_per_thread = 4;
+constexpr unsigned tile_width = 32;
+constexpr unsigned tile_height = 8;
+
+/* Points are read once, so they stream past the cache and leave it to the image. */
+__device__ via_point load_point(const via_raster_job &job, uint64_t index)
+{
+    if (index >= job.count)
+        return {NAN, NAN, NAN, 0};
+
+    float4 raw = __ldcs(reinterpret_cast<const float4 *>(job.points) + index);
+    return {raw.x, raw.y, raw.z, __float_as_uint(raw.w)};
+}
+
+__device__ uint64_t point_index(unsigned turn)
+{
+    return (uint64_t{blockIdx.x} * points_per_thread + turn) * block_size + threadIdx.x;
+}
+
+__device__ void add_light(via_vector *texel, via_vector light)
+{
+#if __CUDA_ARCH__ >= 900
+    atomicAdd(reinterpret_cast<float4 *>(texel), make_float4(light.x, light.y, light.z, 0));
+#else
+    atomicAdd(&texel->x, light.x);
+    atomicAdd(&texel->y, light.y);
+    atomicAdd(&texel->z, light.z);
+#endif
+}
+
+/* Most points lose to one already there, and a read is much cheaper than an atomic. */
+__device__ void keep_nearest(unsigned long long *pixel, unsigned long long key)
+{
+    if (key > __ldcg(pixel))
+        atomicMax(pixel, key);
+}
+
+template <via_blend blend> __device__ void splat(const via_raster_job &job, via_point point)
+{
+    via_footprint covered;
+    if (!via_project(&job.style, point, &covered))
+        return;
+
+    for (int32_t y = covered.top; y <= covered.bottom; y++) {
+        for (int32_t x = covered.left; x <= covered.right; x++) {
+            int32_t pixel = y * job.style.width + x;
+            if (blend == VIA_BLEND_GLOW)
+                add_light(static_cast<via_vector *>(job.scratch) + pixel,
+                          via_point_light(&job.style, covered.depth, point.colour));
+            else
+                keep_nearest(static_cast<unsigned long long *>(job.scratch) + pixel,
+                             via_depth_key(&job.style, covered.depth, point.colour));
+        }
+    }
+}
+
+template <via_blend blend> __global__ void splat_points(via_raster_job job)
+{
+    via_point points[points_per_thread];
+#pragma unroll
+    for (unsigned turn = 0; turn < points_per_thread; turn++)
+        points[turn] = load_point(job, point_index(turn));
+
+#pragma unroll
+    for (unsigned turn = 0; turn < points_per_thread; turn++)
+        splat<blend>(job, points[turn]);
+}
+
+__global__ void resolve_depth(const uint64_t *keys, uint32_t *pixels, unsigned count)
+{
+    unsigned pixel = blockIdx.x * block_size + threadIdx.x;
+    if (pixel < count)
+        pixels[pixel] = via_depth_pixel(keys[pixel]);
+}
+
+__global__ void run_glow_pass(via_vector *texels, via_glow_pass pass, uint32_t *pixels)
+{
+    via_glow_level output = via_glow_output(&pass);
+    auto x = static_cast<int32_t>(blockIdx.x * tile_width + threadIdx.x);
+    auto y = static_cast<int32_t>(blockIdx.y * tile_height + threadIdx.y);
+    if (x >= output.width || y >= output.height)
+        return;
+
+    if (pass.action == VIA_GLOW_RESOLVE)
+        pixels[y * output.width + x] = via_glow_resolve(texels, &pass, x, y);
+    else
+        via_glow_blur(texels, &pass, x, y);
+}
+
+void launch_glow(const via_raster_job &job, cudaStream_t stream)
+{
+    via_glow_plan plan = via_plan_glow(job.style.width, job.style.height);
+    for (const via_glow_pass &pass : plan.passes) {
+        via_glow_level output = via_glow_output(&pass);
+        dim3 tiles(via_blocks_for(static_cast<uint64_t>(output.width), tile_width),
+                   via_blocks_for(static_cast<uint64_t>(output.height), tile_height));
+        run_glow_pass<<<tiles, dim3(tile_width, tile_height), 0, stream>>>(
+            static_cast<via_vector *>(job.scratch), pass, job.pixels);
+    }
+}
+
+} // namespace
+
+via_status via_raster_cuda(const via_raster_job *job, via_stream handle)
+{
+    auto *stream = static_cast<cudaStream_t>(handle);
+    bool glow = job->style.blend == VIA_BLEND_GLOW;
+    auto pixel_count = static_cast<unsigned>(job->style.width * job->style.height);
+    unsigned blocks = via_blocks_for(job->count ? job->count : 1, block_size * points_per_thread);
+
+    cudaMemsetAsync(job->scratch, 0, pixel_count * (glow ? sizeof(via_vector) : sizeof(uint64_t)),
+                    stream);
+    if (glow) {
+        splat_points<VIA_BLEND_GLOW><<<blocks, block_size, 0, stream>>>(*job);
+        launch_glow(*job, stream);
+    } else {
+        splat_points<VIA_BLEND_DEPTH><<<blocks, block_size, 0, stream>>>(*job);
+        resolve_depth<<<via_blocks_for(pixel_count, block_size), block_size, 0, stream>>>(
+            static_cast<const uint64_t *>(job->scratch), job->pixels, pixel_count);
+    }
+    return via_check_launches("the rasteriser");
+}

@@ -1,0 +1,30 @@
+/* Points drawn as an engine would: through the graphics pipeline, with the glow in shaders. */
+#ifndef VIA_VIEW_VK_PIPELINE_RASTER_H
+#define VIA_VIEW_VK_PIPELINE_RASTER_H
+
+#include "support/vulkan_points.h"
+
+typedef struct via_vk_pipeline_raster {
+    via_point_pass passes[2]; /* by via_blend */
+    VkDescriptorSetLayout set_layout;
+    VkDescriptorPool pool;
+    VkDescriptorSet set;
+    VkPipelineLayout layout;
+    VkPipeline glow;
+    via_kit_image light;
+    via_kit_buffer levels;
+} via_vk_pipeline_raster;
+
+via_status via_vk_pipeline_raster_create(const via_kit *kit, via_vk_pipeline_raster *raster);
+void via_vk_pipeline_raster_destroy(const via_kit *kit, via_vk_pipeline_raster *raster);
+
+/* No frame may be in flight. */
+via_status via_vk_pipeline_raster_attach(const via_kit *kit, via_vk_pipeline_raster *raster,
+                                         const via_kit_image *picture);
+
+/* The picture is in the general layout, before and after. */
+void via_vk_pipeline_raster_record(const via_kit *kit, const via_vk_pipeline_raster *raster,
+                                   VkBuffer points, uint32_t count, const via_point_style *style,
+                                   VkCommandBuffer commands);
+
+#endif

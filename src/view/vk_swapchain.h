@@ -1,0 +1,43 @@
+/* A window's surface and swapchain. */
+#ifndef VIA_VIEW_VK_SWAPCHAIN_H
+#define VIA_VIEW_VK_SWAPCHAIN_H
+
+#include "support/vulkan_kit.h"
+#include "view/window.h"
+
+#define VIA_SWAPCHAIN_IMAGES 16
+#define VIA_FRAMES_IN_FLIGHT 3
+
+typedef struct via_vk_swapchain {
+    VkSurfaceKHR surface;
+    VkSwapchainKHR handle;
+    VkExtent2D size;
+    VkExtent2D wanted_size;
+    bool vsync;
+    bool out_of_date;
+    VkImage images[VIA_SWAPCHAIN_IMAGES];
+    VkSemaphore filled[VIA_SWAPCHAIN_IMAGES];
+    VkSemaphore acquired[VIA_FRAMES_IN_FLIGHT];
+} via_vk_swapchain;
+
+/* The instance extensions that a surface needs. They stay GLFW's. */
+via_status via_vk_surface_extensions(const char *const **names, uint32_t *count);
+
+via_status via_vk_swapchain_create(const via_kit *kit, const via_window *window,
+                                   via_vk_swapchain *swapchain);
+
+/* For these two, the caller's submits have finished. */
+void via_vk_swapchain_destroy(const via_kit *kit, via_vk_swapchain *swapchain);
+via_status via_vk_swapchain_rebuild(const via_kit *kit, via_vk_swapchain *swapchain, VkExtent2D size,
+                                    bool vsync);
+
+bool via_vk_swapchain_fits(const via_vk_swapchain *swapchain, VkExtent2D size, bool vsync);
+
+/* Signals acquired[frame]. `ready` is false if this frame cannot be shown. */
+via_status via_vk_swapchain_acquire(const via_kit *kit, via_vk_swapchain *swapchain, uint32_t frame,
+                                    uint32_t *image, bool *ready);
+
+/* Waits for filled[image]. */
+via_status via_vk_swapchain_present(const via_kit *kit, via_vk_swapchain *swapchain, uint32_t image);
+
+#endif

@@ -1,0 +1,156 @@
+#include "view/window.h"
+
+#include "support/common.h"
+#include "view/camera.h"
+
+#include <GLFW/glfw3.h>
+#include <wctype.h>
+
+#define MINIMISED_POLL_SECONDS 0.05
+
+/* GLFW is one per process, and only the main thread calls it. */
+static unsigned glfw_users;
+
+const char *via_window_error(void)
+{
+    const char *description = NULL;
+    (void)glfwGetError(&description);
+    return description ? description : "GLFW gave no reason";
+}
+
+static void push_key(GLFWwindow *handle, uint32_t key)
+{
+    via_window *window = glfwGetWindowUserPointer(handle);
+    if (window->keys_pressed - window->keys_read < VIA_QUEUED_KEYS)
+        window->keys[window->keys_pressed++ % VIA_QUEUED_KEYS] = key;
+}
+
+static void on_character(GLFWwindow *handle, unsigned character)
+{
+    push_key(handle, towlower(character));
+}
+
+static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers)
+{
+    static const struct {
+        int theirs;
+        via_key ours;
+    } keys[] = {
+        {GLFW_KEY_ESCAPE, VIA_KEY_ESCAPE}, {GLFW_KEY_LEFT, VIA_KEY_LEFT},
+        {GLFW_KEY_RIGHT, VIA_KEY_RIGHT},   {GLFW_KEY_UP, VIA_KEY_UP},
+        {GLFW_KEY_DOWN, VIA_KEY_DOWN},
+    };
+    (void)scancode;
+    (void)modifiers;
+
+    for (size_t i = 0; i < VIA_COUNT(keys) && action != GLFW_RELEASE; i++) {
+        if (keys[i].theirs == key)
+            push_key(handle, keys[i].ours);
+    }
+}
+
+static bool button_is_down(GLFWwindow *handle, int button)
+{
+    return glfwGetMouseButton(handle, button) == GLFW_PRESS;
+}
+
+/* The cursor is in screen coordinates, as the window's size is, so HiDPI changes nothing here. */
+static void on_cursor(GLFWwindow *handle, double x, double y)
+{
+    via_window *window = glfwGetWindowUserPointer(handle);
+    int height = 0;
+    glfwGetWindowSize(handle, NULL, &height);
+    float right = (float)((x - window->cursor_x) / VIA_MAX(height, 1));
+    float down = (float)((y - window->cursor_y) / VIA_MAX(height, 1));
+    window->cursor_x = x;
+    window->cursor_y = y;
+
+    bool left = button_is_down(handle, GLFW_MOUSE_BUTTON_LEFT);
+    bool shift = glfwGetKey(handle, GLFW_KEY_LEFT_SHIFT) == GLFW_PRESS ||
+                 glfwGetKey(handle, GLFW_KEY_RIGHT_SHIFT) == GLFW_PRESS;
+    if ((left && shift) || button_is_down(handle, GLFW_MOUSE_BUTTON_RIGHT) ||
+        button_is_down(handle, GLFW_MOUSE_BUTTON_MIDDLE))
+        via_camera_pan(window->camera, right, down);
+    else if (left)
+        via_camera_orbit(window->camera, right, down);
+}
+
+static void on_scroll(GLFWwindow *handle, double sideways, double notches)
+{
+    (void)sideways;
+    const via_window *window = glfwGetWindowUserPointer(handle);
+    via_camera_zoom(window->camera, (float)notches);
+}
+
+via_status via_window_open(const via_view_desc *desc, via_camera *camera, via_window *window)
+{
+    if (!glfwInit())
+        return VIA_FAIL(VIA_ERROR_NO_DISPLAY, "there is no display (%s)", via_window_error());
+    glfw_users++;
+    *window = (via_window){.started = true, .camera = camera};
+
+    glfwDefaultWindowHints();
+    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    window->handle = glfwCreateWindow((int)desc->width, (int)desc->height, desc->title, NULL, NULL);
+    if (!window->handle)
+        return VIA_FAIL(VIA_ERROR_NO_DISPLAY, "cannot open a window (%s)", via_window_error());
+
+    glfwSetWindowUserPointer(window->handle, window);
+    glfwGetCursorPos(window->handle, &window->cursor_x, &window->cursor_y);
+    glfwSetCharCallback(window->handle, on_character);
+    glfwSetKeyCallback(window->handle, on_key);
+    glfwSetCursorPosCallback(window->handle, on_cursor);
+    glfwSetScrollCallback(window->handle, on_scroll);
+    return VIA_OK;
+}
+
+void via_window_close(via_window *window)
+{
+    if (window->handle)
+        glfwDestroyWindow(window->handle);
+    if (window->started && --glfw_users == 0)
+        glfwTerminate();
+    *window = (via_window){0};
+}
+
+void via_window_show(const via_window *window)
+{
+    glfwShowWindow(window->handle);
+}
+
+void via_window_set_title(const via_window *window, const char *title)
+{
+    glfwSetWindowTitle(window->handle, title);
+}
+
+bool via_window_measure(const via_window *window, uint32_t *width, uint32_t *height)
+{
+    int across = 0;
+    int down = 0;
+    glfwGetFramebufferSize(window->handle, &across, &down);
+    if (across <= 0 || down <= 0 || glfwGetWindowAttrib(window->handle, GLFW_ICONIFIED))
+        return false;
+
+    *width = VIA_MIN((uint32_t)across, VIA_VIEW_MAX_SIZE);
+    *height = VIA_MIN((uint32_t)down, VIA_VIEW_MAX_SIZE);
+    return true;
+}
+
+/* No display paces a minimised window, so its program would otherwise spin. */
+bool via_window_poll(via_window *window)
+{
+    if (glfwGetWindowAttrib(window->handle, GLFW_ICONIFIED))
+        glfwWaitEventsTimeout(MINIMISED_POLL_SECONDS);
+    else
+        glfwPollEvents();
+    return !glfwWindowShouldClose(window->handle);
+}
+
+uint32_t via_window_next_key(via_window *window)
+{
+    if (window->keys_read == window->keys_pressed)
+        return VIA_KEY_NONE;
+    return window->keys[window->keys_read++ % VIA_QUEUED_KEYS];
+}

@@ -1,0 +1,35 @@
+/* A GLFW window, and its mouse and keys. */
+#ifndef VIA_VIEW_WINDOW_H
+#define VIA_VIEW_WINDOW_H
+
+#include <viaduct/view.h>
+
+#define VIA_QUEUED_KEYS 64
+
+typedef struct via_window {
+    struct GLFWwindow *handle;
+    bool started; /* it holds a reference to GLFW */
+    via_camera *camera;
+    double cursor_x;
+    double cursor_y;
+    uint32_t keys[VIA_QUEUED_KEYS];
+    uint32_t keys_pressed;
+    uint32_t keys_read;
+} via_window;
+
+/* The window starts hidden, and must not move afterwards. Close it after a failure too. */
+via_status via_window_open(const via_view_desc *desc, via_camera *camera, via_window *window);
+void via_window_close(via_window *window);
+
+void via_window_show(const via_window *window);
+void via_window_set_title(const via_window *window, const char *title);
+bool via_window_poll(via_window *window);
+uint32_t via_window_next_key(via_window *window);
+
+/* The size in pixels. False while the window is minimised. */
+bool via_window_measure(const via_window *window, uint32_t *width, uint32_t *height);
+
+/* GLFW's words for its latest failure. */
+const char *via_window_error(void);
+
+#endif
