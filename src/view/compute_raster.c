@@ -1,5 +1,6 @@
 #include "view/compute_raster.h"
 
+#include "dispatch.h"
 #include "raster.h"
 #include "support/common.h"
 
@@ -20,19 +21,6 @@ via_status via_compute_raster_resize(via_bridge *bridge, via_compute_raster *ras
     return via_ring_create(bridge, &VIA_DESC(via_ring_desc, .buffer = &slot), &raster->frames);
 }
 
-static via_status launch(via_bridge *bridge, const via_raster_job *job, via_stream stream)
-{
-#ifdef VIA_WITH_CUDA
-    if (via_bridge_get_info(bridge)->compute == VIA_COMPUTE_CUDA) {
-        VIA_TRY(via_context_push(bridge));
-        via_status status = via_raster_cuda(job, stream);
-        via_context_pop(bridge);
-        return status;
-    }
-#endif
-    return via_stream_call(bridge, stream, via_raster_cpu, job, sizeof *job);
-}
-
 static via_status deliver(via_presenter *presenter, via_ring frames, bool drawn)
 {
     via_ring_slot slot;
@@ -48,7 +36,7 @@ static via_status draw_into_ring(via_presenter *presenter, via_ring frames, via_
     VIA_TRY(via_ring_map(presenter->bridge, frames, stream, &slot, NULL));
     job->pixels = slot.pointer;
 
-    via_status status = launch(presenter->bridge, job, stream);
+    via_status status = VIA_DISPATCH(via_raster, presenter->bridge, job, stream);
     VIA_TRY(via_ring_unmap(presenter->bridge, frames, stream));
     return via_first_failure(status, deliver(presenter, frames, status == VIA_OK));
 }

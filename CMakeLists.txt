@@ -1,0 +1,37 @@
+cmake_minimum_required(VERSION 3.22)
+
+file(STRINGS include/viaduct/base.h version_lines REGEX "^#define VIA_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version_parts "${version_lines}")
+list(JOIN version_parts . version)
+project(viaduct VERSION ${version} LANGUAGES C
+        DESCRIPTION "CUDA kernels that write straight into Vulkan and OpenGL resources")
+
+set(VIADUCT_CUDA AUTO CACHE STRING "Build the CUDA side: AUTO, ON or OFF")
+option(VIADUCT_VIEW "Build the viewer and the viaduct command" ${PROJECT_IS_TOP_LEVEL})
+option(VIADUCT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(VIADUCT_WERROR "Treat warnings as errors" OFF)
+option(VIADUCT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
+
+include(GNUInstallDirs)
+include(cmake/cuda.cmake)
+include(cmake/targets.cmake)
+find_package(Threads REQUIRED)
+find_path(VIADUCT_VULKAN_HEADERS vulkan/vulkan_core.h HINTS $ENV{VULKAN_SDK}/include REQUIRED)
+
+add_subdirectory(src)
+if(VIADUCT_VIEW)
+    add_subdirectory(shaders)
+    add_subdirectory(kernels)
+    add_subdirectory(src/view)
+    add_subdirectory(bench)
+    add_subdirectory(demos)
+endif()
+if(VIADUCT_VIEW AND VIADUCT_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
+include(cmake/install.cmake)

@@ -1,0 +1,45 @@
+/* What the benchmark cases share. */
+#ifndef BENCH_BENCH_H
+#define BENCH_BENCH_H
+
+#include "support/vulkan_kit.h"
+
+#define BENCH_WIDTH 1920
+#define BENCH_HEIGHT 1080
+
+/* Each case gets a fresh bridge, which frees the resources and streams that the case made. */
+typedef struct bench_context {
+    const via_bridge_desc *desc;
+    via_bridge *bridge;
+    via_stream stream;
+    via_kit kit;
+    bool cuda;
+} bench_context;
+
+typedef struct bench_result {
+    double ours_us;
+    double baseline_us; /* 0 where the baseline cannot run */
+} bench_result;
+
+/* One way of doing a case's frames. */
+typedef struct bench_contender {
+    via_status (*run)(void *state, uint32_t frames); /* returns when the frames have finished */
+    via_status (*check)(void *state);                /* not timed; may be NULL */
+    void *state;
+} bench_contender;
+
+/* Warms both up, then alternates between them, and gives each one's median time for a frame.
+ * A baseline without `run` is left out. */
+via_status bench_compare(bench_contender ours, bench_contender baseline, bench_result *result);
+
+via_status bench_time(bench_contender contender, uint32_t frames, double *frame_us);
+
+via_status bench_handoff_vulkan(bench_context *context, bench_result *result);
+via_status bench_handoff_batch(bench_context *context, bench_result *result);
+via_status bench_handoff_copy_lane(bench_context *context, bench_result *result);
+via_status bench_large_frame(bench_context *context, bench_result *result);
+via_status bench_ring_every_frame(bench_context *context, bench_result *result);
+via_status bench_ring_latest(bench_context *context, bench_result *result);
+via_status bench_points(bench_context *context, bench_result *result);
+
+#endif

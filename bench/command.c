@@ -1,0 +1,130 @@
+/* `viaduct bench`: the list of cases, and their report. */
+#include "bench.h"
+#include "commands.h"
+#include "console.h"
+#include "support/text.h"
+
+#include <fnmatch.h>
+#include <stdio.h>
+
+#define TIMEOUT_MS 120000 /* a software renderer takes many seconds over the largest frames */
+
+typedef struct bench_case {
+    const char *name;
+    via_status (*run)(bench_context *context, bench_result *result);
+    const char *baseline;
+} bench_case;
+
+static const bench_case cases[] = {
+    {"handoff.vulkan", bench_handoff_vulkan, "raw, same transport"},
+    {"handoff.batch64", bench_handoff_batch, "handoff.vulkan"},
+    {"handoff.copy_lane", bench_handoff_copy_lane, "raw on the graphics queue"},
+    {"frame.256MiB", bench_large_frame, "raw copy through pinned host memory"},
+    {"ring.every_frame", bench_ring_every_frame, "the step alone"},
+    {"ring.latest_60hz", bench_ring_latest, "the step alone"},
+    {"points.16M", bench_points, "Vulkan's point pipeline"},
+};
+
+typedef struct report {
+    const options *options;
+    char device[256]; /* empty until the first bridge exists */
+    bench_result results[VIA_COUNT(cases)];
+} report;
+
+static bool is_chosen(const options *options, const bench_case *one)
+{
+    return !options->filter || fnmatch(options->filter, one->name, 0) == 0;
+}
+
+static void start_report(report *report, const via_bridge *bridge)
+{
+    console_explain_fallback(bridge);
+    VIA_FORMAT(report->device, "%s", via_bridge_get_info(bridge)->compute_device);
+    if (!report->options->json)
+        printf("%s; microseconds a frame; ratio = baseline / ours\n\n%-20s %11s %11s %8s  %s\n",
+               report->device, "case", "ours", "baseline", "ratio", "baseline is");
+}
+
+static via_status run_on_bridge(const bench_case *one, bench_context *context, bench_result *result)
+{
+    context->cuda = via_bridge_get_info(context->bridge)->compute == VIA_COMPUTE_CUDA;
+    via_kit_init(&context->kit, context->bridge);
+    VIA_TRY(via_stream_create(context->bridge, &context->stream));
+
+    VIA_TRY(via_context_push(context->bridge));
+    via_status status = one->run(context, result);
+    via_context_pop(context->bridge);
+    if (status != VIA_OK)
+        return VIA_FAIL(status, "%s: %s", one->name, via_error_message());
+    return VIA_OK;
+}
+
+static via_status run_case(report *report, size_t index)
+{
+    via_bridge_desc desc = console_bridge_desc(report->options);
+    desc.timeout_ms = TIMEOUT_MS;
+    bench_context context = {.desc = &desc};
+    VIA_TRY(via_bridge_create(&desc, &context.bridge));
+    if (report->device[0] == '\0')
+        start_report(report, context.bridge);
+
+    via_status status = run_on_bridge(&cases[index], &context, &report->results[index]);
+    return via_first_failure(status, via_bridge_destroy(context.bridge));
+}
+
+static void print_row(const bench_case *one, bench_result result)
+{
+    printf("%-20s %11.1f ", one->name, result.ours_us);
+    if (result.baseline_us > 0)
+        printf("%11.1f %8.2f  %s\n", result.baseline_us, result.baseline_us / result.ours_us,
+               one->baseline);
+    else
+        printf("%11s %8s  %s (needs CUDA)\n", "-", "-", one->baseline);
+    (void)fflush(stdout);
+}
+
+static cJSON *report_json(const report *report)
+{
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddStringToObject(object, "device", report->device);
+    cJSON *list = cJSON_AddArrayToObject(object, "cases");
+
+    for (size_t i = 0; list && i < VIA_COUNT(cases); i++) {
+        if (!is_chosen(report->options, &cases[i]))
+            continue;
+        double baseline = report->results[i].baseline_us;
+        cJSON *row = cJSON_CreateObject();
+        cJSON_AddStringToObject(row, "name", cases[i].name);
+        cJSON_AddNumberToObject(row, "ours_us", report->results[i].ours_us);
+        cJSON_AddItemToObject(row, "baseline_us",
+                              baseline > 0 ? cJSON_CreateNumber(baseline) : cJSON_CreateNull());
+        cJSON_AddStringToObject(row, "baseline", cases[i].baseline);
+        cJSON_AddItemToArray(list, row);
+    }
+    return object;
+}
+
+static via_status refuse_filter(const char *filter)
+{
+    char names[VIA_MESSAGE_SIZE] = "";
+    for (size_t i = 0; i < VIA_COUNT(cases); i++)
+        VIA_APPEND(names, " %s", cases[i].name);
+    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "no case matches '%s'; the cases are:%s", filter,
+                    names);
+}
+
+via_status command_bench(const options *options)
+{
+    report report = {.options = options};
+    for (size_t i = 0; i < VIA_COUNT(cases); i++) {
+        if (!is_chosen(options, &cases[i]))
+            continue;
+        VIA_TRY(run_case(&report, i));
+        if (!options->json)
+            print_row(&cases[i], report.results[i]);
+    }
+
+    if (report.device[0] == '\0')
+        return refuse_filter(options->filter);
+    return options->json ? console_print_json(report_json(&report)) : VIA_OK;
+}

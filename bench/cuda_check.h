@@ -1,0 +1,18 @@
+/* The CUDA Runtime's errors as statuses. */
+#ifndef BENCH_CUDA_CHECK_H
+#define BENCH_CUDA_CHECK_H
+
+#include "support/common.h"
+
+#include <cuda_runtime_api.h>
+
+static inline via_status cuda_check(cudaError_t error, const char *call)
+{
+    if (error == cudaSuccess)
+        return VIA_OK;
+    return VIA_FAIL(VIA_ERROR_DRIVER, "%s failed with %s", call, cudaGetErrorName(error));
+}
+
+#define CUDA(name, ...) cuda_check(name(__VA_ARGS__), #name)
+
+#endif

@@ -1,0 +1,11 @@
+/* The baselines of a build without CUDA. */
+#include "raw.h"
+
+via_status raw_compare(bench_context *context, bench_contender ours, work_desc desc,
+                       raw_route route, bench_result *result)
+{
+    (void)context;
+    (void)desc;
+    (void)route;
+    return bench_compare(ours, (bench_contender){0}, result);
+}

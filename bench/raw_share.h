@@ -1,0 +1,23 @@
+/* Hand-written export of a Vulkan buffer and a timeline semaphore, and their import into CUDA. */
+#ifndef BENCH_RAW_SHARE_H
+#define BENCH_RAW_SHARE_H
+
+#include "cuda_check.h"
+#include "support/vulkan_kit.h"
+
+typedef struct raw_share {
+    via_kit_buffer buffer;
+    VkDeviceSize memory_size;
+    VkSemaphore timeline;
+    cudaExternalMemory_t cuda_memory;
+    cudaExternalSemaphore_t cuda_timeline;
+    void *pointer;
+} raw_share;
+
+via_status raw_share_create(const via_kit *kit, size_t size, raw_share *share);
+void raw_share_destroy(const via_kit *kit, raw_share *share);
+
+via_status raw_share_wait(const raw_share *share, uint64_t value, cudaStream_t stream);
+via_status raw_share_signal(const raw_share *share, uint64_t value, cudaStream_t stream);
+
+#endif

@@ -1,0 +1,47 @@
+# The settings that every target of the project shares.
+
+set(viaduct_warnings -Wall -Wextra -Wconversion)
+if(VIADUCT_WERROR)
+    list(APPEND viaduct_warnings -Werror)
+endif()
+list(JOIN viaduct_warnings , viaduct_host_warnings)
+
+function(viaduct_configure target)
+    set_target_properties(${target} PROPERTIES
+        C_STANDARD 11 C_EXTENSIONS OFF CUDA_STANDARD 17 CUDA_RUNTIME_LIBRARY None
+        POSITION_INDEPENDENT_CODE ON LINKER_LANGUAGE C
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+    target_include_directories(${target} PRIVATE
+        ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/kernels)
+    target_include_directories(${target} SYSTEM PRIVATE ${VIADUCT_VULKAN_HEADERS})
+    target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+    target_compile_options(${target} PRIVATE
+        "$<$<COMPILE_LANGUAGE:C>:${viaduct_warnings}>"
+        "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${viaduct_host_warnings}>")
+
+    if(VIADUCT_WITH_CUDA)
+        target_compile_definitions(${target} PRIVATE VIA_WITH_CUDA)
+        target_include_directories(${target} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+    endif()
+    if(VIADUCT_SANITIZE)
+        set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+        target_compile_options(${target} PRIVATE
+            "$<$<COMPILE_LANGUAGE:C>:${sanitizers};-fno-omit-frame-pointer>")
+        target_link_options(${target} PRIVATE ${sanitizers})
+    endif()
+endfunction()
+
+# A shared library that exports the symbols in its exports.map, and nothing else.
+function(viaduct_shared_library target)
+    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+    add_library(${target} SHARED ${ARGN})
+    add_library(viaduct::${target} ALIAS ${target})
+    viaduct_configure(${target})
+    set_target_properties(${target} PROPERTIES
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports}
+        INSTALL_RPATH $ORIGIN)
+    target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+    target_include_directories(${target} INTERFACE
+        $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+        $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+endfunction()

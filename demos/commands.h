@@ -1,0 +1,12 @@
+/* The commands of `viaduct`. Each prints its result, and leaves a failure's message to main. */
+#ifndef DEMOS_COMMANDS_H
+#define DEMOS_COMMANDS_H
+
+#include "options.h"
+
+via_status command_info(const options *options);
+via_status command_inspect(const options *options);
+via_status command_particles(const options *options);
+via_status command_bench(const options *options);
+
+#endif

@@ -1,0 +1,76 @@
+#include "console.h"
+
+#include "support/common.h"
+
+#include <stdarg.h>
+#include <stdatomic.h>
+#include <stdio.h>
+
+static atomic_uint validation_messages;
+
+void console_note(const char *format, ...)
+{
+    char line[2 * VIA_MESSAGE_SIZE];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(line, sizeof line, format, arguments);
+    va_end(arguments);
+
+    /* A file's name may hold anything, and a note stays one line. */
+    for (char *character = line; *character != '\0'; character++) {
+        if ((unsigned char)*character < ' ')
+            *character = '?';
+    }
+    (void)fprintf(stderr, "viaduct: %s\n", line);
+}
+
+via_status console_print_json(cJSON *value)
+{
+    char *text = cJSON_Print(value);
+    cJSON_Delete(value);
+    if (!text)
+        return VIA_NO_MEMORY("the JSON result");
+
+    puts(text);
+    cJSON_free(text);
+    return VIA_OK;
+}
+
+static void log_message(void *user, via_log_level level, const char *message)
+{
+    (void)user;
+    if (level == VIA_LOG_VALIDATION)
+        atomic_fetch_add(&validation_messages, 1);
+    if (level == VIA_LOG_VALIDATION || level == VIA_LOG_WARNING)
+        console_note("%s", message);
+}
+
+via_bridge_desc console_bridge_desc(const options *options)
+{
+    return (via_bridge_desc){
+        .struct_size = sizeof(via_bridge_desc),
+        .compute = (via_compute)options->compute,
+        .api = (via_api)options->api,
+        .transport = (via_transport)options->transport,
+        .flags = VIA_BRIDGE_ALLOW_CPU | (options->validate ? VIA_BRIDGE_VALIDATE : 0),
+        .device = options->device,
+        .log = log_message,
+    };
+}
+
+void console_explain_fallback(const via_bridge *bridge)
+{
+    const via_bridge_info *info = via_bridge_get_info(bridge);
+    if (info->fallback[0] != '\0')
+        console_note("using %s compute, %s and the %s transport, because %s (see 'viaduct info')",
+                     via_compute_name(info->compute), via_api_name(info->api),
+                     via_transport_name(info->transport), info->fallback);
+}
+
+via_status console_check_validation(void)
+{
+    unsigned count = atomic_load(&validation_messages);
+    if (count == 0)
+        return VIA_OK;
+    return VIA_FAIL(VIA_ERROR_DRIVER, "the validation layer reported %u messages", count);
+}

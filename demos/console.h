@@ -1,0 +1,23 @@
+/* What the commands say: results on standard output, and all else on standard error. */
+#ifndef DEMOS_CONSOLE_H
+#define DEMOS_CONSOLE_H
+
+#include "options.h"
+
+#include <cjson/cJSON.h>
+
+void console_note(const char *format, ...) VIA_PRINTF(1, 2);
+
+/* Prints the value and frees it. NULL stands for a failed allocation. */
+via_status console_print_json(cJSON *value);
+
+/* The bridge that the flags ask for, with its log going to the console. */
+via_bridge_desc console_bridge_desc(const options *options);
+
+/* Says why the bridge is not on the best path, if it is not. */
+void console_explain_fallback(const via_bridge *bridge);
+
+/* Fails if the validation layer has spoken. */
+via_status console_check_validation(void);
+
+#endif

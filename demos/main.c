@@ -1,0 +1,112 @@
+/* `viaduct`: picks the command, and turns its status into a line and an exit status. */
+#include "commands.h"
+#include "console.h"
+#include "support/common.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define EXIT_USAGE 2
+
+typedef struct command {
+    const char *name;
+    const char *arguments;
+    command_bit bit;
+    via_status (*run)(const options *options);
+    const char *summary;
+    const char *epilogue;
+} command;
+
+static const command commands[] = {
+    {"particles", " [FILE]", COMMAND_PARTICLES, command_particles,
+     "Simulate and draw a Tipsy file, or two colliding galaxies",
+     "\nIn the window: drag to orbit, right-drag or Shift-drag to pan, wheel to zoom.\n"
+     "Space pauses, R resets the camera, V switches vsync, Esc or Q quits.\n"},
+    {"inspect", " FILE", COMMAND_INSPECT, command_inspect,
+     "Print a particle file's format, count, bounds, centroid and mass", ""},
+    {"info", "", COMMAND_INFO, command_info, "List the devices, and which paths work and why", ""},
+    {"bench", "", COMMAND_BENCH, command_bench, "Time Viaduct beside hand-written code", ""},
+};
+
+static void print_overview(void)
+{
+    puts("Usage: viaduct COMMAND [FLAGS]\n");
+    for (size_t i = 0; i < VIA_COUNT(commands); i++)
+        printf("  %-12s %s\n", commands[i].name, commands[i].summary);
+    puts("\n'viaduct COMMAND --help' lists a command's flags; 'viaduct --version' prints the "
+         "version.");
+}
+
+static void print_help(const command *command)
+{
+    printf("Usage: viaduct %s%s [FLAGS]\n\n%s.\n\n", command->name, command->arguments,
+           command->summary);
+    options_print_help(command->bit);
+    printf("%s", command->epilogue);
+}
+
+static void print_version(void)
+{
+    printf("viaduct %s\n", via_version());
+}
+
+static int run_command(const command *command, int count, char **arguments)
+{
+    options options;
+    if (options_parse(command->bit, count, arguments, &options) != VIA_OK) {
+        console_note("%s; see 'viaduct %s --help'", via_error_message(), command->name);
+        return EXIT_USAGE;
+    }
+
+    if (options.help) {
+        print_help(command);
+    } else if (options.version) {
+        print_version();
+    } else if (command->run(&options) != VIA_OK || console_check_validation() != VIA_OK) {
+        console_note("%s", via_error_message());
+        return EXIT_FAILURE;
+    }
+    return EXIT_SUCCESS;
+}
+
+static int run(int count, char **arguments)
+{
+    const char *first = count > 1 ? arguments[1] : NULL;
+    if (!first) {
+        console_note("name a command, such as 'viaduct particles'; see 'viaduct --help'");
+        return EXIT_USAGE;
+    }
+
+    for (size_t i = 0; i < VIA_COUNT(commands); i++) {
+        if (strcmp(first, commands[i].name) == 0)
+            return run_command(&commands[i], count - 2, arguments + 2);
+    }
+
+    if (strcmp(first, "--version") == 0) {
+        print_version();
+    } else if (strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 ||
+               strcmp(first, "help") == 0) {
+        print_overview();
+    } else {
+        console_note("unknown %s '%s'; see 'viaduct --help'", first[0] == '-' ? "flag" : "command",
+                     first);
+        return EXIT_USAGE;
+    }
+    return EXIT_SUCCESS;
+}
+
+int main(int count, char **arguments)
+{
+    /* A write past the file size limit then fails, and its half-written file can be removed. */
+    (void)signal(SIGXFSZ, SIG_IGN);
+
+    int exit_status = run(count, arguments);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        console_note("cannot write to standard output: %s", strerror(errno));
+        return EXIT_FAILURE;
+    }
+    return exit_status;
+}

@@ -1,0 +1,234 @@
+#include "options.h"
+
+#include "support/common.h"
+#include "support/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ANY_COMMAND (~0U)
+#define DEMOS COMMAND_PARTICLES
+#define WITH_BRIDGE (DEMOS | COMMAND_BENCH)
+#define LAST_DEVICE 1023
+
+#define USAGE(...) VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
+
+typedef struct flag flag;
+
+struct flag {
+    const char *name;
+    const char *value; /* NULL for a switch; for a choice, its words between bars */
+    via_status (*parse)(const flag *flag, const char *text, void *field);
+    size_t field;
+    unsigned commands;
+    int first; /* what a choice's first word stands for, or the least whole number */
+    const char *help;
+};
+
+static via_status parse_switch(const flag *flag, const char *text, void *field)
+{
+    (void)flag;
+    (void)text;
+    *(bool *)field = true;
+    return VIA_OK;
+}
+
+static via_status parse_text(const flag *flag, const char *text, void *field)
+{
+    if (text[0] == '\0')
+        return USAGE("%s needs a value that is not empty", flag->name);
+    *(const char **)field = text;
+    return VIA_OK;
+}
+
+static via_status parse_choice(const flag *flag, const char *text, void *field)
+{
+    const char *word = flag->value;
+    for (int number = flag->first; *word != '\0'; number++) {
+        size_t length = strcspn(word, "|");
+        if (strlen(text) == length && strncmp(word, text, length) == 0) {
+            *(int *)field = number;
+            return VIA_OK;
+        }
+        word += length + (word[length] == '|');
+    }
+    return USAGE("%s takes %s, not '%s'", flag->name, flag->value, text);
+}
+
+/* Returns what follows the digits, or NULL if there are none or too many. */
+static const char *read_whole(const char *text, uint64_t *number)
+{
+    char *end = NULL;
+    errno = 0;
+    *number = strtoull(text, &end, 10);
+    return isdigit((unsigned char)text[0]) && errno == 0 ? end : NULL;
+}
+
+static via_status parse_whole(const flag *flag, const char *text, void *field)
+{
+    uint64_t *number = field;
+    const char *rest = read_whole(text, number);
+    if (!rest || *rest != '\0' || *number < (uint64_t)flag->first)
+        return USAGE("%s takes a whole number from %d to %" PRIu64 ", not '%s'", flag->name,
+                     flag->first, UINT64_MAX, text);
+    return VIA_OK;
+}
+
+static via_status parse_device(const flag *flag, const char *text, void *field)
+{
+    uint64_t index = 0;
+    const char *rest = read_whole(text, &index);
+    if (!rest || *rest != '\0' || index > LAST_DEVICE)
+        return USAGE("%s takes a number that 'viaduct info' lists, not '%s'", flag->name, text);
+    *(uint32_t *)field = VIA_DEVICE(index);
+    return VIA_OK;
+}
+
+static via_status parse_size(const flag *flag, const char *text, void *field)
+{
+    uint64_t width = 0;
+    uint64_t height = 0;
+    const char *rest = read_whole(text, &width);
+    rest = rest && tolower((unsigned char)*rest) == 'x' ? read_whole(rest + 1, &height) : NULL;
+    if (!rest || *rest != '\0' || VIA_MIN(width, height) == 0 ||
+        VIA_MAX(width, height) > VIA_VIEW_MAX_SIZE)
+        return USAGE("%s takes WxH, each from 1 to %d, not '%s'", flag->name, VIA_VIEW_MAX_SIZE,
+                     text);
+
+    ((uint32_t *)field)[0] = (uint32_t)width;
+    ((uint32_t *)field)[1] = (uint32_t)height;
+    return VIA_OK;
+}
+
+static via_status parse_positive(const flag *flag, const char *text, void *field)
+{
+    char *end = NULL;
+    double number = strtod(text, &end);
+    if (*end != '\0' || !isfinite(number) || number <= 0)
+        return USAGE("%s takes a positive number, not '%s'", flag->name, text);
+    *(double *)field = number;
+    return VIA_OK;
+}
+
+#define FIELD(name) offsetof(options, name)
+
+static const flag flags[] = {
+    {"--sim", "nbody|none", parse_choice, FIELD(simulation), COMMAND_PARTICLES, 0,
+     "what moves the particles (default: nbody)"},
+    {"--count", "N", parse_whole, FIELD(count), COMMAND_PARTICLES, 1,
+     "particles to generate (default: what stays interactive)"},
+    {"--seed", "N", parse_whole, FIELD(seed), COMMAND_PARTICLES, 0,
+     "for the generated scene (default: 1)"},
+    {"--softening", "LENGTH", parse_positive, FIELD(softening), COMMAND_PARTICLES, 0,
+     "in the scene's units (default: the file's, else derived)"},
+    {"--time-step", "TIME", parse_positive, FIELD(time_step), COMMAND_PARTICLES, 0,
+     "of each frame (default: from the strongest pull)"},
+    {"--raster", "compute|pipeline", parse_choice, FIELD(raster), COMMAND_PARTICLES, 0,
+     "draw in kernels (default) or as vertices"},
+    {"--blend", "glow|depth", parse_choice, FIELD(blend), COMMAND_PARTICLES, 0,
+     "add light up (default) or show the nearest particle"},
+    {"--filter", "GLOB", parse_text, FIELD(filter), COMMAND_BENCH, 0,
+     "run only the cases that match, such as 'ring.*'"},
+    {"--headless", NULL, parse_switch, FIELD(headless), WITH_BRIDGE, 0, "open no window"},
+    {"--frames", "N", parse_whole, FIELD(frames), DEMOS, 1,
+     "stop after N frames (default: 300 when headless)"},
+    {"--size", "WxH", parse_size, FIELD(size), DEMOS, 0, "of the picture (default: 1280x720)"},
+    {"--output", "FILE", parse_text, FIELD(output), DEMOS, 0, "write the last frame as a PNG"},
+    {"--vsync", "on|off", parse_choice, FIELD(no_vsync), DEMOS, 0,
+     "wait for the display (default: on)"},
+    {"--api", "vulkan", parse_choice, FIELD(api), WITH_BRIDGE, 1, "the graphics API"},
+    {"--compute", "cuda|cpu", parse_choice, FIELD(compute), WITH_BRIDGE, 1,
+     "the compute side (default: the best that works)"},
+    {"--transport", "external", parse_choice, FIELD(transport), WITH_BRIDGE, 1,
+     "how the sides share memory"},
+    {"--device", "N", parse_device, FIELD(device), WITH_BRIDGE, 0,
+     "the CUDA device or, on the CPU side, the Vulkan device"},
+    {"--validate", NULL, parse_switch, FIELD(validate), WITH_BRIDGE, 0,
+     "run the Vulkan validation layer; any message is a failure"},
+    {"--json", NULL, parse_switch, FIELD(json), ANY_COMMAND, 0, "print the result as JSON"},
+    {"--help", NULL, parse_switch, FIELD(help), ANY_COMMAND, 0, "print this help"},
+    {"--version", NULL, parse_switch, FIELD(version), ANY_COMMAND, 0, "print the version"},
+};
+
+static via_status find_flag(command_bit command, const char *argument, const flag **found)
+{
+    if (strcmp(argument, "-h") == 0)
+        argument = "--help";
+
+    size_t length = strcspn(argument, "=");
+    for (size_t i = 0; i < VIA_COUNT(flags); i++) {
+        if (strlen(flags[i].name) != length || strncmp(flags[i].name, argument, length) != 0)
+            continue;
+        if (!(flags[i].commands & command))
+            return USAGE("%s does not apply to this command", flags[i].name);
+        *found = &flags[i];
+        return VIA_OK;
+    }
+    return USAGE("unknown flag '%.*s'", (int)length, argument);
+}
+
+/* Advances `index` past the flag's value, if that is an argument of its own. */
+static via_status parse_flag(command_bit command, char **arguments, int count, int *index,
+                             options *parsed)
+{
+    const flag *flag = NULL;
+    VIA_TRY(find_flag(command, arguments[*index], &flag));
+
+    const char *equals = strchr(arguments[*index], '=');
+    const char *text = equals ? equals + 1 : NULL;
+    if (text && !flag->value)
+        return USAGE("%s takes no value", flag->name);
+    if (!text && flag->value) {
+        if (*index + 1 == count || strncmp(arguments[*index + 1], "--", 2) == 0)
+            return USAGE("%s needs a value: %s", flag->name, flag->value);
+        text = arguments[++*index];
+    }
+    return flag->parse(flag, text, (char *)parsed + flag->field);
+}
+
+static via_status check_combination(command_bit command, const options *parsed)
+{
+    if (parsed->help || parsed->version)
+        return VIA_OK;
+    if (command == COMMAND_INSPECT && !parsed->file)
+        return USAGE("inspect needs a FILE");
+    if (parsed->file && parsed->count != 0)
+        return USAGE("--count sizes a generated scene, and '%s' has its own count", parsed->file);
+    return VIA_OK;
+}
+
+via_status options_parse(command_bit command, int count, char **arguments, options *parsed)
+{
+    *parsed = (options){.seed = 1};
+    bool takes_file = command & (COMMAND_PARTICLES | COMMAND_INSPECT);
+    bool flags_ended = false;
+
+    for (int i = 0; i < count; i++) {
+        const char *argument = arguments[i];
+        if (!flags_ended && strcmp(argument, "--") == 0)
+            flags_ended = true;
+        else if (!flags_ended && argument[0] == '-' && argument[1] != '\0')
+            VIA_TRY(parse_flag(command, arguments, count, &i, parsed));
+        else if (takes_file && !parsed->file)
+            parsed->file = argument;
+        else
+            return USAGE("unexpected argument '%s'", argument);
+    }
+    return check_combination(command, parsed);
+}
+
+void options_print_help(command_bit command)
+{
+    for (size_t i = 0; i < VIA_COUNT(flags); i++) {
+        if (!(flags[i].commands & command))
+            continue;
+        char form[64];
+        VIA_FORMAT(form, "%s %s", flags[i].name, flags[i].value ? flags[i].value : "");
+        printf("  %-26s %s\n", form, flags[i].help);
+    }
+}

@@ -1,0 +1,50 @@
+/* The command line. */
+#ifndef DEMOS_OPTIONS_H
+#define DEMOS_OPTIONS_H
+
+#include <viaduct/view.h>
+
+typedef enum command_bit {
+    COMMAND_INFO = 1 << 0,
+    COMMAND_PARTICLES = 1 << 1,
+    COMMAND_INSPECT = 1 << 2,
+    COMMAND_BENCH = 1 << 3,
+} command_bit;
+
+typedef enum simulation_kind {
+    SIMULATION_NBODY,
+    SIMULATION_NONE,
+} simulation_kind;
+
+/* A number that was not given is 0, unless its comment says otherwise. */
+typedef struct options {
+    const char *file;
+    const char *output;
+    const char *filter;
+    int api;        /* via_api */
+    int compute;    /* via_compute */
+    int transport;  /* via_transport */
+    int raster;     /* via_raster */
+    int blend;      /* via_blend */
+    int simulation; /* simulation_kind */
+    int no_vsync;
+    uint32_t device; /* as in via_bridge_desc */
+    uint32_t size[2];
+    uint64_t frames;
+    uint64_t count;
+    uint64_t seed; /* default 1 */
+    double softening;
+    double time_step;
+    bool headless;
+    bool validate;
+    bool json;
+    bool help;
+    bool version;
+} options;
+
+/* Parses what follows the command's name. A failure is wrong usage. */
+via_status options_parse(command_bit command, int count, char **arguments, options *parsed);
+
+void options_print_help(command_bit command);
+
+#endif

@@ -1,0 +1,126 @@
+#include "particles/scene.h"
+
+#include "particles/palette.h"
+#include "support/common.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define BULK_SHARE 0.9
+#define MOST_SAMPLES 262144 /* enough for a median */
+#define SOFTENING_IN_SPACINGS 0.5
+
+via_status scene_reserve(scene *scene, size_t count)
+{
+    scene->particles = calloc(count, sizeof *scene->particles);
+    scene->colours = calloc(count, sizeof *scene->colours);
+    return scene->particles && scene->colours ? VIA_OK : VIA_NO_MEMORY("the particles");
+}
+
+void scene_destroy(scene *scene)
+{
+    free(scene->particles);
+    free(scene->colours);
+    memset(scene, 0, sizeof *scene);
+}
+
+static void append(void *user, const particle *particles, size_t count)
+{
+    scene *loaded = user;
+    memcpy(loaded->particles + loaded->count, particles, count * sizeof *particles);
+    loaded->count += count;
+}
+
+static double distance_from(const double centre[3], const particle *particle)
+{
+    const double *at = particle->position;
+    return hypot(hypot(at[0] - centre[0], at[1] - centre[1]), at[2] - centre[2]);
+}
+
+via_status scene_load(scene *scene, particle_file *file)
+{
+    VIA_TRY(scene_reserve(scene, file->count));
+    VIA_TRY(particle_file_read(file, append, scene));
+
+    scene_bulk bulk;
+    VIA_TRY(scene_find_bulk(scene, &bulk));
+    bool all_dark = file->kind_ends[PARTICLE_DARK] - file->kind_ends[PARTICLE_GAS] == file->count;
+
+    uint64_t random = 0;
+    for (size_t i = 0; i < scene->count; i++) {
+        const particle *particle = &scene->particles[i];
+        double radius = distance_from(bulk.centre, particle) / bulk.half_radius;
+        scene->colours[i] =
+            palette_colour(all_dark ? PARTICLE_STAR : particle->kind, radius, &random);
+    }
+    return VIA_OK;
+}
+
+static int compare_doubles(const void *left, const void *right)
+{
+    double a = *(const double *)left;
+    double b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+/* Sorts one coordinate of a sample of the bulk or, for axis 3, its distances from the centre. */
+static size_t sort_samples(const scene *scene, const scene_bulk *bulk, int axis, double *samples)
+{
+    size_t stride = (bulk->count + MOST_SAMPLES - 1) / MOST_SAMPLES;
+    size_t seen = 0;
+    size_t count = 0;
+
+    for (size_t i = 0; i < scene->count; i++) {
+        const particle *particle = &scene->particles[i];
+        bool counts = particle->kind != PARTICLE_DARK || bulk->count == scene->count;
+        if (counts && seen++ % stride == 0)
+            samples[count++] =
+                axis < 3 ? particle->position[axis] : distance_from(bulk->centre, particle);
+    }
+    qsort(samples, count, sizeof *samples, compare_doubles);
+    return count;
+}
+
+via_status scene_find_bulk(const scene *scene, scene_bulk *bulk)
+{
+    *bulk = (scene_bulk){0};
+    for (size_t i = 0; i < scene->count; i++)
+        bulk->count += scene->particles[i].kind != PARTICLE_DARK;
+    if (bulk->count == 0)
+        bulk->count = scene->count;
+
+    double *samples = calloc(MOST_SAMPLES, sizeof *samples);
+    if (!samples)
+        return VIA_NO_MEMORY("framing the particles");
+
+    /* The middle of the central half is as robust as the median, and steady between two clumps. */
+    for (int axis = 0; axis < 3; axis++) {
+        size_t count = sort_samples(scene, bulk, axis, samples);
+        bulk->centre[axis] = (samples[count / 4] + samples[count - 1 - count / 4]) / 2;
+    }
+
+    size_t count = sort_samples(scene, bulk, 3, samples);
+    double radius = samples[(size_t)(BULK_SHARE * (double)(count - 1))];
+    double furthest = samples[count - 1];
+    bulk->radius = radius > 0 ? radius : (furthest > 0 ? furthest : 1);
+    bulk->half_radius = samples[count / 2] > 0 ? samples[count / 2] : bulk->radius;
+    free(samples);
+    return VIA_OK;
+}
+
+double scene_softening(const scene *scene, const scene_bulk *bulk)
+{
+    if (scene->softening > 0)
+        return scene->softening;
+
+    double weighted = 0;
+    double mass = 0;
+    for (size_t i = 0; i < scene->count; i++) {
+        const particle *particle = &scene->particles[i];
+        weighted += (double)particle->mass * particle->softening;
+        mass += particle->softening > 0 ? particle->mass : 0;
+    }
+    return mass > 0 ? weighted / mass
+                    : SOFTENING_IN_SPACINGS * bulk->half_radius / cbrt((double)bulk->count);
+}

@@ -1,0 +1,37 @@
+/* The particles that a run starts from, on the host and in their own units. */
+#ifndef DEMOS_PARTICLES_SCENE_H
+#define DEMOS_PARTICLES_SCENE_H
+
+#include "files/particle_file.h"
+
+typedef struct scene {
+    particle *particles;
+    uint32_t *colours;
+    size_t count;
+    double softening; /* 0 if the particles should say */
+    double time_step; /* 0 if the forces should say */
+} scene;
+
+/* Where most of what shines is: outliers and dark matter do not count. */
+typedef struct scene_bulk {
+    double centre[3];
+    double half_radius; /* holds half of it */
+    double radius;      /* holds nine tenths of it */
+    size_t count;
+} scene_bulk;
+
+#define SCENE_BYTES_PER_PARTICLE (sizeof(particle) + sizeof(uint32_t) + sizeof(double))
+
+/* Makes room in an empty scene. */
+via_status scene_reserve(scene *scene, size_t count);
+void scene_destroy(scene *scene);
+
+/* Reads and colours the file's particles. */
+via_status scene_load(scene *scene, particle_file *file);
+
+via_status scene_find_bulk(const scene *scene, scene_bulk *bulk);
+
+/* The scene's, or else the particles' mean by mass, or else one that suits their spacing. */
+double scene_softening(const scene *scene, const scene_bulk *bulk);
+
+#endif

@@ -1,0 +1,44 @@
+/* What every demo does round its frames: the view, the keys, the frame count and the output. */
+#ifndef DEMOS_STAGE_H
+#define DEMOS_STAGE_H
+
+#include "options.h"
+
+#include <cjson/cJSON.h>
+
+typedef struct stage {
+    const options *options;
+    const char *name;
+    via_view *view;
+    via_bridge *bridge;
+    const char *output; /* NULL if no picture is written */
+    char default_output[64];
+    uint64_t frame_limit; /* 0 for none */
+    via_camera home;
+    bool paused;
+    double start;
+    double seconds;
+    double title_time;
+    uint64_t title_frames;
+} stage;
+
+/* Without a display it says so, goes headless and writes NAME.png. Close it after a failure too. */
+via_status stage_open(const options *options, const char *name, uint32_t timeout_ms, stage *opened);
+
+/* Returns `status`, with its message, unless that is VIA_OK and closing fails. */
+via_status stage_close(stage *stage, via_status status);
+
+/* Starts the clock. The camera as it stands is the one that R returns to. */
+void stage_start(stage *stage);
+
+/* Handles input. False when the run is over: by the frame limit, the user or Ctrl-C. */
+bool stage_next_frame(stage *stage);
+
+/* Stops the clock once the last frame is done, and writes the picture. */
+via_status stage_finish(stage *stage);
+
+/* The fields and the line that every demo reports. */
+cJSON *stage_json(const stage *stage, uint64_t count);
+void stage_print(const stage *stage, uint64_t count);
+
+#endif

@@ -1,0 +1,19 @@
+find_package(OpenMP REQUIRED COMPONENTS C)
+
+# Each kernel is NAME_cpu.c and, with CUDA, NAME.cu.
+foreach(kernel fill nbody raster)
+    set(target viaduct_kernel_${kernel})
+    add_library(${target} STATIC ${kernel}_cpu.c)
+    viaduct_configure(${target})
+    target_link_libraries(${target} PRIVATE OpenMP::OpenMP_C m)
+    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:-O3;-fno-math-errno>")
+
+    if(VIADUCT_WITH_CUDA)
+        target_sources(${target} PRIVATE ${kernel}.cu)
+        target_link_libraries(${target} PRIVATE CUDA::cudart_static stdc++)
+    endif()
+endforeach()
+
+# These make an inverse square root one instruction (CUDA), or one and a Newton step (CPU).
+target_compile_options(viaduct_kernel_nbody PRIVATE
+    $<$<COMPILE_LANGUAGE:C>:-ffast-math> $<$<COMPILE_LANGUAGE:CUDA>:-ftz=true>)

@@ -1,0 +1,34 @@
+add_library(viaduct_support OBJECT
+    support/clock.c support/descriptor.c support/text.c support/vulkan_table.c)
+viaduct_configure(viaduct_support)
+
+add_library(viaduct_objects OBJECT
+    interop/batch.c interop/bridge.c interop/compute.c interop/cpu.c interop/error.c
+    interop/handles.c interop/ledger.c interop/lifetime.c interop/map.c interop/names.c
+    interop/refusal.c interop/resource.c interop/ring.c interop/ring_ledger.c interop/timelines.c
+    interop/use.c
+    setup/choose.c setup/create.c setup/judge.c setup/machine.c setup/probe.c
+    vk/barriers.c vk/brackets.c vk/device.c vk/instance.c vk/semaphores.c vk/side.c vk/storage.c
+    vk/submit.c vk/use.c)
+viaduct_configure(viaduct_objects)
+
+set(dependencies Threads::Threads ${CMAKE_DL_LIBS})
+if(VIADUCT_WITH_CUDA)
+    target_sources(viaduct_objects PRIVATE
+        interop/cuda.c interop/cuda_driver.c interop/cuda_import.c)
+    list(APPEND dependencies CUDA::cudart_static)
+else()
+    target_sources(viaduct_objects PRIVATE interop/cuda_absent.c)
+endif()
+
+set(objects $<TARGET_OBJECTS:viaduct_objects> $<TARGET_OBJECTS:viaduct_support>)
+viaduct_shared_library(viaduct ${objects})
+target_link_libraries(viaduct PRIVATE ${dependencies})
+
+add_library(viaduct_static STATIC ${objects})
+add_library(viaduct::viaduct_static ALIAS viaduct_static)
+viaduct_configure(viaduct_static)
+set_target_properties(viaduct_static PROPERTIES OUTPUT_NAME viaduct)
+target_link_libraries(viaduct_static PRIVATE ${dependencies})
+target_include_directories(viaduct_static INTERFACE
+    $<TARGET_PROPERTY:viaduct,INTERFACE_INCLUDE_DIRECTORIES>)
