@@ -47,7 +47,8 @@ static bench_contender contender(lockstep *loop)
     return (bench_contender){run_frames, check_frame, loop};
 }
 
-static via_status build(const bench_context *context, work_desc desc, uint32_t count, lockstep *loop)
+static via_status build(const bench_context *context, work_desc desc, uint32_t count,
+                        lockstep *loop)
 {
     *loop = (lockstep){.context = context, .count = count};
     VIA_TRY(work_create(&context->kit, desc, &loop->work));

@@ -41,7 +41,8 @@ static via_status upload(const viewer *viewer, via_point *points)
 
     via_mapping mapped;
     VIA_TRY(via_map(bridge, &(via_access){buffer, VIA_DISCARD}, 1, viewer->stream, &mapped));
-    via_status status = via_memory_write(bridge, mapped.pointer, points, mapped.size, viewer->stream);
+    via_status status =
+        via_memory_write(bridge, mapped.pointer, points, mapped.size, viewer->stream);
     return via_first_failure(status, via_unmap(bridge, &buffer, 1, viewer->stream));
 }
 
@@ -76,8 +77,8 @@ static via_status run_frames(void *state, uint32_t frames)
 static via_status check_pictures(const viewer viewers[2], uint32_t *pixels)
 {
     for (size_t i = 0; i < 2; i++)
-        VIA_TRY(via_view_read(viewers[i].view, pixels + i * PIXEL_COUNT,
-                              PIXEL_COUNT * sizeof *pixels));
+        VIA_TRY(
+            via_view_read(viewers[i].view, pixels + i * PIXEL_COUNT, PIXEL_COUNT * sizeof *pixels));
 
     double different = 0;
     double covered = 0;

@@ -26,7 +26,8 @@ static via_status pace(step *step)
 
 via_status step_launch(step *step, void *frame_memory, uint64_t frame)
 {
-    static const work_desc pixels = {.size = STEP_FRAME_SIZE, .copied = {BENCH_WIDTH, BENCH_HEIGHT}};
+    static const work_desc pixels = {.size = STEP_FRAME_SIZE,
+                                     .copied = {BENCH_WIDTH, BENCH_HEIGHT}};
     via_fill_job job = work_job(&pixels, frame_memory, frame);
     job.effort = step->effort;
 

@@ -40,7 +40,8 @@ via_vk_access work_access(const work *work, via_resource resource);
 void work_record(const work *work, VkBuffer buffer, VkCommandBuffer commands);
 
 /* Records commands[index] for a resource, once and for all frames. */
-via_status work_prepare(const work *work, via_bridge *bridge, via_resource resource, uint32_t index);
+via_status work_prepare(const work *work, via_bridge *bridge, via_resource resource,
+                        uint32_t index);
 
 /* Submits commands[index] through the bridge. */
 via_status work_submit(const work *work, via_bridge *bridge, const via_vk_access *accesses,

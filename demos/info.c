@@ -84,7 +84,8 @@ static cJSON *device_json(const via_device_info *device)
     add_text(object, "driver", device->driver);
     add_text(object, "uuid", via_text_uuid(device->uuid).text);
     cJSON_AddItemToObject(object, "pairs_with",
-                          device->twin >= 0 ? cJSON_CreateNumber(device->twin) : cJSON_CreateNull());
+                          device->twin >= 0 ? cJSON_CreateNumber(device->twin)
+                                            : cJSON_CreateNull());
     add_text(object, "compute_mode", device->compute_mode);
     cJSON_AddNumberToObject(object, "memory_bytes", (double)device->memory);
     cJSON_AddBoolToObject(object, "software", device->software);

@@ -21,8 +21,8 @@ VIA_VECTORISED static lanes sum_run(const via_nbody *bodies, const lanes *here, 
         for (int lane = 0; lane < LANES; lane++) {
             via_vector sum =
                 via_add_pull(via_vector_of(sums.x[lane], sums.y[lane], sums.z[lane], sums.w[lane]),
-                             via_vector_of(here->x[lane], here->y[lane], here->z[lane], 0), position,
-                             softening_squared, true);
+                             via_vector_of(here->x[lane], here->y[lane], here->z[lane], 0),
+                             position, softening_squared, true);
             sums.x[lane] = sum.x;
             sums.y[lane] = sum.y;
             sums.z[lane] = sum.z;

@@ -12,10 +12,18 @@
 #define LONGEST_RECORD 12
 
 /* Words of the header. The first two hold the time. */
-enum { TOTAL = 2, DIMENSIONS = 3, FIRST_KIND_COUNT = 4 };
+enum {
+    TOTAL = 2,
+    DIMENSIONS = 3,
+    FIRST_KIND_COUNT = 4
+};
 
 /* Words of every record. */
-enum { MASS = 0, POSITION = 1, VELOCITY = 4 };
+enum {
+    MASS = 0,
+    POSITION = 1,
+    VELOCITY = 4
+};
 
 static const struct {
     size_t words;
@@ -95,8 +103,8 @@ via_status tipsy_open(particle_file *file)
     }
 
     if (!recognised || file->count != word_at(header, TOTAL, file->big_endian))
-        return VIA_FAIL(VIA_ERROR_FILE, "'%s' is not a Tipsy file, the one format that is supported",
-                        file->path);
+        return VIA_FAIL(VIA_ERROR_FILE,
+                        "'%s' is not a Tipsy file, the one format that is supported", file->path);
     return check_size(file, record_bytes);
 }
 

@@ -23,7 +23,7 @@
 
 #define FRAME_MARGIN 1.05 /* round the bulk */
 #define CAMERA_PITCH 0.95F
-#define TOTAL_LIGHT 0.9 /* in squares of the bulk's radius */
+#define TOTAL_LIGHT 0.9     /* in squares of the bulk's radius */
 #define FEWEST_SHINING 2000 /* fewer particles grow no brighter */
 #define SPARSE_COUNT 100000 /* below this, depth-tested particles are drawn larger */
 

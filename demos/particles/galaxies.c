@@ -119,12 +119,14 @@ static void place(particle *particle, double side)
     particle->position[1] = y * cos(tilt) - z * sin(tilt);
     particle->position[2] = y * sin(tilt) + z * cos(tilt);
     particle->velocity[0] -= (float)(side * inwards / 2);
-    particle->velocity[1] = (float)(speed_y * cos(tilt) - speed_z * sin(tilt) + side * sideways / 2);
+    particle->velocity[1] =
+        (float)(speed_y * cos(tilt) - speed_z * sin(tilt) + side * sideways / 2);
     particle->velocity[2] = (float)(speed_y * sin(tilt) + speed_z * cos(tilt));
 }
 
 /* `sphere` is NULL for the disc. */
-static void add_part(scene *scene, const sphere *sphere, size_t count, double side, uint64_t *random)
+static void add_part(scene *scene, const sphere *sphere, size_t count, double side,
+                     uint64_t *random)
 {
     for (size_t i = 0; i < count; i++) {
         particle particle = sphere ? sphere_particle(*sphere, random) : disc_particle(random);

@@ -5,10 +5,10 @@
 
 #include <stdlib.h>
 
-#define STEP_ACCURACY 0.2     /* the step is this many times sqrt(softening / strongest pull) */
-#define LONGEST_STRIDE 0.02   /* of the bulk's radius, in one step at the typical speed */
-#define LEAST_SOFTENING 1e-9  /* smaller, and its cube would underflow */
-#define LARGEST_VALUE 1e15    /* larger, and a square would overflow */
+#define STEP_ACCURACY 0.2    /* the step is this many times sqrt(softening / strongest pull) */
+#define LONGEST_STRIDE 0.02  /* of the bulk's radius, in one step at the typical speed */
+#define LEAST_SOFTENING 1e-9 /* smaller, and its cube would underflow */
+#define LARGEST_VALUE 1e15   /* larger, and a square would overflow */
 
 static double power_of_two_near(double value)
 {
@@ -80,7 +80,8 @@ static via_status upload(const simulation *simulation, const scene *scene, const
                 bounded((particle->position[axis] - bulk->centre[axis]) / simulation->length_unit);
             speed[axis] = bounded(particle->velocity[axis] * per_speed);
         }
-        state[i] = (via_vector){at[0], at[1], at[2], (float)(particle->mass / simulation->mass_unit)};
+        state[i] =
+            (via_vector){at[0], at[1], at[2], (float)(particle->mass / simulation->mass_unit)};
         state[count + i] = (via_vector){speed[0], speed[1], speed[2], 0};
     }
 

@@ -6,7 +6,8 @@
 #include "particles/scene.h"
 
 /* Positions, velocities, accelerations, one slice of partial sums, a colour and a point. */
-#define SIMULATION_BYTES_PER_PARTICLE (4 * sizeof(via_vector) + sizeof(uint32_t) + sizeof(via_point))
+#define SIMULATION_BYTES_PER_PARTICLE                                                              \
+    (4 * sizeof(via_vector) + sizeof(uint32_t) + sizeof(via_point))
 
 /* The bodies are centred on the bulk, and scaled so that its radius and the total mass are near 1.
  * G stays 1, and single precision then serves any file's units. The bridge frees the memory. */

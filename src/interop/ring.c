@@ -52,8 +52,8 @@ static via_status read_desc(const via_ring_desc *desc, via_ring_desc *ring)
     if (ring->slot_count == 0)
         ring->slot_count = latest ? DEFAULT_LATEST_SLOTS : DEFAULT_IN_ORDER_SLOTS;
     if (ring->slot_count < fewest || ring->slot_count > VIA_MAX_RING_SLOTS)
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "this ring needs %u to %d slots, not %u", fewest,
-                        VIA_MAX_RING_SLOTS, ring->slot_count);
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "this ring needs %u to %d slots, not %u",
+                        fewest, VIA_MAX_RING_SLOTS, ring->slot_count);
     return VIA_OK;
 }
 

@@ -134,11 +134,12 @@ static via_status mark_is_reached(via_bridge *bridge, void *mark, bool *met)
 static via_status report_timeout(const via_bridge *bridge, via_mark mark)
 {
     bool graphics = via_timeline_side(mark.timeline) == VIA_SIDE_GRAPHICS;
-    return VIA_FAIL(VIA_ERROR_TIMEOUT,
-                    "waited %u ms for %s timeline %u to reach %" PRIu64 "; look for a use that was "
-                    "committed but not submitted or a kernel that does not end, or raise timeout_ms",
-                    bridge->info.timeout_ms, graphics ? "graphics" : "compute",
-                    graphics ? mark.timeline - VIA_COMPUTE_TIMELINES : mark.timeline, mark.value);
+    return VIA_FAIL(
+        VIA_ERROR_TIMEOUT,
+        "waited %u ms for %s timeline %u to reach %" PRIu64 "; look for a use that was "
+        "committed but not submitted or a kernel that does not end, or raise timeout_ms",
+        bridge->info.timeout_ms, graphics ? "graphics" : "compute",
+        graphics ? mark.timeline - VIA_COMPUTE_TIMELINES : mark.timeline, mark.value);
 }
 
 via_status via_timelines_await(via_bridge *bridge, via_mark mark)

@@ -25,7 +25,8 @@ static via_status check_desc(builder *build)
 {
     const via_bridge_desc *desc = &build->desc;
     if ((unsigned)desc->compute > VIA_COMPUTE_CPU || (unsigned)desc->api > VIA_API_VULKAN ||
-        (unsigned)desc->transport > VIA_TRANSPORT_EXTERNAL || (desc->flags & ~(uint32_t)KNOWN_FLAGS))
+        (unsigned)desc->transport > VIA_TRANSPORT_EXTERNAL ||
+        (desc->flags & ~(uint32_t)KNOWN_FLAGS))
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "via_bridge_desc has an unknown compute side, API, transport or flag");
     if (desc->cuda_context && desc->compute == VIA_COMPUTE_CPU)

@@ -52,6 +52,6 @@ via_status via_compute_raster_draw(via_presenter *presenter, const via_compute_r
 
     via_raster_job job = {*style, mapped[0].pointer, points->count, mapped[1].pointer, NULL};
     via_status status = draw_into_ring(presenter, raster->frames, &job, stream);
-    return via_first_failure(
-        status, via_unmap(presenter->bridge, resources, VIA_COUNT(resources), stream));
+    return via_first_failure(status,
+                             via_unmap(presenter->bridge, resources, VIA_COUNT(resources), stream));
 }

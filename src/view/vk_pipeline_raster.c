@@ -66,7 +66,8 @@ static via_status create_glow(const via_kit *kit, via_vk_pipeline_raster *raster
 via_status via_vk_pipeline_raster_create(const via_kit *kit, via_vk_pipeline_raster *raster)
 {
     VkFormatProperties light;
-    kit->vk.vkGetPhysicalDeviceFormatProperties(kit->info.physical_device, VIA_LIGHT_FORMAT, &light);
+    kit->vk.vkGetPhysicalDeviceFormatProperties(kit->info.physical_device, VIA_LIGHT_FORMAT,
+                                                &light);
     if (!(light.optimalTilingFeatures & VK_FORMAT_FEATURE_COLOR_ATTACHMENT_BLEND_BIT))
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
                         "this device cannot blend 32-bit floats; use the compute rasteriser");

@@ -256,7 +256,8 @@ static via_status create_bridge(via_bridge_desc desc, bool windowed, via_bridge 
     }
 
     via_status status = via_bridge_create(&desc, bridge);
-    bool no_swapchain = status == VIA_ERROR_MISSING_EXTENSION && strstr(via_error_message(), swapchain);
+    bool no_swapchain =
+        status == VIA_ERROR_MISSING_EXTENSION && strstr(via_error_message(), swapchain);
     return no_swapchain ? VIA_ERROR_NO_SWAPCHAIN : status;
 }
 

@@ -176,8 +176,8 @@ static via_status build_swapchain(const via_kit *kit, via_vk_swapchain *swapchai
     return VIA_KIT(kit, vkGetSwapchainImagesKHR, handle, &count, swapchain->images);
 }
 
-via_status via_vk_swapchain_rebuild(const via_kit *kit, via_vk_swapchain *swapchain, VkExtent2D size,
-                                    bool vsync)
+via_status via_vk_swapchain_rebuild(const via_kit *kit, via_vk_swapchain *swapchain,
+                                    VkExtent2D size, bool vsync)
 {
     VIA_TRY(drop_swapchain(kit, swapchain));
     swapchain->wanted_size = size;
@@ -212,8 +212,8 @@ via_status via_vk_swapchain_acquire(const via_kit *kit, via_vk_swapchain *swapch
     if (!swapchain->handle)
         return VIA_OK;
 
-    VkResult result = kit->vk.vkAcquireNextImageKHR(kit->device, swapchain->handle, ACQUIRE_LIMIT_NS,
-                                                    swapchain->acquired[frame], NULL, image);
+    VkResult result = kit->vk.vkAcquireNextImageKHR(
+        kit->device, swapchain->handle, ACQUIRE_LIMIT_NS, swapchain->acquired[frame], NULL, image);
     *ready = result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR;
     return note_result(swapchain, result, "vkAcquireNextImageKHR");
 }

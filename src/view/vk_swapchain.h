@@ -28,8 +28,8 @@ via_status via_vk_swapchain_create(const via_kit *kit, const via_window *window,
 
 /* For these two, the caller's submits have finished. */
 void via_vk_swapchain_destroy(const via_kit *kit, via_vk_swapchain *swapchain);
-via_status via_vk_swapchain_rebuild(const via_kit *kit, via_vk_swapchain *swapchain, VkExtent2D size,
-                                    bool vsync);
+via_status via_vk_swapchain_rebuild(const via_kit *kit, via_vk_swapchain *swapchain,
+                                    VkExtent2D size, bool vsync);
 
 bool via_vk_swapchain_fits(const via_vk_swapchain *swapchain, VkExtent2D size, bool vsync);
 
@@ -38,6 +38,7 @@ via_status via_vk_swapchain_acquire(const via_kit *kit, via_vk_swapchain *swapch
                                     uint32_t *image, bool *ready);
 
 /* Waits for filled[image]. */
-via_status via_vk_swapchain_present(const via_kit *kit, via_vk_swapchain *swapchain, uint32_t image);
+via_status via_vk_swapchain_present(const via_kit *kit, via_vk_swapchain *swapchain,
+                                    uint32_t image);
 
 #endif

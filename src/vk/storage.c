@@ -52,7 +52,8 @@ static via_status allocate(const via_vk_device *device, const VkMemoryRequiremen
                            uint32_t flags, via_vk_storage *storage)
 {
     uint32_t type = 0;
-    VIA_TRY(via_vk_choose_memory_type(&device->memory, requirements->memoryTypeBits, flags & VIA_VK_HOST_MAPPED, &type));
+    VIA_TRY(via_vk_choose_memory_type(&device->memory, requirements->memoryTypeBits,
+                                      flags & VIA_VK_HOST_MAPPED, &type));
     uint32_t heap = device->memory.memoryTypes[type].heapIndex;
     if (requirements->size > device->memory.memoryHeaps[heap].size)
         return report_too_large(device, requirements->size);
