@@ -18,9 +18,7 @@ static via_status submit(const raw *raw)
 {
     uint64_t filled = 2 * raw->frame - 1;
     uint64_t used = 2 * raw->frame;
-    VkPipelineStageFlags stages = raw->route == RAW_PINNED
-                                      ? VK_PIPELINE_STAGE_TRANSFER_BIT
-                                      : work_access(&raw->work, (via_resource){0}).stages;
+    VkPipelineStageFlags stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
     VkTimelineSemaphoreSubmitInfo values = {
         VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, NULL, 1, &filled, 1, &used};
     VkSubmitInfo info = {
@@ -71,8 +69,8 @@ static void record_shared(const raw *raw, VkCommandBuffer commands)
         .buffer = raw->share.buffer.handle,
         .size = VK_WHOLE_SIZE,
     };
-    vk->vkCmdPipelineBarrier(commands, access.stages, access.stages, 0, 0, NULL, 1, &barrier, 0,
-                             NULL);
+    vk->vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, access.stages, 0, 0, NULL,
+                             1, &barrier, 0, NULL);
     work_record(&raw->work, barrier.buffer, commands);
 
     barrier.dstAccessMask = 0;

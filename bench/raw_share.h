@@ -2,7 +2,7 @@
 #ifndef BENCH_RAW_SHARE_H
 #define BENCH_RAW_SHARE_H
 
-#include "cuda_check.h"
+#include "support/cuda_check.h"
 #include "support/vulkan_kit.h"
 
 typedef struct raw_share {

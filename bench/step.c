@@ -3,7 +3,7 @@
 #include "dispatch.h"
 
 #ifdef VIA_WITH_CUDA
-#include "cuda_check.h"
+#include "support/cuda_check.h"
 #endif
 
 #define STEP_US 340.0

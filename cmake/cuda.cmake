@@ -11,7 +11,7 @@ if(VIADUCT_CUDA)
 endif()
 
 if(NOT VIADUCT_WITH_CUDA)
-    message(STATUS "Viaduct: no CUDA toolkit (12.0 or later) is in use, so this build has the "
+    message(NOTICE "Viaduct: no CUDA toolkit (12.0 or later) is in use, so this build has the "
                    "CPU side only")
     return()
 endif()

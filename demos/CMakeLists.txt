@@ -19,4 +19,4 @@ set_target_properties(viaduct_command PROPERTIES
     OUTPUT_NAME viaduct RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}
     INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR})
 target_link_libraries(viaduct_command PRIVATE
-    viaduct_bench viaduct_particles viaduct_kit viaduct_json viaduct_view m)
+    viaduct_bench viaduct_conformance viaduct_particles viaduct_kit viaduct_json viaduct_view m)

@@ -7,6 +7,7 @@
 via_status command_info(const options *options);
 via_status command_inspect(const options *options);
 via_status command_particles(const options *options);
+via_status command_conformance(const options *options);
 via_status command_bench(const options *options);
 
 #endif

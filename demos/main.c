@@ -28,6 +28,8 @@ static const command commands[] = {
     {"inspect", " FILE", COMMAND_INSPECT, command_inspect,
      "Print a particle file's format, count, bounds, centroid and mass", ""},
     {"info", "", COMMAND_INFO, command_info, "List the devices, and which paths work and why", ""},
+    {"conformance", "", COMMAND_CONFORMANCE, command_conformance,
+     "Test this machine's interop on every path that it has", ""},
     {"bench", "", COMMAND_BENCH, command_bench, "Time Viaduct beside hand-written code", ""},
 };
 

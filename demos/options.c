@@ -13,7 +13,7 @@
 
 #define ANY_COMMAND (~0U)
 #define DEMOS COMMAND_PARTICLES
-#define WITH_BRIDGE (DEMOS | COMMAND_BENCH)
+#define WITH_BRIDGE (DEMOS | COMMAND_BENCH | COMMAND_CONFORMANCE)
 #define LAST_DEVICE 1023
 
 #define USAGE(...) VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
@@ -122,8 +122,8 @@ static const flag flags[] = {
      "what moves the particles (default: nbody)"},
     {"--count", "N", parse_whole, FIELD(count), COMMAND_PARTICLES, 1,
      "particles to generate (default: what stays interactive)"},
-    {"--seed", "N", parse_whole, FIELD(seed), COMMAND_PARTICLES, 0,
-     "for the generated scene (default: 1)"},
+    {"--seed", "N", parse_whole, FIELD(seed), COMMAND_PARTICLES | COMMAND_CONFORMANCE, 0,
+     "for the generated data (default: 1)"},
     {"--softening", "LENGTH", parse_positive, FIELD(softening), COMMAND_PARTICLES, 0,
      "in the scene's units (default: the file's, else derived)"},
     {"--time-step", "TIME", parse_positive, FIELD(time_step), COMMAND_PARTICLES, 0,
@@ -132,8 +132,10 @@ static const flag flags[] = {
      "draw in kernels (default) or as vertices"},
     {"--blend", "glow|depth", parse_choice, FIELD(blend), COMMAND_PARTICLES, 0,
      "add light up (default) or show the nearest particle"},
-    {"--filter", "GLOB", parse_text, FIELD(filter), COMMAND_BENCH, 0,
+    {"--filter", "GLOB", parse_text, FIELD(filter), COMMAND_BENCH | COMMAND_CONFORMANCE, 0,
      "run only the cases that match, such as 'ring.*'"},
+    {"--list", NULL, parse_switch, FIELD(list), COMMAND_CONFORMANCE, 0,
+     "name the cases, and run none"},
     {"--headless", NULL, parse_switch, FIELD(headless), WITH_BRIDGE, 0, "open no window"},
     {"--frames", "N", parse_whole, FIELD(frames), DEMOS, 1,
      "stop after N frames (default: 300 when headless)"},

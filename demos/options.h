@@ -9,6 +9,7 @@ typedef enum command_bit {
     COMMAND_PARTICLES = 1 << 1,
     COMMAND_INSPECT = 1 << 2,
     COMMAND_BENCH = 1 << 3,
+    COMMAND_CONFORMANCE = 1 << 4,
 } command_bit;
 
 typedef enum simulation_kind {
@@ -35,6 +36,7 @@ typedef struct options {
     uint64_t seed; /* default 1 */
     double softening;
     double time_step;
+    bool list;
     bool headless;
     bool validate;
     bool json;

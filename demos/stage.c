@@ -20,6 +20,15 @@ static void note_interrupt(int signal_number)
     interrupted = 1;
 }
 
+/* The first Ctrl-C ends the run in good order, and the second ends the process. */
+static void catch_interrupts(void)
+{
+    struct sigaction action = {.sa_handler = note_interrupt,
+                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    (void)sigaction(SIGINT, &action, NULL);
+    (void)sigaction(SIGTERM, &action, NULL);
+}
+
 static via_status create_view(stage *stage, uint32_t timeout_ms, bool headless)
 {
     const options *options = stage->options;
@@ -56,6 +65,7 @@ via_status stage_open(const options *options, const char *name, uint32_t timeout
     if (options->output)
         VIA_TRY(via_output_check(options->output));
 
+    catch_interrupts();
     via_status status = create_view(opened, timeout_ms, options->headless);
     if (status == VIA_ERROR_NO_DISPLAY || status == VIA_ERROR_NO_SWAPCHAIN)
         status = go_headless(opened, timeout_ms);
@@ -77,12 +87,6 @@ via_status stage_close(stage *stage, via_status status)
 
 void stage_start(stage *stage)
 {
-    /* The first Ctrl-C ends the run in good order, and the second ends the process. */
-    struct sigaction action = {.sa_handler = note_interrupt,
-                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    (void)sigaction(SIGINT, &action, NULL);
-    (void)sigaction(SIGTERM, &action, NULL);
-
     stage->home = *via_view_get_camera(stage->view);
     stage->start = stage->title_time = via_clock_seconds();
 }

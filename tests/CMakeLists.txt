@@ -1,0 +1,43 @@
+find_library(VIADUCT_CMOCKA_LIBRARY cmocka REQUIRED)
+find_program(VIADUCT_PYTEST NAMES pytest-3 pytest REQUIRED)
+
+set(environment
+    VIADUCT=$<TARGET_FILE:viaduct_command>
+    LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
+
+function(viaduct_test name)
+    add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+    set_tests_properties(${name} PROPERTIES
+        ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 1200)
+endfunction()
+
+function(viaduct_unit name)
+    cmake_parse_arguments(unit "" "" "SOURCES;LIBRARIES" ${ARGN})
+    add_executable(test_${name} unit/test_${name}.c ${unit_SOURCES})
+    viaduct_configure(test_${name})
+    target_link_libraries(test_${name} PRIVATE ${unit_LIBRARIES} ${VIADUCT_CMOCKA_LIBRARY} m)
+endfunction()
+
+viaduct_unit(choose LIBRARIES viaduct_static)
+viaduct_unit(ledger SOURCES unit/ledger_model.c LIBRARIES viaduct_static)
+viaduct_unit(ring_ledger LIBRARIES viaduct_static)
+foreach(name choose ledger ring_ledger)
+    viaduct_test(${name} test_${name})
+endforeach()
+
+viaduct_unit(nbody SOURCES unit/unit.c LIBRARIES viaduct_particles viaduct)
+viaduct_unit(view SOURCES unit/unit.c LIBRARIES viaduct_view)
+foreach(compute cpu cuda)
+    viaduct_test(nbody.${compute} test_nbody ${compute})
+    viaduct_test(view.${compute} test_view ${compute})
+    viaduct_test(conformance.${compute} viaduct_command conformance --validate --compute ${compute})
+endforeach()
+set_tests_properties(conformance.cuda PROPERTIES
+    SKIP_REGULAR_EXPRESSION "nothing could be tested")
+
+file(GLOB scripts CONFIGURE_DEPENDS command/test_*.py)
+foreach(script ${scripts})
+    cmake_path(GET script STEM name)
+    string(REPLACE test_ command. name ${name})
+    viaduct_test(${name} ${VIADUCT_PYTEST} -q -rs -p no:cacheprovider ${script})
+endforeach()

@@ -21,6 +21,7 @@ typedef struct via_vk_barrier_store {
 typedef struct via_vk_use_state {
     uint32_t family;
     VkPipelineStageFlags stages; /* of all its accesses */
+    VkPipelineStageFlags wait_stages;
     via_vk_barrier_key keys[VIA_MAX_BATCH];
     via_vk_barriers opening;
     via_vk_barriers closing;

@@ -66,7 +66,7 @@ static void describe_use(const via_vk_side *side, const via_use *use, via_vk_use
         uint32_t wait = contents->wait_count++;
         contents->wait_semaphores[wait] = side->semaphores.timelines[timeline].handle;
         contents->wait_values[wait] = use->plan.waits[timeline];
-        contents->wait_stages[wait] = state->stages;
+        contents->wait_stages[wait] = state->wait_stages;
     }
 }
 

@@ -1,6 +1,6 @@
 /* The CUDA Runtime's errors as statuses. */
-#ifndef BENCH_CUDA_CHECK_H
-#define BENCH_CUDA_CHECK_H
+#ifndef VIA_SUPPORT_CUDA_CHECK_H
+#define VIA_SUPPORT_CUDA_CHECK_H
 
 #include "support/common.h"
 

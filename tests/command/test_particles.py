@@ -1,0 +1,97 @@
+"""The particle demo, headless."""
+
+import os
+import resource
+import signal
+
+import numpy as np
+import pytest
+from PIL import Image
+from tipsy import tipsy
+
+SMALL = ("--size", "320x200", "--count", 1500)
+
+
+def picture(path):
+    return np.asarray(Image.open(path).convert("RGB")).astype(int)
+
+
+@pytest.mark.parametrize("raster", ["compute", "pipeline"])
+def test_a_run_reports_and_draws(viaduct, raster):
+    flags = ("--headless", "--validate", "--frames", 12, "--raster", raster, "--output", "a.png")
+    report = viaduct.json("particles", *SMALL, *flags)
+    assert (report["api"], report["transport"]) == ("vulkan", "external")
+    assert (report["count"], report["frames"], report["bytes_copied"]) == (1500, 12, 0)
+    assert 0 < report["energy_drift"] < 1e-3
+
+    pixels = picture(viaduct.folder / "a.png")
+    assert pixels.shape == (200, 320, 3)
+    assert 0.01 < (pixels.max(axis=2) > 60).mean() < 0.6
+
+
+def test_the_seed_decides_the_picture(viaduct):
+    for name, seed in (("a", 1), ("b", 1), ("c", 2)):
+        flags = ("--headless", "--frames", 3, "--blend", "depth", "--seed", seed, "--output", name)
+        viaduct.run("particles", *SMALL, *flags)
+    a, b, c = (picture(viaduct.folder / name) for name in "abc")
+    assert (a == b).all() and (a != c).any()
+
+
+def test_the_camera_ignores_outliers(viaduct):
+    bulk = [(1, *(1000 + place)) for place in np.random.default_rng(1).normal(size=(500, 3))]
+    (viaduct.folder / "stray").write_bytes(tipsy(stars=[*bulk, (1, 1e7, 0, 0)]))
+    flags = ("--headless", "--sim", "none", "--blend", "depth", "--frames", 1, "--output", "a.png")
+    viaduct.run("particles", "stray", "--size", "200x200", *flags)
+
+    rows, columns = np.nonzero(picture(viaduct.folder / "a.png").max(axis=2) > 60)
+    assert abs(rows.mean() - 100) < 15 and abs(columns.mean() - 100) < 15
+    assert 20 < rows.std() < 60
+
+
+def test_without_a_display_it_says_so_and_writes_a_picture(viaduct):
+    _, errors = viaduct.run("particles", *SMALL, "--frames", 2)
+    assert "headless" in errors and "particles.png" in errors
+    assert picture(viaduct.folder / "particles.png").shape == (200, 320, 3)
+
+
+def test_energy_is_kept_over_1000_steps(viaduct):
+    flags = ("--headless", "--size", "32x32", "--count", 1500, "--frames", 1000)
+    assert viaduct.json("particles", *flags)["energy_drift"] < 1e-3
+
+
+def test_the_galaxy_keeps_its_energy_on_cuda(viaduct, data, cuda):
+    flags = ("--headless", "--compute", "cuda", "--frames", 1000)
+    report = viaduct.json("particles", data / "galaxy_20K.bin", *flags)
+    assert report["count"] == 20000 and report["energy_drift"] < 1e-3
+
+
+def test_a_count_beyond_memory_is_refused(viaduct):
+    assert "do not fit in memory" in viaduct.refuse("particles", "--headless", "--count", 10**13)
+
+
+@pytest.mark.parametrize("path", ["no/such/folder.png", ".", "/dev/full"])
+def test_an_unwritable_output_is_refused(viaduct, path):
+    flags = ("--headless", "--compute", "cpu", "--frames", 1, "--output", path)
+    assert f"'{path}'" in viaduct.refuse("particles", *SMALL, *flags)
+
+
+def test_a_failed_write_keeps_the_old_file(viaduct):
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
+
+    (viaduct.folder / "a.png").write_text("old")
+    flags = ("--headless", "--compute", "cpu", "--frames", 1, "--output", "a.png")
+    assert "'a.png'" in viaduct.refuse("particles", *SMALL, *flags, preexec_fn=limit_files)
+    assert os.listdir(viaduct.folder) == ["a.png"]
+    assert (viaduct.folder / "a.png").read_text() == "old"
+
+
+def test_ctrl_c_still_writes_the_picture(viaduct):
+    with viaduct.start("particles", *SMALL, "--frames", 10**9) as process:
+        try:
+            assert "headless" in process.stderr.readline()
+            process.send_signal(signal.SIGINT)
+            assert process.wait(timeout=120) == 0
+        finally:
+            process.kill()
+    assert picture(viaduct.folder / "particles.png").shape == (200, 320, 3)

@@ -1,0 +1,124 @@
+"""The demo's window on a private X server, with real key, mouse and resize events."""
+
+import io
+import json
+import os
+import shutil
+import subprocess
+import time
+
+import numpy as np
+import pytest
+from PIL import Image
+
+TOOLS = ("Xvfb", "openbox", "xdotool", "import")
+
+
+def wait_until(condition, what):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"waited in vain for {what}"
+        time.sleep(0.05)
+    return result
+
+
+@pytest.fixture(scope="module")
+def display():
+    if missing := [tool for tool in TOOLS if not shutil.which(tool)]:
+        pytest.skip(f"not installed: {missing}")
+
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1024x768x24"]
+    with subprocess.Popen([*command, "-noreset"], stdout=subprocess.PIPE, text=True) as server:
+        name = ":" + server.stdout.readline().strip()
+        environment = {**os.environ, "DISPLAY": name}
+        with subprocess.Popen(["openbox"], env=environment) as manager:
+            probe = ["xdotool", "get_num_desktops"]
+            wait_until(lambda: subprocess.call(probe, env=environment) == 0, "the window manager")
+            yield name
+            manager.terminate()
+        server.terminate()
+
+
+class Window:
+    def __init__(self, viaduct, process):
+        self.environment = viaduct.environment
+        self.process = process
+        self.id = wait_until(self.find, "the window")
+        self.send("windowactivate", "--sync", self.id)
+
+    def send(self, *arguments, program="xdotool"):
+        command = [program, *map(str, arguments)]
+        done = subprocess.run(command, env=self.environment, capture_output=True, timeout=60)
+        return done.stdout
+
+    def find(self):
+        assert self.process.poll() is None, self.process.stderr.read()
+        return self.send("search", "--onlyvisible", "--name", "^Viaduct.*fps").decode().strip()
+
+    def title_has(self, words):
+        return words in self.send("getwindowname", self.id).decode()
+
+    def grab(self):
+        contents = self.send("-silent", "-window", self.id, "png:-", program="import")
+        return np.asarray(Image.open(io.BytesIO(contents)).convert("RGB")).astype(int)
+
+    def shows(self, expected):
+        return np.array_equal(self.grab(), expected)
+
+    def drag(self, button):
+        self.send("mousemove", "--window", self.id, 100, 100, "sleep", 0.2, "mousedown", button)
+        self.send("sleep", 0.2, "mousemove", "--window", self.id, 150, 120)
+        self.send("sleep", 0.2, "mouseup", button)
+
+    def quit(self, key):
+        self.send("key", key)
+        output, errors = self.process.communicate(timeout=60)
+        assert self.process.returncode == 0, errors
+        return json.loads(output)
+
+
+@pytest.fixture(params=["compute", "pipeline"])
+def window(request, viaduct, display):
+    viaduct.environment["DISPLAY"] = display
+    scene = ("--sim", "none", "--blend", "depth", "--count", 3000, "--size", "320x240")
+    flags = ("--raster", request.param, "--compute", "cpu", "--validate", "--json")
+    with viaduct.start("particles", *scene, *flags, "--output", "last.png") as process:
+        try:
+            yield Window(viaduct, process)
+        finally:
+            process.kill()
+
+
+def test_the_mouse_moves_the_camera_and_r_resets_it(window):
+    home = window.grab()
+    assert (home.max(axis=2) > 60).mean() > 0.01
+
+    for move in (lambda: window.drag(1), lambda: window.drag(3), lambda: window.send("click", 4)):
+        move()
+        wait_until(lambda: not window.shows(home), "the camera to move")
+        window.send("key", "r")
+        wait_until(lambda: window.shows(home), "the camera to return")
+    assert window.quit("q")["headless"] is False
+
+
+def test_keys_pause_and_switch_vsync(window):
+    window.send("key", "space", "v")
+    wait_until(lambda: window.title_has("vsync off, paused"), "the title")
+    window.send("key", "space", "v")
+    wait_until(lambda: not window.title_has("vsync off"), "the title")
+    assert not window.title_has("paused")
+    assert window.quit("Escape")["frames"] > 1
+
+
+def test_it_survives_resizing_and_minimising(window, viaduct):
+    for width, height in ((200, 400), (33, 17), (700, 90), (501, 333)):
+        window.send("windowsize", "--sync", window.id, width, height)
+    window.send("windowminimize", "--sync", window.id, "sleep", 0.5)
+    window.send("windowactivate", "--sync", window.id, "key", "space")
+    wait_until(lambda: window.title_has("paused"), "the window to come back")
+
+    on_screen = window.grab()
+    report = window.quit("q")
+    assert (report["width"], report["height"]) == (501, 333)
+    saved = np.asarray(Image.open(viaduct.folder / "last.png").convert("RGB"))
+    assert np.array_equal(on_screen, saved)

@@ -1,0 +1,15 @@
+"""Writes Tipsy files for the tests."""
+
+import struct
+
+FIELDS = (12, 9, 11)  # floats in a gas, a dark and a star record
+
+
+def tipsy(order="<", gas=(), dark=(), stars=(), claimed=None):
+    """Each particle is mass, position and velocity. `claimed` replaces the count of stars."""
+    counts = [len(gas), len(dark), len(stars) if claimed is None else claimed]
+    contents = struct.pack(order + "d6i", 0.0, sum(counts), 3, *counts, 0)
+    for fields, particles in zip(FIELDS, (gas, dark, stars), strict=True):
+        for particle in particles:
+            contents += struct.pack(f"{order}{fields}f", *particle, *[0] * (fields - len(particle)))
+    return contents

@@ -1,0 +1,20 @@
+#include "cases.h"
+
+const trial_case *case_at(uint32_t index)
+{
+    static const trial_case *const lists[] = {
+        buffer_cases, ordering_cases, cost_cases,   misuse_cases, argument_cases,
+        ring_cases,   lifetime_cases, thread_cases, vulkan_cases,
+#ifdef VIA_WITH_CUDA
+        cuda_cases,
+#endif
+    };
+
+    for (size_t list = 0; list < VIA_COUNT(lists); list++) {
+        for (const trial_case *one = lists[list]; one->name; one++) {
+            if (index-- == 0)
+                return one;
+        }
+    }
+    return NULL;
+}

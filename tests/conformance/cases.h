@@ -1,0 +1,22 @@
+/* Every case, in the order in which they run. */
+#ifndef CONFORMANCE_CASES_H
+#define CONFORMANCE_CASES_H
+
+#include "trial.h"
+
+/* Each list ends with a case that has no name. */
+extern const trial_case buffer_cases[];
+extern const trial_case ordering_cases[];
+extern const trial_case cost_cases[];
+extern const trial_case misuse_cases[];
+extern const trial_case argument_cases[];
+extern const trial_case ring_cases[];
+extern const trial_case lifetime_cases[];
+extern const trial_case thread_cases[];
+extern const trial_case vulkan_cases[];
+extern const trial_case cuda_cases[];
+
+/* NULL past the last. */
+const trial_case *case_at(uint32_t index);
+
+#endif

@@ -1,0 +1,47 @@
+/* Which cases a run has on which paths, and what became of each. */
+#ifndef CONFORMANCE_PLAN_H
+#define CONFORMANCE_PLAN_H
+
+#include "cases.h"
+#include "options.h"
+
+typedef struct plan_path {
+    const char *name;
+    via_compute compute;
+    via_api api;
+    via_transport transport;
+    uint32_t flags; /* via_bridge_flag bits */
+} plan_path;
+
+typedef enum plan_result {
+    RESULT_PASS,
+    RESULT_FAIL,
+    RESULT_SKIP,
+    RESULT_KINDS,
+} plan_result;
+
+/* Small enough to cross a pipe in one piece. */
+typedef struct plan_outcome {
+    plan_result result;
+    bool no_path; /* skipped because the machine does not have the path */
+    double seconds;
+    char reason[VIA_MESSAGE_SIZE];
+} plan_outcome;
+
+typedef struct plan_item {
+    const trial_case *one;
+    const plan_path *path;
+    plan_outcome outcome;
+} plan_item;
+
+/* The items of one path are neighbours. */
+typedef struct plan {
+    const options *options;
+    plan_item *items;
+    size_t count;
+} plan;
+
+/* Fails if the flags leave no case. The caller frees `items`. */
+via_status plan_create(const options *options, plan *created);
+
+#endif

@@ -1,0 +1,22 @@
+/* A run's results, as text and as JSON. */
+#ifndef CONFORMANCE_REPORT_H
+#define CONFORMANCE_REPORT_H
+
+#include "plan.h"
+
+#include <cjson/cJSON.h>
+
+typedef struct tally {
+    size_t results[RESULT_KINDS];
+    size_t cuda_tested;
+} tally;
+
+tally report_tally(const plan *plan);
+void report_progress(const plan *plan, size_t index);
+void report_summary(const plan *plan, double seconds);
+void report_list(const plan *plan);
+
+/* Without `ran`, the cases have no results. */
+cJSON *report_json(const plan *plan, bool ran);
+
+#endif

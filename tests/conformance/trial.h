@@ -1,0 +1,83 @@
+/* What a conformance case works with. A case returns VIA_OK, a failure, or trial_skip's result. */
+#ifndef CONFORMANCE_TRIAL_H
+#define CONFORMANCE_TRIAL_H
+
+#include "painter.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define TRIAL_MOST_KEPT 4096
+
+typedef struct trial_kept {
+    enum {
+        KEPT_BYTES,
+        KEPT_RESOURCE,
+        KEPT_RING,
+        KEPT_STREAM,
+        KEPT_MEMORY
+    } kind;
+    void *pointer;
+    uint64_t id;
+} trial_kept;
+
+/* The cases of one path share a bridge until one of them fails. */
+typedef struct trial {
+    via_bridge_desc desc;
+    via_bridge *bridge;
+    const via_bridge_info *info;
+    via_stream stream;
+    painter *painter;
+    bool cuda;
+    uint64_t random;
+    bool skipped;
+    uint32_t kept_count;
+    trial_kept kept[TRIAL_MOST_KEPT];
+} trial;
+
+typedef enum trial_need {
+    ANY_PATH = 0,
+    NEEDS_CUDA = 1 << 0,
+    NEEDS_VULKAN = 1 << 1,
+} trial_need;
+
+typedef struct trial_case {
+    const char *name;
+    via_status (*run)(trial *trial);
+    uint32_t needs; /* trial_need bits: the paths that it applies to */
+} trial_case;
+
+#define CHECK(condition)                                                                           \
+    do {                                                                                           \
+        if (!(condition))                                                                          \
+            return VIA_FAIL(VIA_ERROR_DRIVER, "in %s, line %d: %s does not hold", __func__,        \
+                            __LINE__, #condition);                                                 \
+    } while (0)
+
+/* The call must fail with exactly this status, and with these words in its message. */
+#define REFUSED(status, words, call) VIA_TRY(trial_refused(status, words, call, #call))
+
+via_status trial_refused(via_status expected, const char *words, via_status status,
+                         const char *call);
+via_status trial_skip(trial *trial, const char *reason);
+via_status trial_compare(const void *found, const void *expected, size_t size, const char *what);
+
+/* Close it after a failure too. */
+via_status trial_open(const via_bridge_desc *desc, trial *trial);
+via_status trial_close(trial *trial);
+
+/* Runs `body` on a second bridge of the same path, which it may break or destroy. */
+via_status trial_apart(trial *parent, uint32_t timeout_ms, via_status (*body)(trial *apart));
+
+/* Frees what the functions below made, and fails if a resource is left over. */
+via_status trial_tidy(trial *trial);
+
+via_status trial_random_bytes(trial *trial, size_t size, uint8_t **bytes);
+via_status trial_buffer(trial *trial, size_t size, via_resource *buffer);
+via_status trial_ring(trial *trial, via_ring_desc desc, size_t slot_size, via_ring *ring);
+via_status trial_stream(trial *trial, via_stream *stream);
+via_status trial_memory(trial *trial, size_t size, uint8_t **memory);
+
+via_counters trial_counters(const trial *trial);
+
+#endif

@@ -1,0 +1,188 @@
+#include "vk_painter.h"
+
+#include <stdlib.h>
+
+static via_status begin_commands(const vk_painter *painter, const vk_lane *lane,
+                                 VkCommandBuffer *commands)
+{
+    if (lane->submitted >= VK_PAINTER_COMMANDS)
+        VIA_TRY(via_kit_wait(&painter->kit, lane->progress,
+                             lane->submitted + 1 - VK_PAINTER_COMMANDS, "an earlier copy"));
+    *commands = lane->commands[lane->submitted % VK_PAINTER_COMMANDS];
+    return via_kit_begin(&painter->kit, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT, *commands);
+}
+
+static via_status record_copy(const vk_painter *painter, const vk_lane *lane,
+                              const painter_copy *copy, VkCommandBuffer commands)
+{
+    const via_vk_table *vk = &painter->kit.vk;
+    VkBufferCopy half = {0, PAINTER_BALLAST_SIZE, PAINTER_BALLAST_SIZE};
+    for (uint32_t i = 0; i < copy->stall; i++) {
+        vk->vkCmdCopyBuffer(commands, lane->ballast.handle, lane->ballast.handle, 1, &half);
+        via_kit_barrier(&painter->kit, commands);
+    }
+
+    VkBuffer buffer = NULL;
+    VIA_TRY(via_vk_get_buffer(painter->base.bridge, copy->resource, &buffer));
+    if (copy->store)
+        vk->vkCmdCopyBuffer(commands, painter->tray.handle, buffer, 1,
+                            &(VkBufferCopy){copy->tray_offset, copy->offset, copy->size});
+    else
+        vk->vkCmdCopyBuffer(commands, buffer, painter->tray.handle, 1,
+                            &(VkBufferCopy){copy->offset, copy->tray_offset, copy->size});
+    return VIA_OK;
+}
+
+/* The tray's own barrier. It orders nothing that the bridge has to. */
+static void publish_tray(const vk_painter *painter, VkCommandBuffer commands)
+{
+    VkBufferMemoryBarrier barrier = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
+        .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
+        .dstAccessMask = VK_ACCESS_HOST_READ_BIT,
+        .buffer = painter->tray.handle,
+        .size = VK_WHOLE_SIZE,
+    };
+    painter->kit.vk.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                                         VK_PIPELINE_STAGE_HOST_BIT, 0, 0, NULL, 1, &barrier, 0,
+                                         NULL);
+}
+
+static via_status copy(painter *base, const painter_copy *copies, uint32_t count)
+{
+    vk_painter *painter = (vk_painter *)base;
+    vk_lane *lane = &painter->lanes[copies[0].copy_lane];
+    VkCommandBuffer commands = NULL;
+    VIA_TRY(begin_commands(painter, lane, &commands));
+
+    via_vk_access accesses[VIA_MAX_BATCH];
+    via_status status = VIA_OK;
+    for (uint32_t i = 0; i < count && status == VIA_OK; i++) {
+        accesses[i] = (via_vk_access){
+            .resource = copies[i].resource,
+            .stages = VK_PIPELINE_STAGE_TRANSFER_BIT,
+            .access = copies[i].store ? VK_ACCESS_TRANSFER_WRITE_BIT : VK_ACCESS_TRANSFER_READ_BIT,
+        };
+        status = record_copy(painter, lane, &copies[i], commands);
+    }
+    publish_tray(painter, commands);
+    VIA_TRY(via_first_failure(status, VIA_VK(&painter->kit.vk, vkEndCommandBuffer, commands)));
+
+    via_vk_semaphore done = {lane->progress, lane->submitted + 1, 0};
+    VIA_TRY(via_vk_submit(base->bridge,
+                          &VIA_DESC(via_vk_submit_desc, .queue = lane->queue.queue,
+                                    .accesses = accesses, .access_count = count,
+                                    .command_buffers = &commands, .command_buffer_count = 1,
+                                    .signals = &done, .signal_count = 1)));
+    lane->submitted++;
+    return VIA_OK;
+}
+
+static via_status submit_by_hand(const vk_painter *painter, vk_lane *lane, const via_vk_use *use,
+                                 VkCommandBuffer commands)
+{
+    VkSemaphore signals[] = {use->signal_semaphore, lane->progress};
+    uint64_t signal_values[] = {use->signal_value, lane->submitted + 1};
+    VkTimelineSemaphoreSubmitInfo values = {
+        .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+        .waitSemaphoreValueCount = use->wait_count,
+        .pWaitSemaphoreValues = use->wait_values,
+        .signalSemaphoreValueCount = VIA_COUNT(signal_values),
+        .pSignalSemaphoreValues = signal_values,
+    };
+    VkSubmitInfo info = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+        .pNext = &values,
+        .waitSemaphoreCount = use->wait_count,
+        .pWaitSemaphores = use->wait_semaphores,
+        .pWaitDstStageMask = use->wait_stages,
+        .commandBufferCount = 1,
+        .pCommandBuffers = &commands,
+        .signalSemaphoreCount = VIA_COUNT(signal_values),
+        .pSignalSemaphores = signals,
+    };
+    VIA_TRY(VIA_VK(&painter->kit.vk, vkQueueSubmit, lane->queue.queue, 1, &info, NULL));
+    lane->submitted++;
+    return VIA_OK;
+}
+
+via_status vk_painter_submit_use(painter *base, const via_vk_use *use, const painter_copy *copy)
+{
+    vk_painter *painter = (vk_painter *)base;
+    vk_lane *lane = &painter->lanes[copy && copy->copy_lane];
+    VkCommandBuffer commands = NULL;
+    VIA_TRY(begin_commands(painter, lane, &commands));
+
+    VIA_TRY(via_vk_record_opening(base->bridge, use, commands));
+    if (copy)
+        VIA_TRY(record_copy(painter, lane, copy, commands));
+    VIA_TRY(via_vk_record_closing(base->bridge, use, commands));
+    publish_tray(painter, commands);
+    VIA_TRY(VIA_VK(&painter->kit.vk, vkEndCommandBuffer, commands));
+    return submit_by_hand(painter, lane, use, commands);
+}
+
+static via_status finish(painter *base)
+{
+    const vk_painter *painter = (vk_painter *)base;
+    for (size_t i = 0; i < VIA_COUNT(painter->lanes); i++)
+        VIA_TRY(via_kit_wait(&painter->kit, painter->lanes[i].progress, painter->lanes[i].submitted,
+                             "the case's copies"));
+    return VIA_OK;
+}
+
+static via_status hold(painter *base, const via_resource *resources, uint32_t count)
+{
+    via_vk_access accesses[VIA_MAX_BATCH];
+    for (uint32_t i = 0; i < count; i++)
+        accesses[i] = (via_vk_access){.resource = resources[i]};
+    return via_vk_begin(base->bridge, accesses, count, NULL, &((vk_painter *)base)->held);
+}
+
+static via_status let_go(painter *base)
+{
+    const via_vk_use *use = &((vk_painter *)base)->held;
+    VIA_TRY(vk_painter_submit_use(base, use, NULL));
+    return via_vk_commit(base->bridge, use);
+}
+
+static void destroy(painter *base)
+{
+    vk_painter *painter = (vk_painter *)base;
+    const via_kit *kit = &painter->kit;
+    (void)finish(base);
+
+    for (size_t i = 0; i < VIA_COUNT(painter->lanes); i++) {
+        kit->vk.vkDestroyCommandPool(kit->device, painter->lanes[i].pool, NULL);
+        kit->vk.vkDestroySemaphore(kit->device, painter->lanes[i].progress, NULL);
+        via_kit_destroy_buffer(kit, &painter->lanes[i].ballast);
+    }
+    via_kit_destroy_buffer(kit, &painter->tray);
+    free(painter);
+}
+
+static via_status create_lane(const via_kit *kit, via_vk_queue queue, vk_lane *lane)
+{
+    lane->queue = queue;
+    VIA_TRY(via_kit_create_timeline(kit, NULL, &lane->progress));
+    VIA_TRY(via_kit_create_buffer(kit, 2 * PAINTER_BALLAST_SIZE, 0, false, &lane->ballast));
+    return via_kit_create_commands(kit, queue.family, VK_PAINTER_COMMANDS, &lane->pool,
+                                   lane->commands);
+}
+
+via_status vk_painter_create(via_bridge *bridge, painter **created)
+{
+    static const painter_ops ops = {destroy, copy, finish, hold, let_go};
+    vk_painter *painter = calloc(1, sizeof *painter);
+    if (!painter)
+        return VIA_NO_MEMORY("the painter");
+    painter->base = (struct painter){&ops, bridge, NULL};
+    *created = &painter->base;
+
+    via_kit *kit = &painter->kit;
+    via_kit_init(kit, bridge);
+    VIA_TRY(via_kit_create_buffer(kit, PAINTER_TRAY_SIZE, 0, true, &painter->tray));
+    painter->base.tray = painter->tray.host;
+    VIA_TRY(create_lane(kit, kit->info.graphics, &painter->lanes[0]));
+    return create_lane(kit, kit->info.copy, &painter->lanes[1]);
+}

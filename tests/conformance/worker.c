@@ -1,0 +1,95 @@
+#include "worker.h"
+
+#include "console.h"
+#include "support/clock.h"
+#include "support/text.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+static atomic_flag validation_spoke = ATOMIC_FLAG_INIT;
+static char first_validation_message[VIA_MESSAGE_SIZE];
+
+static void note_validation(void *user, via_log_level level, const char *message)
+{
+    (void)user;
+    if (level == VIA_LOG_VALIDATION && !atomic_flag_test_and_set(&validation_spoke))
+        VIA_FORMAT(first_validation_message, "%s", message);
+}
+
+static via_status open_path(const options *options, const plan_path *path, trial *trial)
+{
+    via_bridge_desc desc = console_bridge_desc(options);
+    desc.compute = path->compute;
+    desc.api = path->api;
+    desc.transport = path->transport;
+    desc.flags |= path->flags;
+    desc.log = note_validation;
+    return trial_open(&desc, trial);
+}
+
+static bool path_is_absent(const trial *trial, via_status status)
+{
+    return !trial->bridge && status >= VIA_ERROR_NO_CUDA && status < VIA_ERROR_OUT_OF_MEMORY;
+}
+
+static plan_outcome outcome_of(plan_result result)
+{
+    plan_outcome outcome = {.result = result};
+    if (result != RESULT_PASS)
+        VIA_FORMAT(outcome.reason, "%s", via_error_message());
+    return outcome;
+}
+
+/* A case's random numbers depend on the seed and its name alone, so a filtered run repeats it. */
+static uint64_t seed_of(const options *options, const char *name)
+{
+    uint64_t seed = options->seed;
+    for (; *name != '\0'; name++)
+        seed = seed * 131 + (uint8_t)*name;
+    return seed;
+}
+
+static plan_outcome run_case(const options *options, const trial_case *one, trial *trial, bool last)
+{
+    double start = via_clock_seconds();
+    trial->random = seed_of(options, one->name);
+    trial->skipped = false;
+
+    via_status status = one->run(trial);
+    plan_outcome outcome = outcome_of(trial->skipped     ? RESULT_SKIP
+                                      : status == VIA_OK ? RESULT_PASS
+                                                         : RESULT_FAIL);
+    if (outcome.result != RESULT_FAIL &&
+        (painter_finish(trial->painter) != VIA_OK ||
+         (last ? trial_close(trial) : trial_tidy(trial)) != VIA_OK))
+        outcome = outcome_of(RESULT_FAIL);
+
+    if (first_validation_message[0] != '\0') {
+        (void)via_error_set(VIA_ERROR_DRIVER, "%s", first_validation_message);
+        outcome = outcome_of(RESULT_FAIL);
+    }
+    outcome.seconds = via_clock_seconds() - start;
+    return outcome;
+}
+
+void worker_run(const options *options, const plan_item *items, size_t count, int pipe)
+{
+    static trial trial;
+    via_status status = open_path(options, items[0].path, &trial);
+    plan_outcome outcome = outcome_of(path_is_absent(&trial, status) ? RESULT_SKIP : RESULT_FAIL);
+    outcome.no_path = outcome.result == RESULT_SKIP;
+
+    for (size_t i = 0; i < count; i++) {
+        if (status == VIA_OK)
+            outcome = run_case(options, items[i].one, &trial, i + 1 == count);
+        if (write(pipe, &outcome, sizeof outcome) != sizeof outcome)
+            _exit(EXIT_FAILURE);
+        if (outcome.result == RESULT_FAIL)
+            _exit(EXIT_SUCCESS);
+    }
+
+    /* Unlike _exit, this lets a leak checker have its say. */
+    exit(EXIT_SUCCESS);
+}

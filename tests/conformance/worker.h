@@ -1,0 +1,11 @@
+/* The child process that runs cases. */
+#ifndef CONFORMANCE_WORKER_H
+#define CONFORMANCE_WORKER_H
+
+#include "plan.h"
+
+/* Runs items of one path, and writes each outcome to the pipe. It ends the process after the last
+ * or after a failure, which may have left anything behind. */
+_Noreturn void worker_run(const options *options, const plan_item *items, size_t count, int pipe);
+
+#endif

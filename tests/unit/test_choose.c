@@ -1,0 +1,154 @@
+/* Selection and diagnosis, on tables of machines. */
+#include "setup/choose.h"
+#include "support/text.h"
+#include "unit.h"
+
+/* A machine is a string for each API, with one letter for each device. A letter is its UUID:
+ * 's' is a software renderer, and 'i' an integrated GPU of another vendor. */
+typedef struct machine {
+    const char *cuda;   /* NULL: no driver */
+    const char *vulkan; /* NULL: no loader */
+    void (*quirk)(via_facts *facts);
+} machine;
+
+static void add_vulkan_device(via_vk_facts *vulkan, char letter)
+{
+    via_vk_device_facts *device = &vulkan->devices[vulkan->count++];
+    *device = (via_vk_device_facts){
+        .uuid = {(uint8_t)letter},
+        .major = 1,
+        .minor = 3,
+        .software = letter == 's',
+        .discrete = letter != 's' && letter != 'i',
+        .draws = true,
+        .memory_fd = true,
+        .semaphore_fd = letter != 's',
+    };
+    VIA_FORMAT(device->name, "device %c", letter);
+}
+
+static const via_facts *facts_of(machine machine)
+{
+    static via_facts facts;
+    memset(&facts, 0, sizeof facts);
+    facts.cuda.runtime_version = 13000;
+    facts.cuda.driver_version = machine.cuda ? 13000 : 0;
+    for (const char *letter = machine.cuda; letter && *letter; letter++) {
+        via_cuda_device_facts *device = &facts.cuda.devices[facts.cuda.count++];
+        device->uuid[0] = (uint8_t)*letter;
+        VIA_FORMAT(device->name, "device %c", *letter);
+    }
+
+    facts.vulkan.loader = machine.vulkan != NULL;
+    for (const char *letter = machine.vulkan; letter && *letter; letter++)
+        add_vulkan_device(&facts.vulkan, *letter);
+    if (machine.quirk)
+        machine.quirk(&facts);
+    return &facts;
+}
+
+static void built_without_cuda(via_facts *facts)
+{
+    facts->cuda.runtime_version = 0;
+}
+
+static void old_driver(via_facts *facts)
+{
+    facts->cuda.driver_version = 12040;
+}
+
+static void first_is_prohibited(via_facts *facts)
+{
+    facts->cuda.devices[0].mode = VIA_MODE_PROHIBITED;
+}
+
+static void adopted_without_semaphores(via_facts *facts)
+{
+    facts->vulkan.adopted = true;
+    facts->vulkan.devices[0].semaphore_fd = false;
+}
+
+static void devices_pair_by_uuid(void **state)
+{
+    (void)state;
+    static const struct {
+        machine machine;
+        uint32_t device;
+        uint32_t cuda;
+        uint32_t vulkan;
+    } rows[] = {
+        {{"a", "a", NULL}, 0, 0, 0},
+        {{"ab", "sba", NULL}, 0, 0, 2},
+        {{"ab", "sba", NULL}, VIA_DEVICE(1), 1, 1},
+        {{"b", "iab", NULL}, 0, 0, 2},
+        {{"ab", "b", NULL}, 0, 1, 0},
+        {{"ab", "ab", first_is_prohibited}, 0, 1, 1},
+    };
+
+    for (size_t i = 0; i < VIA_COUNT(rows); i++) {
+        via_choice choice =
+            via_choose(facts_of(rows[i].machine), &(via_bridge_desc){.device = rows[i].device});
+        assert_int_equal(choice.verdict.status, VIA_OK);
+        assert_int_equal(choice.verdict.cuda_device, rows[i].cuda);
+        assert_int_equal(choice.verdict.vulkan_device, rows[i].vulkan);
+        assert_string_equal(choice.fallback, "");
+    }
+}
+
+static void refusals_name_the_cause_and_the_fix(void **state)
+{
+    (void)state;
+    static const struct {
+        machine machine;
+        via_status status;
+        const char *reason;
+        const char *fix;
+    } rows[] = {
+        {{NULL, "s", NULL}, VIA_ERROR_NO_CUDA, "no NVIDIA driver", "--gpus all"},
+        {{"a", "a", built_without_cuda}, VIA_ERROR_NO_CUDA, "no CUDA side", "toolkit"},
+        {{"a", "a", old_driver}, VIA_ERROR_NO_CUDA, "CUDA 12.4, but", "update"},
+        {{"", "a", NULL}, VIA_ERROR_NO_CUDA, "no device", "CUDA_VISIBLE_DEVICES"},
+        {{"a", "a", first_is_prohibited}, VIA_ERROR_NO_CUDA, "prohibited", "nvidia-smi -c"},
+        {{"a", NULL, NULL}, VIA_ERROR_NO_VULKAN, "loader", "libvulkan1"},
+        {{"a", "", NULL}, VIA_ERROR_NO_VULKAN, "no device", "NVIDIA_DRIVER_CAPABILITIES"},
+        {{"a", "s", NULL}, VIA_ERROR_DEVICE_MISMATCH, "software", "NVIDIA_DRIVER_CAPABILITIES"},
+        {{"a", "b", NULL}, VIA_ERROR_DEVICE_MISMATCH, "UUID 62", "GPU that computes"},
+        {{"a", "a", adopted_without_semaphores},
+         VIA_ERROR_MISSING_EXTENSION,
+         "VK_KHR_external_semaphore_fd",
+         "device_extensions"},
+    };
+
+    for (size_t i = 0; i < VIA_COUNT(rows); i++) {
+        via_verdict verdict = via_choose(facts_of(rows[i].machine), &(via_bridge_desc){0}).verdict;
+        require(verdict.status == rows[i].status && strstr(verdict.reason, rows[i].reason) &&
+                    strstr(verdict.fix, rows[i].fix),
+                "row %zu: %s: %s; %s", i, via_status_name(verdict.status), verdict.reason,
+                verdict.fix);
+    }
+}
+
+static void the_cpu_is_used_only_when_allowed(void **state)
+{
+    (void)state;
+    const via_facts *facts = facts_of((machine){NULL, "si", NULL});
+    via_bridge_desc desc = {.flags = VIA_BRIDGE_ALLOW_CPU};
+    via_choice choice = via_choose(facts, &desc);
+    assert_int_equal(choice.verdict.status, VIA_OK);
+    assert_int_equal(choice.path.compute, VIA_COMPUTE_CPU);
+    assert_int_equal(choice.verdict.vulkan_device, 1);
+    assert_string_equal(choice.fallback, "there is no NVIDIA driver");
+
+    desc.compute = VIA_COMPUTE_CUDA;
+    assert_int_equal(via_choose(facts, &desc).verdict.status, VIA_ERROR_NO_CUDA);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(devices_pair_by_uuid),
+        cmocka_unit_test(refusals_name_the_cause_and_the_fix),
+        cmocka_unit_test(the_cpu_is_used_only_when_allowed),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

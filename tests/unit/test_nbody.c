@@ -1,0 +1,126 @@
+/* The N-body step against the same step in double precision. */
+#include "particles/galaxies.h"
+#include "particles/simulation.h"
+#include "unit.h"
+
+#define MOST_BODIES 5003
+#define TOLERANCE 1e-5 /* on the relative 2-norm of the error */
+
+typedef struct body {
+    double position[3];
+    double velocity[3];
+    double pull[3];
+    double mass;
+} body;
+
+static via_vector state_now[3 * MOST_BODIES];
+static body reference[MOST_BODIES];
+
+/* Returns the total energy. */
+static double find_pulls(size_t count, double softening_squared)
+{
+    double energy = 0;
+    for (body *one = reference; one < reference + count; one++) {
+        memset(one->pull, 0, sizeof one->pull);
+        for (const body *other = reference; other < reference + count; other++) {
+            double squared = softening_squared;
+            for (int axis = 0; axis < 3; axis++)
+                squared += (other->position[axis] - one->position[axis]) *
+                           (other->position[axis] - one->position[axis]);
+
+            double depth = other == one ? 0 : other->mass / sqrt(squared);
+            energy -= one->mass * depth / 2;
+            for (int axis = 0; axis < 3; axis++)
+                one->pull[axis] += depth / squared * (other->position[axis] - one->position[axis]);
+        }
+        for (int axis = 0; axis < 3; axis++)
+            energy += one->mass * one->velocity[axis] * one->velocity[axis] / 2;
+    }
+    return energy;
+}
+
+static void kick_and_drift(size_t count, double kick, double drift)
+{
+    for (body *one = reference; one < reference + count; one++) {
+        for (int axis = 0; axis < 3; axis++) {
+            one->velocity[axis] += kick * one->pull[axis];
+            one->position[axis] += drift * one->velocity[axis];
+        }
+    }
+}
+
+static void read_state(const simulation *simulation)
+{
+    assert_ok(via_memory_read(simulation->bridge, state_now, simulation->bodies.positions,
+                              3 * sizeof(via_vector) * simulation->bodies.count,
+                              simulation->stream));
+}
+
+static void assert_close(const via_vector *found, size_t field, size_t count)
+{
+    double error = 0;
+    double norm = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double *expected = (const double *)((const char *)&reference[i] + field);
+        const double ours[] = {found[i].x, found[i].y, found[i].z};
+        for (int axis = 0; axis < 3; axis++) {
+            error += pow(ours[axis] - expected[axis], 2);
+            norm += pow(expected[axis], 2);
+        }
+    }
+    require(sqrt(error) <= TOLERANCE * sqrt(norm), "%zu bodies: the relative error is %g", count,
+            sqrt(error / norm));
+}
+
+static void check_one_step(via_bridge *bridge, size_t count)
+{
+    scene scene = {0};
+    scene_bulk bulk;
+    simulation simulation;
+    double energy = 0;
+    assert_ok(galaxies_generate(&scene, count, count));
+    assert_ok(scene_find_bulk(&scene, &bulk));
+    assert_ok(simulation_create(bridge, &scene, &bulk, &simulation));
+    assert_ok(simulation_start(&simulation, scene.time_step, &energy));
+    scene_destroy(&scene);
+
+    read_state(&simulation);
+    for (size_t i = 0; i < count; i++) {
+        via_vector at = state_now[i];
+        via_vector speed = state_now[count + i];
+        reference[i] = (body){{at.x, at.y, at.z}, {speed.x, speed.y, speed.z}, {0}, at.w};
+    }
+
+    double step = simulation.time_step;
+    double true_energy = find_pulls(count, simulation.bodies.softening_squared);
+    assert_true(fabs(energy - true_energy) <= 100 * TOLERANCE * fabs(true_energy));
+    kick_and_drift(count, step / 2, step);
+    (void)find_pulls(count, simulation.bodies.softening_squared);
+    kick_and_drift(count, step / 2, 0);
+
+    assert_ok(simulation_step(&simulation));
+    read_state(&simulation);
+    assert_close(state_now, offsetof(body, position), count);
+    assert_close(state_now + count, offsetof(body, velocity), count);
+    assert_close(state_now + 2 * count, offsetof(body, pull), count);
+}
+
+static void a_step_agrees_with_double_precision(void **state)
+{
+    (void)state;
+    const size_t counts[] = {1, 2, 127, 513, MOST_BODIES};
+    via_bridge *bridge = NULL;
+    assert_ok(via_bridge_create(&unit_bridge, &bridge));
+    for (size_t i = 0; i < VIA_COUNT(counts); i++)
+        check_one_step(bridge, counts[i]);
+    assert_ok(via_bridge_destroy(bridge));
+}
+
+int main(int count, char **arguments)
+{
+    unit_choose_bridge(count, arguments);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(a_step_agrees_with_double_precision, unit_check_validation),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

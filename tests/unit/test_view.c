@@ -1,0 +1,155 @@
+/* The viewer's pictures and refusals, headless. */
+#include "support/random.h"
+#include "unit.h"
+
+#include <viaduct/view.h>
+
+enum {
+    WIDTH = 257,
+    HEIGHT = 131,
+    PIXELS = WIDTH * HEIGHT,
+    CLOUD = 20000
+};
+
+#define BACKGROUND VIA_COLOUR(3, 4, 9, 255)
+#define RED VIA_COLOUR(255, 0, 0, 255)
+#define GREEN VIA_COLOUR(0, 255, 0, 255)
+#define BLUE VIA_COLOUR(0, 0, 255, 255)
+
+static uint32_t pictures[2][PIXELS];
+
+static via_view *open_view(via_raster raster)
+{
+    via_view *view = NULL;
+    assert_ok(
+        via_view_create(&VIA_DESC(via_view_desc, .bridge = &unit_bridge, .width = WIDTH,
+                                  .height = HEIGHT, .flags = VIA_VIEW_HEADLESS, .raster = raster),
+                        &view));
+
+    /* At y = 0, one unit is then ten pixels. */
+    *via_view_get_camera(view) =
+        (via_camera){.distance = HEIGHT / 20.0F, .field_of_view = (float)M_PI_2};
+    return view;
+}
+
+static via_resource upload(via_view *view, const via_point *points, size_t count)
+{
+    via_bridge *bridge = via_view_get_bridge(view);
+    via_resource buffer;
+    via_mapping mapped;
+    assert_ok(via_buffer_create(bridge, &VIA_DESC(via_buffer_desc, .size = count * sizeof *points),
+                                &buffer));
+    assert_ok(via_map(bridge, &(via_access){buffer, VIA_DISCARD}, 1, NULL, &mapped));
+    assert_ok(via_memory_write(bridge, mapped.pointer, points, mapped.size, NULL));
+    assert_ok(via_unmap(bridge, &buffer, 1, NULL));
+    return buffer;
+}
+
+/* It draws more frames than can be in flight, so that what one leaves behind would show. */
+static void render(via_raster raster, const via_point *points, via_points_desc desc)
+{
+    via_view *view = open_view(raster);
+    desc.buffer = upload(view, points, desc.count);
+    for (int frame = 0; frame < 5; frame++)
+        assert_ok(via_view_draw(view, &VIA_DESC(via_frame_desc, .points = &desc)));
+    assert_ok(via_view_read(view, pictures[raster], sizeof pictures[raster]));
+    assert_ok(via_view_destroy(view));
+}
+
+static void points_land_on_their_pixels(void **state)
+{
+    (void)state;
+    const via_point points[] = {
+        {0, 1, 0, BLUE},  {0, 0, 0, RED},    {0, 2, 0, BLUE},     {3, 0, 2, GREEN},
+        {NAN, 0, 0, RED}, {0, -50, 0, BLUE}, {1000, 0, 0, GREEN}, {0, 0, INFINITY, GREEN},
+    };
+    static uint32_t expected[PIXELS];
+    for (size_t i = 0; i < PIXELS; i++)
+        expected[i] = BACKGROUND;
+    expected[HEIGHT / 2 * WIDTH + WIDTH / 2] = RED;
+    expected[(HEIGHT / 2 - 20) * WIDTH + WIDTH / 2 + 30] = GREEN;
+
+    for (via_raster raster = 0; raster <= VIA_RASTER_PIPELINE; raster++) {
+        render(raster, points,
+               VIA_DESC(via_points_desc, .count = VIA_COUNT(points), .blend = VIA_BLEND_DEPTH));
+        assert_memory_equal(pictures[raster], expected, sizeof expected);
+    }
+}
+
+static int largest_difference(uint32_t a, uint32_t b)
+{
+    int largest = 0;
+    for (int shift = 0; shift < 32; shift += 8)
+        largest = VIA_MAX(largest, abs((int)(a >> shift & 255) - (int)(b >> shift & 255)));
+    return largest;
+}
+
+/* The tolerance that docs/viewer.md states: within 2 of 255 on 99.5% of the pixels. */
+static void compare_rasterisers(via_blend blend, uint32_t radius)
+{
+    static via_point points[CLOUD];
+    uint64_t random = 7;
+    for (size_t i = 0; i < CLOUD; i++) {
+        points[i].x = (float)(4 * via_random_normal(&random));
+        points[i].y = (float)via_random_normal(&random);
+        points[i].z = (float)(2 * via_random_normal(&random));
+        points[i].colour = (uint32_t)via_random_bits(&random);
+    }
+    for (via_raster raster = 0; raster <= VIA_RASTER_PIPELINE; raster++)
+        render(raster, points,
+               VIA_DESC(via_points_desc, .count = CLOUD, .blend = blend, .radius = radius));
+
+    size_t different = 0;
+    size_t lit = 0;
+    for (size_t i = 0; i < PIXELS; i++) {
+        different += largest_difference(pictures[0][i], pictures[1][i]) > 2;
+        lit += largest_difference(pictures[0][i], BACKGROUND) > 20;
+    }
+    assert_in_range(different, 0, PIXELS / 200);
+    assert_in_range(lit, PIXELS / 10, PIXELS - PIXELS / 10);
+}
+
+static void rasterisers_agree(void **state)
+{
+    (void)state;
+    compare_rasterisers(VIA_BLEND_GLOW, 0);
+    compare_rasterisers(VIA_BLEND_GLOW, 1);
+    compare_rasterisers(VIA_BLEND_DEPTH, 0);
+    compare_rasterisers(VIA_BLEND_DEPTH, 2);
+}
+
+static void a_refused_frame_leaves_the_view_working(void **state)
+{
+    (void)state;
+    via_view *view = open_view(VIA_RASTER_COMPUTE);
+    via_bridge *bridge = via_view_get_bridge(view);
+    via_points_desc points = VIA_DESC(via_points_desc, .count = 2);
+    via_frame_desc frame = VIA_DESC(via_frame_desc, .points = &points);
+    points.buffer = upload(view, &(via_point){0, 0, 0, RED}, 1);
+
+    assert_int_equal(via_view_read(view, pictures, sizeof pictures), VIA_ERROR_INVALID_ARGUMENT);
+    assert_int_equal(via_view_draw(view, &frame), VIA_ERROR_INVALID_ARGUMENT);
+    points.count = 1;
+
+    via_mapping mapped;
+    assert_ok(via_map(bridge, &(via_access){points.buffer, VIA_READ}, 1, NULL, &mapped));
+    assert_int_equal(via_view_draw(view, &frame), VIA_ERROR_ALREADY_MAPPED);
+    assert_ok(via_unmap(bridge, &points.buffer, 1, NULL));
+
+    assert_ok(via_view_draw(view, &frame));
+    assert_int_equal(via_view_read(view, pictures, 1), VIA_ERROR_INVALID_ARGUMENT);
+    assert_int_equal(via_view_save_png(view, "/no/such/folder/a.png"), VIA_ERROR_FILE);
+    assert_int_equal(via_view_get_info(view)->frames, 1);
+    assert_ok(via_view_destroy(view));
+}
+
+int main(int count, char **arguments)
+{
+    unit_choose_bridge(count, arguments);
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test_teardown(points_land_on_their_pixels, unit_check_validation),
+        cmocka_unit_test_teardown(rasterisers_agree, unit_check_validation),
+        cmocka_unit_test_teardown(a_refused_frame_leaves_the_view_working, unit_check_validation),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

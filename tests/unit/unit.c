@@ -1,0 +1,39 @@
+#include "unit.h"
+
+#include <stdatomic.h>
+
+via_bridge_desc unit_bridge;
+static atomic_int validation_messages;
+
+static void note_validation(void *user, via_log_level level, const char *message)
+{
+    (void)user;
+    if (level != VIA_LOG_VALIDATION)
+        return;
+    (void)fprintf(stderr, "%s\n", message);
+    atomic_fetch_add(&validation_messages, 1);
+}
+
+int unit_check_validation(void **state)
+{
+    (void)state;
+    return atomic_exchange(&validation_messages, 0);
+}
+
+void unit_choose_bridge(int count, char **arguments)
+{
+    unit_bridge = VIA_DESC(via_bridge_desc, .compute = VIA_COMPUTE_CPU, .timeout_ms = 60000,
+                           .flags = VIA_BRIDGE_VALIDATE, .log = note_validation);
+    for (int i = 1; i < count; i++) {
+        if (strcmp(arguments[i], "cuda") == 0)
+            unit_bridge.compute = VIA_COMPUTE_CUDA;
+    }
+
+    via_bridge *bridge = NULL;
+    if (unit_bridge.compute == VIA_COMPUTE_CUDA &&
+        via_bridge_create(&unit_bridge, &bridge) == VIA_ERROR_NO_CUDA) {
+        printf("skipped: %s\n", via_error_message());
+        exit(EXIT_SKIPPED);
+    }
+    (void)via_bridge_destroy(bridge);
+}
