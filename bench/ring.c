@@ -105,7 +105,7 @@ static via_status run_latest(void *state, uint32_t frames)
 static via_status build(const bench_context *context, via_ring_mode mode, ring_loop *loop)
 {
     bool latest = mode == VIA_RING_LATEST;
-    work_desc desc = {STEP_FRAME_SIZE, {BENCH_WIDTH, BENCH_HEIGHT}, latest, !latest};
+    work_desc desc = {STEP_FRAME_SIZE, {BENCH_WIDTH, BENCH_HEIGHT}, latest, !latest, true};
     VIA_TRY(work_create(&context->kit, desc, &loop->work));
     VIA_TRY(step_create(context, &loop->step));
 

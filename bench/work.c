@@ -120,9 +120,10 @@ static void record_copy(const work *work, VkBuffer buffer, VkCommandBuffer comma
     const via_vk_table *vk = &work->kit->vk;
     VkMemoryBarrier after_last_copy = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL,
                                        VK_ACCESS_TRANSFER_WRITE_BIT, VK_ACCESS_TRANSFER_WRITE_BIT};
-    vk->vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
-                             VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 1, &after_last_copy, 0, NULL, 0,
-                             NULL);
+    if (work->desc.overlaps)
+        vk->vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                                 VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 1, &after_last_copy, 0, NULL, 0,
+                                 NULL);
 
     VkBufferImageCopy region = via_kit_whole_image(&work->copy_target);
     vk->vkCmdCopyBufferToImage(commands, buffer, work->copy_target.handle, VK_IMAGE_LAYOUT_GENERAL,

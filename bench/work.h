@@ -15,6 +15,7 @@ typedef struct work_desc {
     VkExtent2D copied; /* if not zero, the buffer is copied to an image of this size */
     bool draws;        /* the buffer is drawn as points */
     bool on_copy_lane;
+    bool overlaps; /* no semaphore orders a frame's copy after the one before it */
 } work_desc;
 
 typedef struct work {

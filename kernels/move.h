@@ -24,7 +24,8 @@ VIA_END_C
 
 VIA_ELEMENT void via_move_byte(const via_move_job *job, size_t i)
 {
-    job->to[i] = job->from ? job->from[i] : (uint8_t)(job->stamp >> 8 * (i % sizeof job->stamp));
+    uint32_t byte = job->from ? job->from[i] : job->stamp >> 8 * (i % sizeof job->stamp);
+    job->to[i] = (uint8_t)byte;
 }
 
 #endif

@@ -1,5 +1,6 @@
 add_library(viaduct_support OBJECT
-    support/clock.c support/descriptor.c support/text.c support/vulkan_table.c)
+    support/clock.c support/descriptor.c support/text.c support/vulkan_queue.c
+    support/vulkan_table.c)
 viaduct_configure(viaduct_support)
 
 add_library(viaduct_objects OBJECT

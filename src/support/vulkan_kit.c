@@ -217,10 +217,13 @@ via_status via_kit_submit(const via_kit *kit, const via_vk_submit_desc *desc)
         .signalSemaphoreCount = desc->signal_count,
         .pSignalSemaphores = signals,
     };
-    kit->info.lock_queue(kit->info.lock_user, desc->queue);
-    via_status status = VIA_VK(&kit->vk, vkQueueSubmit, desc->queue, 1, &info, desc->fence);
-    kit->info.unlock_queue(kit->info.lock_user, desc->queue);
-    return status;
+    return via_vk_queue_submit(&kit->vk, &kit->info, desc->queue, &info, desc->fence);
+}
+
+via_status via_kit_drain(const via_kit *kit)
+{
+    VIA_TRY(via_vk_queue_drain(&kit->vk, &kit->info, kit->info.copy.queue, kit->timeout_ms));
+    return via_vk_queue_drain(&kit->vk, &kit->info, kit->info.graphics.queue, kit->timeout_ms);
 }
 
 void via_kit_barrier(const via_kit *kit, VkCommandBuffer commands)

@@ -3,9 +3,7 @@
 #ifndef VIA_SUPPORT_VULKAN_KIT_H
 #define VIA_SUPPORT_VULKAN_KIT_H
 
-#include "support/vulkan_table.h"
-
-#include <viaduct/vulkan.h>
+#include "support/vulkan_queue.h"
 
 typedef struct via_kit {
     via_vk_table vk;
@@ -56,6 +54,9 @@ via_status via_kit_wait(const via_kit *kit, VkSemaphore timeline, uint64_t value
 
 /* Submits with at most two waits and two signals, under the queue's lock. */
 via_status via_kit_submit(const via_kit *kit, const via_vk_submit_desc *desc);
+
+/* Waits for both queues, as via_vk_queue_drain does. */
+via_status via_kit_drain(const via_kit *kit);
 
 /* Orders all earlier commands and their writes before all later ones, and before the host. */
 void via_kit_barrier(const via_kit *kit, VkCommandBuffer commands);

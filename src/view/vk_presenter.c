@@ -223,6 +223,7 @@ static void destroy(via_presenter *base)
     vk_presenter *presenter = (vk_presenter *)base;
     const via_kit *kit = &presenter->kit;
     if (kit->device) {
+        (void)via_kit_drain(kit);
         via_vk_swapchain_destroy(kit, &presenter->swapchain);
         via_vk_pipeline_raster_destroy(kit, &presenter->pipeline);
         via_kit_destroy_buffer(kit, &presenter->readback);

@@ -52,19 +52,7 @@ via_status via_vk_swapchain_create(const via_kit *kit, const via_window *window,
 /* A present has no fence of its own, but one queued behind it shows that it has been handled. */
 static via_status await_presents(const via_kit *kit)
 {
-    VkFenceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    VkFence fence = NULL;
-    VIA_TRY(VIA_KIT(kit, vkCreateFence, &info, NULL, &fence));
-
-    via_status status = via_kit_submit(
-        kit, &VIA_DESC(via_vk_submit_desc, .queue = kit->info.graphics.queue, .fence = fence));
-    if (status == VIA_OK)
-        status = VIA_KIT(kit, vkWaitForFences, 1, &fence, VK_TRUE, kit->timeout_ms * VIA_NS_PER_MS);
-    if (status == VIA_ERROR_TIMEOUT)
-        return VIA_FAIL(status, "waited %u ms for the window's last frame", kit->timeout_ms);
-
-    kit->vk.vkDestroyFence(kit->device, fence, NULL);
-    return status;
+    return via_vk_queue_drain(&kit->vk, &kit->info, kit->info.graphics.queue, kit->timeout_ms);
 }
 
 static via_status drop_swapchain(const via_kit *kit, via_vk_swapchain *swapchain)

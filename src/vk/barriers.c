@@ -106,6 +106,13 @@ void via_vk_build_barriers(const via_use *use, const via_vk_access *accesses, bo
                            all_access);
     }
 
+    /* A submit makes only the host's earlier writes visible, and a stream may write later. */
+    if (!exported) {
+        state->opening.source_stages |= VK_PIPELINE_STAGE_HOST_BIT;
+        add_memory_barrier(&state->opening, &state->opening_store,
+                           VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_WRITE_BIT, all_access);
+    }
+
     state->closing.source_stages = state->stages;
     state->closing.destination_stages = VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT;
     if (!exported) {

@@ -1,6 +1,5 @@
 #include "vk/device.h"
 
-#include "support/clock.h"
 #include "support/text.h"
 
 static pthread_mutex_t *lock_of(via_vk_device *device, VkQueue queue)
@@ -169,6 +168,7 @@ via_status via_vk_device_open(via_vk_instance *instance, const via_vk_desc *desc
     VIA_TRY(desc->device ? adopt_device(device, desc) : create_device(device, desc, facts));
     assign_queues(device);
     read_properties(device);
+    device->software = facts->software;
     return VIA_OK;
 }
 
@@ -198,36 +198,9 @@ via_status via_vk_find_queue(const via_vk_device *device, VkQueue handle,
                                              "via_vk_desc.queues, or use one from via_vk_info");
 }
 
-via_status via_vk_device_submit(const via_vk_device *device, VkQueue queue,
-                                const VkSubmitInfo *submit, VkFence fence)
-{
-    device->info.lock_queue(device->info.lock_user, queue);
-    via_status status = VIA_VK(device->vk, vkQueueSubmit, queue, submit ? 1 : 0, submit, fence);
-    device->info.unlock_queue(device->info.lock_user, queue);
-    return status;
-}
-
-static via_status drain_queue(const via_vk_device *device, VkQueue queue, uint32_t timeout_ms)
-{
-    VkFenceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
-    VkFence fence = NULL;
-    VIA_TRY(VIA_VK(device->vk, vkCreateFence, device->info.device, &info, NULL, &fence));
-
-    via_status status = via_vk_device_submit(device, queue, NULL, fence);
-    if (status == VIA_OK)
-        status = VIA_VK(device->vk, vkWaitForFences, device->info.device, 1, &fence, VK_TRUE,
-                        timeout_ms * VIA_NS_PER_MS);
-
-    /* A fence that a queue still holds may not be destroyed, so it is left to the device. */
-    if (status == VIA_ERROR_TIMEOUT)
-        return VIA_FAIL(status, "waited %u ms for a Vulkan queue to finish its work", timeout_ms);
-    device->vk->vkDestroyFence(device->info.device, fence, NULL);
-    return status;
-}
-
 via_status via_vk_device_drain(const via_vk_device *device, uint32_t timeout_ms)
 {
     for (uint32_t i = 0; i < device->queue_count; i++)
-        VIA_TRY(drain_queue(device, device->queues[i].queue, timeout_ms));
+        VIA_TRY(via_vk_queue_drain(device->vk, &device->info, device->queues[i].queue, timeout_ms));
     return VIA_OK;
 }

@@ -2,6 +2,7 @@
 #ifndef VIA_VK_DEVICE_H
 #define VIA_VK_DEVICE_H
 
+#include "support/vulkan_queue.h"
 #include "vk/instance.h"
 
 #include <pthread.h>
@@ -13,6 +14,7 @@ typedef struct via_vk_device {
     via_vk_families families;
     VkPhysicalDeviceMemoryProperties memory;
     VkDeviceSize largest_allocation; /* as the driver states it; larger ones may work */
+    bool software;
     uint32_t queue_count;
     via_vk_queue queues[VIA_VK_MAX_QUEUES];
     pthread_mutex_t queue_locks[VIA_VK_MAX_QUEUES]; /* unless the caller brought a lock */
@@ -26,9 +28,6 @@ void via_vk_device_close(via_vk_device *device);
 /* NULL stands for the graphics queue. */
 via_status via_vk_find_queue(const via_vk_device *device, VkQueue handle,
                              const via_vk_queue **queue);
-
-via_status via_vk_device_submit(const via_vk_device *device, VkQueue queue,
-                                const VkSubmitInfo *submit, VkFence fence);
 
 /* Waits until every queue has finished what has been submitted to it. */
 via_status via_vk_device_drain(const via_vk_device *device, uint32_t timeout_ms);

@@ -161,6 +161,16 @@ via_status via_vk_semaphores_signal(via_vk_semaphores *semaphores, via_stream st
         semaphores->compute, semaphores->timelines[mark.timeline].imported, mark.value, stream);
 }
 
+void via_vk_semaphores_look(via_vk_semaphores *semaphores, const via_ledger *ledger)
+{
+    for (uint32_t timeline = VIA_COMPUTE_TIMELINES; timeline < VIA_TIMELINES; timeline++) {
+        uint64_t value = 0;
+        if (!via_ledger_reached(ledger,
+                                (via_mark){timeline, ledger->timelines[timeline].submitted}))
+            (void)via_vk_semaphores_reached(semaphores, timeline, &value);
+    }
+}
+
 void via_vk_semaphores_abandon(via_vk_semaphores *semaphores, const via_ledger *ledger)
 {
     atomic_store(&semaphores->abandoned, true);

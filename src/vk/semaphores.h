@@ -33,6 +33,10 @@ via_status via_vk_semaphores_wait(via_vk_semaphores *semaphores, via_stream stre
 via_status via_vk_semaphores_signal(via_vk_semaphores *semaphores, via_stream stream,
                                     via_mark mark);
 
+/* A validation layer counts work as running until the host has seen it end through Vulkan, which it
+ * has not if it learnt that from CUDA. This reads every timeline that graphics may have moved. */
+void via_vk_semaphores_look(via_vk_semaphores *semaphores, const via_ledger *ledger);
+
 /* Sets every timeline to its last submitted value from the host, which releases all waits. */
 void via_vk_semaphores_abandon(via_vk_semaphores *semaphores, const via_ledger *ledger);
 

@@ -27,6 +27,7 @@ static via_status resource_create(via_graphics_side *base, via_record *record)
 static void resource_destroy(via_graphics_side *base, via_record *record)
 {
     via_vk_side *side = (via_vk_side *)base;
+    via_vk_semaphores_look(&side->semaphores, &side->bridge->ledger);
     if (record->storage)
         via_vk_storage_destroy(&side->device, side->bridge->compute, record->storage);
     free(record->storage);
@@ -57,6 +58,9 @@ static via_status abandon(via_graphics_side *base, const via_ledger *ledger)
 static void destroy(via_graphics_side *base)
 {
     via_vk_side *side = (via_vk_side *)base;
+    if (side->device.software) /* see via_vk_queue_drain */
+        (void)via_vk_device_drain(&side->device, side->bridge->info.timeout_ms);
+
     for (uint32_t family = 0; family < VIA_VK_MAX_FAMILIES; family++)
         via_vk_brackets_destroy(&side->device, &side->brackets[family]);
     via_vk_semaphores_destroy(&side->semaphores);

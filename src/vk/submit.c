@@ -86,7 +86,7 @@ static via_status submit_to_queue(const via_vk_device *device, const via_vk_subm
         .pSignalSemaphores = signals.semaphores,
     };
     VkQueue queue = desc->queue ? desc->queue : device->info.graphics.queue;
-    return via_vk_device_submit(device, queue, &info, desc->fence);
+    return via_vk_queue_submit(device->vk, &device->info, queue, &info, desc->fence);
 }
 
 static via_status submit_use(via_bridge *bridge, const via_vk_submit_desc *desc, const via_use *use,

@@ -31,6 +31,7 @@ typedef struct trial {
     bool cuda;
     uint64_t random;
     bool skipped;
+    const char *tolerated; /* the ID of a validation message that this case may cause */
     uint32_t kept_count;
     trial_kept kept[TRIAL_MOST_KEPT];
 } trial;

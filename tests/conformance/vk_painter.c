@@ -40,6 +40,8 @@ static void publish_tray(const vk_painter *painter, VkCommandBuffer commands)
         .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
         .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
         .dstAccessMask = VK_ACCESS_HOST_READ_BIT,
+        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
         .buffer = painter->tray.handle,
         .size = VK_WHOLE_SIZE,
     };
@@ -150,7 +152,7 @@ static void destroy(painter *base)
 {
     vk_painter *painter = (vk_painter *)base;
     const via_kit *kit = &painter->kit;
-    (void)finish(base);
+    (void)via_kit_drain(kit);
 
     for (size_t i = 0; i < VIA_COUNT(painter->lanes); i++) {
         kit->vk.vkDestroyCommandPool(kit->device, painter->lanes[i].pool, NULL);

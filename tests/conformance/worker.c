@@ -13,8 +13,10 @@ static char first_validation_message[VIA_MESSAGE_SIZE];
 
 static void note_validation(void *user, via_log_level level, const char *message)
 {
-    (void)user;
-    if (level == VIA_LOG_VALIDATION && !atomic_flag_test_and_set(&validation_spoke))
+    const trial *trial = user;
+    if (level != VIA_LOG_VALIDATION || (trial->tolerated && strstr(message, trial->tolerated)))
+        return;
+    if (!atomic_flag_test_and_set(&validation_spoke))
         VIA_FORMAT(first_validation_message, "%s", message);
 }
 
@@ -26,6 +28,7 @@ static via_status open_path(const options *options, const plan_path *path, trial
     desc.transport = path->transport;
     desc.flags |= path->flags;
     desc.log = note_validation;
+    desc.log_user = trial;
     return trial_open(&desc, trial);
 }
 
@@ -56,6 +59,7 @@ static plan_outcome run_case(const options *options, const trial_case *one, tria
     double start = via_clock_seconds();
     trial->random = seed_of(options, one->name);
     trial->skipped = false;
+    trial->tolerated = NULL;
 
     via_status status = one->run(trial);
     plan_outcome outcome = outcome_of(trial->skipped     ? RESULT_SKIP
