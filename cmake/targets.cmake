@@ -28,6 +28,10 @@ function(viaduct_configure target)
         target_compile_options(${target} PRIVATE
             "$<$<COMPILE_LANGUAGE:C>:${sanitizers};-fno-omit-frame-pointer>")
         target_link_options(${target} PRIVATE ${sanitizers})
+        get_target_property(type ${target} TYPE)
+        if(type STREQUAL EXECUTABLE)
+            target_sources(${target} PRIVATE ${PROJECT_SOURCE_DIR}/tests/keep_loaded.c)
+        endif()
     endif()
 endfunction()
 

@@ -24,7 +24,6 @@ static via_status run_once(trial *trial, via_status (*run)(struct trial *trial, 
                            race *race)
 {
     VIA_TRY(run(trial, race));
-    VIA_TRY(painter_finish(trial->painter));
     return trial_tidy(trial);
 }
 

@@ -90,3 +90,14 @@ via_status graphics_expect(trial *trial, via_resource buffer, size_t offset, con
     VIA_TRY(painter_finish(trial->painter));
     return trial_compare(trial->painter->tray, expected, size, "what graphics read");
 }
+
+via_status tray_expect_counting(const trial *trial, uint32_t count)
+{
+    VIA_TRY(painter_finish(trial->painter));
+    for (uint32_t place = 0; place < count; place++) {
+        if (tray_stamps(trial)[place] != place + 1)
+            return VIA_FAIL(VIA_ERROR_DRIVER, "graphics read the stamp %u in frame %u",
+                            tray_stamps(trial)[place], place + 1);
+    }
+    return VIA_OK;
+}

@@ -37,6 +37,9 @@ static inline painter_copy stamp_copy(via_resource buffer, uint32_t place)
         .resource = buffer, .size = STAMP_SIZE, .tray_offset = place * STAMP_SIZE};
 }
 
+/* Waits for graphics. The first `count` stamps must then be 1, 2, 3 and so on. */
+via_status tray_expect_counting(const trial *trial, uint32_t count);
+
 static inline uint32_t *tray_stamps(const trial *trial)
 {
     return (uint32_t *)trial->painter->tray;

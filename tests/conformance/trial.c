@@ -93,6 +93,8 @@ static via_status release(const trial *trial, trial_kept kept)
 
 via_status trial_tidy(trial *trial)
 {
+    if (trial->painter)
+        VIA_TRY(painter_finish(trial->painter));
     if (trial->bridge)
         VIA_TRY(via_bridge_wait(trial->bridge));
 

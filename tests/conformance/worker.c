@@ -66,8 +66,7 @@ static plan_outcome run_case(const options *options, const trial_case *one, tria
                                       : status == VIA_OK ? RESULT_PASS
                                                          : RESULT_FAIL);
     if (outcome.result != RESULT_FAIL &&
-        (painter_finish(trial->painter) != VIA_OK ||
-         (last ? trial_close(trial) : trial_tidy(trial)) != VIA_OK))
+        (last ? trial_close(trial) : trial_tidy(trial)) != VIA_OK)
         outcome = outcome_of(RESULT_FAIL);
 
     if (first_validation_message[0] != '\0') {

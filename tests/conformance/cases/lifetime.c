@@ -27,6 +27,10 @@ static via_status destroy_during_a_kernel(trial *trial)
 
 static via_status resize_every_frame(trial *trial)
 {
+    /* Layer 1.3.239 loses track of a queue's work when an exported timeline is read. See
+     * https://github.com/KhronosGroup/Vulkan-ValidationLayers/issues/10055 for its kin. */
+    trial->tolerated = trial->cuda ? "VUID-vkDestroyBuffer-buffer-00922" : NULL;
+
     for (uint32_t frame = 0; frame < RESIZES; frame++) {
         via_resource buffer;
         VIA_TRY(trial_buffer(trial, STAMP_SIZE + (size_t)frame * 4099, &buffer));
@@ -35,10 +39,7 @@ static via_status resize_every_frame(trial *trial)
         VIA_TRY(via_resource_destroy(trial->bridge, buffer));
     }
 
-    VIA_TRY(painter_finish(trial->painter));
-    for (uint32_t frame = 0; frame < RESIZES; frame++)
-        CHECK(tray_stamps(trial)[frame] == frame + 1);
-    return VIA_OK;
+    return tray_expect_counting(trial, RESIZES);
 }
 
 static int count_open_files(void)

@@ -167,10 +167,7 @@ static via_status stamp_frames(trial *trial, const via_stream *streams, uint32_t
         VIA_TRY(painter_do(trial->painter, copy));
     }
 
-    VIA_TRY(painter_finish(trial->painter));
-    for (uint32_t frame = 0; frame < FRAMES; frame++)
-        CHECK(tray_stamps(trial)[frame] == frame + 1);
-    return VIA_OK;
+    return tray_expect_counting(trial, FRAMES);
 }
 
 static via_status thousand_frames(trial *trial)

@@ -42,10 +42,7 @@ static via_status in_order_shows_each_once(trial *trial)
         CHECK(frame == place + 1);
     }
 
-    VIA_TRY(painter_finish(trial->painter));
-    for (uint32_t place = 0; place < FRAMES; place++)
-        CHECK(tray_stamps(trial)[place] == place + 1);
-    return VIA_OK;
+    return tray_expect_counting(trial, FRAMES);
 }
 
 static via_status latest_never_goes_back(trial *trial)

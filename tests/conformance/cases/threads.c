@@ -42,9 +42,7 @@ static via_status blocking_ring(trial *trial)
     via_ring ring;
     VIA_TRY(trial_ring(trial, (via_ring_desc){.flags = VIA_RING_BLOCKING}, STAMP_SIZE, &ring));
     VIA_TRY(crew_run(trial, 1, produce_frames, consume_frames, &ring));
-    for (uint32_t place = 0; place < FRAMES; place++)
-        CHECK(tray_stamps(trial)[place] == place + 1);
-    return VIA_OK;
+    return tray_expect_counting(trial, FRAMES);
 }
 
 /* Whoever maps the buffer copies its latest stamp one place on, so a lost ordering leaves a gap. */

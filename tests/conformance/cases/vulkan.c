@@ -51,10 +51,7 @@ static via_status open_uses_end_in_any_order(trial *trial)
 
     for (uint32_t i = MOST_OPEN_USES; i-- > 0;)
         VIA_TRY(submit_and_commit(trial, &uses[i], stamp_copy(buffers[i], i)));
-    VIA_TRY(painter_finish(trial->painter));
-    for (uint32_t i = 0; i < MOST_OPEN_USES; i++)
-        CHECK(tray_stamps(trial)[i] == i + 1);
-    return VIA_OK;
+    return tray_expect_counting(trial, MOST_OPEN_USES);
 }
 
 static via_status misuse(trial *trial)
@@ -92,10 +89,7 @@ static via_status many_distinct_batches(trial *trial)
         VIA_TRY(kernel_stamp(trial, trial->stream, copy.resource, place + 1, 0));
         VIA_TRY(painter_do(trial->painter, copy));
     }
-    VIA_TRY(painter_finish(trial->painter));
-    for (uint32_t place = 0; place < 2 * DISTINCT_BATCHES; place++)
-        CHECK(tray_stamps(trial)[place] == place + 1);
-    return VIA_OK;
+    return tray_expect_counting(trial, 2 * DISTINCT_BATCHES);
 }
 
 static via_status commit_without_submit(trial *trial)
