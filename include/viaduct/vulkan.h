@@ -115,6 +115,7 @@ via_status via_vk_get_buffer(via_bridge *bridge, via_resource resource, VkBuffer
 /* Hands `count` idle resources to graphics for one submit on `queue` (default:
  * via_vk_info.graphics), all or none. Record both sets of barriers, submit with the waits and the
  * signal, then commit; or cancel. Up to 8 uses may be open at once, and be submitted in any order.
+ * A resource in host memory that changes its queue makes this wait for its previous use.
  * Errors: VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_DUPLICATE_RESOURCE,
  * VIA_ERROR_RING_SLOT, VIA_ERROR_UNKNOWN_QUEUE, VIA_ERROR_LIMIT. */
 via_status via_vk_begin(via_bridge *bridge, const via_vk_access *accesses, uint32_t count,

@@ -236,7 +236,7 @@ void via_ledger_commit(via_ledger *ledger, const via_batch *batch, const via_pla
     for (uint32_t i = 0; i < batch->count; i++) {
         via_entry *entry = batch->entries[i];
         entry->state = VIA_STATE_IDLE;
-        entry->last = plan->end;
+        entry->last = entry->last_use = plan->end;
         note_access(entry, VIA_SIDE_GRAPHICS, batch->intents[i]);
 
         if (entry->visits != 0)

@@ -47,9 +47,10 @@ typedef struct via_entry {
     via_state state;
     via_role role;
     via_mark last;
-    bool signalled; /* `last` is a compute mark whose semaphore signal has been queued */
-    bool in_batch;  /* true only while a batch is being checked */
-    bool stale[2];  /* by side: the other side has written since this one's copy was made */
+    via_mark last_use; /* by graphics */
+    bool signalled;    /* `last` is a compute mark whose semaphore signal has been queued */
+    bool in_batch;     /* true only while a batch is being checked */
+    bool stale[2];     /* by side: the other side has written since this one's copy was made */
     uint64_t mapper;
     uint32_t visits;          /* unmaps since graphics last had it */
     uint32_t expected_visits; /* that count when graphics last took it */

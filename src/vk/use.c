@@ -1,6 +1,7 @@
 /* The public calls that hand resources to Vulkan and take them back. */
 #include "vk/use.h"
 
+#include "interop/timelines.h"
 #include "vk/storage.h"
 
 _Static_assert(VIA_TIMELINES <= VIA_VK_MAX_WAITS, "a use may wait for every timeline");
@@ -49,6 +50,21 @@ static via_status fill_batch(via_bridge *bridge, const via_vk_access *accesses, 
     return VIA_OK;
 }
 
+/* NVIDIA's driver 580 drops its cache of host memory when a submit starts, which is before its
+ * waits, and no barrier does so later. What another queue reads in between would stay cached. */
+static via_status outwait_other_queues(via_bridge *bridge, const via_vk_access *accesses,
+                                       uint32_t count, VkQueue queue)
+{
+    for (uint32_t i = 0; accesses && count <= VIA_MAX_BATCH && i < count; i++) {
+        via_record *record = NULL;
+        VIA_TRY(via_record_find(bridge, accesses[i].resource, &record));
+        via_mark last = record->entry.last_use;
+        if (bridge->ledger.timelines[last.timeline].executor != (uintptr_t)queue)
+            VIA_TRY(via_timelines_await(bridge, last));
+    }
+    return VIA_OK;
+}
+
 static void describe_use(const via_vk_side *side, const via_use *use, via_vk_use *contents)
 {
     const via_vk_use_state *state = &side->uses[via_use_index(use)];
@@ -77,6 +93,9 @@ via_status via_vk_open_use(via_bridge *bridge, const via_vk_access *accesses, ui
     via_vk_side *side = via_vk_side_of(bridge);
     const via_vk_queue *queue = NULL;
     VIA_TRY(via_vk_find_queue(&side->device, handle, &queue));
+    if (!side->exported)
+        VIA_TRY(outwait_other_queues(bridge, accesses, count, queue->queue));
+
     VIA_TRY(fill_batch(bridge, accesses, count, side->device.families.flags[queue->family]));
     VIA_TRY(via_use_begin(bridge, (uintptr_t)queue->queue, use));
 

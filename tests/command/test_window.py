@@ -44,7 +44,11 @@ class Window:
         self.environment = viaduct.environment
         self.process = process
         self.id = wait_until(self.find, "the window")
+        self.activate()
+
+    def activate(self):
         self.send("windowactivate", "--sync", self.id)
+        wait_until(lambda: self.send("getwindowfocus").decode().strip() == self.id, "the focus")
 
     def send(self, *arguments, program="xdotool"):
         command = [program, *map(str, arguments)]
@@ -114,7 +118,8 @@ def test_it_survives_resizing_and_minimising(window, viaduct):
     for width, height in ((200, 400), (33, 17), (700, 90), (501, 333)):
         window.send("windowsize", "--sync", window.id, width, height)
     window.send("windowminimize", "--sync", window.id, "sleep", 0.5)
-    window.send("windowactivate", "--sync", window.id, "key", "space")
+    window.activate()
+    window.send("key", "space")
     wait_until(lambda: window.title_has("paused"), "the window to come back")
 
     on_screen = window.grab()

@@ -65,8 +65,7 @@ static plan_outcome run_case(const options *options, const trial_case *one, tria
     plan_outcome outcome = outcome_of(trial->skipped     ? RESULT_SKIP
                                       : status == VIA_OK ? RESULT_PASS
                                                          : RESULT_FAIL);
-    if (outcome.result != RESULT_FAIL &&
-        (last ? trial_close(trial) : trial_tidy(trial)) != VIA_OK)
+    if (outcome.result != RESULT_FAIL && (last ? trial_close(trial) : trial_tidy(trial)) != VIA_OK)
         outcome = outcome_of(RESULT_FAIL);
 
     if (first_validation_message[0] != '\0') {
