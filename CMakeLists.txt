@@ -18,9 +18,11 @@ endif()
 
 include(GNUInstallDirs)
 include(cmake/cuda.cmake)
+include(cmake/glad.cmake)
 include(cmake/targets.cmake)
 find_package(Threads REQUIRED)
 find_path(VIADUCT_VULKAN_HEADERS vulkan/vulkan_core.h HINTS $ENV{VULKAN_SDK}/include REQUIRED)
+find_path(VIADUCT_EGL_HEADERS EGL/egl.h REQUIRED)
 
 add_subdirectory(src)
 if(VIADUCT_VIEW)

@@ -1,10 +1,11 @@
-add_library(viaduct_bench OBJECT command.c handoff.c points.c ring.c step.c timing.c work.c)
+add_library(viaduct_bench OBJECT
+    command.c gl_handoff.c gl_work.c handoff.c points.c ring.c step.c timing.c work.c)
 viaduct_configure(viaduct_bench)
 target_include_directories(viaduct_bench PRIVATE ${PROJECT_SOURCE_DIR}/demos)
 target_link_libraries(viaduct_bench PRIVATE viaduct_kernel_fill viaduct_json Threads::Threads)
 
 if(VIADUCT_WITH_CUDA)
-    target_sources(viaduct_bench PRIVATE raw.c raw_share.c)
+    target_sources(viaduct_bench PRIVATE gl_raw.c raw.c raw_share.c)
 else()
     target_sources(viaduct_bench PRIVATE raw_absent.c)
 endif()

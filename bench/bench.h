@@ -12,7 +12,7 @@ typedef struct bench_context {
     const via_bridge_desc *desc;
     via_bridge *bridge;
     via_stream stream;
-    via_kit kit;
+    via_kit kit; /* on Vulkan */
     bool cuda;
 } bench_context;
 
@@ -35,6 +35,7 @@ via_status bench_compare(bench_contender ours, bench_contender baseline, bench_r
 via_status bench_time(bench_contender contender, uint32_t frames, double *frame_us);
 
 via_status bench_handoff_vulkan(bench_context *context, bench_result *result);
+via_status bench_handoff_opengl(bench_context *context, bench_result *result);
 via_status bench_handoff_batch(bench_context *context, bench_result *result);
 via_status bench_handoff_copy_lane(bench_context *context, bench_result *result);
 via_status bench_large_frame(bench_context *context, bench_result *result);

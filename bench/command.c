@@ -2,6 +2,7 @@
 #include "bench.h"
 #include "commands.h"
 #include "console.h"
+#include "support/egl_context.h"
 #include "support/text.h"
 
 #include <fnmatch.h>
@@ -13,16 +14,21 @@ typedef struct bench_case {
     const char *name;
     via_status (*run)(bench_context *context, bench_result *result);
     const char *baseline;
+    via_api api;
+    via_transport transport; /* the default leaves it to the flags */
 } bench_case;
 
 static const bench_case cases[] = {
-    {"handoff.vulkan", bench_handoff_vulkan, "raw, same transport"},
-    {"handoff.batch64", bench_handoff_batch, "handoff.vulkan"},
-    {"handoff.copy_lane", bench_handoff_copy_lane, "raw on the graphics queue"},
-    {"frame.256MiB", bench_large_frame, "raw copy through pinned host memory"},
-    {"ring.every_frame", bench_ring_every_frame, "the step alone"},
-    {"ring.latest_60hz", bench_ring_latest, "the step alone"},
-    {"points.16M", bench_points, "Vulkan's point pipeline"},
+    {"handoff.vulkan", bench_handoff_vulkan, "raw, same transport", VIA_API_VULKAN, 0},
+    {"handoff.opengl", bench_handoff_opengl, "raw, same transport", VIA_API_OPENGL, 0},
+    {"handoff.registered", bench_handoff_opengl, "raw, same transport", VIA_API_OPENGL,
+     VIA_TRANSPORT_REGISTERED},
+    {"handoff.batch64", bench_handoff_batch, "handoff.vulkan", VIA_API_VULKAN, 0},
+    {"handoff.copy_lane", bench_handoff_copy_lane, "raw on the graphics queue", VIA_API_VULKAN, 0},
+    {"frame.256MiB", bench_large_frame, "raw copy through pinned host memory", VIA_API_VULKAN, 0},
+    {"ring.every_frame", bench_ring_every_frame, "the step alone", VIA_API_VULKAN, 0},
+    {"ring.latest_60hz", bench_ring_latest, "the step alone", VIA_API_VULKAN, 0},
+    {"points.16M", bench_points, "Vulkan's point pipeline", VIA_API_VULKAN, 0},
 };
 
 typedef struct report {
@@ -33,7 +39,9 @@ typedef struct report {
 
 static bool is_chosen(const options *options, const bench_case *one)
 {
-    return !options->filter || fnmatch(options->filter, one->name, 0) == 0;
+    return (!options->filter || fnmatch(options->filter, one->name, 0) == 0) &&
+           (!options->api || !one->api || options->api == (int)one->api) &&
+           (!options->transport || !one->transport || options->transport == (int)one->transport);
 }
 
 static void start_report(report *report, const via_bridge *bridge)
@@ -48,7 +56,8 @@ static void start_report(report *report, const via_bridge *bridge)
 static via_status run_on_bridge(const bench_case *one, bench_context *context, bench_result *result)
 {
     context->cuda = via_bridge_get_info(context->bridge)->compute == VIA_COMPUTE_CUDA;
-    via_kit_init(&context->kit, context->bridge);
+    if (one->api == VIA_API_VULKAN)
+        via_kit_init(&context->kit, context->bridge);
     VIA_TRY(via_stream_create(context->bridge, &context->stream));
 
     VIA_TRY(via_context_push(context->bridge));
@@ -59,17 +68,30 @@ static via_status run_on_bridge(const bench_case *one, bench_context *context, b
     return VIA_OK;
 }
 
+/* A case whose path this machine lacks is left out, with a note. */
 static via_status run_case(report *report, size_t index)
 {
+    const bench_case *one = &cases[index];
     via_bridge_desc desc = console_bridge_desc(report->options);
     desc.timeout_ms = TIMEOUT_MS;
+    desc.api = one->api ? one->api : desc.api;
+    desc.transport = one->transport ? one->transport : desc.transport;
+
+    via_egl_context egl = {0};
     bench_context context = {.desc = &desc};
-    VIA_TRY(via_bridge_create(&desc, &context.bridge));
+    via_status status = desc.api == VIA_API_OPENGL ? via_egl_create(desc.device, &egl) : VIA_OK;
+    if (status != VIA_OK || via_bridge_create(&desc, &context.bridge) != VIA_OK) {
+        console_note("%s cannot run here: %s", one->name, via_error_message());
+        via_egl_destroy(&egl);
+        return VIA_OK;
+    }
     if (report->device[0] == '\0')
         start_report(report, context.bridge);
 
-    via_status status = run_on_bridge(&cases[index], &context, &report->results[index]);
-    return via_first_failure(status, via_bridge_destroy(context.bridge));
+    status = run_on_bridge(one, &context, &report->results[index]);
+    status = via_first_failure(status, via_bridge_destroy(context.bridge));
+    via_egl_destroy(&egl);
+    return status;
 }
 
 static void print_row(const bench_case *one, bench_result result)
@@ -79,7 +101,7 @@ static void print_row(const bench_case *one, bench_result result)
         printf("%11.1f %8.2f  %s\n", result.baseline_us, result.baseline_us / result.ours_us,
                one->baseline);
     else
-        printf("%11s %8s  %s (needs CUDA)\n", "-", "-", one->baseline);
+        printf("%11s %8s  %s (not on this path)\n", "-", "-", one->baseline);
     (void)fflush(stdout);
 }
 
@@ -90,7 +112,7 @@ static cJSON *report_json(const report *report)
     cJSON *list = cJSON_AddArrayToObject(object, "cases");
 
     for (size_t i = 0; list && i < VIA_COUNT(cases); i++) {
-        if (!is_chosen(report->options, &cases[i]))
+        if (report->results[i].ours_us == 0)
             continue;
         double baseline = report->results[i].baseline_us;
         cJSON *row = cJSON_CreateObject();
@@ -116,15 +138,19 @@ static via_status refuse_filter(const char *filter)
 via_status command_bench(const options *options)
 {
     report report = {.options = options};
+    bool matched = false;
     for (size_t i = 0; i < VIA_COUNT(cases); i++) {
         if (!is_chosen(options, &cases[i]))
             continue;
         VIA_TRY(run_case(&report, i));
-        if (!options->json)
+        matched = true;
+        if (!options->json && report.results[i].ours_us > 0)
             print_row(&cases[i], report.results[i]);
     }
 
+    if (!matched)
+        return refuse_filter(options->filter ? options->filter : "*");
     if (report.device[0] == '\0')
-        return refuse_filter(options->filter);
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED, "no case could run");
     return options->json ? console_print_json(report_json(&report)) : VIA_OK;
 }

@@ -3,10 +3,7 @@
 #include "raw.h"
 
 #define BATCH 64
-#define TINY_SIZE (sizeof(uint32_t) * WORK_TINY_SIDE * WORK_TINY_SIDE)
 #define LARGE_SIZE ((size_t)256 << 20)
-
-static const work_desc tiny_draw = {.size = TINY_SIZE, .draws = true};
 
 /* All its resources are handed over; the kernel and graphics use the first. */
 typedef struct lockstep {
@@ -78,12 +75,13 @@ static via_status against_raw(bench_context *context, work_desc desc, raw_route 
 
 via_status bench_handoff_vulkan(bench_context *context, bench_result *result)
 {
-    return against_raw(context, tiny_draw, RAW_SHARED, result);
+    return against_raw(context, work_tiny_draw, RAW_SHARED, result);
 }
 
 via_status bench_handoff_copy_lane(bench_context *context, bench_result *result)
 {
-    work_desc tiny_copy = {TINY_SIZE, {WORK_TINY_SIDE, WORK_TINY_SIDE}, .on_copy_lane = true};
+    work_desc tiny_copy = {
+        work_tiny_draw.size, {WORK_TINY_SIDE, WORK_TINY_SIDE}, .on_copy_lane = true};
     return against_raw(context, tiny_copy, RAW_SHARED, result);
 }
 
@@ -96,9 +94,9 @@ via_status bench_handoff_batch(bench_context *context, bench_result *result)
 {
     lockstep many;
     lockstep one = {0};
-    via_status status = build(context, tiny_draw, BATCH, &many);
+    via_status status = build(context, work_tiny_draw, BATCH, &many);
     if (status == VIA_OK)
-        status = build(context, tiny_draw, 1, &one);
+        status = build(context, work_tiny_draw, 1, &one);
     if (status == VIA_OK)
         status = bench_compare(contender(&many), contender(&one), result);
 

@@ -114,7 +114,7 @@ static via_status build(const via_kit *kit, work_desc desc, raw *raw)
 via_status raw_compare(bench_context *context, bench_contender ours, work_desc desc,
                        raw_route route, bench_result *result)
 {
-    if (!context->cuda)
+    if (via_bridge_get_info(context->bridge)->semaphores == VIA_SEMAPHORES_DEFAULT)
         return bench_compare(ours, (bench_contender){0}, result);
 
     raw raw = {.route = route, .stream = context->stream};

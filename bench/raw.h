@@ -10,7 +10,7 @@ typedef enum raw_route {
     RAW_PINNED, /* a copy to pinned host memory, and one from there */
 } raw_route;
 
-/* Times `ours` beside the raw frames, or alone on the CPU side. */
+/* Times `ours` beside the raw frames, or alone where CUDA shares nothing with Vulkan. */
 via_status raw_compare(bench_context *context, bench_contender ours, work_desc desc,
                        raw_route route, bench_result *result);
 

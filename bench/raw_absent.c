@@ -1,4 +1,5 @@
 /* The baselines of a build without CUDA. */
+#include "gl_work.h"
 #include "raw.h"
 
 via_status raw_compare(bench_context *context, bench_contender ours, work_desc desc,
@@ -7,5 +8,13 @@ via_status raw_compare(bench_context *context, bench_contender ours, work_desc d
     (void)context;
     (void)desc;
     (void)route;
+    return bench_compare(ours, (bench_contender){0}, result);
+}
+
+via_status gl_raw_compare(bench_context *context, const gl_work *work, bench_contender ours,
+                          bench_result *result)
+{
+    (void)context;
+    (void)work;
     return bench_compare(ours, (bench_contender){0}, result);
 }

@@ -30,6 +30,20 @@ static via_status create_buffer(const via_kit *kit, size_t size, raw_share *shar
     return VIA_KIT(kit, vkBindBufferMemory, share->buffer.handle, share->buffer.memory, 0);
 }
 
+via_status raw_share_export_memory(const via_kit *kit, const raw_share *share, int *fd)
+{
+    VkMemoryGetFdInfoKHR info = {VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, NULL,
+                                 share->buffer.memory, MEMORY_FD};
+    return VIA_KIT(kit, vkGetMemoryFdKHR, &info, fd);
+}
+
+via_status raw_share_export_timeline(const via_kit *kit, const raw_share *share, int *fd)
+{
+    VkSemaphoreGetFdInfoKHR info = {VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR, NULL,
+                                    share->timeline, SEMAPHORE_FD};
+    return VIA_KIT(kit, vkGetSemaphoreFdKHR, &info, fd);
+}
+
 static via_status close_unless_imported(int fd, via_status status)
 {
     if (status != VIA_OK)
@@ -43,9 +57,7 @@ static via_status import_buffer(const via_kit *kit, raw_share *share)
         .type = cudaExternalMemoryHandleTypeOpaqueFd,
         .size = share->memory_size,
     };
-    VkMemoryGetFdInfoKHR info = {VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR, NULL,
-                                 share->buffer.memory, MEMORY_FD};
-    VIA_TRY(VIA_KIT(kit, vkGetMemoryFdKHR, &info, &handle.handle.fd));
+    VIA_TRY(raw_share_export_memory(kit, share, &handle.handle.fd));
     VIA_TRY(close_unless_imported(handle.handle.fd,
                                   CUDA(cudaImportExternalMemory, &share->cuda_memory, &handle)));
 
@@ -62,9 +74,7 @@ static via_status share_timeline(const via_kit *kit, raw_share *share)
     struct cudaExternalSemaphoreHandleDesc handle = {
         .type = cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd,
     };
-    VkSemaphoreGetFdInfoKHR info = {VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR, NULL,
-                                    share->timeline, SEMAPHORE_FD};
-    VIA_TRY(VIA_KIT(kit, vkGetSemaphoreFdKHR, &info, &handle.handle.fd));
+    VIA_TRY(raw_share_export_timeline(kit, share, &handle.handle.fd));
     return close_unless_imported(handle.handle.fd,
                                  CUDA(cudaImportExternalSemaphore, &share->cuda_timeline, &handle));
 }

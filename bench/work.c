@@ -4,7 +4,18 @@
 
 #include <inttypes.h>
 
-#define DRAWN_POINTS 64
+const work_desc work_tiny_draw = {.size = sizeof(uint32_t) * WORK_TINY_SIDE * WORK_TINY_SIDE,
+                                  .draws = true};
+
+const via_point_style work_style = {
+    .to_x = {1, 0, 0, 0.5F},
+    .to_y = {0, 1, 0, 0.5F},
+    .to_depth = {0, 0, 1, 1},
+    .width = WORK_TINY_SIDE,
+    .height = WORK_TINY_SIDE,
+    .nearest = 0.5F,
+    .blend = VIA_BLEND_DEPTH,
+};
 
 static bool copies(const work_desc *desc)
 {
@@ -132,21 +143,11 @@ static void record_copy(const work *work, VkBuffer buffer, VkCommandBuffer comma
 
 void work_record(const work *work, VkBuffer buffer, VkCommandBuffer commands)
 {
-    /* The origin lands in the first pixel. */
-    static const via_point_style style = {
-        .to_x = {1, 0, 0, 0.5F},
-        .to_y = {0, 1, 0, 0.5F},
-        .to_depth = {0, 0, 1, 1},
-        .width = WORK_TINY_SIDE,
-        .height = WORK_TINY_SIDE,
-        .nearest = 0.5F,
-        .blend = VIA_BLEND_DEPTH,
-    };
-
     if (copies(&work->desc))
         record_copy(work, buffer, commands);
     if (work->desc.draws)
-        via_point_pass_record(work->kit, &work->pass, buffer, DRAWN_POINTS, &style, commands);
+        via_point_pass_record(work->kit, &work->pass, buffer, WORK_DRAWN_POINTS, &work_style,
+                              commands);
 }
 
 via_status work_prepare(const work *work, via_bridge *bridge, via_resource resource, uint32_t index)
@@ -182,8 +183,12 @@ via_status work_check(const work *work, uint64_t frame)
     via_kit_barrier(kit, commands);
     VIA_TRY(run_once(work));
 
-    const uint32_t *pixels = work->readback.host;
     size_t count = copies(&work->desc) ? (size_t)image->size.width * image->size.height : 1;
+    return work_check_pixels(work->readback.host, count, frame);
+}
+
+via_status work_check_pixels(const uint32_t *pixels, size_t count, uint64_t frame)
+{
     for (size_t i = 0; i < count; i++) {
         if (pixels[i] != colour_of(frame))
             return VIA_FAIL(VIA_ERROR_DRIVER, "pixel %zu of frame %" PRIu64 " is %#x, not %#x", i,

@@ -9,6 +9,7 @@
 
 #define WORK_RECORDINGS 4
 #define WORK_TINY_SIDE 16 /* pixels */
+#define WORK_DRAWN_POINTS 64
 
 typedef struct work_desc {
     size_t size;       /* of the buffer that the kernel fills */
@@ -31,6 +32,9 @@ typedef struct work {
     via_kit_buffer readback;
 } work;
 
+extern const work_desc work_tiny_draw;
+extern const via_point_style work_style; /* the origin lands in the first pixel */
+
 via_status work_create(const via_kit *kit, work_desc desc, work *created);
 void work_destroy(work *work);
 
@@ -50,5 +54,6 @@ via_status work_submit(const work *work, via_bridge *bridge, const via_vk_access
 
 /* Fails unless the target shows this frame. The frame has finished. */
 via_status work_check(const work *work, uint64_t frame);
+via_status work_check_pixels(const uint32_t *pixels, size_t count, uint64_t frame);
 
 #endif

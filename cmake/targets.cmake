@@ -13,8 +13,9 @@ function(viaduct_configure target)
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
     target_include_directories(${target} PRIVATE
         ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/kernels)
-    target_include_directories(${target} SYSTEM PRIVATE ${VIADUCT_VULKAN_HEADERS})
-    target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+    target_include_directories(${target} SYSTEM PRIVATE
+        ${VIADUCT_VULKAN_HEADERS} ${VIADUCT_EGL_HEADERS} ${viaduct_glad_folder}/include)
+    target_compile_definitions(${target} PRIVATE _GNU_SOURCE ${viaduct_glad_names})
     target_compile_options(${target} PRIVATE
         "$<$<COMPILE_LANGUAGE:C>:${viaduct_warnings}>"
         "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${viaduct_host_warnings}>")

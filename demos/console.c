@@ -52,7 +52,9 @@ via_bridge_desc console_bridge_desc(const options *options)
         .compute = (via_compute)options->compute,
         .api = (via_api)options->api,
         .transport = (via_transport)options->transport,
-        .flags = VIA_BRIDGE_ALLOW_CPU | (options->validate ? VIA_BRIDGE_VALIDATE : 0),
+        .semaphores = (via_semaphores)options->semaphores,
+        .flags = VIA_BRIDGE_ALLOW_STAGED | VIA_BRIDGE_ALLOW_CPU |
+                 (options->validate ? VIA_BRIDGE_VALIDATE : 0),
         .device = options->device,
         .log = log_message,
     };

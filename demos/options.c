@@ -143,11 +143,14 @@ static const flag flags[] = {
     {"--output", "FILE", parse_text, FIELD(output), DEMOS, 0, "write the last frame as a PNG"},
     {"--vsync", "on|off", parse_choice, FIELD(no_vsync), DEMOS, 0,
      "wait for the display (default: on)"},
-    {"--api", "vulkan", parse_choice, FIELD(api), WITH_BRIDGE, 1, "the graphics API"},
+    {"--api", "vulkan|opengl", parse_choice, FIELD(api), WITH_BRIDGE, 1,
+     "the graphics API (default: the best that works)"},
     {"--compute", "cuda|cpu", parse_choice, FIELD(compute), WITH_BRIDGE, 1,
      "the compute side (default: the best that works)"},
-    {"--transport", "external", parse_choice, FIELD(transport), WITH_BRIDGE, 1,
-     "how the sides share memory"},
+    {"--transport", "external|registered|staged", parse_choice, FIELD(transport), WITH_BRIDGE, 1,
+     "how the sides share memory (default: the best that works)"},
+    {"--semaphores", "timeline|binary", parse_choice, FIELD(semaphores), WITH_BRIDGE, 1,
+     "for the external transport (default: timeline where there are any)"},
     {"--device", "N", parse_device, FIELD(device), WITH_BRIDGE, 0,
      "the CUDA device or, on the CPU side, the Vulkan device"},
     {"--validate", NULL, parse_switch, FIELD(validate), WITH_BRIDGE, 0,
@@ -199,6 +202,9 @@ static via_status check_combination(command_bit command, const options *parsed)
         return VIA_OK;
     if (command == COMMAND_INSPECT && !parsed->file)
         return USAGE("inspect needs a FILE");
+    if (parsed->transport == VIA_TRANSPORT_REGISTERED &&
+        (parsed->api == VIA_API_VULKAN || parsed->compute == VIA_COMPUTE_CPU))
+        return USAGE("the registered transport joins CUDA and OpenGL only");
     if (parsed->file && parsed->count != 0)
         return USAGE("--count sizes a generated scene, and '%s' has its own count", parsed->file);
     return VIA_OK;
@@ -231,6 +237,7 @@ void options_print_help(command_bit command)
             continue;
         char form[64];
         VIA_FORMAT(form, "%s %s", flags[i].name, flags[i].value ? flags[i].value : "");
-        printf("  %-26s %s\n", form, flags[i].help);
+        printf("  %-26s%s%s\n", form, strlen(form) > 26 ? "\n                             " : " ",
+               flags[i].help);
     }
 }

@@ -25,6 +25,7 @@ typedef struct options {
     int api;        /* via_api */
     int compute;    /* via_compute */
     int transport;  /* via_transport */
+    int semaphores; /* via_semaphores */
     int raster;     /* via_raster */
     int blend;      /* via_blend */
     int simulation; /* simulation_kind */

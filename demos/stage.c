@@ -1,5 +1,6 @@
 #include "stage.h"
 
+#include "attempts.h"
 #include "console.h"
 #include "support/clock.h"
 #include "support/common.h"
@@ -29,23 +30,6 @@ static void catch_interrupts(void)
     (void)sigaction(SIGTERM, &action, NULL);
 }
 
-static via_status create_view(stage *stage, uint32_t timeout_ms, bool headless)
-{
-    const options *options = stage->options;
-    via_bridge_desc bridge = console_bridge_desc(options);
-    bridge.timeout_ms = timeout_ms;
-
-    via_view_desc desc = {
-        .struct_size = sizeof desc,
-        .bridge = &bridge,
-        .width = options->size[0],
-        .height = options->size[1],
-        .flags = (headless ? VIA_VIEW_HEADLESS : 0) | (options->no_vsync ? VIA_VIEW_NO_VSYNC : 0),
-        .raster = (via_raster)options->raster,
-    };
-    return via_view_create(&desc, &stage->view);
-}
-
 static via_status go_headless(stage *stage, uint32_t timeout_ms)
 {
     char reason[VIA_MESSAGE_SIZE];
@@ -54,7 +38,7 @@ static via_status go_headless(stage *stage, uint32_t timeout_ms)
     stage->output = stage->output ? stage->output : stage->default_output;
 
     VIA_TRY(via_output_check(stage->output));
-    VIA_TRY(create_view(stage, timeout_ms, true));
+    VIA_TRY(attempt_view(stage->options, timeout_ms, true, &stage->view));
     console_note("%s, so this runs headless and writes '%s'", reason, stage->output);
     return VIA_OK;
 }
@@ -66,7 +50,7 @@ via_status stage_open(const options *options, const char *name, uint32_t timeout
         VIA_TRY(via_output_check(options->output));
 
     catch_interrupts();
-    via_status status = create_view(opened, timeout_ms, options->headless);
+    via_status status = attempt_view(options, timeout_ms, options->headless, &opened->view);
     if (status == VIA_ERROR_NO_DISPLAY || status == VIA_ERROR_NO_SWAPCHAIN)
         status = go_headless(opened, timeout_ms);
     VIA_TRY(status);

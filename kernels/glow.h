@@ -7,6 +7,8 @@
 
 #define VIA_GLOW_LEVELS 6 /* after level 0 */
 #define VIA_GLOW_PASSES (2 * VIA_GLOW_LEVELS)
+#define VIA_GLOW_GROUP_WIDTH 16 /* the shader's work group */
+#define VIA_GLOW_GROUP_HEIGHT 8
 
 typedef enum via_glow_action {
     VIA_GLOW_SHRINK = 0,  /* coarse = blur(fine) */
@@ -117,6 +119,7 @@ VIA_ELEMENT uint32_t via_tone_channel(float light, int index)
     float background = via_channel(VIA_BACKGROUND, index);
     float linear = light + background * background;
     float shown = sqrtf(linear / sqrtf(1 + linear * linear));
+    /* NOLINTNEXTLINE(bugprone-incorrect-roundings): it is not negative, and this vectorises */
     return (uint32_t)(int32_t)(shown * 255 + 0.5F) << 8 * index;
 }
 

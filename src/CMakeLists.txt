@@ -1,28 +1,34 @@
 add_library(viaduct_support OBJECT
-    support/clock.c support/descriptor.c support/text.c support/vulkan_queue.c
+    support/clock.c support/descriptor.c support/egl_context.c support/layout.c
+    support/opengl_format.c support/opengl_table.c support/text.c support/vulkan_queue.c
     support/vulkan_table.c)
 viaduct_configure(viaduct_support)
 
 add_library(viaduct_objects OBJECT
-    interop/batch.c interop/bridge.c interop/compute.c interop/cpu.c interop/error.c
-    interop/handles.c interop/ledger.c interop/lifetime.c interop/map.c interop/names.c
-    interop/refusal.c interop/resource.c interop/ring.c interop/ring_ledger.c interop/timelines.c
-    interop/use.c
-    setup/choose.c setup/create.c setup/judge.c setup/machine.c setup/probe.c
-    vk/barriers.c vk/brackets.c vk/device.c vk/instance.c vk/semaphores.c vk/side.c vk/storage.c
-    vk/submit.c vk/use.c)
+    gl/context.c gl/external.c gl/objects.c gl/register.c gl/registered.c gl/side.c gl/staged.c
+    gl/transfer.c gl/use.c
+    interop/batch.c interop/bridge.c interop/compute.c interop/cpu.c interop/cpu_image.c
+    interop/error.c interop/format.c interop/handles.c interop/image.c interop/ledger.c
+    interop/lifetime.c interop/map.c interop/names.c interop/refusal.c interop/resource.c
+    interop/ring.c interop/ring_ledger.c interop/staging.c interop/timelines.c interop/use.c
+    setup/choose.c setup/create.c setup/judge.c setup/judge_opengl.c setup/judge_vulkan.c
+    setup/machine.c setup/probe.c
+    vk/barriers.c vk/brackets.c vk/courier.c vk/device.c vk/halves.c vk/image.c vk/instance.c
+    vk/semaphores.c vk/side.c vk/storage.c vk/submit.c vk/use.c)
 viaduct_configure(viaduct_objects)
 
 set(dependencies Threads::Threads ${CMAKE_DL_LIBS})
 if(VIADUCT_WITH_CUDA)
     target_sources(viaduct_objects PRIVATE
-        interop/cuda.c interop/cuda_driver.c interop/cuda_import.c)
+        interop/cuda.c interop/cuda_driver.c interop/cuda_image.c interop/cuda_import.c
+        interop/cuda_registration.c)
     list(APPEND dependencies CUDA::cudart_static)
 else()
     target_sources(viaduct_objects PRIVATE interop/cuda_absent.c)
 endif()
 
-set(objects $<TARGET_OBJECTS:viaduct_objects> $<TARGET_OBJECTS:viaduct_support>)
+set(objects $<TARGET_OBJECTS:viaduct_objects> $<TARGET_OBJECTS:viaduct_support>
+    $<TARGET_OBJECTS:viaduct_glad>)
 viaduct_shared_library(viaduct ${objects})
 target_link_libraries(viaduct PRIVATE ${dependencies})
 

@@ -15,14 +15,24 @@ typedef enum via_compute {
 } via_compute;
 
 typedef enum via_api {
-    VIA_API_DEFAULT = 0, /* Vulkan */
+    VIA_API_DEFAULT = 0, /* Vulkan, unless via_bridge_desc.opengl is set */
     VIA_API_VULKAN = 1,
+    VIA_API_OPENGL = 2, /* on the context that is current */
 } via_api;
 
 typedef enum via_transport {
-    VIA_TRANSPORT_DEFAULT = 0,  /* the best that works */
-    VIA_TRANSPORT_EXTERNAL = 1, /* both sides address the same memory */
+    VIA_TRANSPORT_DEFAULT = 0,  /* the best that works; staged only with VIA_BRIDGE_ALLOW_STAGED */
+    VIA_TRANSPORT_EXTERNAL = 1, /* both sides address the same exported memory */
+    VIA_TRANSPORT_REGISTERED = 2, /* CUDA maps OpenGL's own objects */
+    VIA_TRANSPORT_STAGED = 3,     /* contents are copied through pinned host memory */
 } via_transport;
+
+/* What orders the sides on the external transport with CUDA. */
+typedef enum via_semaphores {
+    VIA_SEMAPHORES_DEFAULT = 0, /* timelines where both sides have them */
+    VIA_SEMAPHORES_TIMELINE = 1,
+    VIA_SEMAPHORES_BINARY = 2, /* a pair for each use */
+} via_semaphores;
 
 typedef enum via_bridge_flag {
     /* Use the CPU side when `compute` is the default and CUDA cannot be paired. */
@@ -30,6 +40,8 @@ typedef enum via_bridge_flag {
     /* Run the Vulkan validation layer on a device that the bridge creates, and log its messages
      * as VIA_LOG_VALIDATION. */
     VIA_BRIDGE_VALIDATE = 1 << 1,
+    /* Use the staged transport when `transport` is the default and no other works. */
+    VIA_BRIDGE_ALLOW_STAGED = 1 << 2,
 } via_bridge_flag;
 
 typedef enum via_log_level {
@@ -57,6 +69,8 @@ typedef struct via_bridge_desc {
     const struct via_vk_desc *vulkan; /* <viaduct/vulkan.h>; default: a device of its own */
     via_log_function log;
     void *log_user;
+    const struct via_gl_desc *opengl; /* <viaduct/opengl.h> */
+    via_semaphores semaphores; /* naming a kind also asks for CUDA and the external transport */
 } via_bridge_desc;
 
 /* Owned by the bridge and constant for its lifetime. Later releases may add fields. */
@@ -70,7 +84,8 @@ typedef struct via_bridge_info {
     uint64_t compute_memory; /* bytes of device memory, or of RAM */
     const char *compute_device;
     const char *graphics_device;
-    const char *fallback; /* why something better was passed over; empty if nothing was */
+    const char *fallback;      /* why something better was passed over; empty if nothing was */
+    via_semaphores semaphores; /* the default on a path that shares none with CUDA */
 } via_bridge_info;
 
 /* Totals since the bridge was created. */
@@ -89,7 +104,8 @@ typedef struct via_counters {
 
 /* Pairs the devices by UUID and creates a bridge. `desc` may be NULL for all defaults. A choice
  * that `desc` makes is never replaced.
- * Errors: VIA_ERROR_NO_CUDA, VIA_ERROR_NO_VULKAN, VIA_ERROR_DEVICE_MISMATCH,
+ * Errors: VIA_ERROR_NO_CUDA, VIA_ERROR_NO_VULKAN, VIA_ERROR_NO_OPENGL, VIA_ERROR_NO_CONTEXT,
+ * VIA_ERROR_DEVICE_MISMATCH,
  * VIA_ERROR_MISSING_EXTENSION, VIA_ERROR_UNSUPPORTED, VIA_ERROR_OUT_OF_MEMORY. */
 via_status via_bridge_create(const via_bridge_desc *desc, via_bridge **bridge);
 
@@ -100,7 +116,8 @@ via_status via_bridge_create(const via_bridge_desc *desc, via_bridge **bridge);
  * Errors: VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_TIMEOUT. */
 via_status via_bridge_destroy(via_bridge *bridge);
 
-/* Waits until both sides have finished all that was unmapped or committed, then collects.
+/* Waits until both sides have finished all that was unmapped or committed, then collects. On
+ * the registered and staged transports, it waits for OpenGL only if the context is current.
  * Errors: VIA_ERROR_TIMEOUT. */
 via_status via_bridge_wait(via_bridge *bridge);
 

@@ -11,7 +11,7 @@ VIA_BEGIN_C
 /* The library allocates these structs, and later releases may add fields to them. */
 
 typedef struct via_device_info {
-    const char *kind; /* "cuda" or "vulkan" */
+    const char *kind; /* "cuda", "vulkan" or "opengl" */
     uint32_t index;   /* among its kind */
     int32_t twin;     /* the CUDA device with this UUID (for CUDA, the Vulkan device), or -1 */
     const char *name;
@@ -42,8 +42,9 @@ typedef struct via_machine {
     const via_path_info *const *paths;
 } via_machine;
 
-/* Looks at the drivers without creating a device or a CUDA context. A missing driver is a finding,
- * not a failure. Errors: VIA_ERROR_OUT_OF_MEMORY. */
+/* Looks at the drivers without creating a device or a CUDA context. OpenGL is judged on the GPU
+ * that a headless EGL context gets. A missing driver is a finding, not a failure.
+ * Errors: VIA_ERROR_OUT_OF_MEMORY. */
 via_status via_machine_probe(const via_machine **machine);
 
 /* NULL is accepted. */

@@ -3,6 +3,7 @@
 #define VIADUCT_RESOURCE_H
 
 #include <viaduct/compute.h>
+#include <viaduct/format.h>
 
 VIA_BEGIN_C
 
@@ -18,8 +19,10 @@ typedef enum via_usage {
     VIA_USAGE_VERTEX = 1 << 0,
     VIA_USAGE_INDEX = 1 << 1,
     VIA_USAGE_UNIFORM = 1 << 2,
-    VIA_USAGE_STORAGE = 1 << 3,
+    VIA_USAGE_STORAGE = 1 << 3, /* of buffers and images */
     VIA_USAGE_INDIRECT = 1 << 4,
+    VIA_USAGE_SAMPLED = 1 << 5,
+    VIA_USAGE_TARGET = 1 << 6, /* a colour or depth attachment */
 } via_usage;
 
 typedef struct via_buffer_desc {
@@ -44,16 +47,36 @@ typedef struct via_access {
 
 /* Valid until the resource is unmapped. */
 typedef struct via_mapping {
-    void *pointer; /* a device pointer on CUDA, a host pointer on the CPU side */
+    /* A buffer, on either side, or an image on the CPU side. A device pointer on CUDA. */
+    void *pointer;
     size_t size;
-    uint64_t reserved[14];
+    size_t row_pitch;   /* bytes */
+    size_t slice_pitch; /* bytes, from one slice or layer to the next */
+
+    /* An image on CUDA. The texture reads the nearest texel, at coordinates in texels. */
+    void *array;           /* a cudaArray_t */
+    void *mipmapped_array; /* a cudaMipmappedArray_t; may be NULL for a single 2D level */
+    uint64_t surface;      /* a cudaSurfaceObject_t */
+    uint64_t texture;      /* a cudaTextureObject_t */
+
+    uint32_t width; /* of an image's level */
+    uint32_t height;
+    uint32_t depth; /* slices or layers */
+    uint32_t layer;
+    uint64_t reserved[6];
 } via_mapping;
 
 /* Owned by the bridge, and valid until the resource is destroyed. Later releases may add fields. */
 typedef struct via_resource_info {
     const char *label;
-    size_t size;
+    size_t size; /* bytes; for an image, of all its levels when packed */
     uint32_t usage;
+    via_shape shape;
+    via_format format; /* this and the extent are zero for a buffer */
+    uint32_t width;
+    uint32_t height;
+    uint32_t depth;
+    uint32_t levels;
 } via_resource_info;
 
 /* Creates an idle buffer that reads as zeros.

@@ -5,7 +5,7 @@
 #ifndef VIADUCT_RING_H
 #define VIADUCT_RING_H
 
-#include <viaduct/resource.h>
+#include <viaduct/image.h>
 
 VIA_BEGIN_C
 
@@ -30,10 +30,11 @@ typedef enum via_ring_flag {
 
 typedef struct via_ring_desc {
     size_t struct_size;
-    const via_buffer_desc *buffer; /* each slot; required */
+    const via_buffer_desc *buffer; /* each slot; this or `image` is required */
     via_ring_mode mode;
     uint32_t slot_count; /* default 3 in order; default 4, and at least 3, for the latest */
     uint32_t flags;      /* via_ring_flag bits */
+    const via_image_desc *image;
 } via_ring_desc;
 
 typedef struct via_ring_slot {
@@ -43,7 +44,7 @@ typedef struct via_ring_slot {
     uint32_t reserved[3];
 } via_ring_slot;
 
-/* Errors: those of via_buffer_create. */
+/* Errors: those of via_buffer_create or via_image_create. */
 via_status via_ring_create(via_bridge *bridge, const via_ring_desc *desc, via_ring *ring);
 
 /* Destroys the slots as via_resource_destroy would. A zero handle is accepted.

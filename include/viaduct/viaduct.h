@@ -1,6 +1,6 @@
 /* Viaduct: kernels write straight into Vulkan and OpenGL resources, in a checked order.
  *
- * This header needs no GPU header. Add <viaduct/vulkan.h> for the graphics side.
+ * This header needs no GPU header. Add <viaduct/vulkan.h> or <viaduct/opengl.h>.
  *
  * Unless a function says otherwise:
  *  - it may be called from any thread, and does not wait for the GPU;
@@ -15,6 +15,7 @@
 #include <viaduct/base.h>
 #include <viaduct/bridge.h>
 #include <viaduct/compute.h>
+#include <viaduct/image.h>
 #include <viaduct/machine.h>
 #include <viaduct/resource.h>
 #include <viaduct/ring.h>

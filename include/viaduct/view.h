@@ -1,7 +1,8 @@
 /* The viewer, in libviaduct_view: presenting for programs that have no renderer.
  *
  * The conventions in <viaduct/viaduct.h> apply, except that a view belongs to the thread that
- * created it, which for a window must be the main thread. */
+ * created it, which for a window must be the main thread. A view on OpenGL makes its context
+ * current whenever it is created, draws, waits or reads, and leaves it so. */
 #ifndef VIADUCT_VIEW_H
 #define VIADUCT_VIEW_H
 
@@ -25,7 +26,7 @@ typedef enum via_view_flag {
 
 typedef struct via_view_desc {
     size_t struct_size;
-    const via_bridge_desc *bridge; /* for the view's own bridge; it cannot adopt a device */
+    const via_bridge_desc *bridge; /* for the view's own bridge; it adopts no device or context */
     const char *title;
     uint32_t width; /* default 1280 by 720; a window scales this on a HiDPI screen */
     uint32_t height;

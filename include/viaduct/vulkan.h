@@ -52,11 +52,20 @@ typedef struct via_vk_info {
     void *lock_user;
 } via_vk_info;
 
+typedef enum via_vk_access_flag {
+    VIA_VK_DISCARD = 1 << 0, /* as VIA_DISCARD: the old contents are not needed */
+} via_vk_access_flag;
+
+/* The bridge tracks an image's layout: the opening barriers bring the whole image to `layout`, and
+ * the closing ones take it from `final_layout`. */
 typedef struct via_vk_access {
     via_resource resource;
     VkPipelineStageFlags stages; /* default: all commands */
     VkAccessFlags access;        /* default: reads and writes */
-    uint32_t reserved[4];
+    VkImageLayout layout;        /* default: VK_IMAGE_LAYOUT_GENERAL */
+    VkImageLayout final_layout;  /* in which the caller's commands leave it; default: `layout` */
+    uint32_t flags;              /* via_vk_access_flag bits */
+    uint32_t reserved;
 } via_vk_access;
 
 /* The arguments of one vkCmdPipelineBarrier. */
@@ -71,7 +80,9 @@ typedef struct via_vk_barriers {
     const VkImageMemoryBarrier *images;
 } via_vk_barriers;
 
-/* What one submit must contain. The barrier arrays are valid until the commit or cancel. */
+/* What one submit must contain. The barrier arrays are valid until the commit or cancel. On the
+ * staged transport a use has copies too, so only via_vk_record_opening and _closing record it all.
+ */
 typedef struct via_vk_use {
     uint64_t id;
     uint32_t wait_count;
@@ -79,7 +90,7 @@ typedef struct via_vk_use {
     uint64_t wait_values[VIA_VK_MAX_WAITS];
     VkPipelineStageFlags wait_stages[VIA_VK_MAX_WAITS];
     VkSemaphore signal_semaphore;
-    uint64_t signal_value;
+    uint64_t signal_value;   /* the values are 0 for binary semaphores */
     via_vk_barriers opening; /* before the first command that touches the resources */
     via_vk_barriers closing; /* after the last */
     uint64_t reserved[16];
@@ -111,6 +122,10 @@ const via_vk_info *via_vk_get_info(const via_bridge *bridge);
 
 /* The VkBuffer stays the bridge's, and is the same until the resource is destroyed. */
 via_status via_vk_get_buffer(via_bridge *bridge, via_resource resource, VkBuffer *buffer);
+
+/* Likewise. `format` may be NULL. */
+via_status via_vk_get_image(via_bridge *bridge, via_resource resource, VkImage *image,
+                            VkFormat *format);
 
 /* Hands `count` idle resources to graphics for one submit on `queue` (default:
  * via_vk_info.graphics), all or none. Record both sets of barriers, submit with the waits and the

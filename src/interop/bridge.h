@@ -51,8 +51,8 @@ struct via_bridge {
     via_record *deferred;
     via_owned *streams;
     via_owned *memories;
-    via_event *join; /* joins the stream that mapped to the one that unmaps */
-    via_event_queue events[VIA_COMPUTE_TIMELINES];
+    via_event *join;                       /* joins the stream that mapped to the one that unmaps */
+    via_event_queue events[VIA_TIMELINES]; /* those of graphics only if the ledger is paired */
     uint64_t uses_begun;
     via_use uses[VIA_GRAPHICS_TIMELINES];
     via_batch batch; /* scratch; its contents do not survive a host wait */

@@ -3,13 +3,46 @@
 #define VIA_INTEROP_COMPUTE_SIDE_H
 
 #include "interop/os_handle.h"
-
-#include <viaduct/resource.h>
+#include "support/layout.h"
 
 typedef struct via_compute_side via_compute_side;
 typedef struct via_event via_event;
 typedef struct via_imported_memory via_imported_memory;
 typedef struct via_imported_semaphore via_imported_semaphore;
+
+typedef struct via_registration via_registration;
+
+/* `levels` has one mapping for each level, whose extent is already filled in. */
+typedef struct via_image_ops {
+    via_status (*check)(via_compute_side *side, const via_resource_info *info);
+    via_status (*create)(via_compute_side *side, const via_resource_info *info,
+                         via_mapping *levels);
+    /* Accepts what was half made. An image is `owned` unless it came from a registration. */
+    void (*destroy)(via_compute_side *side, const via_resource_info *info, via_mapping *levels,
+                    bool owned);
+    via_status (*zero)(via_compute_side *side, const via_level *level, const via_mapping *image,
+                       via_stream stream);
+    /* Between a level and its packed texels in host memory. */
+    via_status (*copy)(via_compute_side *side, const via_level *level, const via_mapping *image,
+                       void *host, bool to_host, via_stream stream);
+} via_image_ops;
+
+/* Absent on a side that cannot register OpenGL's objects. The context is current. */
+typedef struct via_registration_ops {
+    /* `target` is 0 for a buffer. */
+    via_status (*add)(via_compute_side *side, uint32_t name, uint32_t target,
+                      via_registration **registration);
+    void (*drop)(via_compute_side *side, via_registration *registration);
+    via_status (*set_intent)(via_compute_side *side, via_registration *registration,
+                             via_intent intent);
+    via_status (*map)(via_compute_side *side, via_registration **registrations, uint32_t count,
+                      via_stream stream);
+    via_status (*unmap)(via_compute_side *side, via_registration **registrations, uint32_t count,
+                        via_stream stream);
+    /* Pointers and arrays may change at every map. */
+    via_status (*refresh)(via_compute_side *side, via_registration *registration,
+                          const via_resource_info *info, via_mapping *levels);
+} via_registration_ops;
 
 /* Absent on a side that cannot import. An import that succeeds takes the handle over. */
 typedef struct via_import_ops {
@@ -19,6 +52,8 @@ typedef struct via_import_ops {
     /* The caller frees `pointer` with the side's memory_destroy, before the import. */
     via_status (*buffer)(via_compute_side *side, via_imported_memory *memory, size_t size,
                          void **pointer);
+    via_status (*image)(via_compute_side *side, via_imported_memory *memory,
+                        const via_resource_info *info, via_mapping *levels);
 
     via_status (*semaphore)(via_compute_side *side, via_os_handle *handle, bool timeline,
                             via_imported_semaphore **semaphore);
@@ -52,11 +87,22 @@ typedef struct via_compute_ops {
     via_status (*memory_create)(via_compute_side *side, size_t size, void **memory);
     void (*memory_destroy)(via_compute_side *side, void *memory);
     via_status (*memory_zero)(via_compute_side *side, void *memory, size_t size, via_stream stream);
+    via_status (*memory_copy)(via_compute_side *side, void *to, const void *from, size_t size,
+                              via_stream stream);
     /* The stream is idle, and the copy is complete on return. */
     via_status (*memory_copy_now)(via_compute_side *side, void *to, const void *from, size_t size,
                                   via_stream stream);
 
+    /* These three are absent on a side that computes in host memory. */
+    via_status (*host_pin)(via_compute_side *side, void *host, size_t size);
+    void (*host_unpin)(via_compute_side *side, void *host);
+    /* Holds a stream back until a pinned word reaches the value. */
+    via_status (*host_wait)(via_compute_side *side, const void *word, uint64_t value,
+                            via_stream stream);
+
+    const via_image_ops *image;
     const via_import_ops *import;
+    const via_registration_ops *registration;
 } via_compute_ops;
 
 struct via_compute_side {

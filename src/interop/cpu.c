@@ -239,20 +239,30 @@ static void memory_destroy(via_compute_side *side, void *memory)
     free(memory);
 }
 
-typedef struct byte_range {
-    void *start;
+typedef struct byte_job {
+    void *to;
+    const void *from; /* NULL for zeros */
     size_t size;
-} byte_range;
+} byte_job;
 
-static void run_zero(const void *arguments)
+static void run_bytes(const void *arguments)
 {
-    const byte_range *range = arguments;
-    memset(range->start, 0, range->size);
+    const byte_job *job = arguments;
+    if (job->from)
+        memcpy(job->to, job->from, job->size);
+    else
+        memset(job->to, 0, job->size);
+}
+
+static via_status memory_copy(via_compute_side *side, void *to, const void *from, size_t size,
+                              via_stream stream)
+{
+    return stream_call(side, stream, run_bytes, &(byte_job){to, from, size}, sizeof(byte_job));
 }
 
 static via_status memory_zero(via_compute_side *side, void *memory, size_t size, via_stream stream)
 {
-    return stream_call(side, stream, run_zero, &(byte_range){memory, size}, sizeof(byte_range));
+    return memory_copy(side, memory, NULL, size, stream);
 }
 
 static via_status memory_copy_now(via_compute_side *side, void *to, const void *from, size_t size,
@@ -304,7 +314,9 @@ static const via_compute_ops cpu_ops = {
     .memory_create = memory_create,
     .memory_destroy = memory_destroy,
     .memory_zero = memory_zero,
+    .memory_copy = memory_copy,
     .memory_copy_now = memory_copy_now,
+    .image = &via_cpu_image_ops,
 };
 
 static void describe_host(via_compute_side *side)

@@ -4,6 +4,8 @@
 
 #include "interop/compute_side.h"
 
+extern const via_image_ops via_cpu_image_ops;
+
 via_status via_cpu_create(uint32_t timeout_ms, via_compute_side **side);
 
 #endif

@@ -157,17 +157,46 @@ static via_status memory_zero(via_compute_side *side, void *memory, size_t size,
     return VIA_CUDA(via_cuda_of(side), cuMemsetD8Async, (CUdeviceptr)memory, 0, size, stream);
 }
 
+static via_status memory_copy(via_compute_side *side, void *to, const void *from, size_t size,
+                              via_stream stream)
+{
+    return VIA_CUDA(via_cuda_of(side), cuMemcpyAsync, (CUdeviceptr)to, (CUdeviceptr)from, size,
+                    stream);
+}
+
 static via_status memory_copy_now(via_compute_side *side, void *to, const void *from, size_t size,
                                   via_stream stream)
 {
-    const via_cuda_driver *driver = via_cuda_of(side);
-    VIA_TRY(VIA_CUDA(driver, cuMemcpyAsync, (CUdeviceptr)to, (CUdeviceptr)from, size, stream));
-    return VIA_CUDA(driver, cuStreamSynchronize, stream);
+    VIA_TRY(memory_copy(side, to, from, size, stream));
+    return VIA_CUDA(via_cuda_of(side), cuStreamSynchronize, stream);
+}
+
+static via_status host_pin(via_compute_side *side, void *host, size_t size)
+{
+    return VIA_CUDA(via_cuda_of(side), cuMemHostRegister, host, size, CU_MEMHOSTREGISTER_DEVICEMAP);
+}
+
+static void host_unpin(via_compute_side *side, void *host)
+{
+    (void)via_cuda_of(side)->cuMemHostUnregister(host);
+}
+
+static via_status host_wait(via_compute_side *side, const void *word, uint64_t value,
+                            via_stream stream)
+{
+    CUdeviceptr address = 0;
+    VIA_TRY(VIA_CUDA(via_cuda_of(side), cuMemHostGetDevicePointer, &address, (void *)word, 0));
+    return VIA_CUDA(via_cuda_of(side), cuStreamWaitValue64, stream, address, value,
+                    CU_STREAM_WAIT_VALUE_GEQ);
 }
 
 static void destroy(via_compute_side *side)
 {
     via_cuda_side *cuda = (via_cuda_side *)side;
+    if (cuda->zeros && enter(side) == VIA_OK) {
+        memory_destroy(side, cuda->zeros);
+        leave(side);
+    }
     if (cuda->retained)
         (void)cuda->driver.cuDevicePrimaryCtxRelease(cuda->device);
     free(cuda);
@@ -190,8 +219,14 @@ static const via_compute_ops cuda_ops = {
     .memory_create = memory_create,
     .memory_destroy = memory_destroy,
     .memory_zero = memory_zero,
+    .memory_copy = memory_copy,
     .memory_copy_now = memory_copy_now,
+    .host_pin = host_pin,
+    .host_unpin = host_unpin,
+    .host_wait = host_wait,
+    .image = &via_cuda_image_ops,
     .import = &via_cuda_import_ops,
+    .registration = &via_cuda_registration_ops,
 };
 
 static via_status open_device(via_cuda_side *cuda, uint32_t ordinal)

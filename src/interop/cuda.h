@@ -8,6 +8,9 @@
 /* Creates no context. */
 void via_cuda_probe(via_cuda_facts *facts);
 
+/* The ordinal of the device that the current OpenGL context is on, or VIA_NO_DEVICE. */
+uint32_t via_cuda_opengl_device(void);
+
 /* The ordinal of the device that a caller's context is on. */
 via_status via_cuda_context_device(void *context, uint32_t *device);
 

@@ -16,6 +16,11 @@ void via_cuda_probe(via_cuda_facts *facts)
     memset(facts, 0, sizeof *facts);
 }
 
+uint32_t via_cuda_opengl_device(void)
+{
+    return VIA_NO_DEVICE;
+}
+
 via_status via_cuda_context_device(void *context, uint32_t *device)
 {
     (void)context;

@@ -24,7 +24,7 @@ static via_status load_function(const char *name, void *slot)
     if (!function)
         return VIA_FAIL(VIA_ERROR_NO_CUDA, "the driver has no %s", name);
 
-    memcpy(slot, &function, sizeof function);
+    memcpy(slot, (void *)&function, sizeof function);
     return VIA_OK;
 }
 
@@ -157,4 +157,16 @@ via_status via_cuda_context_device(void *context, uint32_t *device)
     (void)driver.cuCtxPopCurrent(NULL);
     *device = (uint32_t)ordinal;
     return status;
+}
+
+uint32_t via_cuda_opengl_device(void)
+{
+    const unsigned all_devices = 1; /* CU_GL_DEVICE_LIST_ALL */
+    via_cuda_driver driver;
+    unsigned count = 0;
+    CUdevice device = 0;
+    if (via_cuda_driver_load(&driver) != VIA_OK ||
+        driver.cuGLGetDevices(&count, &device, 1, all_devices) != CUDA_SUCCESS || count == 0)
+        return VIA_NO_DEVICE;
+    return (uint32_t)device;
 }

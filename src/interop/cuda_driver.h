@@ -8,6 +8,12 @@
 
 #include <cuda.h>
 
+/* As in cudaGL.h, which would need OpenGL's headers. */
+CUresult cuGLGetDevices(unsigned *count, CUdevice *devices, unsigned capacity, unsigned which);
+CUresult cuGraphicsGLRegisterBuffer(CUgraphicsResource *resource, unsigned name, unsigned flags);
+CUresult cuGraphicsGLRegisterImage(CUgraphicsResource *resource, unsigned name, unsigned target,
+                                   unsigned flags);
+
 /* cuda.h renames some of these to a version of the function, in declarations and calls alike. */
 #define VIA_CUDA_FUNCTIONS(X)                                                                      \
     X(cuInit)                                                                                      \
@@ -40,6 +46,29 @@
     X(cuMemFree)                                                                                   \
     X(cuMemsetD8Async)                                                                             \
     X(cuMemcpyAsync)                                                                               \
+    X(cuMemcpy3DAsync)                                                                             \
+    X(cuMemHostRegister)                                                                           \
+    X(cuMemHostUnregister)                                                                         \
+    X(cuMemHostGetDevicePointer)                                                                   \
+    X(cuStreamWaitValue64)                                                                         \
+    X(cuMipmappedArrayCreate)                                                                      \
+    X(cuMipmappedArrayGetLevel)                                                                    \
+    X(cuMipmappedArrayDestroy)                                                                     \
+    X(cuSurfObjectCreate)                                                                          \
+    X(cuSurfObjectDestroy)                                                                         \
+    X(cuTexObjectCreate)                                                                           \
+    X(cuTexObjectDestroy)                                                                          \
+    X(cuGLGetDevices)                                                                              \
+    X(cuGraphicsGLRegisterBuffer)                                                                  \
+    X(cuGraphicsGLRegisterImage)                                                                   \
+    X(cuGraphicsUnregisterResource)                                                                \
+    X(cuGraphicsResourceSetMapFlags)                                                               \
+    X(cuGraphicsMapResources)                                                                      \
+    X(cuGraphicsUnmapResources)                                                                    \
+    X(cuGraphicsResourceGetMappedPointer)                                                          \
+    X(cuGraphicsResourceGetMappedMipmappedArray)                                                   \
+    X(cuGraphicsSubResourceGetMappedArray)                                                         \
+    X(cuExternalMemoryGetMappedMipmappedArray)                                                     \
     X(cuImportExternalMemory)                                                                      \
     X(cuExternalMemoryGetMappedBuffer)                                                             \
     X(cuDestroyExternalMemory)                                                                     \
@@ -60,9 +89,18 @@ typedef struct via_cuda_side {
     CUdevice device;
     CUcontext context;
     bool retained; /* the context is the primary one, and the side holds a reference */
+    void *zeros;   /* for clearing images */
 } via_cuda_side;
 
+extern const via_image_ops via_cuda_image_ops;
 extern const via_import_ops via_cuda_import_ops;
+extern const via_registration_ops via_cuda_registration_ops;
+
+CUDA_ARRAY3D_DESCRIPTOR via_cuda_array_desc(const via_resource_info *info);
+
+/* Fills the mappings from a chain of levels or, if that is NULL, from the only one. */
+via_status via_cuda_wrap_levels(via_compute_side *side, const via_resource_info *info,
+                                CUmipmappedArray chain, CUarray only, via_mapping *levels);
 
 via_status via_cuda_driver_load(via_cuda_driver *driver);
 via_status via_cuda_describe(const via_cuda_driver *driver, uint32_t ordinal,

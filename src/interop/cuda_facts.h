@@ -5,6 +5,7 @@
 #include <viaduct/machine.h>
 
 #define VIA_MAX_DEVICES 32
+#define VIA_NO_DEVICE UINT32_MAX
 
 typedef enum via_compute_mode {
     VIA_MODE_DEFAULT,

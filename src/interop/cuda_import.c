@@ -37,6 +37,22 @@ static via_status map_buffer(via_compute_side *side, via_imported_memory *memory
     return VIA_OK;
 }
 
+static via_status map_image(via_compute_side *side, via_imported_memory *memory,
+                            const via_resource_info *info, via_mapping *levels)
+{
+    CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC desc = {
+        .arrayDesc = via_cuda_array_desc(info),
+        .numLevels = info->levels,
+    };
+    if ((info->usage & VIA_USAGE_TARGET) && info->format != VIA_FORMAT_D32_FLOAT)
+        desc.arrayDesc.Flags |= CUDA_ARRAY3D_COLOR_ATTACHMENT;
+
+    CUmipmappedArray chain = NULL;
+    VIA_TRY(VIA_CUDA(via_cuda_of(side), cuExternalMemoryGetMappedMipmappedArray, &chain,
+                     (CUexternalMemory)memory, &desc));
+    return via_cuda_wrap_levels(side, info, chain, NULL, levels);
+}
+
 static via_status import_semaphore(via_compute_side *side, via_os_handle *handle, bool timeline,
                                    via_imported_semaphore **semaphore)
 {
@@ -81,6 +97,7 @@ const via_import_ops via_cuda_import_ops = {
     .memory = import_memory,
     .memory_destroy = destroy_memory,
     .buffer = map_buffer,
+    .image = map_image,
     .semaphore = import_semaphore,
     .semaphore_destroy = destroy_semaphore,
     .wait = wait_semaphore,

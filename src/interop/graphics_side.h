@@ -8,19 +8,41 @@
 typedef struct via_graphics_side via_graphics_side;
 typedef struct via_record via_record;
 
+typedef enum via_pair_step {
+    VIA_PAIR_OPEN,   /* signals graphics */
+    VIA_PAIR_CLOSE,  /* waits for graphics */
+    VIA_PAIR_CANCEL, /* consumes its own signal */
+} via_pair_step;
+
 typedef struct via_graphics_ops {
     void (*destroy)(via_graphics_side *side);
 
-    /* Fills the record's storage and mapping. After a failure, resource_destroy still runs. */
-    via_status (*resource_create)(via_graphics_side *side, via_record *record);
+    /* Refuses a thread on which resources cannot be made or freed. May be absent. */
+    via_status (*check_thread)(via_graphics_side *side);
+    via_status (*image_check)(via_graphics_side *side, const via_resource_info *info);
+
+    /* Fills the record's storage, and its mirror or its levels. `origin` is the side's own account
+     * of an object to adopt, or NULL. After a failure, resource_destroy still runs. */
+    via_status (*resource_create)(via_graphics_side *side, via_record *record, const void *origin);
     void (*resource_destroy)(via_graphics_side *side, via_record *record);
 
-    /* How far a graphics timeline has come. */
+    /* Present where the driver maps and unmaps, and so orders the sides itself. */
+    via_status (*map)(via_graphics_side *side, const via_batch *batch, via_stream stream);
+    via_status (*unmap)(via_graphics_side *side, const via_batch *batch, via_stream stream);
+
+    /* The next three are absent where the ledger's graphics marks are reached as they are made.
+     * How far a graphics timeline has come. */
     via_status (*reached)(via_graphics_side *side, uint32_t timeline, uint64_t *value);
     /* Holds the stream's later work back until graphics reaches the mark. */
     via_status (*stream_wait)(via_graphics_side *side, via_stream stream, via_mark mark);
     /* Lets graphics know when the stream reaches the mark. */
     via_status (*stream_signal)(via_graphics_side *side, via_stream stream, via_mark mark);
+
+    /* With binary semaphores, the relay does this instead, to the pair of an open use. */
+    via_status (*pair)(via_graphics_side *side, via_stream relay, uint32_t use, via_pair_step step);
+
+    /* Waits for work that no timeline tracks. May be absent. */
+    via_status (*finish)(via_graphics_side *side);
 
     /* Releases whatever waits for a mark that may never come, and lets the queues run dry. */
     via_status (*abandon)(via_graphics_side *side, const via_ledger *ledger);
@@ -30,5 +52,10 @@ struct via_graphics_side {
     const via_graphics_ops *ops;
     char name[256];
 };
+
+static inline via_status via_graphics_check_thread(via_graphics_side *side)
+{
+    return side->ops->check_thread ? side->ops->check_thread(side) : VIA_OK;
+}
 
 #endif

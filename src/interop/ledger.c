@@ -2,6 +2,8 @@
 
 #include "support/common.h"
 
+#include <string.h>
+
 #define NO_TIMELINE UINT32_MAX
 
 typedef via_status (*entry_rule)(const via_entry *entry, bool by_ring);
@@ -176,7 +178,7 @@ void via_ledger_unmap(via_ledger *ledger, const via_batch *batch, const via_plan
 
 static bool needs_relay(const via_ledger *ledger, const via_entry *entry, via_intent intent)
 {
-    if (via_ledger_needs_copy(ledger, entry, VIA_SIDE_GRAPHICS, intent))
+    if (ledger->paired || via_ledger_needs_copy(ledger, entry, VIA_SIDE_GRAPHICS, intent))
         return true;
     return via_timeline_side(entry->last.timeline) == VIA_SIDE_COMPUTE && !entry->signalled &&
            !via_ledger_reached(ledger, entry->last);
@@ -202,10 +204,14 @@ via_status via_ledger_plan_begin(const via_ledger *ledger, const via_batch *batc
         }
 
         plan->relay = via_ledger_next_relay_mark(ledger);
-        if (last.timeline != VIA_RELAY_TIMELINE && !via_ledger_reached(ledger, last))
+        if (last.timeline != VIA_RELAY_TIMELINE && !via_ledger_reached(ledger, last) &&
+            via_timeline_side(last.timeline) == VIA_SIDE_COMPUTE)
             plan->relayed[last.timeline] = VIA_MAX(plan->relayed[last.timeline], last.value);
     }
 
+    /* A paired relay has waited for every earlier use, so its signal stands for them all. */
+    if (ledger->paired)
+        memset(plan->waits, 0, sizeof plan->waits);
     depend_on(ledger, VIA_SIDE_GRAPHICS, plan->relay, plan);
     return VIA_OK;
 }
@@ -232,11 +238,15 @@ void via_ledger_commit(via_ledger *ledger, const via_batch *batch, const via_pla
 {
     ledger->timelines[plan->end.timeline].open = false;
     advance(ledger, plan);
+    if (ledger->instant)
+        via_ledger_observe(ledger, plan->end);
 
     for (uint32_t i = 0; i < batch->count; i++) {
         via_entry *entry = batch->entries[i];
         entry->state = VIA_STATE_IDLE;
-        entry->last = entry->last_use = plan->end;
+        entry->last_use = plan->end;
+        if (!ledger->instant)
+            entry->last = plan->end;
         note_access(entry, VIA_SIDE_GRAPHICS, batch->intents[i]);
 
         if (entry->visits != 0)
@@ -262,6 +272,12 @@ void via_ledger_create(via_ledger *ledger, via_entry *entry)
     *entry = (via_entry){.last = via_ledger_next_relay_mark(ledger)};
     note_access(entry, VIA_SIDE_COMPUTE, VIA_DISCARD);
     ledger->timelines[VIA_RELAY_TIMELINE].submitted = entry->last.value;
+}
+
+void via_ledger_adopt(via_entry *entry)
+{
+    *entry = (via_entry){0};
+    note_access(entry, VIA_SIDE_GRAPHICS, VIA_DISCARD);
 }
 
 bool via_ledger_needs_copy(const via_ledger *ledger, const via_entry *entry, via_side side,

@@ -69,6 +69,9 @@ typedef struct via_ledger {
     uint64_t turn;
     bool relay_only; /* the transport cannot signal from the caller's streams */
     bool two_copies; /* each side has its own copy of the contents */
+    bool paired;     /* binary semaphores: the relay opens every use, and then waits for its end */
+    bool
+        instant; /* graphics has no timeline: a use is safely ordered by the time it is committed */
 } via_ledger;
 
 typedef struct via_batch {
@@ -114,6 +117,9 @@ via_mark via_ledger_next_relay_mark(const via_ledger *ledger);
 
 /* Enters a new resource, which the relay has finished zeroing at its next mark. */
 void via_ledger_create(via_ledger *ledger, via_entry *entry);
+
+/* Enters a resource whose contents graphics already has. */
+void via_ledger_adopt(via_entry *entry);
 
 via_status via_ledger_check_destroy(const via_entry *entry, bool by_ring);
 

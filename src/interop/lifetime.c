@@ -60,6 +60,8 @@ void via_bridge_free(via_bridge *bridge)
 static via_status wait_and_collect(via_bridge *bridge)
 {
     VIA_TRY(via_timelines_await_all(bridge));
+    if (bridge->graphics->ops->finish)
+        VIA_TRY(bridge->graphics->ops->finish(bridge->graphics));
     return via_records_collect(bridge);
 }
 
@@ -98,7 +100,13 @@ via_status via_bridge_destroy(via_bridge *bridge)
     if (!bridge)
         return VIA_OK;
 
-    via_status status = bridge->lost ? VIA_ERROR_DEVICE_LOST : via_bridge_enter(bridge);
+    via_status status = via_graphics_check_thread(bridge->graphics);
+    if (status != VIA_OK) {
+        via_log(&bridge->logger, VIA_LOG_ERROR, via_error_message());
+        return status;
+    }
+
+    status = bridge->lost ? VIA_ERROR_DEVICE_LOST : via_bridge_enter(bridge);
     if (status == VIA_OK)
         status = via_bridge_leave(bridge, finish_work(bridge));
     if (status == VIA_ERROR_STILL_MAPPED || status == VIA_ERROR_IN_GRAPHICS)

@@ -1,6 +1,7 @@
 #include "interop/map.h"
 
 #include "interop/refusal.h"
+#include "interop/staging.h"
 #include "interop/timelines.h"
 
 via_status via_map_batch(via_bridge *bridge, via_stream stream, via_mapping *mappings)
@@ -15,12 +16,15 @@ via_status via_map_batch(via_bridge *bridge, via_stream stream, via_mapping *map
         return via_refuse(status, "map", batch->entries[plan.culprit]);
 
     VIA_TRY(via_timelines_order(bridge, plan.waits, VIA_TIMELINES, stream));
+    VIA_TRY(via_staging_copy(bridge, VIA_SIDE_COMPUTE, stream));
+    if (bridge->graphics->ops->map)
+        VIA_TRY(bridge->graphics->ops->map(bridge->graphics, batch, stream));
 
     via_ledger_map(batch, &plan);
     for (uint32_t i = 0; i < batch->count; i++) {
         via_record *record = via_batch_record(batch, i);
         record->map_stream = stream;
-        mappings[i] = record->mapping;
+        mappings[i] = record->levels[0];
     }
     bridge->counters.hand_overs++;
     return VIA_OK;
@@ -69,6 +73,8 @@ via_status via_unmap_batch(via_bridge *bridge, via_stream stream)
 
     VIA_TRY(join_mappers(bridge, executor, stream));
     VIA_TRY(via_timelines_order(bridge, plan.waits, VIA_TIMELINES, stream));
+    if (bridge->graphics->ops->unmap)
+        VIA_TRY(bridge->graphics->ops->unmap(bridge->graphics, batch, stream));
     VIA_TRY(via_timelines_end(bridge, plan.end, plan.signal, stream));
 
     via_ledger_unmap(&bridge->ledger, batch, &plan);

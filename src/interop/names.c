@@ -21,6 +21,8 @@ const char *via_api_name(via_api api)
         return "default";
     case VIA_API_VULKAN:
         return "vulkan";
+    case VIA_API_OPENGL:
+        return "opengl";
     }
     return "unknown";
 }
@@ -32,6 +34,10 @@ const char *via_transport_name(via_transport transport)
         return "default";
     case VIA_TRANSPORT_EXTERNAL:
         return "external";
+    case VIA_TRANSPORT_REGISTERED:
+        return "registered";
+    case VIA_TRANSPORT_STAGED:
+        return "staged";
     }
     return "unknown";
 }

@@ -11,7 +11,7 @@ typedef struct rule {
 static const rule resource_rules[] = {
     {VIA_ERROR_DUPLICATE_RESOURCE, "a batch may name a resource only once", "remove the repeat"},
     {VIA_ERROR_ALREADY_MAPPED, "a resource has one mapping at a time", "unmap it first"},
-    {VIA_ERROR_NOT_MAPPED, "only a mapped resource can be unmapped", "map it first"},
+    {VIA_ERROR_NOT_MAPPED, "that needs a mapping", "map it first"},
     {VIA_ERROR_STILL_MAPPED, "the compute side owns a resource until it is unmapped",
      "unmap it first"},
     {VIA_ERROR_IN_GRAPHICS, "graphics owns a resource until its use ends",

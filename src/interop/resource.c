@@ -1,6 +1,7 @@
 #include "interop/resource.h"
 
 #include "interop/refusal.h"
+#include "interop/staging.h"
 #include "interop/timelines.h"
 #include "support/descriptor.h"
 #include "support/text.h"
@@ -19,34 +20,93 @@ via_status via_record_find(via_bridge *bridge, via_resource resource, via_record
     return VIA_OK;
 }
 
+via_status via_record_require_image(const via_record *record, bool image)
+{
+    if (image == (record->info.shape != VIA_SHAPE_BUFFER))
+        return VIA_OK;
+    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "'%s' is %s", record->label,
+                    image ? "a buffer, not an image" : "an image, not a buffer");
+}
+
 static void free_record(via_bridge *bridge, via_record *record)
 {
-    bridge->graphics->ops->resource_destroy(bridge->graphics, record);
+    if (record->levels && bridge->ledger.two_copies)
+        via_staging_destroy(bridge, record);
+    if (record->storage)
+        bridge->graphics->ops->resource_destroy(bridge->graphics, record);
+    free(record->levels);
     free(record);
 }
 
-static via_status zero_contents(via_bridge *bridge, const via_record *record)
+static via_status zero_levels(via_bridge *bridge, const via_record *record)
 {
-    VIA_TRY(bridge->compute->ops->memory_zero(bridge->compute, record->mapping.pointer,
-                                              record->mapping.size, bridge->relay));
-    return via_timelines_end(bridge, via_ledger_next_relay_mark(&bridge->ledger), false,
-                             bridge->relay);
+    via_compute_side *compute = bridge->compute;
+    if (record->info.shape == VIA_SHAPE_BUFFER)
+        return compute->ops->memory_zero(compute, record->levels->pointer, record->info.size,
+                                         bridge->relay);
+
+    for (uint32_t index = 0; index < record->info.levels; index++) {
+        via_level level = via_level_of(&record->info, index);
+        VIA_TRY(compute->ops->image->zero(compute, &level, &record->levels[index], bridge->relay));
+    }
+    return VIA_OK;
 }
 
-static via_status build_record(via_bridge *bridge, via_record *record)
+static via_status zero_contents(via_bridge *bridge, via_record *record)
 {
-    VIA_TRY(via_records_collect(bridge));
-    VIA_TRY(via_handles_add(&bridge->handles, VIA_KIND_RESOURCE, record, &record->handle.id));
-    VIA_TRY(bridge->graphics->ops->resource_create(bridge->graphics, record));
-    VIA_TRY(zero_contents(bridge, record));
+    via_graphics_side *graphics = bridge->graphics;
+    via_batch *batch = &bridge->batch;
+    batch->count = 1;
+    batch->entries[0] = &record->entry;
+    batch->intents[0] = VIA_DISCARD;
 
+    if (graphics->ops->map)
+        VIA_TRY(graphics->ops->map(graphics, batch, bridge->relay));
+    via_status status = zero_levels(bridge, record);
+    if (graphics->ops->unmap)
+        status = via_first_failure(status, graphics->ops->unmap(graphics, batch, bridge->relay));
+    VIA_TRY(status);
+
+    VIA_TRY(via_timelines_end(bridge, via_ledger_next_relay_mark(&bridge->ledger), false,
+                              bridge->relay));
     via_ledger_create(&bridge->ledger, &record->entry);
+    return VIA_OK;
+}
+
+static via_status describe_levels(via_record *record)
+{
+    record->levels = calloc(record->info.levels, sizeof *record->levels);
+    if (!record->levels)
+        return VIA_NO_MEMORY("a resource");
+
+    for (uint32_t index = 0; index < record->info.levels; index++) {
+        via_level level = via_level_of(&record->info, index);
+        record->levels[index] = (via_mapping){
+            .size = level.size, .width = level.width, .height = level.height, .depth = level.depth};
+    }
+    return VIA_OK;
+}
+
+static via_status build_record(via_bridge *bridge, via_record *record, const void *origin)
+{
+    VIA_TRY(via_graphics_check_thread(bridge->graphics));
+    VIA_TRY(via_records_collect(bridge));
+    VIA_TRY(describe_levels(record));
+    VIA_TRY(via_handles_add(&bridge->handles, VIA_KIND_RESOURCE, record, &record->handle.id));
+    VIA_TRY(bridge->graphics->ops->resource_create(bridge->graphics, record, origin));
+    if (bridge->ledger.two_copies)
+        VIA_TRY(via_staging_create(bridge, record));
+
+    if (origin)
+        via_ledger_adopt(&record->entry);
+    else
+        VIA_TRY(zero_contents(bridge, record));
     bridge->counters.live_resources++;
     return VIA_OK;
 }
 
-static via_status create_record(via_bridge *bridge, const via_resource_info *info,
-                                via_record **created)
+via_status via_record_create(via_bridge *bridge, const via_resource_info *info, const void *origin,
+                             via_record **created)
 {
     via_record *record = calloc(1, sizeof *record);
     if (!record)
@@ -55,7 +115,7 @@ static via_status create_record(via_bridge *bridge, const via_resource_info *inf
     record->info = *info;
     record->info.label = record->label;
 
-    via_status status = build_record(bridge, record);
+    via_status status = build_record(bridge, record, origin);
     if (status == VIA_OK) {
         *created = record;
         return VIA_OK;
@@ -78,6 +138,7 @@ via_status via_record_create_buffer(via_bridge *bridge, const via_buffer_desc *d
         .label = buffer.label ? buffer.label : "unnamed buffer",
         .size = buffer.size,
         .usage = buffer.usage ? buffer.usage : BUFFER_USAGES,
+        .levels = 1,
     };
     if (info.size == 0)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "cannot create '%s': its size is zero",
@@ -86,7 +147,20 @@ via_status via_record_create_buffer(via_bridge *bridge, const via_buffer_desc *d
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "cannot create '%s': usage %#x has bits that a buffer cannot have",
                         info.label, info.usage);
-    return create_record(bridge, &info, record);
+    return via_record_create(bridge, &info, NULL, record);
+}
+
+void via_record_replace(via_bridge *bridge, via_record *record, via_record *successor)
+{
+    via_record old = *record;
+    via_handles_remove(&bridge->handles, successor->handle.id);
+    bridge->counters.live_resources--;
+
+    *record = *successor;
+    record->handle = old.handle;
+    record->info.label = record->label;
+    *successor = old;
+    free_record(bridge, successor);
 }
 
 void via_record_retire(via_bridge *bridge, via_record *record)
@@ -100,6 +174,9 @@ void via_record_retire(via_bridge *bridge, via_record *record)
 
 via_status via_records_collect(via_bridge *bridge)
 {
+    if (!bridge->deferred || via_graphics_check_thread(bridge->graphics) != VIA_OK)
+        return VIA_OK;
+
     via_record **link = &bridge->deferred;
     while (*link) {
         via_record *record = *link;

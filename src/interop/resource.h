@@ -11,7 +11,9 @@ struct via_record {
     via_resource handle;
     via_resource_info info;
     char label[VIA_LABEL_SIZE];
-    via_mapping mapping;
+    via_mapping *levels; /* info.levels of them */
+    void *mirror;        /* on the staged transport: the graphics side's */
+    bool pinned;
     via_stream map_stream; /* while it is mapped */
     void *storage;         /* the graphics side's */
     via_record *next_deferred;
@@ -23,13 +25,21 @@ static inline via_record *via_batch_record(const via_batch *batch, uint32_t inde
 }
 
 via_status via_record_find(via_bridge *bridge, via_resource resource, via_record **record);
+via_status via_record_require_image(const via_record *record, bool image);
+
+/* A new resource is zeroed. With an `origin`, it adopts that object and its contents. */
+via_status via_record_create(via_bridge *bridge, const via_resource_info *info, const void *origin,
+                             via_record **record);
 via_status via_record_create_buffer(via_bridge *bridge, const via_buffer_desc *desc,
                                     via_record **record);
+
+/* Gives a record whose work has finished the storage and contents of another, and frees that. */
+void via_record_replace(via_bridge *bridge, via_record *record, via_record *successor);
 
 /* Ends the handle. The storage waits for via_records_collect. */
 void via_record_retire(via_bridge *bridge, via_record *record);
 
-/* Frees the retired records whose work has finished. */
+/* Frees the retired records whose work has finished, if this thread may. */
 via_status via_records_collect(via_bridge *bridge);
 
 /* Refuses if any resource is mapped or in graphics. */

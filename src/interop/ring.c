@@ -1,4 +1,5 @@
 /* The public ring calls: the ring ledger's choices, carried out through map and unmap. */
+#include "interop/image.h"
 #include "interop/map.h"
 #include "interop/refusal.h"
 #include "interop/ring_ledger.h"
@@ -42,8 +43,9 @@ static via_status read_desc(const via_ring_desc *desc, via_ring_desc *ring)
 {
     VIA_REQUIRE(desc);
     VIA_TRY(VIA_READ_DESC(via_ring_desc, ring, desc));
-    if (!ring->buffer)
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "via_ring_desc does not describe its slots");
+    if (!ring->buffer == !ring->image)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "via_ring_desc needs either `buffer` or `image` for its slots");
     if ((unsigned)ring->mode > VIA_RING_LATEST || (ring->flags & ~(uint32_t)VIA_RING_BLOCKING))
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "via_ring_desc has an unknown mode or flag");
 
@@ -66,7 +68,8 @@ static via_status create_slots(via_bridge *bridge, const via_ring_desc *desc, ri
 
     for (; made < desc->slot_count; made++) {
         via_record *record = NULL;
-        status = via_record_create_buffer(bridge, desc->buffer, &record);
+        status = desc->image ? via_record_create_image(bridge, desc->image, &record)
+                             : via_record_create_buffer(bridge, desc->buffer, &record);
         if (status != VIA_OK)
             break;
         VIA_FORMAT(ring->label, "%s", record->label);

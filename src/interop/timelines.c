@@ -2,10 +2,15 @@
 
 #include <inttypes.h>
 
+static bool has_events(const via_bridge *bridge, uint32_t timeline)
+{
+    return timeline < (bridge->ledger.paired ? VIA_TIMELINES : VIA_COMPUTE_TIMELINES);
+}
+
 via_status via_timelines_create(via_bridge *bridge)
 {
     via_compute_side *compute = bridge->compute;
-    for (uint32_t timeline = 0; timeline < VIA_COMPUTE_TIMELINES; timeline++) {
+    for (uint32_t timeline = 0; has_events(bridge, timeline); timeline++) {
         for (uint32_t i = 0; i < VIA_TIMELINE_EVENTS; i++)
             VIA_TRY(compute->ops->event_create(compute, &bridge->events[timeline].events[i]));
     }
@@ -15,7 +20,7 @@ via_status via_timelines_create(via_bridge *bridge)
 void via_timelines_destroy(via_bridge *bridge)
 {
     via_compute_side *compute = bridge->compute;
-    for (uint32_t timeline = 0; timeline < VIA_COMPUTE_TIMELINES; timeline++) {
+    for (uint32_t timeline = 0; has_events(bridge, timeline); timeline++) {
         for (uint32_t i = 0; i < VIA_TIMELINE_EVENTS; i++)
             compute->ops->event_destroy(compute, bridge->events[timeline].events[i]);
     }
@@ -54,7 +59,7 @@ static via_status retire(via_bridge *bridge, uint32_t timeline, uint32_t positio
 
 static via_status order_after(via_bridge *bridge, via_mark mark, via_stream stream)
 {
-    if (via_timeline_side(mark.timeline) == VIA_SIDE_GRAPHICS) {
+    if (!has_events(bridge, mark.timeline)) {
         bridge->counters.semaphore_waits++;
         return bridge->graphics->ops->stream_wait(bridge->graphics, stream, mark);
     }
@@ -95,7 +100,7 @@ static via_status record(via_bridge *bridge, via_mark mark, via_stream stream)
 via_status via_timelines_end(via_bridge *bridge, via_mark mark, bool signal, via_stream stream)
 {
     /* The signal goes first: graphics is waiting for it, and the event then vouches for it. */
-    if (signal) {
+    if (signal && bridge->graphics->ops->stream_signal) {
         VIA_TRY(bridge->graphics->ops->stream_signal(bridge->graphics, stream, mark));
         bridge->counters.semaphore_signals++;
     }
@@ -109,7 +114,7 @@ via_status via_timelines_end(via_bridge *bridge, via_mark mark, bool signal, via
 
 static via_status observe(via_bridge *bridge, via_mark mark)
 {
-    if (via_timeline_side(mark.timeline) == VIA_SIDE_COMPUTE)
+    if (has_events(bridge, mark.timeline))
         return retire(bridge, mark.timeline,
                       position_of(&bridge->events[mark.timeline], mark.value));
 

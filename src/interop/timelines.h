@@ -11,7 +11,7 @@ void via_timelines_destroy(via_bridge *bridge);
 via_status via_timelines_order(via_bridge *bridge, const uint64_t *values, uint32_t count,
                                via_stream stream);
 
-/* Ends a compute mark on `stream`, and tells graphics too if `signal` is set. */
+/* Ends a mark on `stream`, and tells graphics too if `signal` is set. */
 via_status via_timelines_end(via_bridge *bridge, via_mark mark, bool signal, via_stream stream);
 
 /* Asks the driver about the mark unless the ledger knows it to be reached. */

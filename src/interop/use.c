@@ -1,6 +1,7 @@
 #include "interop/use.h"
 
 #include "interop/refusal.h"
+#include "interop/staging.h"
 #include "interop/timelines.h"
 
 #include <string.h>
@@ -16,16 +17,34 @@ static via_status plan_begin(via_bridge *bridge, uint64_t queue, via_plan *plan)
     return VIA_OK;
 }
 
+/* A pair that misses a step is out of turn for good. */
+static via_status step_pair(via_bridge *bridge, const via_plan *plan, via_pair_step step)
+{
+    via_status status = bridge->graphics->ops->pair(
+        bridge->graphics, bridge->relay, plan->end.timeline - VIA_COMPUTE_TIMELINES, step);
+    if (status == VIA_OK && step == VIA_PAIR_CLOSE)
+        status = via_timelines_end(bridge, plan->end, false, bridge->relay);
+    if (status != VIA_OK)
+        via_bridge_lose(bridge);
+
+    bridge->counters.semaphore_signals += step == VIA_PAIR_OPEN;
+    bridge->counters.semaphore_waits += step != VIA_PAIR_OPEN;
+    return status;
+}
+
 static via_status run_relay(via_bridge *bridge, const via_plan *plan)
 {
     VIA_TRY(via_timelines_order(bridge, plan->relayed, VIA_COMPUTE_TIMELINES, bridge->relay));
-    return via_timelines_end(bridge, plan->relay, true, bridge->relay);
+    VIA_TRY(via_staging_copy(bridge, VIA_SIDE_GRAPHICS, bridge->relay));
+    if (bridge->ledger.paired)
+        VIA_TRY(step_pair(bridge, plan, VIA_PAIR_OPEN));
+    return via_timelines_end(bridge, plan->relay, !bridge->ledger.paired, bridge->relay);
 }
 
 static void copy_batch(via_batch *to, const via_batch *from)
 {
     to->count = from->count;
-    memcpy(to->entries, from->entries, from->count * sizeof(via_entry *));
+    memcpy((void *)to->entries, (const void *)from->entries, from->count * sizeof(via_entry *));
     memcpy(to->intents, from->intents, from->count * sizeof(via_intent));
 }
 
@@ -58,18 +77,24 @@ via_status via_use_find(via_bridge *bridge, uint64_t id, via_use **use)
                     "that the begin succeeded and that nothing has ended the use");
 }
 
-void via_use_commit(via_bridge *bridge, via_use *use)
+via_status via_use_commit(via_bridge *bridge, via_use *use)
 {
+    if (bridge->ledger.paired)
+        VIA_TRY(step_pair(bridge, &use->plan, VIA_PAIR_CLOSE));
     via_ledger_commit(&bridge->ledger, &use->batch, &use->plan);
     use->id = 0;
 
     bridge->counters.hand_overs++;
-    for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++)
+    for (uint32_t timeline = 0; timeline < VIA_TIMELINES && !bridge->ledger.instant; timeline++)
         bridge->counters.semaphore_waits += use->plan.waits[timeline] != 0;
+    return VIA_OK;
 }
 
-void via_use_cancel(via_bridge *bridge, via_use *use)
+via_status via_use_cancel(via_bridge *bridge, via_use *use)
 {
+    if (bridge->ledger.paired)
+        VIA_TRY(step_pair(bridge, &use->plan, VIA_PAIR_CANCEL));
     via_ledger_cancel(&bridge->ledger, &use->batch, &use->plan);
     use->id = 0;
+    return VIA_OK;
 }

@@ -4,7 +4,14 @@
 
 const via_path via_paths[] = {
     {VIA_COMPUTE_CUDA, VIA_API_VULKAN, VIA_TRANSPORT_EXTERNAL},
+    {VIA_COMPUTE_CUDA, VIA_API_OPENGL, VIA_TRANSPORT_EXTERNAL},
+    {VIA_COMPUTE_CUDA, VIA_API_OPENGL, VIA_TRANSPORT_REGISTERED},
+    {VIA_COMPUTE_CUDA, VIA_API_VULKAN, VIA_TRANSPORT_STAGED},
+    {VIA_COMPUTE_CUDA, VIA_API_OPENGL, VIA_TRANSPORT_STAGED},
     {VIA_COMPUTE_CPU, VIA_API_VULKAN, VIA_TRANSPORT_EXTERNAL},
+    {VIA_COMPUTE_CPU, VIA_API_OPENGL, VIA_TRANSPORT_EXTERNAL},
+    {VIA_COMPUTE_CPU, VIA_API_VULKAN, VIA_TRANSPORT_STAGED},
+    {VIA_COMPUTE_CPU, VIA_API_OPENGL, VIA_TRANSPORT_STAGED},
 };
 const uint32_t via_path_count = VIA_COUNT(via_paths);
 
@@ -13,22 +20,38 @@ static bool is_allowed(via_path path, const via_bridge_desc *desc)
     bool compute = desc->compute == VIA_COMPUTE_DEFAULT
                        ? path.compute == VIA_COMPUTE_CUDA || (desc->flags & VIA_BRIDGE_ALLOW_CPU)
                        : path.compute == desc->compute;
-    return compute;
+    bool transport =
+        desc->transport == VIA_TRANSPORT_DEFAULT
+            ? path.transport != VIA_TRANSPORT_STAGED || (desc->flags & VIA_BRIDGE_ALLOW_STAGED)
+            : path.transport == desc->transport;
+    bool semaphores =
+        desc->semaphores == VIA_SEMAPHORES_DEFAULT ||
+        (path.compute == VIA_COMPUTE_CUDA && path.transport == VIA_TRANSPORT_EXTERNAL);
+    return path.api == desc->api && compute && transport && semaphores;
 }
 
 via_choice via_choose(const via_facts *facts, const via_bridge_desc *desc)
 {
-    via_choice choice = {0};
-    for (uint32_t i = 0; i < via_path_count; i++) {
+    via_choice choice = {.verdict.status = VIA_ERROR_INVALID_ARGUMENT};
+    VIA_FORMAT(
+        choice.verdict.reason, "there is no path with the %s compute side, %s, the %s transport%s",
+        via_compute_name(desc->compute), via_api_name(desc->api),
+        via_transport_name(desc->transport), desc->semaphores ? " and shared semaphores" : "");
+    VIA_FORMAT(choice.verdict.fix, "choose one that 'viaduct info' lists");
+
+    bool first = true;
+    for (uint32_t i = 0; i < via_path_count && choice.verdict.status != VIA_OK; i++) {
         if (!is_allowed(via_paths[i], desc))
             continue;
 
-        if (choice.verdict.status != VIA_OK && choice.fallback[0] == '\0')
-            VIA_FORMAT(choice.fallback, "%s", choice.verdict.reason);
-        choice.path = via_paths[i];
-        choice.verdict = via_judge(facts, via_paths[i], desc->device);
-        if (choice.verdict.status == VIA_OK)
+        /* A device that was named and does not exist is no reason to fall back. */
+        if (!first && choice.verdict.status == VIA_ERROR_INVALID_ARGUMENT)
             break;
+        if (!first && choice.fallback[0] == '\0')
+            VIA_FORMAT(choice.fallback, "%s", choice.verdict.reason);
+        first = false;
+        choice.path = via_paths[i];
+        choice.verdict = via_judge(facts, via_paths[i], desc);
     }
     return choice;
 }

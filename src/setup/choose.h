@@ -3,14 +3,14 @@
 #ifndef VIA_SETUP_CHOOSE_H
 #define VIA_SETUP_CHOOSE_H
 
+#include "gl/facts.h"
 #include "support/common.h"
 #include "vk/facts.h"
-
-#define VIA_NO_DEVICE UINT32_MAX
 
 typedef struct via_facts {
     via_cuda_facts cuda;
     via_vk_facts vulkan;
+    via_gl_facts opengl;
 } via_facts;
 
 typedef struct via_path {
@@ -25,6 +25,7 @@ typedef struct via_verdict {
     char fix[VIA_MESSAGE_SIZE / 4];
     uint32_t cuda_device; /* or VIA_NO_DEVICE */
     uint32_t vulkan_device;
+    via_semaphores semaphores;
 } via_verdict;
 
 typedef struct via_choice {
@@ -37,10 +38,11 @@ typedef struct via_choice {
 extern const via_path via_paths[];
 extern const uint32_t via_path_count;
 
-/* `device` is as in via_bridge_desc. */
-via_verdict via_judge(const via_facts *facts, via_path path, uint32_t device);
+/* Of `desc`, this reads the device and the semaphores. */
+via_verdict via_judge(const via_facts *facts, via_path path, const via_bridge_desc *desc);
 
-/* The best path that works among those `desc` allows; failing that, the most telling refusal. */
+/* The best path that works among those `desc` allows; failing that, the most telling refusal.
+ * `desc` names its API. */
 via_choice via_choose(const via_facts *facts, const via_bridge_desc *desc);
 
 uint32_t via_cuda_twin(const via_facts *facts, uint32_t vulkan_device);

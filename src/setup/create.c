@@ -1,4 +1,5 @@
 /* via_bridge_create: the one place that knows every compute side and every graphics side. */
+#include "gl/side.h"
 #include "interop/cpu.h"
 #include "interop/cuda.h"
 #include "interop/lifetime.h"
@@ -10,12 +11,13 @@
 #include <stdlib.h>
 
 #define DEFAULT_TIMEOUT_MS 10000
-#define KNOWN_FLAGS (VIA_BRIDGE_ALLOW_CPU | VIA_BRIDGE_VALIDATE)
+#define KNOWN_FLAGS (VIA_BRIDGE_ALLOW_CPU | VIA_BRIDGE_VALIDATE | VIA_BRIDGE_ALLOW_STAGED)
 
 typedef struct builder {
     via_bridge_desc desc;
     via_vk_desc vulkan;
     via_vk_instance instance;
+    via_gl_context opengl;
     via_facts facts;
     via_choice choice;
     via_bridge *bridge;
@@ -23,15 +25,23 @@ typedef struct builder {
 
 static via_status check_desc(builder *build)
 {
-    const via_bridge_desc *desc = &build->desc;
-    if ((unsigned)desc->compute > VIA_COMPUTE_CPU || (unsigned)desc->api > VIA_API_VULKAN ||
-        (unsigned)desc->transport > VIA_TRANSPORT_EXTERNAL ||
+    via_bridge_desc *desc = &build->desc;
+    if ((unsigned)desc->compute > VIA_COMPUTE_CPU || (unsigned)desc->api > VIA_API_OPENGL ||
+        (unsigned)desc->transport > VIA_TRANSPORT_STAGED ||
+        (unsigned)desc->semaphores > VIA_SEMAPHORES_BINARY ||
         (desc->flags & ~(uint32_t)KNOWN_FLAGS))
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "via_bridge_desc has an unknown compute side, API, transport or flag");
     if (desc->cuda_context && desc->compute == VIA_COMPUTE_CPU)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "via_bridge_desc gives a cuda_context to the CPU side");
+
+    if (desc->api == VIA_API_DEFAULT)
+        desc->api = desc->opengl || desc->transport == VIA_TRANSPORT_REGISTERED ? VIA_API_OPENGL
+                                                                                : VIA_API_VULKAN;
+    if (desc->api == VIA_API_OPENGL ? desc->vulkan != NULL : desc->opengl != NULL)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "via_bridge_desc describes an API other than %s", via_api_name(desc->api));
     return via_vk_read_desc(desc->vulkan, &build->vulkan);
 }
 
@@ -57,8 +67,15 @@ static via_status choose_path(builder *build)
     if (desc->compute != VIA_COMPUTE_CPU)
         via_cuda_probe(&build->facts.cuda);
 
+    if (desc->api == VIA_API_OPENGL) {
+        VIA_TRY(via_gl_context_open(desc->opengl, &build->opengl));
+        via_probe_opengl(&build->opengl, &build->facts);
+    }
+
     via_logger *validation = (desc->flags & VIA_BRIDGE_VALIDATE) ? &build->bridge->logger : NULL;
-    VIA_TRY(via_probe_vulkan(&build->vulkan, validation, &build->instance, &build->facts.vulkan));
+    if (desc->api == VIA_API_VULKAN || desc->transport <= VIA_TRANSPORT_EXTERNAL)
+        VIA_TRY(
+            via_probe_vulkan(&build->vulkan, validation, &build->instance, &build->facts.vulkan));
 
     build->choice = via_choose(&build->facts, desc);
     const via_verdict *verdict = &build->choice.verdict;
@@ -77,6 +94,7 @@ static via_status create_compute_side(builder *build)
     info->compute = choice->path.compute;
     info->api = choice->path.api;
     info->transport = choice->path.transport;
+    info->semaphores = choice->verdict.semaphores;
     info->cuda_device = cuda ? (int32_t)choice->verdict.cuda_device : -1;
     info->timeout_ms = build->desc.timeout_ms ? build->desc.timeout_ms : DEFAULT_TIMEOUT_MS;
     VIA_FORMAT(bridge->fallback, "%s", choice->fallback);
@@ -90,14 +108,31 @@ static via_status create_compute_side(builder *build)
     return VIA_OK;
 }
 
-static via_status create_graphics_side(builder *build)
+static via_status open_transport(builder *build)
 {
     via_bridge *bridge = build->bridge;
-    VIA_TRY(via_bridge_start(bridge));
+    if (bridge->info.api == VIA_API_OPENGL && bridge->info.transport == VIA_TRANSPORT_STAGED)
+        return via_gl_staged_create(bridge, &build->opengl);
+    if (bridge->info.transport == VIA_TRANSPORT_REGISTERED)
+        return via_gl_registered_create(bridge, &build->opengl);
 
     const via_vk_device_facts *device =
         &build->facts.vulkan.devices[build->choice.verdict.vulkan_device];
-    VIA_TRY(via_vk_side_create(bridge, &build->instance, &build->vulkan, device));
+    if (bridge->info.api == VIA_API_OPENGL)
+        return via_gl_external_create(bridge, &build->opengl, &build->instance, device);
+    return via_vk_side_create(bridge, &build->instance, &build->vulkan, device);
+}
+
+static via_status create_graphics_side(builder *build)
+{
+    via_bridge *bridge = build->bridge;
+    via_ledger *ledger = &bridge->ledger;
+    ledger->two_copies = bridge->info.transport == VIA_TRANSPORT_STAGED;
+    ledger->paired = bridge->info.semaphores == VIA_SEMAPHORES_BINARY;
+    ledger->relay_only = ledger->two_copies || ledger->paired;
+
+    VIA_TRY(via_bridge_start(bridge));
+    VIA_TRY(open_transport(build));
     bridge->info.graphics_device = bridge->graphics->name;
     return VIA_OK;
 }

@@ -82,12 +82,27 @@ static void list_vulkan(machine_store *store)
     }
 }
 
+static void list_opengl(machine_store *store)
+{
+    const via_gl_facts *opengl = &store->facts.opengl;
+    via_device_info info = {
+        .kind = "opengl",
+        .twin = (int32_t)opengl->cuda_device,
+        .name = opengl->renderer,
+        .driver = opengl->driver,
+        .compute_mode = "",
+        .software = opengl->software,
+    };
+    if (opengl->present)
+        add_device(store, info, opengl->uuid, opengl->major, opengl->minor);
+}
+
 static void list_paths(machine_store *store)
 {
     store->machine.path_count = VIA_MIN(via_path_count, MOST_PATHS);
     for (uint32_t i = 0; i < store->machine.path_count; i++) {
         via_verdict *verdict = &store->verdicts[i];
-        *verdict = via_judge(&store->facts, via_paths[i], 0);
+        *verdict = via_judge(&store->facts, via_paths[i], &(via_bridge_desc){0});
         store->paths[i] = (via_path_info){
             .compute = via_paths[i].compute,
             .api = via_paths[i].api,
@@ -111,6 +126,7 @@ via_status via_machine_probe(const via_machine **machine)
     via_cuda_probe(&store->facts.cuda);
     (void)via_probe_vulkan(&(via_vk_desc){0}, NULL, &instance, &store->facts.vulkan);
     via_vk_instance_close(&instance);
+    via_probe_headless_opengl(&store->facts);
 
     store->machine = (via_machine){
         .cuda_runtime_version = store->facts.cuda.runtime_version,
@@ -120,6 +136,7 @@ via_status via_machine_probe(const via_machine **machine)
     };
     list_cuda(store);
     list_vulkan(store);
+    list_opengl(store);
     list_paths(store);
     *machine = &store->machine;
     return VIA_OK;

@@ -2,6 +2,7 @@
 #ifndef VIA_SETUP_PROBE_H
 #define VIA_SETUP_PROBE_H
 
+#include "gl/context.h"
 #include "setup/choose.h"
 #include "vk/instance.h"
 
@@ -9,5 +10,11 @@
  * not there. The caller closes the instance in every case. */
 via_status via_probe_vulkan(const via_vk_desc *desc, via_logger *validation,
                             via_vk_instance *instance, via_vk_facts *facts);
+
+/* Of the current context. CUDA has been probed already. */
+void via_probe_opengl(const via_gl_context *context, via_facts *facts);
+
+/* Of a context made for the purpose, on a thread of its own so that the caller's stays current. */
+void via_probe_headless_opengl(via_facts *facts);
 
 #endif

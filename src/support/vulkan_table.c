@@ -10,7 +10,7 @@ via_status via_vk_system_loader(PFN_vkGetInstanceProcAddr *loader)
     if (!function)
         return VIA_FAIL(VIA_ERROR_NO_VULKAN, "the Vulkan loader, libvulkan.so.1, is not installed");
 
-    memcpy(loader, &function, sizeof function);
+    memcpy((void *)loader, (void *)&function, sizeof function);
     return VIA_OK;
 }
 

@@ -41,6 +41,7 @@
     X(vkCmdBindPipeline)                                                                           \
     X(vkCmdBindVertexBuffers)                                                                      \
     X(vkCmdBlitImage)                                                                              \
+    X(vkCmdClearColorImage)                                                                        \
     X(vkCmdCopyBuffer)                                                                             \
     X(vkCmdCopyBufferToImage)                                                                      \
     X(vkCmdCopyImageToBuffer)                                                                      \
@@ -87,6 +88,7 @@
     X(vkGetBufferMemoryRequirements)                                                               \
     X(vkGetDeviceQueue)                                                                            \
     X(vkGetImageMemoryRequirements)                                                                \
+    X(vkGetImageSubresourceLayout)                                                                 \
     X(vkGetMemoryFdKHR)                                                                            \
     X(vkGetSemaphoreCounterValue)                                                                  \
     X(vkGetSemaphoreFdKHR)                                                                         \

@@ -2,14 +2,15 @@ find_package(glfw3 3.3 REQUIRED)
 find_package(PNG REQUIRED)
 
 # What the viewer shares with the command and the tests. Each links its own copy.
-add_library(viaduct_kit STATIC $<TARGET_OBJECTS:viaduct_support>
-    ../support/output_file.c ../support/vulkan_kit.c ../support/vulkan_points.c)
+add_library(viaduct_kit STATIC $<TARGET_OBJECTS:viaduct_support> $<TARGET_OBJECTS:viaduct_glad>
+    ../support/opengl_points.c ../support/output_file.c ../support/vulkan_kit.c
+    ../support/vulkan_points.c)
 viaduct_configure(viaduct_kit)
-target_link_libraries(viaduct_kit PRIVATE viaduct_shaders ${CMAKE_DL_LIBS} m)
+target_link_libraries(viaduct_kit PRIVATE viaduct_shaders Threads::Threads ${CMAKE_DL_LIBS} m)
 
 viaduct_shared_library(viaduct_view
     camera.c compute_raster.c png_file.c view.c window.c
-    vk_pipeline_raster.c vk_presenter.c vk_swapchain.c)
+    gl_pipeline_raster.c gl_presenter.c vk_pipeline_raster.c vk_presenter.c vk_swapchain.c)
 target_compile_definitions(viaduct_view PRIVATE GLFW_INCLUDE_NONE)
 target_link_libraries(viaduct_view
     PUBLIC viaduct

@@ -5,6 +5,8 @@
 #include "points.h"
 #include "view/window.h"
 
+#define VIA_FRAMES_IN_FLIGHT 3
+
 typedef struct via_presenter via_presenter;
 
 typedef struct via_presenter_ops {
@@ -30,6 +32,10 @@ struct via_presenter {
 /* Creates the bridge too, since a window needs extensions on it. `window` is NULL when headless.
  * After a failure the caller still destroys the presenter and its bridge, if they are set. */
 via_status via_vk_presenter_create(const via_bridge_desc *bridge, via_raster raster,
+                                   const via_window *window, via_presenter **presenter);
+
+/* The same, on the OpenGL context that is current for this and for each of its functions. */
+via_status via_gl_presenter_create(const via_bridge_desc *bridge, via_raster raster,
                                    const via_window *window, via_presenter **presenter);
 
 #endif

@@ -1,6 +1,7 @@
 /* The viewer's public calls. */
 #include "support/common.h"
 #include "support/descriptor.h"
+#include "support/egl_context.h"
 #include "view/camera.h"
 #include "view/compute_raster.h"
 #include "view/png_file.h"
@@ -17,6 +18,8 @@ struct via_view {
     via_raster raster;
     via_camera camera;
     via_window window;
+    bool opengl;
+    via_egl_context egl; /* when it is headless */
     via_bridge *bridge;
     via_presenter *presenter;
     via_compute_raster compute_raster;
@@ -54,20 +57,35 @@ static via_status resize(via_view *view, uint32_t width, uint32_t height)
     return VIA_OK;
 }
 
+static via_status make_current(const via_view *view)
+{
+    if (view->opengl && view->window.handle)
+        via_window_make_current(&view->window);
+    return view->egl.handle ? via_egl_make_current(&view->egl) : VIA_OK;
+}
+
 static via_status create_presenter(via_view *view, const via_view_desc *desc)
 {
     via_bridge_desc bridge;
     VIA_TRY(VIA_READ_DESC(via_bridge_desc, &bridge, desc->bridge));
     bridge.struct_size = sizeof bridge;
-    if (bridge.vulkan)
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
-                        "a view makes its own device, so its bridge cannot describe one");
+    if (bridge.vulkan || bridge.opengl)
+        return VIA_FAIL(
+            VIA_ERROR_INVALID_ARGUMENT,
+            "a view makes its own device or context, so its bridge cannot describe one");
+    if (bridge.api == VIA_API_DEFAULT && bridge.transport == VIA_TRANSPORT_REGISTERED)
+        bridge.api = VIA_API_OPENGL;
+    view->opengl = bridge.api == VIA_API_OPENGL;
 
     const via_window *window = view->info.headless ? NULL : &view->window;
     if (window)
-        VIA_TRY(via_window_open(desc, &view->camera, &view->window));
+        VIA_TRY(via_window_open(desc, bridge.api, &view->camera, &view->window));
+    else if (view->opengl)
+        VIA_TRY(via_egl_create(bridge.device, &view->egl));
+    VIA_TRY(make_current(view));
 
-    via_status status = via_vk_presenter_create(&bridge, desc->raster, window, &view->presenter);
+    via_status status = (view->opengl ? via_gl_presenter_create : via_vk_presenter_create)(
+        &bridge, desc->raster, window, &view->presenter);
     view->bridge = view->presenter ? view->presenter->bridge : NULL;
     return status;
 }
@@ -100,8 +118,8 @@ via_status via_view_create(const via_view_desc *desc, via_view **created)
     via_status status = build_view(view, desc);
     if (status == VIA_OK)
         *created = view;
-    else
-        (void)via_view_destroy(view);
+    else if (via_view_destroy(view) != VIA_OK)
+        free(view);
     return status;
 }
 
@@ -110,6 +128,8 @@ via_status via_view_destroy(via_view *view)
     if (!view)
         return VIA_OK;
 
+    if (view->bridge)
+        VIA_TRY(make_current(view));
     if (view->presenter) {
         via_status status = view->bridge ? view->presenter->ops->wait(view->presenter) : VIA_OK;
         if (status == VIA_ERROR_TIMEOUT)
@@ -119,6 +139,7 @@ via_status via_view_destroy(via_view *view)
     }
 
     VIA_TRY(via_bridge_destroy(view->bridge));
+    via_egl_destroy(&view->egl);
     via_window_close(&view->window);
     free(view);
     return VIA_OK;
@@ -167,7 +188,7 @@ static via_status check_usable(const via_view *view)
     if (!view->presenter)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "the view is half destroyed; call via_view_destroy again");
-    return VIA_OK;
+    return make_current(view);
 }
 
 static via_status check_buffer(const via_view *view, const via_points_desc *points)

@@ -3,9 +3,6 @@
 #include "glow.h"
 #include "glow_comp.h"
 
-#define GROUP_WIDTH 16 /* as in shaders/glow.comp */
-#define GROUP_HEIGHT 8
-
 static const VkDescriptorSetLayoutBinding bindings[] = {
     {0, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL},
     {1, VK_DESCRIPTOR_TYPE_STORAGE_IMAGE, 1, VK_SHADER_STAGE_COMPUTE_BIT, NULL},
@@ -149,7 +146,8 @@ void via_vk_pipeline_raster_record(const via_kit *kit, const via_vk_pipeline_ras
         via_kit_barrier(kit, commands);
         vk->vkCmdPushConstants(commands, raster->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
                                sizeof(via_glow_pass), &plan.passes[pass]);
-        vk->vkCmdDispatch(commands, (uint32_t)(output.width + GROUP_WIDTH - 1) / GROUP_WIDTH,
-                          (uint32_t)(output.height + GROUP_HEIGHT - 1) / GROUP_HEIGHT, 1);
+        vk->vkCmdDispatch(
+            commands, (uint32_t)(output.width + VIA_GLOW_GROUP_WIDTH - 1) / VIA_GLOW_GROUP_WIDTH,
+            (uint32_t)(output.height + VIA_GLOW_GROUP_HEIGHT - 1) / VIA_GLOW_GROUP_HEIGHT, 1);
     }
 }

@@ -3,10 +3,9 @@
 #define VIA_VIEW_VK_SWAPCHAIN_H
 
 #include "support/vulkan_kit.h"
-#include "view/window.h"
+#include "view/presenter.h"
 
 #define VIA_SWAPCHAIN_IMAGES 16
-#define VIA_FRAMES_IN_FLIGHT 3
 
 typedef struct via_vk_swapchain {
     VkSurfaceKHR surface;

@@ -82,7 +82,8 @@ static void on_scroll(GLFWwindow *handle, double sideways, double notches)
     via_camera_zoom(window->camera, (float)notches);
 }
 
-via_status via_window_open(const via_view_desc *desc, via_camera *camera, via_window *window)
+via_status via_window_open(const via_view_desc *desc, via_api api, via_camera *camera,
+                           via_window *window)
 {
     if (!glfwInit())
         return VIA_FAIL(VIA_ERROR_NO_DISPLAY, "there is no display (%s)", via_window_error());
@@ -90,12 +91,16 @@ via_status via_window_open(const via_view_desc *desc, via_camera *camera, via_wi
     *window = (via_window){.started = true, .camera = camera};
 
     glfwDefaultWindowHints();
-    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+    glfwWindowHint(GLFW_CLIENT_API, api == VIA_API_OPENGL ? GLFW_OPENGL_API : GLFW_NO_API);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3); /* the driver gives its newest */
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     window->handle = glfwCreateWindow((int)desc->width, (int)desc->height, desc->title, NULL, NULL);
     if (!window->handle)
-        return VIA_FAIL(VIA_ERROR_NO_DISPLAY, "cannot open a window (%s)", via_window_error());
+        return VIA_FAIL(api == VIA_API_OPENGL ? VIA_ERROR_NO_OPENGL : VIA_ERROR_NO_DISPLAY,
+                        "cannot open a window (%s)", via_window_error());
 
     glfwSetWindowUserPointer(window->handle, window);
     glfwGetCursorPos(window->handle, &window->cursor_x, &window->cursor_y);
@@ -123,6 +128,22 @@ void via_window_show(const via_window *window)
 void via_window_set_title(const via_window *window, const char *title)
 {
     glfwSetWindowTitle(window->handle, title);
+}
+
+void via_window_make_current(const via_window *window)
+{
+    if (glfwGetCurrentContext() != window->handle)
+        glfwMakeContextCurrent(window->handle);
+}
+
+void via_window_set_swap_interval(int interval)
+{
+    glfwSwapInterval(interval);
+}
+
+void via_window_swap(const via_window *window)
+{
+    glfwSwapBuffers(window->handle);
 }
 
 bool via_window_measure(const via_window *window, uint32_t *width, uint32_t *height)

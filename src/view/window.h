@@ -18,13 +18,19 @@ typedef struct via_window {
 } via_window;
 
 /* The window starts hidden, and must not move afterwards. Close it after a failure too. */
-via_status via_window_open(const via_view_desc *desc, via_camera *camera, via_window *window);
+via_status via_window_open(const via_view_desc *desc, via_api api, via_camera *camera,
+                           via_window *window);
 void via_window_close(via_window *window);
 
 void via_window_show(const via_window *window);
 void via_window_set_title(const via_window *window, const char *title);
 bool via_window_poll(via_window *window);
 uint32_t via_window_next_key(via_window *window);
+
+/* For a window with an OpenGL context. The interval is the current context's. */
+void via_window_make_current(const via_window *window);
+void via_window_set_swap_interval(int interval);
+void via_window_swap(const via_window *window);
 
 /* The size in pixels. False while the window is minimised. */
 bool via_window_measure(const via_window *window, uint32_t *width, uint32_t *height);

@@ -1,6 +1,6 @@
 #include "vk/barriers.h"
 
-#include "vk/storage.h"
+#include "vk/side.h"
 
 #define ANY_ACCESS (VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT)
 
@@ -16,8 +16,13 @@
     (VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT |                          \
      VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT | VK_PIPELINE_STAGE_ALL_COMMANDS_BIT)
 
-via_status via_vk_check_stages(VkPipelineStageFlags stages, VkQueueFlags capabilities)
+via_status via_vk_check_access(const via_vk_access *access, VkQueueFlags capabilities)
 {
+    VkPipelineStageFlags stages = access->stages;
+    if ((access->flags & ~(uint32_t)VIA_VK_DISCARD) ||
+        access->layout == VK_IMAGE_LAYOUT_PREINITIALIZED)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "a via_vk_access has an unknown flag or layout");
     if (stages & VK_PIPELINE_STAGE_HOST_BIT)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "a use cannot have the host stage; map the resource instead");
@@ -36,9 +41,30 @@ static VkAccessFlags writes_of(VkAccessFlags access)
     return access & ~(VkAccessFlags)READ_ACCESSES;
 }
 
-via_intent via_vk_intent(VkAccessFlags access)
+via_intent via_vk_intent(const via_vk_access *access)
 {
-    return access == 0 || writes_of(access) ? VIA_READ_WRITE : VIA_READ;
+    if (access->flags & VIA_VK_DISCARD)
+        return VIA_DISCARD;
+    return access->access == 0 || writes_of(access->access) ? VIA_READ_WRITE : VIA_READ;
+}
+
+static via_vk_barrier_key make_key(const via_ledger *ledger, const via_record *record,
+                                   const via_vk_access *access)
+{
+    via_intent intent = via_vk_intent(access);
+    VkImageLayout layout = access->layout ? access->layout : VK_IMAGE_LAYOUT_GENERAL;
+    bool first = record->info.shape != VIA_SHAPE_BUFFER && record->entry.last_use.value == 0;
+    bool upload = via_ledger_needs_copy(ledger, &record->entry, VIA_SIDE_GRAPHICS, intent);
+
+    return (via_vk_barrier_key){
+        .resource = access->resource.id,
+        .stages = access->stages ? access->stages : VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+        .access = access->access ? access->access : ANY_ACCESS,
+        .layout = layout,
+        .final_layout = access->final_layout ? access->final_layout : layout,
+        .steps = (upload ? VIA_VK_UPLOAD : 0U) | (first && !upload ? VIA_VK_FIRST_USE : 0U) |
+                 (ledger->two_copies && intent != VIA_READ ? VIA_VK_DOWNLOAD : 0U),
+    };
 }
 
 static void transfer_buffer(via_vk_use_state *state, VkBuffer buffer, VkAccessFlags access)
@@ -62,6 +88,50 @@ static void transfer_buffer(via_vk_use_state *state, VkBuffer buffer, VkAccessFl
     release->dstQueueFamilyIndex = VK_QUEUE_FAMILY_EXTERNAL;
 }
 
+VkImageMemoryBarrier via_vk_image_barrier(const via_record *record, VkImageLayout from,
+                                          VkImageLayout to)
+{
+    return (VkImageMemoryBarrier){
+        .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+        .oldLayout = from,
+        .newLayout = to,
+        .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+        .image = ((const via_vk_resource *)record->storage)->own.image,
+        .subresourceRange = {via_vk_aspect(record->info.format), 0, record->info.levels, 0,
+                             via_layer_count(&record->info)},
+    };
+}
+
+/* An exported image is acquired from the general layout even the first time: leaving the undefined
+ * one could discard what a kernel has written. */
+static VkImageLayout resting_layout(const via_vk_barrier_key *key, uint32_t memory)
+{
+    if (!(key->steps & VIA_VK_FIRST_USE) || (memory & VIA_VK_EXPORTED))
+        return VK_IMAGE_LAYOUT_GENERAL;
+    return (memory & VIA_VK_HOST_MAPPED) ? VK_IMAGE_LAYOUT_PREINITIALIZED
+                                         : VK_IMAGE_LAYOUT_UNDEFINED;
+}
+
+static void transfer_image(via_vk_use_state *state, const via_record *record,
+                           const via_vk_barrier_key *key, uint32_t memory)
+{
+    VkImageMemoryBarrier *acquire = &state->opening_store.images[state->opening.image_count++];
+    VkImageMemoryBarrier *release = &state->closing_store.images[state->closing.image_count++];
+    *acquire = via_vk_image_barrier(record, resting_layout(key, memory), key->layout);
+    *release = via_vk_image_barrier(record, key->final_layout, VK_IMAGE_LAYOUT_GENERAL);
+    acquire->dstAccessMask = key->access;
+    release->srcAccessMask = writes_of(key->access);
+
+    if (memory & VIA_VK_EXPORTED) {
+        acquire->srcQueueFamilyIndex = release->dstQueueFamilyIndex = VK_QUEUE_FAMILY_EXTERNAL;
+        acquire->dstQueueFamilyIndex = release->srcQueueFamilyIndex = state->family;
+    } else {
+        acquire->srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_WRITE_BIT;
+        release->dstAccessMask = VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_HOST_READ_BIT;
+    }
+}
+
 static void add_memory_barrier(via_vk_barriers *barriers, via_vk_barrier_store *store,
                                VkAccessFlags source, VkAccessFlags destination)
 {
@@ -69,57 +139,65 @@ static void add_memory_barrier(via_vk_barriers *barriers, via_vk_barrier_store *
     barriers->memory_count = 1;
 }
 
-static via_vk_barriers no_barriers(const via_vk_barrier_store *store)
+/* An acquire belongs to no stage, so only a wait for all commands holds it back. It then needs no
+ * source stage, which would cost 3 microseconds on an H100's copy lane. */
+static void order_exported(via_vk_use_state *state, bool follows_own, VkAccessFlags access)
 {
-    return (via_vk_barriers){.memory = &store->memory, .buffers = store->buffers};
+    state->opening.source_stages = VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT;
+    state->closing.destination_stages = VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT;
+    if (follows_own || state->opening.image_count != 0)
+        state->opening.source_stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    if (follows_own)
+        add_memory_barrier(&state->opening, &state->opening_store, VK_ACCESS_MEMORY_WRITE_BIT,
+                           access);
 }
 
-void via_vk_build_barriers(const via_use *use, const via_vk_access *accesses, bool exported,
-                           via_vk_use_state *state)
+/* A submit makes only the host's earlier writes visible, and a stream may write later. */
+static void order_with_host(via_vk_use_state *state, VkAccessFlags access)
+{
+    state->opening.source_stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT;
+    state->closing.destination_stages = VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_HOST_BIT;
+    add_memory_barrier(&state->opening, &state->opening_store,
+                       VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_WRITE_BIT, access);
+    add_memory_barrier(&state->closing, &state->closing_store, writes_of(access),
+                       VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT |
+                           VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
+}
+
+static via_vk_barriers no_barriers(const via_vk_barrier_store *store)
+{
+    return (via_vk_barriers){
+        .memory = &store->memory, .buffers = store->buffers, .images = store->images};
+}
+
+void via_vk_build_barriers(const via_ledger *ledger, const via_use *use,
+                           const via_vk_access *accesses, uint32_t memory, via_vk_use_state *state)
 {
     state->opening = no_barriers(&state->opening_store);
     state->closing = no_barriers(&state->closing_store);
-    state->stages = 0;
-    VkAccessFlags all_access = 0;
+    state->steps = state->halves_recorded = 0;
+    VkAccessFlags access = 0;
 
     for (uint32_t i = 0; i < use->batch.count; i++) {
+        const via_record *record = via_batch_record(&use->batch, i);
+        const via_vk_storage *own = &((const via_vk_resource *)record->storage)->own;
         via_vk_barrier_key *key = &state->keys[i];
-        key->resource = accesses[i].resource.id;
-        key->stages = accesses[i].stages ? accesses[i].stages : VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-        key->access = accesses[i].access ? accesses[i].access : ANY_ACCESS;
-        state->stages |= key->stages;
-        all_access |= key->access;
+        *key = make_key(ledger, record, &accesses[i]);
+        state->steps |= key->steps;
+        state->opening.destination_stages |= key->stages;
+        access |= key->access;
 
-        const via_vk_storage *storage = via_batch_record(&use->batch, i)->storage;
-        if (exported)
-            transfer_buffer(state, storage->buffer, key->access);
+        if (own->image)
+            transfer_image(state, record, key, memory);
+        else if (memory & VIA_VK_EXPORTED)
+            transfer_buffer(state, own->buffer, key->access);
     }
 
-    /* An acquire belongs to no stage, so only a wait for all commands holds it back. It then needs
-     * no source stage, which would cost 3 microseconds on an H100's copy lane. */
-    state->wait_stages = exported ? VK_PIPELINE_STAGE_ALL_COMMANDS_BIT : state->stages;
-    state->opening.source_stages = exported ? VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT : state->stages;
-    state->opening.destination_stages = state->stages;
-    if (use->plan.follows_own) {
-        state->opening.source_stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
-        add_memory_barrier(&state->opening, &state->opening_store, VK_ACCESS_MEMORY_WRITE_BIT,
-                           all_access);
-    }
-
-    /* A submit makes only the host's earlier writes visible, and a stream may write later. */
-    if (!exported) {
-        state->opening.source_stages |= VK_PIPELINE_STAGE_HOST_BIT;
-        add_memory_barrier(&state->opening, &state->opening_store,
-                           VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_WRITE_BIT, all_access);
-    }
-
-    state->closing.source_stages = state->stages;
-    state->closing.destination_stages = VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT;
-    if (!exported) {
-        state->closing.destination_stages = VK_PIPELINE_STAGE_HOST_BIT;
-        add_memory_barrier(&state->closing, &state->closing_store, writes_of(all_access),
-                           VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
-    }
+    state->closing.source_stages = state->opening.destination_stages;
+    if (memory & VIA_VK_EXPORTED)
+        order_exported(state, use->plan.follows_own, access);
+    else
+        order_with_host(state, access);
 }
 
 void via_vk_record_barriers(const via_vk_table *vk, const via_vk_barriers *barriers,

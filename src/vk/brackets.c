@@ -1,6 +1,7 @@
 #include "vk/brackets.h"
 
 #include "interop/timelines.h"
+#include "vk/halves.h"
 #include "vk/side.h"
 
 #include <stdlib.h>
@@ -56,15 +57,15 @@ static via_vk_bracket *longest_unused(via_vk_brackets *brackets)
     return oldest;
 }
 
-static via_status record_half(const via_vk_table *vk, const via_vk_barriers *barriers,
-                              VkCommandBuffer commands)
+static via_status record_half(const via_vk_table *vk, const via_use *use,
+                              const via_vk_use_state *state, bool opening, VkCommandBuffer commands)
 {
     VkCommandBufferBeginInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
         .flags = VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT,
     };
     VIA_TRY(VIA_VK(vk, vkBeginCommandBuffer, commands, &info));
-    via_vk_record_barriers(vk, barriers, commands);
+    via_vk_record_half(vk, use, state, opening, commands);
     return VIA_VK(vk, vkEndCommandBuffer, commands);
 }
 
@@ -81,8 +82,8 @@ static via_status record(via_bridge *bridge, const via_use *use, via_vk_bracket 
     bracket->keys = keys;
     bracket->key_count = 0;
 
-    VIA_TRY(record_half(side->device.vk, &state->opening, bracket->commands[0]));
-    VIA_TRY(record_half(side->device.vk, &state->closing, bracket->commands[1]));
+    VIA_TRY(record_half(side->device.vk, use, state, true, bracket->commands[0]));
+    VIA_TRY(record_half(side->device.vk, use, state, false, bracket->commands[1]));
     memcpy(keys, state->keys, size);
     bracket->key_count = use->batch.count;
     bracket->follows_own = use->plan.follows_own;

@@ -5,68 +5,80 @@
 #define HANDLE_TYPE VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT
 #define WAIT_SLICE_NS (100 * VIA_NS_PER_MS)
 
-static via_status import_semaphore(const via_vk_semaphores *semaphores,
-                                   via_vk_shared_semaphore *semaphore)
+via_status via_vk_semaphores_export(const via_vk_semaphores *semaphores, uint32_t index,
+                                    via_os_handle *handle)
 {
     const via_vk_device *device = semaphores->device;
     VkSemaphoreGetFdInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR,
-        .semaphore = semaphore->handle,
+        .semaphore = semaphores->handles[index],
         .handleType = HANDLE_TYPE,
     };
-    via_os_handle handle = {VIA_OS_HANDLE_FD, -1};
-    VIA_TRY(VIA_VK(device->vk, vkGetSemaphoreFdKHR, device->info.device, &info, &handle.fd));
+    VIA_TRY(VIA_VK(device->vk, vkGetSemaphoreFdKHR, device->info.device, &info, &handle->fd));
+    handle->type = VIA_OS_HANDLE_FD;
+    return VIA_OK;
+}
+
+static via_status import_semaphore(via_vk_semaphores *semaphores, uint32_t index)
+{
+    via_os_handle handle = VIA_NO_OS_HANDLE;
+    VIA_TRY(via_vk_semaphores_export(semaphores, index, &handle));
 
     via_compute_side *compute = semaphores->compute;
-    via_status status =
-        compute->ops->import->semaphore(compute, &handle, true, &semaphore->imported);
+    via_status status = compute->ops->import->semaphore(compute, &handle,
+                                                        semaphores->kind == VIA_SEMAPHORES_TIMELINE,
+                                                        &semaphores->imported[index]);
     via_os_handle_close(&handle);
     return status;
 }
 
-static via_status create_semaphore(const via_vk_semaphores *semaphores,
-                                   via_vk_shared_semaphore *semaphore)
+static via_status create_semaphore(via_vk_semaphores *semaphores, uint32_t index)
 {
     const via_vk_device *device = semaphores->device;
+    bool shared = semaphores->kind != VIA_SEMAPHORES_DEFAULT;
     VkExportSemaphoreCreateInfo exported = {
         .sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
         .handleTypes = HANDLE_TYPE,
     };
     VkSemaphoreTypeCreateInfo type = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
-        .pNext = semaphores->imported ? &exported : NULL,
-        .semaphoreType = VK_SEMAPHORE_TYPE_TIMELINE,
+        .pNext = shared ? &exported : NULL,
+        .semaphoreType = semaphores->kind == VIA_SEMAPHORES_BINARY ? VK_SEMAPHORE_TYPE_BINARY
+                                                                   : VK_SEMAPHORE_TYPE_TIMELINE,
     };
     VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type};
 
     VkSemaphore handle = NULL;
     VIA_TRY(VIA_VK(device->vk, vkCreateSemaphore, device->info.device, &info, NULL, &handle));
-    semaphore->handle = handle;
-    return semaphores->imported ? import_semaphore(semaphores, semaphore) : VIA_OK;
+    semaphores->handles[index] = handle;
+    return shared ? import_semaphore(semaphores, index) : VIA_OK;
 }
 
 via_status via_vk_semaphores_create(const via_vk_device *device, via_compute_side *compute,
-                                    bool imported, via_vk_semaphores *semaphores)
+                                    via_semaphores kind, via_vk_semaphores *semaphores)
 {
     semaphores->device = device;
     semaphores->compute = compute;
-    semaphores->imported = imported;
-    for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++)
-        VIA_TRY(create_semaphore(semaphores, &semaphores->timelines[timeline]));
-    return VIA_OK;
+    semaphores->kind = kind;
+    for (uint32_t index = 0; index < VIA_TIMELINES; index++)
+        VIA_TRY(create_semaphore(semaphores, index));
+
+    if (kind != VIA_SEMAPHORES_DEFAULT || !compute->ops->host_wait)
+        return VIA_OK;
+    return via_vk_courier_create(device, compute, semaphores->handles, &semaphores->courier);
 }
 
 void via_vk_semaphores_destroy(via_vk_semaphores *semaphores)
 {
     const via_vk_device *device = semaphores->device;
     via_compute_side *compute = semaphores->compute;
+    via_vk_courier_destroy(semaphores->courier);
 
-    for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
-        const via_vk_shared_semaphore *semaphore = &semaphores->timelines[timeline];
-        if (semaphore->imported)
-            compute->ops->import->semaphore_destroy(compute, semaphore->imported);
-        if (semaphore->handle)
-            device->vk->vkDestroySemaphore(device->info.device, semaphore->handle, NULL);
+    for (uint32_t index = 0; index < VIA_TIMELINES; index++) {
+        if (semaphores->imported[index])
+            compute->ops->import->semaphore_destroy(compute, semaphores->imported[index]);
+        if (semaphores->handles[index])
+            device->vk->vkDestroySemaphore(device->info.device, semaphores->handles[index], NULL);
     }
 }
 
@@ -85,7 +97,7 @@ via_status via_vk_semaphores_reached(via_vk_semaphores *semaphores, uint32_t tim
     const via_vk_device *device = semaphores->device;
     VIA_TRY(check_host_functions(semaphores));
     return VIA_VK(device->vk, vkGetSemaphoreCounterValue, device->info.device,
-                  semaphores->timelines[timeline].handle, value);
+                  semaphores->handles[timeline], value);
 }
 
 typedef struct host_operation {
@@ -108,7 +120,7 @@ static void run_wait(const void *arguments)
     VkSemaphoreWaitInfo info = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
         .semaphoreCount = 1,
-        .pSemaphores = &semaphores->timelines[operation->mark.timeline].handle,
+        .pSemaphores = &semaphores->handles[operation->mark.timeline],
         .pValues = &operation->mark.value,
     };
 
@@ -122,7 +134,7 @@ static VkResult signal_from_host(const via_vk_semaphores *semaphores, via_mark m
 {
     VkSemaphoreSignalInfo info = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO,
-        .semaphore = semaphores->timelines[mark.timeline].handle,
+        .semaphore = semaphores->handles[mark.timeline],
         .value = mark.value,
     };
     return semaphores->device->vk->vkSignalSemaphore(semaphores->device->info.device, &info);
@@ -147,28 +159,53 @@ static via_status queue_on_host(via_vk_semaphores *semaphores, via_stream stream
 
 via_status via_vk_semaphores_wait(via_vk_semaphores *semaphores, via_stream stream, via_mark mark)
 {
-    if (!semaphores->imported)
+    if (semaphores->courier)
+        return via_vk_courier_wait(semaphores->courier, stream, mark);
+    if (semaphores->kind == VIA_SEMAPHORES_DEFAULT)
         return queue_on_host(semaphores, stream, run_wait, mark);
     return semaphores->compute->ops->import->wait(
-        semaphores->compute, semaphores->timelines[mark.timeline].imported, mark.value, stream);
+        semaphores->compute, semaphores->imported[mark.timeline], mark.value, stream);
 }
 
 via_status via_vk_semaphores_signal(via_vk_semaphores *semaphores, via_stream stream, via_mark mark)
 {
-    if (!semaphores->imported)
+    if (semaphores->kind == VIA_SEMAPHORES_DEFAULT)
         return queue_on_host(semaphores, stream, run_signal, mark);
     return semaphores->compute->ops->import->signal(
-        semaphores->compute, semaphores->timelines[mark.timeline].imported, mark.value, stream);
+        semaphores->compute, semaphores->imported[mark.timeline], mark.value, stream);
+}
+
+via_status via_vk_semaphores_pair(via_vk_semaphores *semaphores, via_stream relay, uint32_t use,
+                                  via_pair_step step)
+{
+    via_mark mark = {step == VIA_PAIR_CLOSE ? VIA_PAIR_TO_COMPUTE(use) : VIA_PAIR_TO_GRAPHICS(use),
+                     0};
+    return (step == VIA_PAIR_OPEN ? via_vk_semaphores_signal : via_vk_semaphores_wait)(semaphores,
+                                                                                       relay, mark);
 }
 
 void via_vk_semaphores_look(via_vk_semaphores *semaphores, const via_ledger *ledger)
 {
-    for (uint32_t timeline = VIA_COMPUTE_TIMELINES; timeline < VIA_TIMELINES; timeline++) {
+    for (uint32_t timeline = VIA_COMPUTE_TIMELINES; !ledger->paired && timeline < VIA_TIMELINES;
+         timeline++) {
         uint64_t value = 0;
         if (!via_ledger_reached(ledger,
                                 (via_mark){timeline, ledger->timelines[timeline].submitted}))
             (void)via_vk_semaphores_reached(semaphores, timeline, &value);
     }
+}
+
+/* The host cannot signal a binary semaphore, so a queue does. */
+static void signal_from_queue(const via_vk_semaphores *semaphores, uint32_t index)
+{
+    const via_vk_device *device = semaphores->device;
+    VkSubmitInfo submit = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+        .signalSemaphoreCount = 1,
+        .pSignalSemaphores = &semaphores->handles[index],
+    };
+    (void)via_vk_queue_submit(device->vk, &device->info, device->info.graphics.queue, &submit,
+                              NULL);
 }
 
 void via_vk_semaphores_abandon(via_vk_semaphores *semaphores, const via_ledger *ledger)
@@ -178,7 +215,13 @@ void via_vk_semaphores_abandon(via_vk_semaphores *semaphores, const via_ledger *
     for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
         via_mark last = {timeline, ledger->timelines[timeline].submitted};
         uint64_t value = 0;
-        if (via_vk_semaphores_reached(semaphores, timeline, &value) != VIA_OK || value < last.value)
+        if (ledger->paired) {
+            if (via_timeline_side(timeline) == VIA_SIDE_GRAPHICS &&
+                !via_ledger_reached(ledger, last))
+                signal_from_queue(semaphores, timeline);
+        } else if (via_vk_semaphores_reached(semaphores, timeline, &value) != VIA_OK ||
+                   value < last.value) {
             (void)signal_from_host(semaphores, last);
+        }
     }
 }

@@ -4,11 +4,17 @@
 
 #include "vk/brackets.h"
 #include "vk/semaphores.h"
+#include "vk/storage.h"
+
+typedef struct via_vk_resource {
+    via_vk_storage own;
+    via_vk_storage mirror; /* on the staged transport */
+} via_vk_resource;
 
 typedef struct via_vk_side {
     via_graphics_side base;
     via_bridge *bridge;
-    bool exported; /* the compute side imports memory and semaphores, rather than mapping them */
+    uint32_t memory; /* via_vk_memory_flag bits; none on the staged transport */
     via_vk_device device;
     via_vk_semaphores semaphores;
     via_vk_use_state uses[VIA_GRAPHICS_TIMELINES];

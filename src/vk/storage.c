@@ -2,6 +2,10 @@
 
 #define HANDLE_TYPE VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
 
+/* llvmpipe (Mesa 22.3) reports GL_OUT_OF_MEMORY unless a buffer's memory has some bytes to spare.
+ */
+#define LLVMPIPE_SLACK 256
+
 static VkBufferUsageFlags buffer_usage(uint32_t usage)
 {
     static const struct {
@@ -65,6 +69,7 @@ static via_status allocate(const via_vk_device *device, const VkMemoryRequiremen
     VkMemoryDedicatedAllocateInfo dedicated = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
         .pNext = (flags & VIA_VK_EXPORTED) ? &exported : NULL,
+        .image = storage->image,
         .buffer = storage->buffer,
     };
     VkMemoryAllocateInfo info = {
@@ -110,7 +115,7 @@ static VkDeviceSize largest_heap(const via_vk_device *device)
     return largest;
 }
 
-/* Exported buffers change queue family through their ownership barriers; the rest are shared. */
+/* Exported resources change queue family through their ownership barriers; the rest are shared. */
 static via_status create_buffer(const via_vk_device *device, size_t size, VkBufferUsageFlags usage,
                                 bool exported, VkBuffer *buffer)
 {
@@ -136,21 +141,59 @@ static via_status create_buffer(const via_vk_device *device, size_t size, VkBuff
     return VIA_OK;
 }
 
-via_status via_vk_storage_create_buffer(const via_vk_device *device, size_t size, uint32_t usage,
-                                        uint32_t flags, via_vk_storage *storage)
+static via_status build_buffer(const via_vk_device *device, const via_resource_info *info,
+                               uint32_t flags, via_vk_storage *storage)
 {
     bool exported = flags & VIA_VK_EXPORTED;
-    if (size > largest_heap(device))
-        return report_too_large(device, size);
     if (exported)
-        VIA_TRY(check_exportable(device, buffer_usage(usage)));
-    VIA_TRY(create_buffer(device, size, buffer_usage(usage), exported, &storage->buffer));
+        VIA_TRY(check_exportable(device, buffer_usage(info->usage)));
+
+    size_t size =
+        info->size + ((flags & VIA_VK_FOR_OPENGL) && device->software ? LLVMPIPE_SLACK : 0);
+    VIA_TRY(create_buffer(device, size, buffer_usage(info->usage), exported, &storage->buffer));
 
     VkMemoryRequirements requirements;
     device->vk->vkGetBufferMemoryRequirements(device->info.device, storage->buffer, &requirements);
     VIA_TRY(allocate(device, &requirements, flags, storage));
     return VIA_VK(device->vk, vkBindBufferMemory, device->info.device, storage->buffer,
                   storage->memory, 0);
+}
+
+static via_status build_image(const via_vk_device *device, const via_resource_info *info,
+                              uint32_t flags, via_vk_storage *storage)
+{
+    VkImageCreateInfo image;
+    VIA_TRY(via_vk_image_plan(device, info, flags, &image));
+
+    uint32_t families[VIA_VK_MAX_QUEUES];
+    VkExternalMemoryImageCreateInfo external = {
+        .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
+        .handleTypes = HANDLE_TYPE,
+    };
+    image.pNext = (flags & VIA_VK_EXPORTED) ? &external : NULL;
+    image.queueFamilyIndexCount = image.pNext ? 0 : list_used_families(device, families);
+    image.pQueueFamilyIndices = families;
+    image.sharingMode =
+        image.queueFamilyIndexCount > 1 ? VK_SHARING_MODE_CONCURRENT : VK_SHARING_MODE_EXCLUSIVE;
+
+    VkImage created = NULL;
+    VIA_TRY(VIA_VK(device->vk, vkCreateImage, device->info.device, &image, NULL, &created));
+    storage->image = created;
+    storage->image_usage = image.usage;
+
+    VkMemoryRequirements requirements;
+    device->vk->vkGetImageMemoryRequirements(device->info.device, created, &requirements);
+    VIA_TRY(allocate(device, &requirements, flags, storage));
+    return VIA_VK(device->vk, vkBindImageMemory, device->info.device, created, storage->memory, 0);
+}
+
+via_status via_vk_storage_create(const via_vk_device *device, const via_resource_info *info,
+                                 uint32_t flags, via_vk_storage *storage)
+{
+    if (info->size > largest_heap(device))
+        return report_too_large(device, info->size);
+    return (info->shape == VIA_SHAPE_BUFFER ? build_buffer : build_image)(device, info, flags,
+                                                                          storage);
 }
 
 via_status via_vk_storage_export(const via_vk_device *device, const via_vk_storage *storage,
@@ -166,28 +209,71 @@ via_status via_vk_storage_export(const via_vk_device *device, const via_vk_stora
     return VIA_OK;
 }
 
-via_status via_vk_storage_import(const via_vk_device *device, via_compute_side *compute,
-                                 via_vk_storage *storage)
+static void find_host_levels(const via_vk_device *device, const via_resource_info *info,
+                             const via_vk_storage *storage, via_mapping *levels)
 {
+    levels->pointer = storage->host;
+    for (uint32_t level = 0; storage->image && level < info->levels; level++) {
+        VkImageSubresource first_layer = {via_vk_aspect(info->format), level, 0};
+        VkSubresourceLayout layout;
+        device->vk->vkGetImageSubresourceLayout(device->info.device, storage->image, &first_layer,
+                                                &layout);
+
+        via_mapping *mapping = &levels[level];
+        mapping->pointer = (char *)storage->host + layout.offset;
+        mapping->row_pitch = layout.rowPitch;
+        mapping->slice_pitch = mapping->depth == 1           ? layout.rowPitch * mapping->height
+                               : info->shape == VIA_SHAPE_3D ? layout.depthPitch
+                                                             : layout.arrayPitch;
+        mapping->size = (mapping->depth - 1) * mapping->slice_pitch +
+                        (mapping->height - 1) * mapping->row_pitch +
+                        via_level_of(info, level).row_size;
+    }
+}
+
+via_status via_vk_storage_share(const via_vk_device *device, via_compute_side *compute,
+                                const via_resource_info *info, via_vk_storage *storage,
+                                via_mapping *levels)
+{
+    if (storage->host) {
+        find_host_levels(device, info, storage, levels);
+        return VIA_OK;
+    }
+
     const via_import_ops *import = compute->ops->import;
     via_os_handle handle = VIA_NO_OS_HANDLE;
     VIA_TRY(via_vk_storage_export(device, storage, &handle));
-
     via_status status = import->memory(compute, &handle, storage->memory_size, &storage->imported);
     via_os_handle_close(&handle);
     VIA_TRY(status);
-    return import->buffer(compute, storage->imported, storage->memory_size,
-                          &storage->imported_pointer);
+    if (storage->buffer)
+        return import->buffer(compute, storage->imported, storage->memory_size, &levels->pointer);
+
+    /* The importer must know the usage that the image has, not the one that was asked for. */
+    via_resource_info actual = *info;
+    if (storage->image_usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT)
+        actual.usage |= VIA_USAGE_TARGET;
+    return import->image(compute, storage->imported, &actual, levels);
 }
 
-void via_vk_storage_destroy(const via_vk_device *device, via_compute_side *compute,
-                            via_vk_storage *storage)
+void via_vk_storage_unshare(via_compute_side *compute, const via_resource_info *info,
+                            via_vk_storage *storage, via_mapping *levels)
 {
-    if (storage->imported) {
-        compute->ops->memory_destroy(compute, storage->imported_pointer);
-        compute->ops->import->memory_destroy(compute, storage->imported);
-    }
+    if (!storage->imported)
+        return;
+
+    if (storage->buffer)
+        compute->ops->memory_destroy(compute, levels->pointer);
+    else
+        compute->ops->image->destroy(compute, info, levels, true);
+    compute->ops->import->memory_destroy(compute, storage->imported);
+    storage->imported = NULL;
+}
+
+void via_vk_storage_destroy(const via_vk_device *device, via_vk_storage *storage)
+{
     device->vk->vkDestroyBuffer(device->info.device, storage->buffer, NULL);
+    device->vk->vkDestroyImage(device->info.device, storage->image, NULL);
     device->vk->vkFreeMemory(device->info.device, storage->memory, NULL);
     *storage = (via_vk_storage){0};
 }

@@ -1,33 +1,36 @@
-/* Vulkan buffers with memory of their own that the compute side can reach. */
+/* Vulkan buffers and images with memory of their own that the compute side can reach. */
 #ifndef VIA_VK_STORAGE_H
 #define VIA_VK_STORAGE_H
 
 #include "interop/compute_side.h"
-#include "vk/device.h"
-
-typedef enum via_vk_memory_flag {
-    VIA_VK_EXPORTED = 1 << 0,
-    VIA_VK_HOST_MAPPED = 1 << 1,
-} via_vk_memory_flag;
+#include "vk/image.h"
 
 typedef struct via_vk_storage {
     VkBuffer buffer;
+    VkImage image;
+    VkImageUsageFlags image_usage;
     VkDeviceMemory memory;
     VkDeviceSize memory_size;
     void *host; /* with VIA_VK_HOST_MAPPED */
     via_imported_memory *imported;
-    void *imported_pointer;
 } via_vk_storage;
 
-/* After a failure of any of these, via_vk_storage_destroy frees what was made. */
-via_status via_vk_storage_create_buffer(const via_vk_device *device, size_t size, uint32_t usage,
-                                        uint32_t flags, via_vk_storage *storage);
+/* `flags` are via_vk_memory_flag bits. After a failure of any of these, via_vk_storage_destroy
+ * frees what was made. */
+via_status via_vk_storage_create(const via_vk_device *device, const via_resource_info *info,
+                                 uint32_t flags, via_vk_storage *storage);
 via_status via_vk_storage_export(const via_vk_device *device, const via_vk_storage *storage,
                                  via_os_handle *handle);
-via_status via_vk_storage_import(const via_vk_device *device, via_compute_side *compute,
-                                 via_vk_storage *storage);
 
-void via_vk_storage_destroy(const via_vk_device *device, via_compute_side *compute,
-                            via_vk_storage *storage);
+/* Fills `levels`, from the host's mapping or else by importing the memory. */
+via_status via_vk_storage_share(const via_vk_device *device, via_compute_side *compute,
+                                const via_resource_info *info, via_vk_storage *storage,
+                                via_mapping *levels);
+
+/* The reverse, which comes before the storage is destroyed. */
+void via_vk_storage_unshare(via_compute_side *compute, const via_resource_info *info,
+                            via_vk_storage *storage, via_mapping *levels);
+
+void via_vk_storage_destroy(const via_vk_device *device, via_vk_storage *storage);
 
 #endif

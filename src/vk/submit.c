@@ -26,7 +26,8 @@ static via_status read_desc(const via_vk_submit_desc *desc, via_vk_submit_desc *
 {
     VIA_REQUIRE(desc);
     VIA_TRY(VIA_READ_DESC(via_vk_submit_desc, submit, desc));
-    VIA_TRY(check_list(submit->command_buffers, submit->command_buffer_count, "command_buffers"));
+    VIA_TRY(check_list((const void *)submit->command_buffers, submit->command_buffer_count,
+                       "command_buffers"));
     VIA_TRY(check_list(submit->waits, submit->wait_count, "waits"));
     return check_list(submit->signals, submit->signal_count, "signals");
 }
@@ -116,11 +117,7 @@ static via_status submit(via_bridge *bridge, const via_vk_submit_desc *theirs)
     VIA_TRY(via_vk_open_use(bridge, desc.accesses, desc.access_count, desc.queue, &contents, &use));
 
     via_status status = submit_use(bridge, &desc, use, &contents);
-    if (status == VIA_OK)
-        via_use_commit(bridge, use);
-    else
-        via_use_cancel(bridge, use);
-    return status;
+    return via_first_failure(status, via_vk_close_use(bridge, use, status == VIA_OK));
 }
 
 via_status via_vk_submit(via_bridge *bridge, const via_vk_submit_desc *desc)

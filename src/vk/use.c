@@ -2,7 +2,7 @@
 #include "vk/use.h"
 
 #include "interop/timelines.h"
-#include "vk/storage.h"
+#include "vk/halves.h"
 
 _Static_assert(VIA_TIMELINES <= VIA_VK_MAX_WAITS, "a use may wait for every timeline");
 
@@ -28,7 +28,8 @@ static via_status get_buffer(via_bridge *bridge, via_resource resource, VkBuffer
 
     via_record *record = NULL;
     VIA_TRY(via_record_find(bridge, resource, &record));
-    *buffer = ((const via_vk_storage *)record->storage)->buffer;
+    VIA_TRY(via_record_require_image(record, false));
+    *buffer = ((const via_vk_resource *)record->storage)->own.buffer;
     return VIA_OK;
 }
 
@@ -38,14 +39,42 @@ via_status via_vk_get_buffer(via_bridge *bridge, via_resource resource, VkBuffer
     return via_bridge_leave(bridge, get_buffer(bridge, resource, buffer));
 }
 
+static via_status get_image(via_bridge *bridge, via_resource resource, VkImage *image,
+                            VkFormat *format)
+{
+    VIA_REQUIRE(image);
+    VIA_TRY(require_vulkan(bridge));
+
+    via_record *record = NULL;
+    VIA_TRY(via_record_find(bridge, resource, &record));
+    VIA_TRY(via_record_require_image(record, true));
+    *image = ((const via_vk_resource *)record->storage)->own.image;
+    if (format)
+        *format = via_vk_format(record->info.format);
+    return VIA_OK;
+}
+
+via_status via_vk_get_image(via_bridge *bridge, via_resource resource, VkImage *image,
+                            VkFormat *format)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, get_image(bridge, resource, image, format));
+}
+
 static via_status fill_batch(via_bridge *bridge, const via_vk_access *accesses, uint32_t count,
                              VkQueueFlags capabilities)
 {
     VIA_REQUIRE(accesses);
     VIA_TRY(via_batch_start(bridge, count));
     for (uint32_t i = 0; i < count; i++) {
-        VIA_TRY(via_vk_check_stages(accesses[i].stages, capabilities));
-        VIA_TRY(via_batch_add(bridge, accesses[i].resource, via_vk_intent(accesses[i].access)));
+        VIA_TRY(via_vk_check_access(&accesses[i], capabilities));
+        VIA_TRY(via_batch_add(bridge, accesses[i].resource, via_vk_intent(&accesses[i])));
+
+        const via_record *record = via_batch_record(&bridge->batch, i);
+        if (bridge->ledger.two_copies && record->info.format == VIA_FORMAT_D32_FLOAT &&
+            !(capabilities & VK_QUEUE_GRAPHICS_BIT))
+            return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                            "only a graphics queue can stage the depth image '%s'", record->label);
     }
     return VIA_OK;
 }
@@ -65,24 +94,33 @@ static via_status outwait_other_queues(via_bridge *bridge, const via_vk_access *
     return VIA_OK;
 }
 
+static void add_wait(via_vk_use *contents, VkSemaphore semaphore, uint64_t value)
+{
+    contents->wait_semaphores[contents->wait_count] = semaphore;
+    contents->wait_values[contents->wait_count] = value;
+    contents->wait_stages[contents->wait_count++] = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+}
+
 static void describe_use(const via_vk_side *side, const via_use *use, via_vk_use *contents)
 {
     const via_vk_use_state *state = &side->uses[via_use_index(use)];
+    const VkSemaphore *semaphores = side->semaphores.handles;
     *contents = (via_vk_use){
         .id = use->id,
-        .signal_semaphore = side->semaphores.timelines[use->plan.end.timeline].handle,
-        .signal_value = use->plan.end.value,
+        .signal_semaphore = semaphores[VIA_PAIR_TO_COMPUTE(via_use_index(use))],
         .opening = state->opening,
         .closing = state->closing,
     };
+    if (side->bridge->ledger.paired) {
+        add_wait(contents, semaphores[VIA_PAIR_TO_GRAPHICS(via_use_index(use))], 0);
+        return;
+    }
 
+    contents->signal_semaphore = semaphores[use->plan.end.timeline];
+    contents->signal_value = use->plan.end.value;
     for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
-        if (use->plan.waits[timeline] == 0)
-            continue;
-        uint32_t wait = contents->wait_count++;
-        contents->wait_semaphores[wait] = side->semaphores.timelines[timeline].handle;
-        contents->wait_values[wait] = use->plan.waits[timeline];
-        contents->wait_stages[wait] = state->wait_stages;
+        if (use->plan.waits[timeline] != 0)
+            add_wait(contents, semaphores[timeline], use->plan.waits[timeline]);
     }
 }
 
@@ -93,7 +131,7 @@ via_status via_vk_open_use(via_bridge *bridge, const via_vk_access *accesses, ui
     via_vk_side *side = via_vk_side_of(bridge);
     const via_vk_queue *queue = NULL;
     VIA_TRY(via_vk_find_queue(&side->device, handle, &queue));
-    if (!side->exported)
+    if (!(side->memory & VIA_VK_EXPORTED))
         VIA_TRY(outwait_other_queues(bridge, accesses, count, queue->queue));
 
     VIA_TRY(fill_batch(bridge, accesses, count, side->device.families.flags[queue->family]));
@@ -101,9 +139,19 @@ via_status via_vk_open_use(via_bridge *bridge, const via_vk_access *accesses, ui
 
     via_vk_use_state *state = &side->uses[via_use_index(*use)];
     state->family = queue->family;
-    via_vk_build_barriers(*use, accesses, side->exported, state);
+    via_vk_build_barriers(&bridge->ledger, *use, accesses, side->memory, state);
     describe_use(side, *use, contents);
     return VIA_OK;
+}
+
+via_status via_vk_close_use(via_bridge *bridge, via_use *use, bool submitted)
+{
+    if (!submitted)
+        return via_use_cancel(bridge, use);
+
+    const via_vk_use_state *state = &via_vk_side_of(bridge)->uses[via_use_index(use)];
+    bridge->counters.bytes_copied += state->steps ? via_vk_bytes_staged(use, state) : 0;
+    return via_use_commit(bridge, use);
 }
 
 static via_status begin(via_bridge *bridge, const via_vk_access *accesses, uint32_t count,
@@ -135,9 +183,10 @@ static via_status record(via_bridge *bridge, const via_vk_use *use, bool opening
     via_use *open = NULL;
     VIA_TRY(find_open(bridge, use, &open));
 
-    const via_vk_side *side = via_vk_side_of(bridge);
-    const via_vk_use_state *state = &side->uses[via_use_index(open)];
-    via_vk_record_barriers(side->device.vk, opening ? &state->opening : &state->closing, commands);
+    via_vk_side *side = via_vk_side_of(bridge);
+    via_vk_use_state *state = &side->uses[via_use_index(open)];
+    via_vk_record_half(side->device.vk, open, state, opening, commands);
+    state->halves_recorded++;
     return VIA_OK;
 }
 
@@ -159,11 +208,14 @@ static via_status end(via_bridge *bridge, const via_vk_use *use, bool submitted)
 {
     via_use *open = NULL;
     VIA_TRY(find_open(bridge, use, &open));
-    if (submitted)
-        via_use_commit(bridge, open);
-    else
-        via_use_cancel(bridge, open);
-    return VIA_OK;
+
+    const via_vk_use_state *state = &via_vk_side_of(bridge)->uses[via_use_index(open)];
+    if (submitted && (state->steps & (VIA_VK_UPLOAD | VIA_VK_DOWNLOAD)) &&
+        state->halves_recorded < 2)
+        via_log(&bridge->logger, VIA_LOG_WARNING,
+                "a staged use was committed without its copies; record it with "
+                "via_vk_record_opening and via_vk_record_closing");
+    return via_vk_close_use(bridge, open, submitted);
 }
 
 via_status via_vk_commit(via_bridge *bridge, const via_vk_use *use)

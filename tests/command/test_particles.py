@@ -17,10 +17,11 @@ def picture(path):
 
 
 @pytest.mark.parametrize("raster", ["compute", "pipeline"])
-def test_a_run_reports_and_draws(viaduct, raster):
+@pytest.mark.parametrize("api", ["vulkan", "opengl"])
+def test_a_run_reports_and_draws(viaduct, api, raster):
     flags = ("--headless", "--validate", "--frames", 12, "--raster", raster, "--output", "a.png")
-    report = viaduct.json("particles", *SMALL, *flags)
-    assert (report["api"], report["transport"]) == ("vulkan", "external")
+    report = viaduct.json("particles", *SMALL, *flags, "--api", api)
+    assert (report["api"], report["transport"]) == (api, "external")
     assert (report["count"], report["frames"], report["bytes_copied"]) == (1500, 12, 0)
     assert 0 < report["energy_drift"] < 1e-3
 

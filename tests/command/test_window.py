@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import time
+from itertools import product
 
 import numpy as np
 import pytest
@@ -81,11 +82,12 @@ class Window:
         return json.loads(output)
 
 
-@pytest.fixture(params=["compute", "pipeline"])
+@pytest.fixture(params=product(["vulkan", "opengl"], ["compute", "pipeline"]), ids="-".join)
 def window(request, viaduct, display):
     viaduct.environment["DISPLAY"] = display
     scene = ("--sim", "none", "--blend", "depth", "--count", 3000, "--size", "320x240")
-    flags = ("--raster", request.param, "--compute", "cpu", "--validate", "--json")
+    api, raster = request.param
+    flags = ("--api", api, "--raster", raster, "--compute", "cpu", "--validate", "--json")
     with viaduct.start("particles", *scene, *flags, "--output", "last.png") as process:
         try:
             yield Window(viaduct, process)
@@ -127,3 +129,14 @@ def test_it_survives_resizing_and_minimising(window, viaduct):
     assert (report["width"], report["height"]) == (501, 333)
     saved = np.asarray(Image.open(viaduct.folder / "last.png").convert("RGB"))
     assert np.array_equal(on_screen, saved)
+
+
+def test_without_vulkan_it_says_so_and_uses_opengl(viaduct, display):
+    viaduct.environment.update(DISPLAY=display, VK_DRIVER_FILES="/no/driver.json")
+    flags = ("--count", 500, "--frames", 3, "--size", "64x64", "--compute", "cpu", "--json")
+    output, errors = viaduct.run("particles", *flags)
+    report = json.loads(output)
+    assert (report["api"], report["transport"], report["headless"]) == ("opengl", "staged", False)
+    assert "using OpenGL, because" in errors and "staged transport, because" in errors
+
+    assert "Vulkan" in viaduct.refuse("particles", *flags, "--api", "vulkan")

@@ -1,13 +1,14 @@
 # The cases are part of the viaduct command, so that an installed copy can test a machine.
 add_library(viaduct_conformance OBJECT
-    cases.c command.c control.c crew.c errands.c painter.c plan.c report.c supervisor.c trial.c
-    vk_painter.c worker.c
-    cases/arguments.c cases/buffers.c cases/cost.c cases/lifetime.c cases/misuse.c
-    cases/ordering.c cases/rings.c cases/threads.c cases/vulkan.c)
+    cases.c command.c control.c crew.c errands.c gl_painter.c image_errands.c painter.c plan.c
+    report.c supervisor.c trial.c vk_painter.c worker.c
+    cases/arguments.c cases/buffers.c cases/cost.c cases/image_misuse.c cases/images.c
+    cases/lifetime.c cases/misuse.c cases/objects.c cases/opengl.c cases/ordering.c
+    cases/rendering.c cases/rings.c cases/threads.c cases/vulkan.c)
 viaduct_configure(viaduct_conformance)
 target_include_directories(viaduct_conformance PRIVATE . ${PROJECT_SOURCE_DIR}/demos)
 target_link_libraries(viaduct_conformance PRIVATE
-    viaduct_kernel_move viaduct_json Threads::Threads)
+    viaduct_kernel_move viaduct_kernel_texels viaduct_json Threads::Threads)
 
 if(VIADUCT_WITH_CUDA)
     target_sources(viaduct_conformance PRIVATE cases/cuda.c)

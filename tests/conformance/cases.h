@@ -6,6 +6,9 @@
 
 /* Each list ends with a case that has no name. */
 extern const trial_case buffer_cases[];
+extern const trial_case image_cases[];
+extern const trial_case image_misuse_cases[];
+extern const trial_case rendering_cases[];
 extern const trial_case ordering_cases[];
 extern const trial_case cost_cases[];
 extern const trial_case misuse_cases[];
@@ -14,6 +17,8 @@ extern const trial_case ring_cases[];
 extern const trial_case lifetime_cases[];
 extern const trial_case thread_cases[];
 extern const trial_case vulkan_cases[];
+extern const trial_case opengl_cases[];
+extern const trial_case object_cases[];
 extern const trial_case cuda_cases[];
 
 /* NULL past the last. */

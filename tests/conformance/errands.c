@@ -81,9 +81,8 @@ via_status graphics_store(trial *trial, via_resource buffer, size_t offset, cons
 via_status graphics_expect(trial *trial, via_resource buffer, size_t offset, const void *expected,
                            size_t size)
 {
-    const uint8_t unwritten = 0xa5;
     VIA_TRY(painter_finish(trial->painter));
-    memset(trial->painter->tray, unwritten, size);
+    memset(trial->painter->tray, PAINTER_UNWRITTEN, size);
 
     VIA_TRY(painter_do(trial->painter,
                        (painter_copy){.resource = buffer, .offset = offset, .size = size}));

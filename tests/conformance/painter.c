@@ -2,7 +2,8 @@
 
 via_status painter_create(via_bridge *bridge, painter **created)
 {
-    return vk_painter_create(bridge, created);
+    bool opengl = via_bridge_get_info(bridge)->api == VIA_API_OPENGL;
+    return (opengl ? gl_painter_create : vk_painter_create)(bridge, created);
 }
 
 void painter_destroy(painter *painter)

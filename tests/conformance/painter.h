@@ -9,13 +9,16 @@
 
 #define PAINTER_TRAY_SIZE ((size_t)16 << 20)
 #define PAINTER_BALLAST_SIZE ((size_t)16 << 20)
+#define PAINTER_UNWRITTEN 0xa5 /* for filling the tray beforehand */
 
+/* Of a range of a buffer, or of all the levels of an image, packed. */
 typedef struct painter_copy {
     via_resource resource;
     size_t offset; /* in a buffer */
     size_t size;
     size_t tray_offset;
     bool store;     /* from the tray to the resource */
+    bool discard;   /* a store needs none of the old contents */
     bool copy_lane; /* where there is one */
     uint32_t stall; /* copies of the ballast that the queue does first */
 } painter_copy;
@@ -41,6 +44,7 @@ struct painter {
 
 /* Sets `created` also when it fails half way. */
 via_status painter_create(via_bridge *bridge, painter **created);
+via_status gl_painter_create(via_bridge *bridge, painter **created);
 via_status vk_painter_create(via_bridge *bridge, painter **created);
 
 /* NULL is accepted. Its work has ended. */

@@ -5,53 +5,70 @@
 
 #define CUDA VIA_COMPUTE_CUDA
 #define CPU VIA_COMPUTE_CPU
+#define TIMELINE VIA_SEMAPHORES_TIMELINE
+#define BINARY VIA_SEMAPHORES_BINARY
 
 static const plan_path paths[] = {
-    {"cuda/vulkan/external", CUDA, VIA_API_VULKAN, VIA_TRANSPORT_EXTERNAL, 0},
+    {"cuda/vulkan/external", CUDA, VIA_API_VULKAN, VIA_TRANSPORT_EXTERNAL, TIMELINE},
+    {"cuda/vulkan/external/binary", CUDA, VIA_API_VULKAN, VIA_TRANSPORT_EXTERNAL, BINARY},
+    {"cuda/opengl/external", CUDA, VIA_API_OPENGL, VIA_TRANSPORT_EXTERNAL, TIMELINE},
+    {"cuda/opengl/external/binary", CUDA, VIA_API_OPENGL, VIA_TRANSPORT_EXTERNAL, BINARY},
+    {"cuda/opengl/registered", CUDA, VIA_API_OPENGL, VIA_TRANSPORT_REGISTERED, 0},
+    {"cuda/vulkan/staged", CUDA, VIA_API_VULKAN, VIA_TRANSPORT_STAGED, 0},
+    {"cuda/opengl/staged", CUDA, VIA_API_OPENGL, VIA_TRANSPORT_STAGED, 0},
     {"cpu/vulkan/external", CPU, VIA_API_VULKAN, VIA_TRANSPORT_EXTERNAL, 0},
+    {"cpu/opengl/external", CPU, VIA_API_OPENGL, VIA_TRANSPORT_EXTERNAL, 0},
+    {"cpu/vulkan/staged", CPU, VIA_API_VULKAN, VIA_TRANSPORT_STAGED, 0},
+    {"cpu/opengl/staged", CPU, VIA_API_OPENGL, VIA_TRANSPORT_STAGED, 0},
 };
 
 static bool is_wanted(const options *options, const plan_path *path)
 {
     return (options->compute == 0 || options->compute == (int)path->compute) &&
            (options->api == 0 || options->api == (int)path->api) &&
-           (options->transport == 0 || options->transport == (int)path->transport);
+           (options->transport == 0 || options->transport == (int)path->transport) &&
+           (options->semaphores == 0 || options->semaphores == (int)path->semaphores);
 }
 
 static uint32_t offers(const plan_path *path)
 {
-    return (path->compute == CUDA ? NEEDS_CUDA : 0U) |
-           (path->api == VIA_API_VULKAN ? NEEDS_VULKAN : 0U);
+    bool cuda = path->compute == CUDA;
+    bool opengl = path->api == VIA_API_OPENGL;
+    bool staged = path->transport == VIA_TRANSPORT_STAGED;
+    return (cuda ? NEEDS_CUDA : 0U) | (opengl ? NEEDS_OPENGL : NEEDS_VULKAN) |
+           (staged ? NEEDS_STAGED : NEEDS_ONE_COPY) |
+           (opengl && path->transport != VIA_TRANSPORT_EXTERNAL ? NEEDS_OBJECTS : 0U) |
+           (!opengl || (cuda && !staged) ? NEEDS_OVERLAP : 0U) |
+           (path->transport != VIA_TRANSPORT_REGISTERED ? NEEDS_ANY_THREAD : 0U) |
+           (path->semaphores != BINARY ? NEEDS_TIMELINES : 0U);
 }
 
 static void list_items(plan *plan)
 {
     const char *filter = plan->options->filter;
-    plan->count = 0;
-
     for (const plan_path *path = paths; path < paths + VIA_COUNT(paths); path++) {
         for (uint32_t i = 0; is_wanted(plan->options, path) && case_at(i); i++) {
             const trial_case *one = case_at(i);
-            if ((one->needs & ~offers(path)) || (filter && fnmatch(filter, one->name, 0) != 0))
-                continue;
-            if (plan->items)
-                plan->items[plan->count] = (plan_item){.one = one, .path = path};
-            plan->count++;
+            if (!(one->needs & ~offers(path)) && (!filter || fnmatch(filter, one->name, 0) == 0))
+                plan->items[plan->count++] = (plan_item){.one = one, .path = path};
         }
     }
 }
 
 via_status plan_create(const options *options, plan *created)
 {
-    *created = (plan){.options = options};
-    list_items(created);
-    if (created->count == 0)
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
-                        "no case matches those flags; see 'viaduct conformance --list'");
+    uint32_t cases = 1;
+    while (case_at(cases))
+        cases++;
 
-    created->items = calloc(created->count, sizeof *created->items);
+    *created = (plan){options, calloc(VIA_COUNT(paths) * cases, sizeof *created->items), 0};
     if (!created->items)
         return VIA_NO_MEMORY("the list of cases");
     list_items(created);
-    return VIA_OK;
+    if (created->count != 0)
+        return VIA_OK;
+
+    free(created->items);
+    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                    "no case matches those flags; see 'viaduct conformance --list'");
 }

@@ -10,7 +10,7 @@ typedef struct plan_path {
     via_compute compute;
     via_api api;
     via_transport transport;
-    uint32_t flags; /* via_bridge_flag bits */
+    via_semaphores semaphores;
 } plan_path;
 
 typedef enum plan_result {

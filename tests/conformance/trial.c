@@ -54,7 +54,9 @@ via_status trial_close(trial *trial)
     via_status status = trial_tidy(trial);
     painter_destroy(trial->painter);
     trial->painter = NULL;
-    return via_first_failure(status, via_bridge_destroy(trial->bridge));
+    status = via_first_failure(status, via_bridge_destroy(trial->bridge));
+    via_egl_destroy(&trial->egl);
+    return status;
 }
 
 via_status trial_apart(trial *parent, uint32_t timeout_ms, via_status (*body)(trial *apart))
@@ -135,11 +137,16 @@ via_status trial_random_bytes(trial *trial, size_t size, uint8_t **bytes)
     return keep(trial, (trial_kept){KEPT_BYTES, words, 0});
 }
 
+via_status trial_keep(trial *trial, via_resource resource)
+{
+    return keep(trial, (trial_kept){KEPT_RESOURCE, NULL, resource.id});
+}
+
 via_status trial_buffer(trial *trial, size_t size, via_resource *buffer)
 {
     VIA_TRY(via_buffer_create(
         trial->bridge, &VIA_DESC(via_buffer_desc, .size = size, .label = "specimen"), buffer));
-    return keep(trial, (trial_kept){KEPT_RESOURCE, NULL, buffer->id});
+    return trial_keep(trial, *buffer);
 }
 
 via_status trial_ring(trial *trial, via_ring_desc desc, size_t slot_size, via_ring *ring)

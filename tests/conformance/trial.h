@@ -3,6 +3,7 @@
 #define CONFORMANCE_TRIAL_H
 
 #include "painter.h"
+#include "support/egl_context.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -24,6 +25,7 @@ typedef struct trial_kept {
 /* The cases of one path share a bridge until one of them fails. */
 typedef struct trial {
     via_bridge_desc desc;
+    via_egl_context egl; /* on OpenGL, unless it borrows the current context */
     via_bridge *bridge;
     const via_bridge_info *info;
     via_stream stream;
@@ -40,6 +42,13 @@ typedef enum trial_need {
     ANY_PATH = 0,
     NEEDS_CUDA = 1 << 0,
     NEEDS_VULKAN = 1 << 1,
+    NEEDS_OPENGL = 1 << 2,
+    NEEDS_OBJECTS = 1 << 3, /* it can register OpenGL's own objects */
+    NEEDS_STAGED = 1 << 4,
+    NEEDS_ONE_COPY = 1 << 5,   /* the sides share memory */
+    NEEDS_OVERLAP = 1 << 6,    /* graphics may still be running when its use has ended */
+    NEEDS_ANY_THREAD = 1 << 7, /* mapping needs no OpenGL context */
+    NEEDS_TIMELINES = 1 << 8,  /* it has no binary semaphores */
 } trial_need;
 
 typedef struct trial_case {
@@ -74,6 +83,7 @@ via_status trial_apart(trial *parent, uint32_t timeout_ms, via_status (*body)(tr
 via_status trial_tidy(trial *trial);
 
 via_status trial_random_bytes(trial *trial, size_t size, uint8_t **bytes);
+via_status trial_keep(trial *trial, via_resource resource);
 via_status trial_buffer(trial *trial, size_t size, via_resource *buffer);
 via_status trial_ring(trial *trial, via_ring_desc desc, size_t slot_size, via_ring *ring);
 via_status trial_stream(trial *trial, via_stream *stream);

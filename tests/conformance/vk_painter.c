@@ -1,15 +1,50 @@
 #include "vk_painter.h"
 
+#include "support/layout.h"
+
 #include <stdlib.h>
 
-static via_status begin_commands(const vk_painter *painter, const vk_lane *lane,
-                                 VkCommandBuffer *commands)
+via_status vk_painter_begin(painter *base, bool copy_lane, VkCommandBuffer *commands)
 {
+    const vk_painter *painter = (vk_painter *)base;
+    const vk_lane *lane = &painter->lanes[copy_lane];
     if (lane->submitted >= VK_PAINTER_COMMANDS)
         VIA_TRY(via_kit_wait(&painter->kit, lane->progress,
                              lane->submitted + 1 - VK_PAINTER_COMMANDS, "an earlier copy"));
     *commands = lane->commands[lane->submitted % VK_PAINTER_COMMANDS];
     return via_kit_begin(&painter->kit, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT, *commands);
+}
+
+static VkImageLayout layout_for(const painter_copy *copy)
+{
+    return copy->store ? VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL
+                       : VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
+}
+
+static via_status record_image_copy(const vk_painter *painter, const painter_copy *copy,
+                                    const via_resource_info *info, VkCommandBuffer commands)
+{
+    const via_vk_table *vk = &painter->kit.vk;
+    VkImageAspectFlags aspect = info->format == VIA_FORMAT_D32_FLOAT ? VK_IMAGE_ASPECT_DEPTH_BIT
+                                                                     : VK_IMAGE_ASPECT_COLOR_BIT;
+    VkImage image = NULL;
+    VIA_TRY(via_vk_get_image(painter->base.bridge, copy->resource, &image, NULL));
+
+    for (uint32_t index = 0; index < info->levels; index++) {
+        via_level level = via_level_of(info, index);
+        VkBufferImageCopy region = {
+            .bufferOffset = copy->tray_offset + level.offset,
+            .imageSubresource = {aspect, index, 0, via_layer_count(info)},
+            .imageExtent = {level.width, level.height, level.depth / via_layer_count(info)},
+        };
+        if (copy->store)
+            vk->vkCmdCopyBufferToImage(commands, painter->tray.handle, image, layout_for(copy), 1,
+                                       &region);
+        else
+            vk->vkCmdCopyImageToBuffer(commands, image, layout_for(copy), painter->tray.handle, 1,
+                                       &region);
+    }
+    return VIA_OK;
 }
 
 static via_status record_copy(const vk_painter *painter, const vk_lane *lane,
@@ -21,6 +56,11 @@ static via_status record_copy(const vk_painter *painter, const vk_lane *lane,
         vk->vkCmdCopyBuffer(commands, lane->ballast.handle, lane->ballast.handle, 1, &half);
         via_kit_barrier(&painter->kit, commands);
     }
+
+    const via_resource_info *info = NULL;
+    VIA_TRY(via_resource_get_info(painter->base.bridge, copy->resource, &info));
+    if (info->shape != VIA_SHAPE_BUFFER)
+        return record_image_copy(painter, copy, info, commands);
 
     VkBuffer buffer = NULL;
     VIA_TRY(via_vk_get_buffer(painter->base.bridge, copy->resource, &buffer));
@@ -50,25 +90,14 @@ static void publish_tray(const vk_painter *painter, VkCommandBuffer commands)
                                          NULL);
 }
 
-static via_status copy(painter *base, const painter_copy *copies, uint32_t count)
+via_status vk_painter_submit(painter *base, bool copy_lane, const via_vk_access *accesses,
+                             uint32_t count)
 {
     vk_painter *painter = (vk_painter *)base;
-    vk_lane *lane = &painter->lanes[copies[0].copy_lane];
-    VkCommandBuffer commands = NULL;
-    VIA_TRY(begin_commands(painter, lane, &commands));
-
-    via_vk_access accesses[VIA_MAX_BATCH];
-    via_status status = VIA_OK;
-    for (uint32_t i = 0; i < count && status == VIA_OK; i++) {
-        accesses[i] = (via_vk_access){
-            .resource = copies[i].resource,
-            .stages = VK_PIPELINE_STAGE_TRANSFER_BIT,
-            .access = copies[i].store ? VK_ACCESS_TRANSFER_WRITE_BIT : VK_ACCESS_TRANSFER_READ_BIT,
-        };
-        status = record_copy(painter, lane, &copies[i], commands);
-    }
+    vk_lane *lane = &painter->lanes[copy_lane];
+    VkCommandBuffer commands = lane->commands[lane->submitted % VK_PAINTER_COMMANDS];
     publish_tray(painter, commands);
-    VIA_TRY(via_first_failure(status, VIA_VK(&painter->kit.vk, vkEndCommandBuffer, commands)));
+    VIA_TRY(VIA_VK(&painter->kit.vk, vkEndCommandBuffer, commands));
 
     via_vk_semaphore done = {lane->progress, lane->submitted + 1, 0};
     VIA_TRY(via_vk_submit(base->bridge,
@@ -78,6 +107,30 @@ static via_status copy(painter *base, const painter_copy *copies, uint32_t count
                                     .signals = &done, .signal_count = 1)));
     lane->submitted++;
     return VIA_OK;
+}
+
+static via_status copy(painter *base, const painter_copy *copies, uint32_t count)
+{
+    const vk_painter *painter = (vk_painter *)base;
+    bool copy_lane = copies[0].copy_lane;
+    VkCommandBuffer commands = NULL;
+    VIA_TRY(vk_painter_begin(base, copy_lane, &commands));
+
+    via_vk_access accesses[VIA_MAX_BATCH];
+    for (uint32_t i = 0; i < count; i++) {
+        accesses[i] = (via_vk_access){
+            .resource = copies[i].resource,
+            .stages = VK_PIPELINE_STAGE_TRANSFER_BIT,
+            .access = copies[i].store ? VK_ACCESS_TRANSFER_WRITE_BIT : VK_ACCESS_TRANSFER_READ_BIT,
+            .layout = layout_for(&copies[i]),
+            .flags = copies[i].discard ? VIA_VK_DISCARD : 0,
+        };
+        via_status status = record_copy(painter, &painter->lanes[copy_lane], &copies[i], commands);
+        if (status != VIA_OK)
+            return via_first_failure(status,
+                                     VIA_VK(&painter->kit.vk, vkEndCommandBuffer, commands));
+    }
+    return vk_painter_submit(base, copy_lane, accesses, count);
 }
 
 static via_status submit_by_hand(const vk_painter *painter, vk_lane *lane, const via_vk_use *use,
@@ -113,7 +166,7 @@ via_status vk_painter_submit_use(painter *base, const via_vk_use *use, const pai
     vk_painter *painter = (vk_painter *)base;
     vk_lane *lane = &painter->lanes[copy && copy->copy_lane];
     VkCommandBuffer commands = NULL;
-    VIA_TRY(begin_commands(painter, lane, &commands));
+    VIA_TRY(vk_painter_begin(base, copy && copy->copy_lane, &commands));
 
     VIA_TRY(via_vk_record_opening(base->bridge, use, commands));
     if (copy)

@@ -24,6 +24,11 @@ typedef struct vk_painter {
     via_vk_use held;
 } vk_painter;
 
+/* A command buffer for the caller to fill, and its submit through via_vk_submit. */
+via_status vk_painter_begin(painter *painter, bool copy_lane, VkCommandBuffer *commands);
+via_status vk_painter_submit(painter *painter, bool copy_lane, const via_vk_access *accesses,
+                             uint32_t count);
+
 /* Records and submits an open use as an engine would, with one copy in it unless that is NULL. The
  * caller commits. */
 via_status vk_painter_submit_use(painter *painter, const via_vk_use *use, const painter_copy *copy);

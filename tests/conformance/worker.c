@@ -26,9 +26,11 @@ static via_status open_path(const options *options, const plan_path *path, trial
     desc.compute = path->compute;
     desc.api = path->api;
     desc.transport = path->transport;
-    desc.flags |= path->flags;
+    desc.semaphores = path->semaphores;
     desc.log = note_validation;
     desc.log_user = trial;
+    if (path->api == VIA_API_OPENGL)
+        VIA_TRY(via_egl_create(desc.device, &trial->egl));
     return trial_open(&desc, trial);
 }
 

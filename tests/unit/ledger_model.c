@@ -48,9 +48,11 @@ static void make_mark(model *model, uint32_t executor, via_mark mark, bool signa
     history[mark.timeline][mark.value] = (made_mark){model->clocks[executor], signalled};
 }
 
-void model_start(model *model, bool relay_only, bool two_copies)
+void model_start(model *model, model_transport transport)
 {
-    *model = (struct model){.ledger = {.relay_only = relay_only, .two_copies = two_copies}};
+    *model = (struct model){.ledger = {.relay_only = transport != MODEL_TIMELINES,
+                                       .two_copies = transport == MODEL_STAGED,
+                                       .paired = transport == MODEL_PAIRED}};
     for (size_t i = 0; i < MODEL_RESOURCES; i++) {
         make_mark(model, RELAY, via_ledger_next_relay_mark(&model->ledger), false);
         via_ledger_create(&model->ledger, &model->entries[i]);
@@ -163,6 +165,8 @@ static void submit(model *model, const model_call *use, const via_plan *plan)
         require_after(model, queue, &model->resources[use->resources[i]].last_access);
 
     make_mark(model, queue, plan->end, true);
+    if (model->ledger.paired)
+        merge(&model->clocks[RELAY], &model->clocks[queue]);
     for (uint32_t i = 0; i < use->count; i++) {
         touch(model, use->resources[i], VIA_SIDE_GRAPHICS, use->intent);
         model->resources[use->resources[i]].last_access = model->clocks[queue];

@@ -23,6 +23,13 @@ typedef enum model_verb {
     MODEL_VERBS,
 } model_verb;
 
+typedef enum model_transport {
+    MODEL_TIMELINES,
+    MODEL_STAGED,
+    MODEL_PAIRED,
+    MODEL_TRANSPORTS,
+} model_transport;
+
 typedef struct model_call {
     model_verb verb;
     uint32_t executor; /* among the streams or the queues */
@@ -56,7 +63,7 @@ typedef struct model {
     uint32_t open_uses;
 } model;
 
-void model_start(model *model, bool relay_only, bool two_copies);
+void model_start(model *model, model_transport transport);
 
 /* Makes the call on the ledger and the model, and fails the test if they disagree. False if the
  * call was refused or did not apply. */

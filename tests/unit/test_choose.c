@@ -87,7 +87,8 @@ static void devices_pair_by_uuid(void **state)
 
     for (size_t i = 0; i < VIA_COUNT(rows); i++) {
         via_choice choice =
-            via_choose(facts_of(rows[i].machine), &(via_bridge_desc){.device = rows[i].device});
+            via_choose(facts_of(rows[i].machine),
+                       &(via_bridge_desc){.api = VIA_API_VULKAN, .device = rows[i].device});
         assert_int_equal(choice.verdict.status, VIA_OK);
         assert_int_equal(choice.verdict.cuda_device, rows[i].cuda);
         assert_int_equal(choice.verdict.vulkan_device, rows[i].vulkan);
@@ -120,7 +121,9 @@ static void refusals_name_the_cause_and_the_fix(void **state)
     };
 
     for (size_t i = 0; i < VIA_COUNT(rows); i++) {
-        via_verdict verdict = via_choose(facts_of(rows[i].machine), &(via_bridge_desc){0}).verdict;
+        via_verdict verdict =
+            via_choose(facts_of(rows[i].machine), &(via_bridge_desc){.api = VIA_API_VULKAN})
+                .verdict;
         require(verdict.status == rows[i].status && strstr(verdict.reason, rows[i].reason) &&
                     strstr(verdict.fix, rows[i].fix),
                 "row %zu: %s: %s; %s", i, via_status_name(verdict.status), verdict.reason,
@@ -132,7 +135,7 @@ static void the_cpu_is_used_only_when_allowed(void **state)
 {
     (void)state;
     const via_facts *facts = facts_of((machine){NULL, "si", NULL});
-    via_bridge_desc desc = {.flags = VIA_BRIDGE_ALLOW_CPU};
+    via_bridge_desc desc = {.api = VIA_API_VULKAN, .flags = VIA_BRIDGE_ALLOW_CPU};
     via_choice choice = via_choose(facts, &desc);
     assert_int_equal(choice.verdict.status, VIA_OK);
     assert_int_equal(choice.path.compute, VIA_COMPUTE_CPU);
@@ -143,11 +146,100 @@ static void the_cpu_is_used_only_when_allowed(void **state)
     assert_int_equal(via_choose(facts, &desc).verdict.status, VIA_ERROR_NO_CUDA);
 }
 
+static void add_opengl(via_facts *facts, char letter)
+{
+    bool nvidia = letter != 's' && letter != 'i';
+    facts->opengl = (via_gl_facts){
+        .present = true,
+        .direct_state_access = true,
+        .software = letter == 's',
+        .memory_fd = true,
+        .semaphore_fd = letter != 's',
+        .timelines = nvidia,
+        .uuid = {(uint8_t)letter},
+        .cuda_device = VIA_NO_DEVICE,
+    };
+}
+
+static void no_timelines(via_facts *facts)
+{
+    facts->opengl.timelines = false;
+}
+
+static void other_driver(via_facts *facts)
+{
+    facts->opengl.driver_uuid[0] = 1;
+}
+
+static void under_wsl(via_facts *facts)
+{
+    VIA_FORMAT(facts->opengl.renderer, "D3D12 (device a)");
+}
+
+static void opengl_takes_the_best_transport(void **state)
+{
+    (void)state;
+    static const struct {
+        machine machine;
+        char opengl;
+        via_transport transport;
+        via_semaphores semaphores;
+        const char *because;
+    } rows[] = {
+        {{"a", "sa", NULL}, 'a', VIA_TRANSPORT_EXTERNAL, VIA_SEMAPHORES_TIMELINE, ""},
+        {{"ba", "ab", NULL}, 'a', VIA_TRANSPORT_EXTERNAL, VIA_SEMAPHORES_TIMELINE, ""},
+        {{"a", "a", no_timelines}, 'a', VIA_TRANSPORT_EXTERNAL, VIA_SEMAPHORES_BINARY, ""},
+        {{"a", NULL, NULL}, 'a', VIA_TRANSPORT_REGISTERED, 0, "loader"},
+        {{"a", "a", other_driver}, 'a', VIA_TRANSPORT_REGISTERED, 0, "driver UUIDs"},
+        {{"a", "ia", NULL}, 'i', VIA_TRANSPORT_STAGED, 0, "is not OpenGL's"},
+        {{"a", "s", NULL}, 's', VIA_TRANSPORT_STAGED, 0, "software renderer"},
+        {{"a", "s", under_wsl}, 'i', VIA_TRANSPORT_STAGED, 0, "WSL2"},
+    };
+
+    for (size_t i = 0; i < VIA_COUNT(rows); i++) {
+        via_facts facts = *facts_of((machine){rows[i].machine.cuda, rows[i].machine.vulkan, NULL});
+        add_opengl(&facts, rows[i].opengl);
+        if (rows[i].machine.quirk)
+            rows[i].machine.quirk(&facts);
+
+        via_bridge_desc desc = {.api = VIA_API_OPENGL, .flags = VIA_BRIDGE_ALLOW_STAGED};
+        via_choice choice = via_choose(&facts, &desc);
+        require(choice.verdict.status == VIA_OK && choice.path.transport == rows[i].transport &&
+                    choice.verdict.semaphores == rows[i].semaphores &&
+                    strstr(choice.fallback, rows[i].because),
+                "row %zu: %s, because %s", i, via_transport_name(choice.path.transport),
+                choice.fallback);
+
+        desc.flags = 0;
+        assert_int_equal(via_choose(&facts, &desc).verdict.status,
+                         rows[i].transport == VIA_TRANSPORT_STAGED ? VIA_ERROR_DEVICE_MISMATCH
+                                                                   : VIA_OK);
+    }
+}
+
+static void vulkan_stages_only_when_allowed(void **state)
+{
+    (void)state;
+    via_bridge_desc desc = {.api = VIA_API_VULKAN, .flags = VIA_BRIDGE_ALLOW_STAGED};
+    via_choice choice = via_choose(facts_of((machine){"a", "si", NULL}), &desc);
+    assert_int_equal(choice.path.transport, VIA_TRANSPORT_STAGED);
+    assert_int_equal(choice.verdict.vulkan_device, 1);
+
+    desc.transport = VIA_TRANSPORT_EXTERNAL;
+    assert_int_equal(via_choose(facts_of((machine){"a", "si", NULL}), &desc).verdict.status,
+                     VIA_ERROR_DEVICE_MISMATCH);
+    desc.transport = VIA_TRANSPORT_REGISTERED;
+    assert_int_equal(via_choose(facts_of((machine){"a", "a", NULL}), &desc).verdict.status,
+                     VIA_ERROR_INVALID_ARGUMENT);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(devices_pair_by_uuid),
         cmocka_unit_test(refusals_name_the_cause_and_the_fix),
+        cmocka_unit_test(opengl_takes_the_best_transport),
+        cmocka_unit_test(vulkan_stages_only_when_allowed),
         cmocka_unit_test(the_cpu_is_used_only_when_allowed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -38,13 +38,13 @@ static alphabet make_alphabet(uint32_t resources)
 
 /* Tries every call after every sequence of legal ones. A refusal changes nothing, so sequences
  * with refusals in them are covered too. Returns how many legal sequences have the full depth. */
-static uint64_t search(uint32_t resources, uint32_t depth, bool staged)
+static uint64_t search(uint32_t resources, uint32_t depth, model_transport transport)
 {
     static model models[DEEPEST + 1];
     alphabet letters = make_alphabet(resources);
     uint32_t next[DEEPEST + 1] = {0};
     uint64_t sequences = 0;
-    model_start(&models[0], staged, staged);
+    model_start(&models[0], transport);
     models[1] = models[0];
 
     for (uint32_t level = 1; level > 0;) {
@@ -67,15 +67,17 @@ static uint64_t search(uint32_t resources, uint32_t depth, bool staged)
 static void every_sequence_on_one_resource(void **state)
 {
     (void)state;
-    assert_true(search(1, 10, false) > 100000);
-    assert_true(search(1, 9, true) > 30000);
+    assert_true(search(1, 10, MODEL_TIMELINES) > 100000);
+    assert_true(search(1, 9, MODEL_STAGED) > 30000);
+    assert_true(search(1, 9, MODEL_PAIRED) > 30000);
 }
 
 static void every_sequence_on_two_resources(void **state)
 {
     (void)state;
-    assert_true(search(2, 6, false) > 100000);
-    assert_true(search(2, 5, true) > 30000);
+    assert_true(search(2, 6, MODEL_TIMELINES) > 100000);
+    assert_true(search(2, 5, MODEL_STAGED) > 30000);
+    assert_true(search(2, 5, MODEL_PAIRED) > 30000);
 }
 
 static model_call random_call(uint64_t *random, uint32_t resources, uint32_t executors)
@@ -98,7 +100,7 @@ static void long_random_sequences(void **state)
         uint64_t random = seed;
         uint32_t resources = 1 + via_random_below(&random, MODEL_RESOURCES);
         uint32_t executors = 1 + via_random_below(&random, MODEL_STREAMS);
-        model_start(&subject, seed % 3 != 0, seed % 3 == 2);
+        model_start(&subject, seed % MODEL_TRANSPORTS);
 
         uint32_t applied = 0;
         for (uint32_t i = 0; i < MODEL_MOST_CALLS; i++) {
@@ -113,7 +115,7 @@ static void a_ninth_open_use_is_refused(void **state)
 {
     (void)state;
     static model subject;
-    model_start(&subject, false, false);
+    model_start(&subject, MODEL_TIMELINES);
     for (uint32_t i = 0; i <= VIA_GRAPHICS_TIMELINES; i++)
         assert_int_equal(model_run(&subject, &(model_call){MODEL_BEGIN, 0, 1, {i}, VIA_READ}),
                          i < VIA_GRAPHICS_TIMELINES);

@@ -16,15 +16,44 @@ enum {
 #define GREEN VIA_COLOUR(0, 255, 0, 255)
 #define BLUE VIA_COLOUR(0, 0, 255, 255)
 
-static uint32_t pictures[2][PIXELS];
+typedef struct way {
+    via_api api;
+    via_transport transport;
+    via_raster raster;
+} way;
 
-static via_view *open_view(via_raster raster)
+/* The first is the reference, and the last two need CUDA. */
+static const way ways[] = {
+    {VIA_API_VULKAN, VIA_TRANSPORT_EXTERNAL, VIA_RASTER_COMPUTE},
+    {VIA_API_VULKAN, VIA_TRANSPORT_EXTERNAL, VIA_RASTER_PIPELINE},
+    {VIA_API_OPENGL, VIA_TRANSPORT_DEFAULT, VIA_RASTER_COMPUTE},
+    {VIA_API_OPENGL, VIA_TRANSPORT_DEFAULT, VIA_RASTER_PIPELINE},
+    {VIA_API_VULKAN, VIA_TRANSPORT_STAGED, VIA_RASTER_COMPUTE},
+    {VIA_API_VULKAN, VIA_TRANSPORT_STAGED, VIA_RASTER_PIPELINE},
+    {VIA_API_OPENGL, VIA_TRANSPORT_STAGED, VIA_RASTER_COMPUTE},
+    {VIA_API_OPENGL, VIA_TRANSPORT_STAGED, VIA_RASTER_PIPELINE},
+    {VIA_API_OPENGL, VIA_TRANSPORT_REGISTERED, VIA_RASTER_COMPUTE},
+    {VIA_API_OPENGL, VIA_TRANSPORT_REGISTERED, VIA_RASTER_PIPELINE},
+};
+
+static uint32_t found[PIXELS];
+
+static size_t way_count(void)
+{
+    return VIA_COUNT(ways) - (unit_bridge.compute == VIA_COMPUTE_CUDA ? 0 : 2);
+}
+
+static via_view *open_view(way way)
 {
     via_view *view = NULL;
-    assert_ok(
-        via_view_create(&VIA_DESC(via_view_desc, .bridge = &unit_bridge, .width = WIDTH,
-                                  .height = HEIGHT, .flags = VIA_VIEW_HEADLESS, .raster = raster),
-                        &view));
+    via_bridge_desc bridge = unit_bridge;
+    bridge.api = way.api;
+    bridge.transport = way.transport;
+    bridge.flags |= VIA_BRIDGE_ALLOW_STAGED;
+    assert_ok(via_view_create(&VIA_DESC(via_view_desc, .bridge = &bridge, .width = WIDTH,
+                                        .height = HEIGHT, .flags = VIA_VIEW_HEADLESS,
+                                        .raster = way.raster),
+                              &view));
 
     /* At y = 0, one unit is then ten pixels. */
     *via_view_get_camera(view) =
@@ -46,19 +75,15 @@ static via_resource upload(via_view *view, const via_point *points, size_t count
 }
 
 /* It draws more frames than can be in flight, so that what one leaves behind would show. */
-static void render(via_raster raster, const via_point *points, via_points_desc desc)
+static void render(via_view *view, via_points_desc desc, uint32_t *picture)
 {
-    via_view *view = open_view(raster);
-    desc.buffer = upload(view, points, desc.count);
     for (int frame = 0; frame < 5; frame++)
         assert_ok(via_view_draw(view, &VIA_DESC(via_frame_desc, .points = &desc)));
-    assert_ok(via_view_read(view, pictures[raster], sizeof pictures[raster]));
-    assert_ok(via_view_destroy(view));
+    assert_ok(via_view_read(view, picture, PIXELS * sizeof *picture));
 }
 
-static void points_land_on_their_pixels(void **state)
+static void check_exact_pixels(via_view *view)
 {
-    (void)state;
     const via_point points[] = {
         {0, 1, 0, BLUE},  {0, 0, 0, RED},    {0, 2, 0, BLUE},     {3, 0, 2, GREEN},
         {NAN, 0, 0, RED}, {0, -50, 0, BLUE}, {1000, 0, 0, GREEN}, {0, 0, INFINITY, GREEN},
@@ -69,11 +94,11 @@ static void points_land_on_their_pixels(void **state)
     expected[HEIGHT / 2 * WIDTH + WIDTH / 2] = RED;
     expected[(HEIGHT / 2 - 20) * WIDTH + WIDTH / 2 + 30] = GREEN;
 
-    for (via_raster raster = 0; raster <= VIA_RASTER_PIPELINE; raster++) {
-        render(raster, points,
-               VIA_DESC(via_points_desc, .count = VIA_COUNT(points), .blend = VIA_BLEND_DEPTH));
-        assert_memory_equal(pictures[raster], expected, sizeof expected);
-    }
+    render(view,
+           VIA_DESC(via_points_desc, .buffer = upload(view, points, VIA_COUNT(points)),
+                    .count = VIA_COUNT(points), .blend = VIA_BLEND_DEPTH),
+           found);
+    assert_memory_equal(found, expected, sizeof expected);
 }
 
 static int largest_difference(uint32_t a, uint32_t b)
@@ -85,7 +110,19 @@ static int largest_difference(uint32_t a, uint32_t b)
 }
 
 /* The tolerance that docs/viewer.md states: within 2 of 255 on 99.5% of the pixels. */
-static void compare_rasterisers(via_blend blend, uint32_t radius)
+static void compare(const uint32_t *reference, size_t way)
+{
+    size_t different = 0;
+    size_t lit = 0;
+    for (size_t i = 0; i < PIXELS; i++) {
+        different += largest_difference(reference[i], found[i]) > 2;
+        lit += largest_difference(found[i], BACKGROUND) > 20;
+    }
+    require(different <= PIXELS / 200, "way %zu differs in %zu pixels", way, different);
+    assert_in_range(lit, PIXELS / 10, PIXELS - PIXELS / 10);
+}
+
+static via_resource upload_cloud(via_view *view)
 {
     static via_point points[CLOUD];
     uint64_t random = 7;
@@ -95,39 +132,40 @@ static void compare_rasterisers(via_blend blend, uint32_t radius)
         points[i].z = (float)(2 * via_random_normal(&random));
         points[i].colour = (uint32_t)via_random_bits(&random);
     }
-    for (via_raster raster = 0; raster <= VIA_RASTER_PIPELINE; raster++)
-        render(raster, points,
-               VIA_DESC(via_points_desc, .count = CLOUD, .blend = blend, .radius = radius));
-
-    size_t different = 0;
-    size_t lit = 0;
-    for (size_t i = 0; i < PIXELS; i++) {
-        different += largest_difference(pictures[0][i], pictures[1][i]) > 2;
-        lit += largest_difference(pictures[0][i], BACKGROUND) > 20;
-    }
-    assert_in_range(different, 0, PIXELS / 200);
-    assert_in_range(lit, PIXELS / 10, PIXELS - PIXELS / 10);
+    return upload(view, points, CLOUD);
 }
 
-static void rasterisers_agree(void **state)
+static void every_way_draws_the_same_picture(void **state)
 {
     (void)state;
-    compare_rasterisers(VIA_BLEND_GLOW, 0);
-    compare_rasterisers(VIA_BLEND_GLOW, 1);
-    compare_rasterisers(VIA_BLEND_DEPTH, 0);
-    compare_rasterisers(VIA_BLEND_DEPTH, 2);
+    static uint32_t references[4][PIXELS];
+    for (size_t way = 0; way < way_count(); way++) {
+        via_view *view = open_view(ways[way]);
+        check_exact_pixels(view);
+
+        via_points_desc cloud =
+            VIA_DESC(via_points_desc, .buffer = upload_cloud(view), .count = CLOUD);
+        for (uint32_t look = 0; look < VIA_COUNT(references); look++) {
+            cloud.blend = look / 2;
+            cloud.radius = look % 2;
+            render(view, cloud, way == 0 ? references[look] : found);
+            if (way != 0)
+                compare(references[look], way);
+        }
+        assert_ok(via_view_destroy(view));
+    }
 }
 
 static void a_refused_frame_leaves_the_view_working(void **state)
 {
     (void)state;
-    via_view *view = open_view(VIA_RASTER_COMPUTE);
+    via_view *view = open_view(ways[0]);
     via_bridge *bridge = via_view_get_bridge(view);
     via_points_desc points = VIA_DESC(via_points_desc, .count = 2);
     via_frame_desc frame = VIA_DESC(via_frame_desc, .points = &points);
     points.buffer = upload(view, &(via_point){0, 0, 0, RED}, 1);
 
-    assert_int_equal(via_view_read(view, pictures, sizeof pictures), VIA_ERROR_INVALID_ARGUMENT);
+    assert_int_equal(via_view_read(view, found, sizeof found), VIA_ERROR_INVALID_ARGUMENT);
     assert_int_equal(via_view_draw(view, &frame), VIA_ERROR_INVALID_ARGUMENT);
     points.count = 1;
 
@@ -137,7 +175,7 @@ static void a_refused_frame_leaves_the_view_working(void **state)
     assert_ok(via_unmap(bridge, &points.buffer, 1, NULL));
 
     assert_ok(via_view_draw(view, &frame));
-    assert_int_equal(via_view_read(view, pictures, 1), VIA_ERROR_INVALID_ARGUMENT);
+    assert_int_equal(via_view_read(view, found, 1), VIA_ERROR_INVALID_ARGUMENT);
     assert_int_equal(via_view_save_png(view, "/no/such/folder/a.png"), VIA_ERROR_FILE);
     assert_int_equal(via_view_get_info(view)->frames, 1);
     assert_ok(via_view_destroy(view));
@@ -147,8 +185,7 @@ int main(int count, char **arguments)
 {
     unit_choose_bridge(count, arguments);
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test_teardown(points_land_on_their_pixels, unit_check_validation),
-        cmocka_unit_test_teardown(rasterisers_agree, unit_check_validation),
+        cmocka_unit_test_teardown(every_way_draws_the_same_picture, unit_check_validation),
         cmocka_unit_test_teardown(a_refused_frame_leaves_the_view_working, unit_check_validation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

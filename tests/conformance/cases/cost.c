@@ -75,9 +75,45 @@ static via_status same_side_needs_no_semaphore(trial *trial)
     return VIA_OK;
 }
 
+/* Each copy has two halves: into the mirror, and out of it. */
+static via_status staging_copies_only_what_is_needed(trial *trial)
+{
+    static const struct {
+        bool graphics;
+        via_intent intent;
+        uint64_t halves;
+    } steps[] = {
+        {false, VIA_WRITE, 0},  {true, VIA_READ, 2},   {true, VIA_READ, 0},
+        {false, VIA_READ, 0},   {true, VIA_READ, 0},   {true, VIA_WRITE, 1},
+        {false, VIA_READ, 1},   {true, VIA_WRITE, 1},  {false, VIA_DISCARD, 0},
+        {true, VIA_DISCARD, 1}, {false, VIA_WRITE, 1},
+    };
+    via_resource buffer;
+    via_mapping mapped;
+    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+
+    for (size_t i = 0; i < VIA_COUNT(steps); i++) {
+        uint64_t before = trial_counters(trial).bytes_copied;
+        painter_copy copy = stamp_copy(buffer, 0);
+        copy.store = steps[i].intent != VIA_READ;
+        copy.discard = steps[i].intent == VIA_DISCARD;
+        if (steps[i].graphics) {
+            VIA_TRY(painter_do(trial->painter, copy));
+        } else {
+            VIA_TRY(
+                via_map(trial->bridge, &(via_access){buffer, steps[i].intent}, 1, NULL, &mapped));
+            VIA_TRY(via_unmap(trial->bridge, &buffer, 1, NULL));
+        }
+        CHECK(trial_counters(trial).bytes_copied - before == steps[i].halves * STAMP_SIZE);
+    }
+    return VIA_OK;
+}
+
 const trial_case cost_cases[] = {
     {"cost.batch_is_one_hand_over", batch_is_one_hand_over, ANY_PATH},
-    {"cost.frames_neither_block_nor_copy", frames_neither_block_nor_copy, ANY_PATH},
-    {"cost.same_side_needs_no_semaphore", same_side_needs_no_semaphore, ANY_PATH},
+    {"cost.frames_neither_block_nor_copy", frames_neither_block_nor_copy,
+     NEEDS_ONE_COPY | NEEDS_OVERLAP},
+    {"cost.same_side_needs_no_semaphore", same_side_needs_no_semaphore, NEEDS_TIMELINES},
+    {"cost.staging_copies_only_what_is_needed", staging_copies_only_what_is_needed, NEEDS_STAGED},
     {0},
 };

@@ -26,12 +26,14 @@ static via_status race_to_graphics(trial *trial, race *race, bool copy_lane, int
     VIA_TRY(prepare(trial, &buffer));
     for (int visit = 1; visit < visits; visit++)
         VIA_TRY(kernel_stamp(trial, trial->stream, buffer, OLD, 0));
-    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, NEW, race->strength * PAUSE_US));
+    VIA_TRY(via_bridge_wait(trial->bridge));
 
     painter_copy copy = stamp_copy(buffer, 0);
     copy.copy_lane = copy_lane;
     control_drop_waits(trial, race);
-    via_status status = painter_do(trial->painter, copy);
+    via_status status = kernel_stamp(trial, trial->stream, buffer, NEW, race->strength * PAUSE_US);
+    if (status == VIA_OK)
+        status = painter_do(trial->painter, copy);
     control_restore_waits(trial, race);
 
     VIA_TRY(via_first_failure(status, painter_finish(trial->painter)));
@@ -111,7 +113,10 @@ static via_status race_between_streams(trial *trial, race *race)
     VIA_TRY(trial_stream(trial, &other));
     VIA_TRY(prepare(trial, &buffer));
 
-    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, NEW, race->strength * PAUSE_US));
+    control_drop_waits(trial, race);
+    via_status status = kernel_stamp(trial, trial->stream, buffer, NEW, race->strength * PAUSE_US);
+    control_restore_waits(trial, race);
+    VIA_TRY(status);
     return fetch_after_race(trial, race, other, buffer, memory);
 }
 
@@ -187,8 +192,8 @@ const trial_case ordering_cases[] = {
     {"order.graphics_waits_for_kernel", graphics_waits_for_kernel, ANY_PATH},
     {"order.copy_lane_waits_for_kernel", copy_lane_waits_for_kernel, NEEDS_VULKAN},
     {"order.unexpected_graphics_waits", unexpected_graphics_waits, ANY_PATH},
-    {"order.kernel_waits_for_graphics", kernel_waits_for_graphics, ANY_PATH},
-    {"order.writer_waits_for_reader", writer_waits_for_reader, ANY_PATH},
+    {"order.kernel_waits_for_graphics", kernel_waits_for_graphics, NEEDS_OVERLAP},
+    {"order.writer_waits_for_reader", writer_waits_for_reader, NEEDS_OVERLAP | NEEDS_ONE_COPY},
     {"order.stream_waits_for_stream", stream_waits_for_stream, ANY_PATH},
     {"order.unmap_on_another_stream", unmap_on_another_stream, ANY_PATH},
     {"order.thousand_frames", thousand_frames, ANY_PATH},

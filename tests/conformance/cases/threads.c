@@ -86,7 +86,7 @@ static via_status rivals_for_one_buffer(trial *trial)
 }
 
 const trial_case thread_cases[] = {
-    {"threads.blocking_ring", blocking_ring, ANY_PATH},
-    {"threads.rivals_for_one_buffer", rivals_for_one_buffer, ANY_PATH},
+    {"threads.blocking_ring", blocking_ring, NEEDS_ANY_THREAD},
+    {"threads.rivals_for_one_buffer", rivals_for_one_buffer, NEEDS_ANY_THREAD},
     {0},
 };

@@ -1,0 +1,60 @@
+/* Images that both sides share. They are mapped, unmapped and destroyed as buffers are. */
+#ifndef VIADUCT_IMAGE_H
+#define VIADUCT_IMAGE_H
+
+#include <viaduct/resource.h>
+
+VIA_BEGIN_C
+
+typedef enum via_channel_type {
+    VIA_CHANNEL_UNORM = 0, /* a texture reads it as a float from 0 to 1 */
+    VIA_CHANNEL_SRGB = 1,  /* the same, decoded to linear light */
+    VIA_CHANNEL_UINT = 2,
+    VIA_CHANNEL_SINT = 3,
+    VIA_CHANNEL_FLOAT = 4,
+    VIA_CHANNEL_DEPTH = 5, /* a float */
+} via_channel_type;
+
+/* Static storage. Later releases may add fields. */
+typedef struct via_format_info {
+    const char *name; /* as it is spelt in C */
+    via_channel_type type;
+    uint32_t channels;
+    uint32_t texel_size; /* bytes */
+    bool blue_first;     /* kernels see the channels in this order too */
+} via_format_info;
+
+typedef struct via_image_desc {
+    size_t struct_size;
+    via_shape shape;   /* default: VIA_SHAPE_2D */
+    via_format format; /* default: VIA_FORMAT_RGBA8_UNORM */
+    uint32_t width;    /* required */
+    uint32_t height;   /* required */
+    uint32_t depth;    /* the slices of a 3D image or the layers of an array; 1, or 6 for a cube */
+    uint32_t levels;   /* default 1; at most 1 + log2 of the longest side */
+    uint32_t usage;    /* via_usage bits; default: VIA_USAGE_SAMPLED */
+    const char *label;
+} via_image_desc;
+
+/* NULL for a number that is no format. They are numbered from 1 with no gaps. */
+const via_format_info *via_format_get_info(via_format format);
+
+/* Says whether via_image_create would accept `desc`, and logs nothing. After
+ * VIA_ERROR_UNSUPPORTED_FORMAT, `nearest` is the most similar format that it would accept, or
+ * VIA_FORMAT_NONE. `nearest` may be NULL. Errors: those of via_image_create. */
+via_status via_image_check(via_bridge *bridge, const via_image_desc *desc, via_format *nearest);
+
+/* Creates an idle image that reads as zeros.
+ * Errors: VIA_ERROR_UNSUPPORTED_FORMAT, VIA_ERROR_OUT_OF_RANGE (an extent or the levels),
+ * VIA_ERROR_OUT_OF_MEMORY, VIA_ERROR_LIMIT. */
+via_status via_image_create(via_bridge *bridge, const via_image_desc *desc, via_resource *image);
+
+/* A mapped image's level; via_map gives level 0. On the CPU side, `pointer` is at the start of
+ * `layer`. On CUDA the objects cover every layer, so a kernel passes `layer` on to them.
+ * Errors: VIA_ERROR_NOT_MAPPED, VIA_ERROR_OUT_OF_RANGE. */
+via_status via_image_get_level(via_bridge *bridge, via_resource image, uint32_t level,
+                               uint32_t layer, via_mapping *mapping);
+
+VIA_END_C
+
+#endif

@@ -1,0 +1,91 @@
+#include "gl/context.h"
+
+#include "support/descriptor.h"
+#include "support/text.h"
+
+#include <string.h>
+
+via_status via_gl_context_open(const via_gl_desc *theirs, via_gl_context *context)
+{
+    via_gl_desc desc;
+    VIA_TRY(VIA_READ_DESC(via_gl_desc, &desc, theirs));
+    if (!desc.get_proc_address != !desc.get_current_context)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "via_gl_desc needs get_proc_address and get_current_context together");
+    if (!desc.get_proc_address)
+        VIA_TRY(via_gl_system_loader(&desc));
+
+    context->get_current = desc.get_current_context;
+    context->handle = desc.get_current_context();
+    VIA_TRY(via_gl_context_check(context));
+    return via_gl_table_load(&context->gl, desc.get_proc_address);
+}
+
+via_status via_gl_context_check(const via_gl_context *context)
+{
+    void *current = context->get_current();
+    if (!current)
+        return VIA_FAIL(
+            VIA_ERROR_NO_CONTEXT,
+            "no OpenGL context is current on this thread; make the bridge's current first");
+    if (current != context->handle)
+        return VIA_FAIL(VIA_ERROR_WRONG_CONTEXT,
+                        "the current OpenGL context is not the one that the bridge was created in; "
+                        "make that current first");
+    return VIA_OK;
+}
+
+static const char *text_of(const via_gl_table *gl, GLenum name)
+{
+    const GLubyte *text = gl->GetString(name);
+    return text ? (const char *)text : "";
+}
+
+void via_gl_context_probe(const via_gl_context *context, via_gl_facts *facts)
+{
+    const via_gl_table *gl = &context->gl;
+    *facts = (via_gl_facts){
+        .present = true,
+        .direct_state_access = gl->VERSION_4_5 || (gl->VERSION_3_3 && gl->ARB_direct_state_access),
+        .memory_fd = gl->EXT_memory_object && gl->EXT_memory_object_fd,
+        .semaphore_fd = gl->EXT_semaphore && gl->EXT_semaphore_fd,
+        .timelines = gl->NV_timeline_semaphore,
+        .cuda_device = VIA_NO_DEVICE,
+    };
+    VIA_FORMAT(facts->renderer, "%s", text_of(gl, GL_RENDERER));
+    VIA_FORMAT(facts->driver, "%s", text_of(gl, GL_VERSION));
+    facts->software = strstr(facts->renderer, "llvmpipe") || strstr(facts->renderer, "softpipe");
+
+    if (strlen(facts->driver) > 2) {
+        facts->major = (uint32_t)(facts->driver[0] - '0');
+        facts->minor = (uint32_t)(facts->driver[2] - '0');
+    }
+    if (facts->memory_fd) {
+        gl->GetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, facts->uuid);
+        gl->GetUnsignedBytevEXT(GL_DRIVER_UUID_EXT, facts->driver_uuid);
+    }
+}
+
+via_gl_errors via_gl_take_errors(const via_gl_table *gl)
+{
+    via_gl_errors errors = {0};
+    for (size_t i = 0; i < VIA_GL_ERROR_KINDS; i++) {
+        errors.pending[i] = gl->GetError();
+        if (errors.pending[i] == GL_NO_ERROR)
+            break;
+    }
+    return errors;
+}
+
+void via_gl_return_errors(const via_gl_table *gl, via_gl_errors errors)
+{
+    GLint ignored = 0;
+    for (size_t i = 0; i < VIA_GL_ERROR_KINDS && errors.pending[i] != GL_NO_ERROR; i++) {
+        if (errors.pending[i] == GL_INVALID_ENUM)
+            (void)gl->IsEnabled(GL_NONE);
+        else if (errors.pending[i] == GL_INVALID_VALUE)
+            gl->LineWidth(-1);
+        else
+            gl->GetNamedBufferParameteriv(0, GL_BUFFER_SIZE, &ignored);
+    }
+}

@@ -1,0 +1,129 @@
+/* The public calls that make resources of the caller's own objects. */
+#include "gl/side.h"
+#include "interop/image.h"
+#include "interop/refusal.h"
+#include "interop/timelines.h"
+#include "support/descriptor.h"
+#include "support/text.h"
+
+static bool has_object(const via_record *record, via_gl_object object)
+{
+    via_gl_object own = ((const via_gl_resource *)record->storage)->object;
+    return own.name == object.name && own.target == object.target;
+}
+
+/* A destroyed resource keeps its registration until its work has finished. */
+static via_status check_unregistered(via_bridge *bridge, via_gl_object object)
+{
+    for (const via_record *record = bridge->deferred; record; record = record->next_deferred) {
+        if (has_object(record, object)) {
+            VIA_TRY(via_timelines_await(bridge, record->entry.last));
+            break;
+        }
+    }
+
+    for (uint32_t i = 0; i < bridge->handles.count; i++) {
+        const via_handle_slot *slot = &bridge->handles.slots[i];
+        if (slot->kind == VIA_KIND_RESOURCE && has_object(slot->object, object))
+            return VIA_FAIL(
+                VIA_ERROR_ALREADY_REGISTERED,
+                "object %u is already the resource '%s'; use that, or call via_gl_register_again",
+                object.name, ((const via_record *)slot->object)->label);
+    }
+    return VIA_OK;
+}
+
+static via_status check_target(const via_gl_table *gl, via_gl_object object)
+{
+    GLint target = (GLint)object.target;
+    if (object.target != 0 && object.target != GL_RENDERBUFFER && gl->IsTexture(object.name))
+        gl->GetTextureParameteriv(object.name, GL_TEXTURE_TARGET, &target);
+    if ((GLenum)target != object.target)
+        return VIA_FAIL(VIA_ERROR_INVALID_OBJECT, "texture %u has the target %#x, not %#x",
+                        object.name, (GLenum)target, object.target);
+    return VIA_OK;
+}
+
+static via_status describe(via_gl_side *side, via_gl_object object, const char *label,
+                           via_resource_info *info)
+{
+    VIA_TRY(check_target(side->gl, object));
+    VIA_TRY(via_gl_object_inspect(side->gl, object, info));
+    info->label = label;
+    if (info->shape == VIA_SHAPE_BUFFER)
+        return VIA_OK;
+
+    via_image_desc desc = {sizeof desc, info->shape,  info->format, info->width, info->height,
+                           info->depth, info->levels, info->usage,  label};
+    return via_image_describe(side->bridge, &desc, info, NULL);
+}
+
+static via_status register_object(via_bridge *bridge, const via_gl_object_desc *theirs,
+                                  via_resource *resource)
+{
+    VIA_REQUIRE(theirs);
+    VIA_REQUIRE(resource);
+    via_gl_object_desc desc;
+    via_gl_side *side = NULL;
+    VIA_TRY(VIA_READ_DESC(via_gl_object_desc, &desc, theirs));
+    VIA_TRY(via_gl_side_of(bridge, true, &side));
+    if (bridge->info.transport == VIA_TRANSPORT_EXTERNAL)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
+                        "OpenGL cannot export its own objects; create the bridge with "
+                        "VIA_TRANSPORT_REGISTERED or VIA_TRANSPORT_STAGED");
+
+    char label[VIA_LABEL_SIZE];
+    via_gl_object object = {desc.name, desc.target};
+    via_resource_info info;
+    via_record *record = NULL;
+    VIA_FORMAT(label, "OpenGL object %u", desc.name);
+    VIA_TRY(check_unregistered(bridge, object));
+    VIA_TRY(describe(side, object, desc.label ? desc.label : label, &info));
+    VIA_TRY(via_record_create(bridge, &info, &object, &record));
+    *resource = record->handle;
+    return VIA_OK;
+}
+
+via_status via_gl_register(via_bridge *bridge, const via_gl_object_desc *desc,
+                           via_resource *resource)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, register_object(bridge, desc, resource));
+}
+
+static via_status find_idle(via_bridge *bridge, via_resource resource, via_record **record)
+{
+    VIA_TRY(via_record_find(bridge, resource, record));
+    via_status status = via_ledger_check_destroy(&(*record)->entry, false);
+    return status == VIA_OK ? VIA_OK : via_refuse(status, "register again", &(*record)->entry);
+}
+
+static via_status register_again(via_bridge *bridge, via_resource resource)
+{
+    via_gl_side *side = NULL;
+    via_record *record = NULL;
+    VIA_TRY(via_gl_side_of(bridge, true, &side));
+    do {
+        VIA_TRY(find_idle(bridge, resource, &record));
+        VIA_TRY(via_timelines_await(bridge, record->entry.last));
+        VIA_TRY(find_idle(bridge, resource, &record));
+    } while (!via_ledger_reached(&bridge->ledger, record->entry.last));
+
+    const via_gl_resource *own = record->storage;
+    if (!own->borrowed)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "'%s' did not come from via_gl_register",
+                        record->label);
+
+    via_resource_info info;
+    via_record *successor = NULL;
+    VIA_TRY(describe(side, own->object, record->label, &info));
+    VIA_TRY(via_record_create(bridge, &info, &own->object, &successor));
+    via_record_replace(bridge, record, successor);
+    return VIA_OK;
+}
+
+via_status via_gl_register_again(via_bridge *bridge, via_resource resource)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, register_again(bridge, resource));
+}

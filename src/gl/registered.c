@@ -1,0 +1,142 @@
+/* The registered transport: CUDA maps OpenGL's objects, and the driver orders the two. */
+#include "gl/side.h"
+
+#include <stdlib.h>
+
+typedef struct registered_resource {
+    via_gl_resource base;
+    via_registration *registration;
+    via_intent intent; /* that the driver was last told of */
+} registered_resource;
+
+/* Which formats register is not documented, so a small texture is tried. */
+static via_status image_check(via_graphics_side *base, const via_resource_info *info)
+{
+    via_gl_side *side = (via_gl_side *)base;
+    via_compute_side *compute = side->bridge->compute;
+    VIA_TRY(via_gl_check_image(side->gl, info));
+
+    via_resource_info sample = {
+        .shape = VIA_SHAPE_2D, .format = info->format, .width = 1, .height = 1, .levels = 1};
+    via_gl_object object = {0};
+    via_registration *registration = NULL;
+    via_gl_errors errors = via_gl_take_errors(side->gl);
+    via_status status = via_gl_object_create(side->gl, &sample, 0, false, &object);
+    if (status == VIA_OK)
+        status =
+            compute->ops->registration->add(compute, object.name, object.target, &registration);
+    if (status == VIA_OK)
+        compute->ops->registration->drop(compute, registration);
+    via_gl_object_delete(side->gl, object);
+    via_gl_return_errors(side->gl, errors);
+
+    if (status == VIA_ERROR_DRIVER || status == VIA_ERROR_UNSUPPORTED)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT, "CUDA cannot register it (%s)",
+                        via_error_message());
+    return status;
+}
+
+static via_status build_resource(via_gl_side *side, via_record *record)
+{
+    via_compute_side *compute = side->bridge->compute;
+    registered_resource *resource = record->storage;
+    via_gl_object *object = &resource->base.object;
+    if (!resource->base.borrowed)
+        VIA_TRY(via_gl_object_create(side->gl, &record->info, 0, false, object));
+    return compute->ops->registration->add(compute, object->name, object->target,
+                                           &resource->registration);
+}
+
+static via_status resource_create(via_graphics_side *side, via_record *record, const void *origin)
+{
+    return via_gl_resource_create(side, record, origin, sizeof(registered_resource),
+                                  build_resource);
+}
+
+static void resource_destroy(via_graphics_side *base, via_record *record)
+{
+    const via_gl_side *side = (via_gl_side *)base;
+    via_compute_side *compute = side->bridge->compute;
+    registered_resource *resource = record->storage;
+
+    compute->ops->image->destroy(compute, &record->info, record->levels, false);
+    if (resource->registration)
+        compute->ops->registration->drop(compute, resource->registration);
+    via_gl_resource_release(side, &resource->base);
+    free(resource);
+}
+
+static void list_registrations(const via_batch *batch, via_registration **registrations)
+{
+    for (uint32_t i = 0; i < batch->count; i++)
+        registrations[i] =
+            ((registered_resource *)via_batch_record(batch, i)->storage)->registration;
+}
+
+static via_status set_intents(via_compute_side *compute, const via_batch *batch)
+{
+    for (uint32_t i = 0; i < batch->count; i++) {
+        registered_resource *resource = via_batch_record(batch, i)->storage;
+        if (resource->intent != batch->intents[i])
+            VIA_TRY(compute->ops->registration->set_intent(compute, resource->registration,
+                                                           batch->intents[i]));
+        resource->intent = batch->intents[i];
+    }
+    return VIA_OK;
+}
+
+static via_status map(via_graphics_side *base, const via_batch *batch, via_stream stream)
+{
+    const via_gl_side *side = (via_gl_side *)base;
+    via_compute_side *compute = side->bridge->compute;
+    const via_registration_ops *ops = compute->ops->registration;
+    VIA_TRY(via_gl_context_check(&side->context));
+    VIA_TRY(via_gl_verify_batch(side, batch));
+    VIA_TRY(set_intents(compute, batch));
+
+    via_registration *registrations[VIA_MAX_BATCH];
+    list_registrations(batch, registrations);
+    VIA_TRY(ops->map(compute, registrations, batch->count, stream));
+
+    via_status status = VIA_OK;
+    for (uint32_t i = 0; i < batch->count && status == VIA_OK; i++) {
+        via_record *record = via_batch_record(batch, i);
+        status = ops->refresh(compute, registrations[i], &record->info, record->levels);
+    }
+    if (status != VIA_OK)
+        (void)ops->unmap(compute, registrations, batch->count, stream);
+    return status;
+}
+
+static via_status unmap(via_graphics_side *base, const via_batch *batch, via_stream stream)
+{
+    const via_gl_side *side = (via_gl_side *)base;
+    via_compute_side *compute = side->bridge->compute;
+    VIA_TRY(via_gl_context_check(&side->context));
+
+    via_registration *registrations[VIA_MAX_BATCH];
+    list_registrations(batch, registrations);
+    return compute->ops->registration->unmap(compute, registrations, batch->count, stream);
+}
+
+static void destroy(via_graphics_side *side)
+{
+    free(side);
+}
+
+via_status via_gl_registered_create(via_bridge *bridge, const via_gl_context *context)
+{
+    static const via_gl_ops ops = {
+        .graphics.destroy = destroy,
+        .graphics.check_thread = via_gl_side_check_thread,
+        .graphics.image_check = image_check,
+        .graphics.resource_create = resource_create,
+        .graphics.resource_destroy = resource_destroy,
+        .graphics.map = map,
+        .graphics.unmap = unmap,
+        .graphics.finish = via_gl_side_finish,
+        .graphics.abandon = via_gl_side_abandon,
+    };
+    bridge->ledger.instant = true;
+    return via_gl_side_create(bridge, context, &ops, sizeof(via_gl_side));
+}

@@ -1,0 +1,101 @@
+#include "gl/side.h"
+
+#include "interop/timelines.h"
+#include "support/text.h"
+
+#include <stdlib.h>
+
+via_status via_gl_side_create(via_bridge *bridge, const via_gl_context *context,
+                              const via_gl_ops *ops, size_t size)
+{
+    via_gl_side *side = calloc(1, size);
+    if (!side)
+        return VIA_NO_MEMORY("the OpenGL side");
+
+    *side = (via_gl_side){
+        .base.ops = &ops->graphics, .bridge = bridge, .context = *context, .gl = &side->context.gl};
+    VIA_FORMAT(side->base.name, "%s", (const char *)side->gl->GetString(GL_RENDERER));
+    bridge->graphics = &side->base;
+    return VIA_OK;
+}
+
+via_status via_gl_side_check_thread(via_graphics_side *base)
+{
+    const via_gl_side *side = (via_gl_side *)base;
+    return side->context.handle ? via_gl_context_check(&side->context) : VIA_OK;
+}
+
+via_status via_gl_side_finish(via_graphics_side *base)
+{
+    const via_gl_side *side = (via_gl_side *)base;
+    if (side->context.get_current() != side->context.handle)
+        return VIA_OK;
+
+    via_bridge_unlock(side->bridge);
+    via_status status = via_gl_finish(side->gl, side->bridge->info.timeout_ms);
+    via_bridge_lock(side->bridge);
+    return status;
+}
+
+via_status via_gl_side_abandon(via_graphics_side *base, const via_ledger *ledger)
+{
+    (void)ledger;
+    return ((via_gl_side *)base)->context.handle ? via_gl_side_finish(base) : VIA_OK;
+}
+
+via_status via_gl_resource_create(via_graphics_side *base, via_record *record, const void *origin,
+                                  size_t size,
+                                  via_status (*build)(via_gl_side *side, via_record *record))
+{
+    via_gl_side *side = (via_gl_side *)base;
+    if (record->info.size > side->bridge->info.compute_memory)
+        return VIA_FAIL(VIA_ERROR_OUT_OF_MEMORY, "%.0f MiB do not fit in the memory of %s",
+                        (double)record->info.size / VIA_MEBIBYTE,
+                        side->bridge->info.compute_device);
+
+    via_gl_resource *resource = calloc(1, size);
+    if (!resource)
+        return VIA_NO_MEMORY("a resource");
+    if (origin)
+        *resource = (via_gl_resource){*(const via_gl_object *)origin, true};
+    record->storage = resource;
+
+    via_gl_errors errors = via_gl_take_errors(side->gl);
+    via_status status = build(side, record);
+    via_gl_return_errors(side->gl, errors);
+    return status;
+}
+
+void via_gl_resource_release(const via_gl_side *side, const via_gl_resource *resource)
+{
+    if (!resource->borrowed && side->context.handle)
+        via_gl_object_delete(side->gl, resource->object);
+}
+
+via_status via_gl_verify_batch(const via_gl_side *side, const via_batch *batch)
+{
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const via_record *record = via_batch_record(batch, i);
+        const via_gl_resource *resource = record->storage;
+        if (resource->borrowed)
+            VIA_TRY(via_gl_object_verify(side->gl, resource->object, &record->info));
+    }
+    return VIA_OK;
+}
+
+via_status via_gl_await_plan(via_gl_side *side, const via_use *use)
+{
+    for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++)
+        VIA_TRY(via_timelines_await(side->bridge, (via_mark){timeline, use->plan.waits[timeline]}));
+    return VIA_OK;
+}
+
+via_status via_gl_side_of(const via_bridge *bridge, bool current, via_gl_side **side)
+{
+    if (bridge->info.api != VIA_API_OPENGL)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "this is an OpenGL call, but the bridge's API is %s",
+                        via_api_name(bridge->info.api));
+    *side = (via_gl_side *)bridge->graphics;
+    return current ? via_gl_context_check(&(*side)->context) : VIA_OK;
+}

@@ -1,0 +1,65 @@
+/* OpenGL as a bridge's graphics side. Each transport extends this, and fills in the table. */
+#ifndef VIA_GL_SIDE_H
+#define VIA_GL_SIDE_H
+
+#include "gl/context.h"
+#include "gl/objects.h"
+#include "interop/use.h"
+#include "vk/instance.h"
+
+typedef struct via_gl_side via_gl_side;
+
+/* Each transport's storage starts with this. */
+typedef struct via_gl_resource {
+    via_gl_object object;
+    bool borrowed; /* the caller's */
+} via_gl_resource;
+
+typedef struct via_gl_ops {
+    via_graphics_ops graphics;
+
+    /* Order the context's commands after an open use's waits, and later work after them. Either
+     * may wait on the host, and either may be absent. */
+    via_status (*begin)(via_gl_side *side, const via_use *use);
+    via_status (*end)(via_gl_side *side, const via_use *use);
+} via_gl_ops;
+
+struct via_gl_side {
+    via_graphics_side base;
+    via_bridge *bridge;
+    via_gl_context context;
+    const via_gl_table *gl;
+};
+
+/* These set bridge->graphics, also when they fail half way. The first takes the instance over. */
+via_status via_gl_external_create(via_bridge *bridge, const via_gl_context *context,
+                                  via_vk_instance *instance, const via_vk_device_facts *device);
+via_status via_gl_registered_create(via_bridge *bridge, const via_gl_context *context);
+via_status via_gl_staged_create(via_bridge *bridge, const via_gl_context *context);
+
+/* What the transports share. */
+via_status via_gl_side_create(via_bridge *bridge, const via_gl_context *context,
+                              const via_gl_ops *ops, size_t size);
+via_status via_gl_side_check_thread(via_graphics_side *side);
+via_status via_gl_side_finish(via_graphics_side *side);
+via_status via_gl_side_abandon(via_graphics_side *side, const via_ledger *ledger);
+
+/* Allocates `size` bytes of storage, borrows the via_gl_object at `origin` if there is one, and
+ * runs `build` with the caller's errors set aside. */
+via_status via_gl_resource_create(via_graphics_side *side, via_record *record, const void *origin,
+                                  size_t size,
+                                  via_status (*build)(via_gl_side *side, via_record *record));
+
+/* Deletes the object unless it is borrowed or its context is gone. */
+void via_gl_resource_release(const via_gl_side *side, const via_gl_resource *resource);
+
+/* Refuses a batch with a borrowed object that is no longer what was registered. */
+via_status via_gl_verify_batch(const via_gl_side *side, const via_batch *batch);
+
+/* For a transport with no semaphores: waits on the host for what the use must follow. */
+via_status via_gl_await_plan(via_gl_side *side, const via_use *use);
+
+/* Refuses a bridge of another API and, if `current` is set, a thread without its context. */
+via_status via_gl_side_of(const via_bridge *bridge, bool current, via_gl_side **side);
+
+#endif

@@ -1,0 +1,107 @@
+/* OpenGL's half of the staged transport. It has no semaphores, so the host does the waiting. */
+#include "gl/side.h"
+#include "gl/transfer.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+static via_status image_check(via_graphics_side *side, const via_resource_info *info)
+{
+    if (via_level_of(info, 0).size > INT_MAX)
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "OpenGL copies at most 2 GiB of a level");
+    return via_gl_check_image(((via_gl_side *)side)->gl, info);
+}
+
+static void transfer(via_gl_side *side, const via_record *record, bool to_mirror)
+{
+    const via_gl_resource *resource = record->storage;
+    via_gl_transfer(side->gl, resource->object, &record->info, record->mirror, to_mirror);
+    side->bridge->counters.bytes_copied += record->info.size;
+}
+
+static via_status build_resource(via_gl_side *side, via_record *record)
+{
+    via_gl_resource *resource = record->storage;
+    if (posix_memalign(&record->mirror, (size_t)sysconf(_SC_PAGESIZE), record->info.size) != 0)
+        return VIA_NO_MEMORY("its mirror");
+    if (!resource->borrowed)
+        return via_gl_object_create(side->gl, &record->info, 0, false, &resource->object);
+
+    if (resource->object.target == GL_RENDERBUFFER && !side->gl->VERSION_4_3)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
+                        "staging a renderbuffer needs OpenGL 4.3; use a texture");
+    VIA_TRY(via_gl_finish(side->gl, side->bridge->info.timeout_ms));
+    transfer(side, record, true);
+    return via_gl_check(side->gl, "reading its contents");
+}
+
+static via_status resource_create(via_graphics_side *side, via_record *record, const void *origin)
+{
+    return via_gl_resource_create(side, record, origin, sizeof(via_gl_resource), build_resource);
+}
+
+static void resource_destroy(via_graphics_side *side, via_record *record)
+{
+    via_gl_resource_release((via_gl_side *)side, record->storage);
+    free(record->mirror);
+    free(record->storage);
+}
+
+static via_status begin(via_gl_side *side, const via_use *use)
+{
+    const via_batch *batch = &use->batch;
+    VIA_TRY(via_gl_verify_batch(side, batch));
+    VIA_TRY(via_gl_await_plan(side, use));
+
+    for (uint32_t i = 0; i < batch->count; i++) {
+        if (via_ledger_needs_copy(&side->bridge->ledger, batch->entries[i], VIA_SIDE_GRAPHICS,
+                                  batch->intents[i]))
+            transfer(side, via_batch_record(batch, i), false);
+    }
+    return VIA_OK;
+}
+
+/* What was written is read back now, because the next map may come from a thread with no context.
+ * An object that was reallocated meanwhile is left for via_gl_register_again. */
+static via_status end(via_gl_side *side, const via_use *use)
+{
+    bool finished = false;
+    for (uint32_t i = 0; i < use->batch.count; i++) {
+        const via_record *record = via_batch_record(&use->batch, i);
+        const via_gl_resource *resource = record->storage;
+        if (use->batch.intents[i] == VIA_READ ||
+            (resource->borrowed &&
+             via_gl_object_verify(side->gl, resource->object, &record->info) != VIA_OK))
+            continue;
+
+        if (!finished && side->gl->VERSION_4_2)
+            side->gl->MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
+        if (!finished)
+            VIA_TRY(via_gl_side_finish(&side->base));
+        finished = true;
+        transfer(side, record, true);
+    }
+    return VIA_OK;
+}
+
+static void destroy(via_graphics_side *side)
+{
+    free(side);
+}
+
+via_status via_gl_staged_create(via_bridge *bridge, const via_gl_context *context)
+{
+    static const via_gl_ops ops = {
+        .graphics.destroy = destroy,
+        .graphics.check_thread = via_gl_side_check_thread,
+        .graphics.image_check = image_check,
+        .graphics.resource_create = resource_create,
+        .graphics.resource_destroy = resource_destroy,
+        .graphics.finish = via_gl_side_finish,
+        .graphics.abandon = via_gl_side_abandon,
+        .begin = begin,
+        .end = end,
+    };
+    bridge->ledger.instant = true;
+    return via_gl_side_create(bridge, context, &ops, sizeof(via_gl_side));
+}

@@ -1,0 +1,79 @@
+/* The public calls that hand resources to OpenGL and take them back. */
+#include "gl/side.h"
+
+static const via_gl_ops *ops_of(const via_gl_side *side)
+{
+    return (const via_gl_ops *)side->base.ops;
+}
+
+static via_status get_name(via_bridge *bridge, via_resource resource, uint32_t *name)
+{
+    VIA_REQUIRE(name);
+    via_gl_side *side = NULL;
+    via_record *record = NULL;
+    VIA_TRY(via_gl_side_of(bridge, false, &side));
+    VIA_TRY(via_record_find(bridge, resource, &record));
+    *name = ((const via_gl_resource *)record->storage)->object.name;
+    return VIA_OK;
+}
+
+via_status via_gl_get_name(via_bridge *bridge, via_resource resource, uint32_t *name)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, get_name(bridge, resource, name));
+}
+
+static via_status begin(via_bridge *bridge, const via_access *accesses, uint32_t count,
+                        via_gl_use *use)
+{
+    VIA_REQUIRE(use);
+    via_gl_side *side = NULL;
+    via_use *open = NULL;
+    VIA_TRY(via_gl_side_of(bridge, true, &side));
+    VIA_TRY(via_batch_fill(bridge, accesses, count));
+    VIA_TRY(via_use_begin(bridge, (uintptr_t)side->context.handle, &open));
+
+    via_status status = ops_of(side)->begin ? ops_of(side)->begin(side, open) : VIA_OK;
+    if (status != VIA_OK)
+        return via_first_failure(status, via_use_cancel(bridge, open));
+    use->id = open->id;
+    return VIA_OK;
+}
+
+via_status via_gl_begin(via_bridge *bridge, const via_access *accesses, uint32_t count,
+                        via_gl_use *use)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, begin(bridge, accesses, count, use));
+}
+
+static via_status end(via_bridge *bridge, via_gl_use use)
+{
+    via_gl_side *side = NULL;
+    via_use *open = NULL;
+    VIA_TRY(via_gl_side_of(bridge, true, &side));
+    VIA_TRY(via_use_find(bridge, use.id, &open));
+    if (ops_of(side)->end)
+        VIA_TRY(ops_of(side)->end(side, open));
+    return via_use_commit(bridge, open);
+}
+
+via_status via_gl_end(via_bridge *bridge, via_gl_use use)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, end(bridge, use));
+}
+
+via_status via_gl_forget_context(via_bridge *bridge)
+{
+    VIA_REQUIRE(bridge);
+    via_gl_side *side = NULL;
+    VIA_TRY(via_gl_side_of(bridge, false, &side));
+
+    via_bridge_lock(bridge);
+    side->context.handle = NULL;
+    (void)via_error_set(VIA_ERROR_DEVICE_LOST, "its OpenGL context has been destroyed");
+    via_bridge_lose(bridge);
+    via_bridge_unlock(bridge);
+    return VIA_OK;
+}

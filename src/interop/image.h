@@ -1,0 +1,14 @@
+/* Checking and creating images. Callers hold the lock. */
+#ifndef VIA_INTEROP_IMAGE_H
+#define VIA_INTEROP_IMAGE_H
+
+#include "interop/resource.h"
+
+/* Fills in the defaults and refuses what the bridge cannot share. `nearest` may be NULL. */
+via_status via_image_describe(via_bridge *bridge, const via_image_desc *desc,
+                              via_resource_info *info, via_format *nearest);
+
+via_status via_record_create_image(via_bridge *bridge, const via_image_desc *desc,
+                                   via_record **record);
+
+#endif

@@ -1,0 +1,69 @@
+#include "interop/staging.h"
+
+#include "support/text.h"
+
+via_status via_staging_create(via_bridge *bridge, via_record *record)
+{
+    via_compute_side *compute = bridge->compute;
+    if (record->info.shape == VIA_SHAPE_BUFFER)
+        VIA_TRY(compute->ops->memory_create(compute, record->info.size, &record->levels->pointer));
+    else
+        VIA_TRY(compute->ops->image->create(compute, &record->info, record->levels));
+    if (!compute->ops->host_pin)
+        return VIA_OK;
+
+    via_status status = compute->ops->host_pin(compute, record->mirror, record->info.size);
+    record->pinned = status == VIA_OK;
+    if (status == VIA_OK || status == VIA_ERROR_DEVICE_LOST)
+        return status;
+
+    char warning[VIA_MESSAGE_SIZE];
+    VIA_FORMAT(warning, "the mirror of '%s' cannot be pinned (%s), so its copies block the host",
+               record->label, via_error_message());
+    via_log(&bridge->logger, VIA_LOG_WARNING, warning);
+    return VIA_OK;
+}
+
+void via_staging_destroy(via_bridge *bridge, via_record *record)
+{
+    via_compute_side *compute = bridge->compute;
+    if (record->pinned)
+        compute->ops->host_unpin(compute, record->mirror);
+
+    if (record->info.shape == VIA_SHAPE_BUFFER)
+        compute->ops->memory_destroy(compute, record->levels->pointer);
+    else
+        compute->ops->image->destroy(compute, &record->info, record->levels, true);
+}
+
+static via_status copy_record(via_compute_side *compute, const via_record *record, bool to_mirror,
+                              via_stream stream)
+{
+    void *memory = record->levels->pointer;
+    if (record->info.shape == VIA_SHAPE_BUFFER)
+        return compute->ops->memory_copy(compute, to_mirror ? record->mirror : memory,
+                                         to_mirror ? memory : record->mirror, record->info.size,
+                                         stream);
+
+    for (uint32_t index = 0; index < record->info.levels; index++) {
+        via_level level = via_level_of(&record->info, index);
+        VIA_TRY(compute->ops->image->copy(compute, &level, &record->levels[index],
+                                          (char *)record->mirror + level.offset, to_mirror,
+                                          stream));
+    }
+    return VIA_OK;
+}
+
+via_status via_staging_copy(via_bridge *bridge, via_side side, via_stream stream)
+{
+    const via_batch *batch = &bridge->batch;
+    for (uint32_t i = 0; bridge->ledger.two_copies && i < batch->count; i++) {
+        if (!via_ledger_needs_copy(&bridge->ledger, batch->entries[i], side, batch->intents[i]))
+            continue;
+
+        const via_record *record = via_batch_record(batch, i);
+        VIA_TRY(copy_record(bridge->compute, record, side == VIA_SIDE_GRAPHICS, stream));
+        bridge->counters.bytes_copied += record->info.size;
+    }
+    return VIA_OK;
+}
