@@ -27,7 +27,7 @@ static via_status build_resource(via_gl_side *side, via_record *record)
     if (!resource->borrowed)
         return via_gl_object_create(side->gl, &record->info, 0, false, &resource->object);
 
-    if (resource->object.target == GL_RENDERBUFFER && !side->gl->VERSION_4_3)
+    if (resource->object.target == GL_RENDERBUFFER && !side->gl->CopyImageSubData)
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
                         "staging a renderbuffer needs OpenGL 4.3; use a texture");
     VIA_TRY(via_gl_finish(side->gl, side->bridge->info.timeout_ms));

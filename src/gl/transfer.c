@@ -68,7 +68,7 @@ static void transfer_renderbuffer(const via_gl_table *gl, GLuint renderbuffer,
 static void write_buffer(const via_gl_table *gl, GLuint buffer, GLsizeiptr size, const void *host)
 {
     GLint flags = GL_DYNAMIC_STORAGE_BIT;
-    if (gl->VERSION_4_4)
+    if (gl->VERSION_4_4 || gl->ARB_buffer_storage)
         gl->GetNamedBufferParameteriv(buffer, GL_BUFFER_STORAGE_FLAGS, &flags);
     if (flags & GL_DYNAMIC_STORAGE_BIT) {
         gl->NamedBufferSubData(buffer, 0, size, host);

@@ -60,24 +60,31 @@ static int rank(EGLDeviceEXT device, uint32_t wanted)
     return ordinal + 1 == (EGLAttrib)VIA_MAX(wanted, 1) ? BEST_RANK : 3;
 }
 
-/* A driver gives its newest version that is compatible with the one asked for. */
-static bool try_display(EGLenum platform, void *native, via_egl_context *context)
+/* Mesa gives its newest version for any that is asked for, but NVIDIA gives just that one. */
+static void *create_context(EGLDisplay display, EGLint major, EGLint minor)
 {
-    static const EGLint attributes[] = {
+    const EGLint attributes[] = {
         EGL_CONTEXT_MAJOR_VERSION,
-        3,
+        major,
         EGL_CONTEXT_MINOR_VERSION,
-        3,
+        minor,
         EGL_CONTEXT_OPENGL_PROFILE_MASK,
         EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT,
         EGL_NONE,
     };
+    return egl.eglCreateContext(display, EGL_NO_CONFIG_KHR, NULL, attributes);
+}
+
+static bool try_display(EGLenum platform, void *native, via_egl_context *context)
+{
     context->display = egl.eglGetPlatformDisplayEXT(platform, native, NULL);
     if (!context->display || !egl.eglInitialize(context->display, NULL, NULL) ||
         !egl.eglBindAPI(EGL_OPENGL_API))
         return false;
 
-    context->handle = egl.eglCreateContext(context->display, EGL_NO_CONFIG_KHR, NULL, attributes);
+    context->handle = create_context(context->display, 4, 5);
+    if (!context->handle)
+        context->handle = create_context(context->display, 3, 3);
     return context->handle != NULL;
 }
 

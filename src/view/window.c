@@ -82,6 +82,18 @@ static void on_scroll(GLFWwindow *handle, double sideways, double notches)
     via_camera_zoom(window->camera, (float)notches);
 }
 
+static GLFWwindow *create_window(const via_view_desc *desc, via_api api, int major, int minor)
+{
+    glfwDefaultWindowHints();
+    glfwWindowHint(GLFW_CLIENT_API, api == VIA_API_OPENGL ? GLFW_OPENGL_API : GLFW_NO_API);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, major);
+    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, minor);
+    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    return glfwCreateWindow((int)desc->width, (int)desc->height, desc->title, NULL, NULL);
+}
+
 via_status via_window_open(const via_view_desc *desc, via_api api, via_camera *camera,
                            via_window *window)
 {
@@ -90,14 +102,9 @@ via_status via_window_open(const via_view_desc *desc, via_api api, via_camera *c
     glfw_users++;
     *window = (via_window){.started = true, .camera = camera};
 
-    glfwDefaultWindowHints();
-    glfwWindowHint(GLFW_CLIENT_API, api == VIA_API_OPENGL ? GLFW_OPENGL_API : GLFW_NO_API);
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3); /* the driver gives its newest */
-    glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
-    glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
-    glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
-    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
-    window->handle = glfwCreateWindow((int)desc->width, (int)desc->height, desc->title, NULL, NULL);
+    window->handle = create_window(desc, api, 4, 5);
+    if (!window->handle && api == VIA_API_OPENGL)
+        window->handle = create_window(desc, api, 3, 3);
     if (!window->handle)
         return VIA_FAIL(api == VIA_API_OPENGL ? VIA_ERROR_NO_OPENGL : VIA_ERROR_NO_DISPLAY,
                         "cannot open a window (%s)", via_window_error());

@@ -10,6 +10,12 @@
 
 #define TRIAL_MOST_KEPT 4096
 
+/* Validation layer 1.3.239 takes a value that was read from an exported timeline for a pending
+ * signal, and loses track of the queue's work behind it. For such misjudgements, see
+ * https://github.com/KhronosGroup/Vulkan-ValidationLayers/issues/10055 */
+#define TOLERATE_FORCED_SIGNAL "VUID-VkSemaphoreSignalInfo-value-03259"
+#define TOLERATE_BUFFER_IN_USE "VUID-vkDestroyBuffer-buffer-00922"
+
 typedef struct trial_kept {
     enum {
         KEPT_BYTES,

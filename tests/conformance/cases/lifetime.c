@@ -27,9 +27,7 @@ static via_status destroy_during_a_kernel(trial *trial)
 
 static via_status resize_every_frame(trial *trial)
 {
-    /* Layer 1.3.239 loses track of a queue's work when an exported timeline is read. See
-     * https://github.com/KhronosGroup/Vulkan-ValidationLayers/issues/10055 for its kin. */
-    trial->tolerated = trial->cuda ? "VUID-vkDestroyBuffer-buffer-00922" : NULL;
+    trial->tolerated = trial->cuda ? TOLERATE_BUFFER_IN_USE : NULL;
 
     for (uint32_t frame = 0; frame < RESIZES; frame++) {
         via_resource buffer;

@@ -65,6 +65,7 @@ static via_status context_dies_first(trial *trial)
     via_egl_destroy(&doomed);
 
     REFUSED(VIA_ERROR_NO_CONTEXT, "current", via_bridge_destroy(bridge));
+    trial->tolerated = TOLERATE_FORCED_SIGNAL;
     VIA_TRY(via_gl_forget_context(bridge));
     REFUSED(VIA_ERROR_DEVICE_LOST, "context has been destroyed", via_bridge_wait(bridge));
     VIA_TRY(via_bridge_destroy(bridge));

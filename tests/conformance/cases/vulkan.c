@@ -112,9 +112,7 @@ static via_status commit_without_submit(trial *trial)
 
 static via_status withheld_signal_times_out(trial *trial)
 {
-    /* The layer takes a value that was read from an exported timeline for a pending signal. See
-     * https://github.com/KhronosGroup/Vulkan-ValidationLayers/issues/10055 for its kin. */
-    trial->tolerated = "VUID-VkSemaphoreSignalInfo-value-03259";
+    trial->tolerated = TOLERATE_FORCED_SIGNAL;
     return trial_apart(trial, SHORT_LIMIT_MS, commit_without_submit);
 }
 
