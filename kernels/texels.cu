@@ -10,11 +10,11 @@ constexpr unsigned block_size = 128;
 template <class texel> __device__ void store(const via_texel_job &job, int3 at, texel value)
 {
     int x = at.x * static_cast<int>(sizeof(texel));
-    if (job.shape == VIA_SHAPE_2D)
+    if (job.level.shape == VIA_SHAPE_2D)
         surf2Dwrite(value, job.level.surface, x, at.y);
-    else if (job.shape == VIA_SHAPE_3D)
+    else if (job.level.shape == VIA_SHAPE_3D)
         surf3Dwrite(value, job.level.surface, x, at.y, at.z);
-    else if (job.shape == VIA_SHAPE_ARRAY)
+    else if (job.level.shape == VIA_SHAPE_ARRAY)
         surf2DLayeredwrite(value, job.level.surface, x, at.y, at.z);
     else
         surfCubemapwrite(value, job.level.surface, x, at.y, at.z);
@@ -23,11 +23,11 @@ template <class texel> __device__ void store(const via_texel_job &job, int3 at, 
 template <class texel> __device__ texel fetch(const via_texel_job &job, int3 at)
 {
     int x = at.x * static_cast<int>(sizeof(texel));
-    if (job.shape == VIA_SHAPE_2D)
+    if (job.level.shape == VIA_SHAPE_2D)
         return surf2Dread<texel>(job.level.surface, x, at.y);
-    if (job.shape == VIA_SHAPE_3D)
+    if (job.level.shape == VIA_SHAPE_3D)
         return surf3Dread<texel>(job.level.surface, x, at.y, at.z);
-    if (job.shape == VIA_SHAPE_ARRAY)
+    if (job.level.shape == VIA_SHAPE_ARRAY)
         return surf2DLayeredread<texel>(job.level.surface, x, at.y, at.z);
     return surfCubemapread<texel>(job.level.surface, x, at.y, at.z);
 }

@@ -14,7 +14,6 @@ typedef enum via_texel_action {
 
 typedef struct via_texel_job {
     via_mapping level;
-    via_shape shape;
     uint32_t texel_size;
     via_texel_action action;
     void *packed;

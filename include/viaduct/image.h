@@ -50,7 +50,9 @@ via_status via_image_check(via_bridge *bridge, const via_image_desc *desc, via_f
 via_status via_image_create(via_bridge *bridge, const via_image_desc *desc, via_resource *image);
 
 /* A mapped image's level; via_map gives level 0. On the CPU side, `pointer` is at the start of
- * `layer`. On CUDA the objects cover every layer, so a kernel passes `layer` on to them.
+ * `layer`. On CUDA the objects cover every layer, so a kernel passes `layer` on to them. The
+ * one exception is a cube on the registered transport: each face is a mapping with the shape
+ * VIA_SHAPE_2D, and via_map gives the first.
  * Errors: VIA_ERROR_NOT_MAPPED, VIA_ERROR_OUT_OF_RANGE. */
 via_status via_image_get_level(via_bridge *bridge, via_resource image, uint32_t level,
                                uint32_t layer, via_mapping *mapping);

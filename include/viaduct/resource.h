@@ -55,7 +55,7 @@ typedef struct via_mapping {
 
     /* An image on CUDA. The texture reads the nearest texel, at coordinates in texels. */
     void *array;           /* a cudaArray_t */
-    void *mipmapped_array; /* a cudaMipmappedArray_t; may be NULL for a single 2D level */
+    void *mipmapped_array; /* a cudaMipmappedArray_t; on the registered transport it may be NULL */
     uint64_t surface;      /* a cudaSurfaceObject_t */
     uint64_t texture;      /* a cudaTextureObject_t */
 
@@ -63,7 +63,8 @@ typedef struct via_mapping {
     uint32_t height;
     uint32_t depth; /* slices or layers */
     uint32_t layer;
-    uint64_t reserved[6];
+    via_shape shape; /* how a kernel addresses it; see via_image_get_level */
+    uint32_t reserved[11];
 } via_mapping;
 
 /* Owned by the bridge, and valid until the resource is destroyed. Later releases may add fields. */

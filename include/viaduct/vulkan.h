@@ -123,7 +123,8 @@ const via_vk_info *via_vk_get_info(const via_bridge *bridge);
 /* The VkBuffer stays the bridge's, and is the same until the resource is destroyed. */
 via_status via_vk_get_buffer(via_bridge *bridge, via_resource resource, VkBuffer *buffer);
 
-/* Likewise. `format` may be NULL. */
+/* Likewise. `format` may be NULL. An image with layers may have more levels than were asked for,
+ * so give a view its level count rather than VK_REMAINING_MIP_LEVELS. */
 via_status via_vk_get_image(via_bridge *bridge, via_resource resource, VkImage *image,
                             VkFormat *format);
 

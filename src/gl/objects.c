@@ -1,7 +1,5 @@
 #include "gl/objects.h"
 
-#define CUBE_FACES 6
-
 static uint32_t limit_of(const via_gl_table *gl, GLenum name)
 {
     GLint value = 0;
@@ -35,7 +33,7 @@ static void allocate_texture(const via_gl_table *gl, const via_resource_info *in
                              GLuint name)
 {
     GLenum format = via_gl_format_of(info->format).internal;
-    GLsizei levels = (GLsizei)info->levels;
+    GLsizei levels = (GLsizei)(memory ? via_exported_levels(info) : info->levels);
     GLsizei width = (GLsizei)info->width;
     GLsizei height = (GLsizei)info->height;
     bool flat = info->shape == VIA_SHAPE_2D || info->shape == VIA_SHAPE_CUBE;
@@ -60,6 +58,7 @@ static void create_texture(const via_gl_table *gl, const via_resource_info *info
         gl->TextureParameteri(object->name, GL_TEXTURE_TILING_EXT,
                               linear ? GL_LINEAR_TILING_EXT : GL_OPTIMAL_TILING_EXT);
     allocate_texture(gl, info, memory, object->name);
+    gl->TextureParameteri(object->name, GL_TEXTURE_MAX_LEVEL, (GLint)info->levels - 1);
 
     if (format->blue_first)
         gl->TextureParameteriv(object->name, GL_TEXTURE_SWIZZLE_RGBA,
@@ -111,7 +110,7 @@ static GLenum inspect_texture(const via_gl_table *gl, GLuint name, via_resource_
     info->width = level_value(gl, name, 0, GL_TEXTURE_WIDTH);
     info->height = level_value(gl, name, 0, GL_TEXTURE_HEIGHT);
     info->depth =
-        info->shape == VIA_SHAPE_CUBE ? CUBE_FACES : level_value(gl, name, 0, GL_TEXTURE_DEPTH);
+        info->shape == VIA_SHAPE_CUBE ? VIA_CUBE_FACES : level_value(gl, name, 0, GL_TEXTURE_DEPTH);
 
     uint32_t longest = VIA_MAX(info->width, info->height);
     longest = VIA_MAX(longest, info->shape == VIA_SHAPE_3D ? info->depth : 0);

@@ -98,9 +98,11 @@ extern const via_registration_ops via_cuda_registration_ops;
 
 CUDA_ARRAY3D_DESCRIPTOR via_cuda_array_desc(const via_resource_info *info);
 
-/* Fills the mappings from a chain of levels or, if that is NULL, from the only one. */
+/* These give mappings their arrays, surfaces and textures. */
+via_status via_cuda_wrap_array(const via_cuda_driver *driver, via_format format, CUarray array,
+                               via_mapping *level);
 via_status via_cuda_wrap_levels(via_compute_side *side, const via_resource_info *info,
-                                CUmipmappedArray chain, CUarray only, via_mapping *levels);
+                                CUmipmappedArray chain, via_mapping *levels);
 
 via_status via_cuda_driver_load(via_cuda_driver *driver);
 via_status via_cuda_describe(const via_cuda_driver *driver, uint32_t ordinal,

@@ -59,9 +59,10 @@ static via_status check(via_compute_side *side, const via_resource_info *info)
     return VIA_OK;
 }
 
-static via_status wrap_level(const via_cuda_driver *driver, via_channel_type type, CUarray array,
-                             via_mapping *level)
+via_status via_cuda_wrap_array(const via_cuda_driver *driver, via_format format, CUarray array,
+                               via_mapping *level)
 {
+    via_channel_type type = via_format_get_info(format)->type;
     CUDA_RESOURCE_DESC resource = {.resType = CU_RESOURCE_TYPE_ARRAY, .res.array.hArray = array};
     CUDA_TEXTURE_DESC sampling = {
         .addressMode = {CU_TR_ADDRESS_MODE_CLAMP, CU_TR_ADDRESS_MODE_CLAMP,
@@ -82,15 +83,14 @@ static via_status wrap_level(const via_cuda_driver *driver, via_channel_type typ
 }
 
 via_status via_cuda_wrap_levels(via_compute_side *side, const via_resource_info *info,
-                                CUmipmappedArray chain, CUarray only, via_mapping *levels)
+                                CUmipmappedArray chain, via_mapping *levels)
 {
     const via_cuda_driver *driver = via_cuda_of(side);
     for (uint32_t index = 0; index < info->levels; index++) {
-        CUarray array = only;
+        CUarray array = NULL;
         levels[index].mipmapped_array = chain;
-        if (chain)
-            VIA_TRY(VIA_CUDA(driver, cuMipmappedArrayGetLevel, &array, chain, index));
-        VIA_TRY(wrap_level(driver, via_format_get_info(info->format)->type, array, &levels[index]));
+        VIA_TRY(VIA_CUDA(driver, cuMipmappedArrayGetLevel, &array, chain, index));
+        VIA_TRY(via_cuda_wrap_array(driver, info->format, array, &levels[index]));
     }
     return VIA_OK;
 }
@@ -100,7 +100,7 @@ static via_status create(via_compute_side *side, const via_resource_info *info, 
     CUDA_ARRAY3D_DESCRIPTOR desc = via_cuda_array_desc(info);
     CUmipmappedArray chain = NULL;
     VIA_TRY(VIA_CUDA(via_cuda_of(side), cuMipmappedArrayCreate, &chain, &desc, info->levels));
-    return via_cuda_wrap_levels(side, info, chain, NULL, levels);
+    return via_cuda_wrap_levels(side, info, chain, levels);
 }
 
 static void destroy(via_compute_side *side, const via_resource_info *info, via_mapping *levels,
@@ -109,7 +109,7 @@ static void destroy(via_compute_side *side, const via_resource_info *info, via_m
     const via_cuda_driver *driver = via_cuda_of(side);
     CUmipmappedArray chain = levels->mipmapped_array;
 
-    for (via_mapping *level = levels; level < levels + info->levels; level++) {
+    for (via_mapping *level = levels; level < levels + via_mapping_count(info); level++) {
         if (level->surface)
             (void)driver->cuSurfObjectDestroy(level->surface);
         if (level->texture)

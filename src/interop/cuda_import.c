@@ -42,7 +42,7 @@ static via_status map_image(via_compute_side *side, via_imported_memory *memory,
 {
     CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC desc = {
         .arrayDesc = via_cuda_array_desc(info),
-        .numLevels = info->levels,
+        .numLevels = via_exported_levels(info),
     };
     if ((info->usage & VIA_USAGE_TARGET) && info->format != VIA_FORMAT_D32_FLOAT)
         desc.arrayDesc.Flags |= CUDA_ARRAY3D_COLOR_ATTACHMENT;
@@ -50,7 +50,7 @@ static via_status map_image(via_compute_side *side, via_imported_memory *memory,
     CUmipmappedArray chain = NULL;
     VIA_TRY(VIA_CUDA(via_cuda_of(side), cuExternalMemoryGetMappedMipmappedArray, &chain,
                      (CUexternalMemory)memory, &desc));
-    return via_cuda_wrap_levels(side, info, chain, NULL, levels);
+    return via_cuda_wrap_levels(side, info, chain, levels);
 }
 
 static via_status import_semaphore(via_compute_side *side, via_os_handle *handle, bool timeline,

@@ -47,31 +47,53 @@ static via_status unmap(via_compute_side *side, via_registration **registrations
                     (CUgraphicsResource *)registrations, stream);
 }
 
-static via_status refresh_image(via_compute_side *side, CUgraphicsResource resource,
+static via_status refresh_chain(via_compute_side *side, CUgraphicsResource resource,
                                 const via_resource_info *info, via_mapping *levels)
 {
-    const via_cuda_driver *driver = via_cuda_of(side);
     CUmipmappedArray chain = NULL;
-    CUarray first = NULL;
-    if (info->shape == VIA_SHAPE_2D && info->levels == 1) {
-        VIA_TRY(VIA_CUDA(driver, cuGraphicsSubResourceGetMappedArray, &first, resource, 0, 0));
-    } else {
-        VIA_TRY(VIA_CUDA(driver, cuGraphicsResourceGetMappedMipmappedArray, &chain, resource));
-        VIA_TRY(VIA_CUDA(driver, cuMipmappedArrayGetLevel, &first, chain, 0));
-    }
-    if (first == levels->array && levels[info->levels - 1].texture != 0)
+    VIA_TRY(
+        VIA_CUDA(via_cuda_of(side), cuGraphicsResourceGetMappedMipmappedArray, &chain, resource));
+    if (chain == levels->mipmapped_array && levels[info->levels - 1].texture != 0)
         return VIA_OK;
 
     via_cuda_image_ops.destroy(side, info, levels, false);
-    return via_cuda_wrap_levels(side, info, chain, first, levels);
+    return via_cuda_wrap_levels(side, info, chain, levels);
+}
+
+/* A renderbuffer has no chain. That of a cube has the depth 0 in NVIDIA's driver 580, and neither
+ * copies nor surfaces reach its faces. */
+static via_status refresh_parts(via_compute_side *side, CUgraphicsResource resource,
+                                const via_resource_info *info, via_mapping *levels)
+{
+    const via_cuda_driver *driver = via_cuda_of(side);
+    for (uint32_t index = 0; index < via_mapping_count(info); index++) {
+        via_mapping *part = &levels[index];
+        via_level level = via_level_of(info, index % info->levels);
+        CUarray array = NULL;
+        VIA_TRY(VIA_CUDA(driver, cuGraphicsSubResourceGetMappedArray, &array, resource,
+                         index / info->levels, index % info->levels));
+        if (array == part->array && part->texture != 0)
+            continue;
+
+        via_cuda_image_ops.destroy(side, &(via_resource_info){.levels = 1}, part, false);
+        *part = (via_mapping){.size = level.size / level.depth,
+                              .width = level.width,
+                              .height = level.height,
+                              .depth = 1,
+                              .shape = VIA_SHAPE_2D};
+        VIA_TRY(via_cuda_wrap_array(driver, info->format, array, part));
+    }
+    return VIA_OK;
 }
 
 static via_status refresh(via_compute_side *side, via_registration *registration,
                           const via_resource_info *info, via_mapping *levels)
 {
     CUgraphicsResource resource = (CUgraphicsResource)registration;
+    if (info->shape == VIA_SHAPE_CUBE || (info->shape == VIA_SHAPE_2D && info->levels == 1))
+        return refresh_parts(side, resource, info, levels);
     if (info->shape != VIA_SHAPE_BUFFER)
-        return refresh_image(side, resource, info, levels);
+        return refresh_chain(side, resource, info, levels);
 
     CUdeviceptr address = 0;
     size_t size = 0;

@@ -7,7 +7,6 @@
 
 #define IMAGE_USAGES (VIA_USAGE_SAMPLED | VIA_USAGE_STORAGE | VIA_USAGE_TARGET)
 #define LONGEST_SIDE (1U << (VIA_MAX_LEVELS - 1))
-#define CUBE_FACES 6U
 
 static via_status read_desc(const via_image_desc *desc, via_resource_info *info)
 {
@@ -15,7 +14,7 @@ static via_status read_desc(const via_image_desc *desc, via_resource_info *info)
     via_image_desc image;
     VIA_TRY(VIA_READ_DESC(via_image_desc, &image, desc));
 
-    uint32_t default_depth = image.shape == VIA_SHAPE_CUBE ? CUBE_FACES : 1;
+    uint32_t default_depth = image.shape == VIA_SHAPE_CUBE ? VIA_CUBE_FACES : 1;
     *info = (via_resource_info){
         .label = image.label ? image.label : "unnamed image",
         .usage = image.usage ? image.usage : VIA_USAGE_SAMPLED,
@@ -42,7 +41,8 @@ static via_status check_extent(const via_resource_info *info)
                         info->height, info->depth, LONGEST_SIDE);
     if (info->shape == VIA_SHAPE_2D && info->depth != 1)
         return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "a 2D image has the depth 1, not %u", info->depth);
-    if (info->shape == VIA_SHAPE_CUBE && (info->depth != CUBE_FACES || info->width != info->height))
+    if (info->shape == VIA_SHAPE_CUBE &&
+        (info->depth != VIA_CUBE_FACES || info->width != info->height))
         return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "a cube has six square faces, not %u of %u by %u",
                         info->depth, info->width, info->height);
 
@@ -155,6 +155,11 @@ static via_status get_level(via_bridge *bridge, via_resource image, uint32_t lev
             record->label, record->info.levels, via_layer_count(&record->info), level, layer);
     if (record->entry.state != VIA_STATE_MAPPED)
         return via_refuse(VIA_ERROR_NOT_MAPPED, "get a level of", &record->entry);
+
+    if (record->levels->shape != record->info.shape) {
+        *mapping = record->levels[layer * record->info.levels + level];
+        return VIA_OK;
+    }
 
     *mapping = record->levels[level];
     mapping->layer = layer;

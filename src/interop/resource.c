@@ -45,9 +45,12 @@ static via_status zero_levels(via_bridge *bridge, const via_record *record)
         return compute->ops->memory_zero(compute, record->levels->pointer, record->info.size,
                                          bridge->relay);
 
-    for (uint32_t index = 0; index < record->info.levels; index++) {
-        via_level level = via_level_of(&record->info, index);
-        VIA_TRY(compute->ops->image->zero(compute, &level, &record->levels[index], bridge->relay));
+    for (uint32_t index = 0; index < via_mapping_count(&record->info); index++) {
+        via_level level = via_level_of(&record->info, index % record->info.levels);
+        level.depth = record->levels[index].depth;
+        if (level.depth != 0)
+            VIA_TRY(
+                compute->ops->image->zero(compute, &level, &record->levels[index], bridge->relay));
     }
     return VIA_OK;
 }
@@ -75,14 +78,17 @@ static via_status zero_contents(via_bridge *bridge, via_record *record)
 
 static via_status describe_levels(via_record *record)
 {
-    record->levels = calloc(record->info.levels, sizeof *record->levels);
+    record->levels = calloc(via_mapping_count(&record->info), sizeof *record->levels);
     if (!record->levels)
         return VIA_NO_MEMORY("a resource");
 
     for (uint32_t index = 0; index < record->info.levels; index++) {
         via_level level = via_level_of(&record->info, index);
-        record->levels[index] = (via_mapping){
-            .size = level.size, .width = level.width, .height = level.height, .depth = level.depth};
+        record->levels[index] = (via_mapping){.size = level.size,
+                                              .width = level.width,
+                                              .height = level.height,
+                                              .depth = level.depth,
+                                              .shape = record->info.shape};
     }
     return VIA_OK;
 }

@@ -11,7 +11,7 @@ struct via_record {
     via_resource handle;
     via_resource_info info;
     char label[VIA_LABEL_SIZE];
-    via_mapping *levels; /* info.levels of them */
+    via_mapping *levels; /* via_mapping_count of them */
     void *mirror;        /* on the staged transport: the graphics side's */
     bool pinned;
     via_stream map_stream; /* while it is mapped */

@@ -26,3 +26,12 @@ size_t via_packed_size(const via_resource_info *info)
     via_level last = via_level_of(info, info->levels - 1);
     return last.offset + last.size;
 }
+
+uint32_t via_exported_levels(const via_resource_info *info)
+{
+    uint32_t levels = info->levels;
+    while (levels > 1 && via_layer_count(info) > 1 &&
+           VIA_MAX(info->width, info->height) >> levels != 0)
+        levels++;
+    return levels;
+}

@@ -130,7 +130,7 @@ via_status via_vk_image_plan(const via_vk_device *device, const via_resource_inf
         .imageType = solid ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
         .format = stored_format(info->format, flags),
         .extent = {info->width, info->height, solid ? info->depth : 1},
-        .mipLevels = info->levels,
+        .mipLevels = (flags & VIA_VK_EXPORTED) ? via_exported_levels(info) : info->levels,
         .arrayLayers = via_layer_count(info),
         .samples = VK_SAMPLE_COUNT_1_BIT,
         .tiling = (flags & VIA_VK_HOST_MAPPED) ? VK_IMAGE_TILING_LINEAR : VK_IMAGE_TILING_OPTIMAL,

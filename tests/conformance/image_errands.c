@@ -45,14 +45,16 @@ via_status picture_queue_kernels(const trial *trial, via_resource image, via_tex
 {
     const via_resource_info *info = NULL;
     VIA_TRY(via_resource_get_info(trial->bridge, image, &info));
-    via_texel_job job = {.shape = info->shape,
-                         .texel_size = via_format_get_info(info->format)->texel_size,
+    via_texel_job job = {.texel_size = via_format_get_info(info->format)->texel_size,
                          .action = action};
 
     for (uint32_t level = 0; level < info->levels; level++) {
-        job.packed = memory + via_level_of(info, level).offset;
-        VIA_TRY(via_image_get_level(trial->bridge, image, level, 0, &job.level));
-        VIA_TRY(VIA_DISPATCH(via_texels, trial->bridge, &job, trial->stream));
+        via_level size = via_level_of(info, level);
+        for (uint32_t layer = 0; layer < size.depth; layer += job.level.depth) {
+            job.packed = memory + size.offset + layer * size.row_size * size.height;
+            VIA_TRY(via_image_get_level(trial->bridge, image, level, layer, &job.level));
+            VIA_TRY(VIA_DISPATCH(via_texels, trial->bridge, &job, trial->stream));
+        }
     }
     return VIA_OK;
 }

@@ -44,7 +44,7 @@ static const via_image_desc shapes[] = {
     {.shape = VIA_SHAPE_2D, .width = 257, .height = 131},
     {.shape = VIA_SHAPE_2D, .width = 75, .height = 19, .levels = 7},
     {.shape = VIA_SHAPE_ARRAY, .width = 33, .height = 18, .depth = 5, .levels = 3},
-    {.shape = VIA_SHAPE_CUBE, .width = 37, .height = 37, .levels = 6},
+    {.shape = VIA_SHAPE_CUBE, .width = 37, .height = 37, .levels = 4},
     {.shape = VIA_SHAPE_3D, .width = 21, .height = 35, .depth = 11, .levels = 4},
 };
 
