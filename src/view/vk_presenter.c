@@ -214,8 +214,8 @@ static via_status read_picture(via_presenter *base, void *pixels)
     VIA_TRY(submit_commands(presenter, &presenter->showing, (extras){0}));
 
     VIA_TRY(wait_for_all(base));
-    memcpy(pixels, presenter->readback.host,
-           size); /* NOLINT(clang-analyzer-core.NonNull*): mapped above */
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): it was mapped above */
+    memcpy(pixels, presenter->readback.host, size);
     return VIA_OK;
 }
 
