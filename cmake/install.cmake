@@ -1,7 +1,25 @@
-# What `cmake --install` puts in place.
+# What `cmake --install` puts in place. The result can be moved.
+
+include(CMakePackageConfigHelpers)
+set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/viaduct)
+file(RELATIVE_PATH headers_from_libraries
+     ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+
+function(viaduct_describe_to_pkg_config library link_flags)
+    configure_file(cmake/viaduct.pc.in ${library}.pc @ONLY)
+    install(FILES ${PROJECT_BINARY_DIR}/${library}.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endfunction()
 
 install(DIRECTORY include/viaduct TYPE INCLUDE)
-install(TARGETS viaduct viaduct_static)
+install(TARGETS viaduct viaduct_static EXPORT viaduct)
+viaduct_describe_to_pkg_config(viaduct -lviaduct)
 if(VIADUCT_VIEW)
-    install(TARGETS viaduct_view viaduct_command)
+    install(TARGETS viaduct_view EXPORT viaduct)
+    install(TARGETS viaduct_command)
+    viaduct_describe_to_pkg_config(viaduct_view "-lviaduct_view -lviaduct")
 endif()
+
+write_basic_package_version_file(viaduct-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(EXPORT viaduct NAMESPACE viaduct:: FILE viaduct-targets.cmake DESTINATION ${package_folder})
+install(FILES cmake/viaduct-config.cmake ${PROJECT_BINARY_DIR}/viaduct-config-version.cmake
+        DESTINATION ${package_folder})

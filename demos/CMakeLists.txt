@@ -13,7 +13,8 @@ target_include_directories(viaduct_particles PUBLIC .)
 target_link_libraries(viaduct_particles PRIVATE viaduct_kernel_nbody m)
 
 add_executable(viaduct_command
-    attempts.c console.c info.c inspect.c main.c options.c particles/command.c stage.c)
+    attempts.c console.c info.c inspect.c main.c options.c particles/command.c
+    particles/user_step.c stage.c)
 viaduct_configure(viaduct_command)
 set_target_properties(viaduct_command PROPERTIES
     OUTPUT_NAME viaduct RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}

@@ -19,7 +19,7 @@ void console_note(const char *format, ...)
     /* A file's name may hold anything, and a note stays one line. */
     for (char *character = line; *character != '\0'; character++) {
         if ((unsigned char)*character < ' ')
-            *character = '?';
+            *character = *character == '\n' ? ' ' : '?';
     }
     (void)fprintf(stderr, "viaduct: %s\n", line);
 }

@@ -120,6 +120,8 @@ static via_status parse_positive(const flag *flag, const char *text, void *field
 static const flag flags[] = {
     {"--sim", "nbody|none", parse_choice, FIELD(simulation), COMMAND_PARTICLES, 0,
      "what moves the particles (default: nbody)"},
+    {"--kernel", "FILE", parse_text, FIELD(kernel), COMMAND_PARTICLES, 0,
+     "your own step (.cu or .ptx), reloaded on save"},
     {"--count", "N", parse_whole, FIELD(count), COMMAND_PARTICLES, 1,
      "particles to generate (default: what stays interactive)"},
     {"--seed", "N", parse_whole, FIELD(seed), COMMAND_PARTICLES | COMMAND_CONFORMANCE, 0,

@@ -22,6 +22,7 @@ typedef struct options {
     const char *file;
     const char *output;
     const char *filter;
+    const char *kernel;
     int api;        /* via_api */
     int compute;    /* via_compute */
     int transport;  /* via_transport */

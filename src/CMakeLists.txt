@@ -7,22 +7,25 @@ viaduct_configure(viaduct_support)
 add_library(viaduct_objects OBJECT
     gl/context.c gl/external.c gl/objects.c gl/register.c gl/registered.c gl/side.c gl/staged.c
     gl/transfer.c gl/use.c
-    interop/batch.c interop/bridge.c interop/compute.c interop/cpu.c interop/cpu_image.c
-    interop/error.c interop/format.c interop/handles.c interop/image.c interop/ledger.c
-    interop/lifetime.c interop/map.c interop/names.c interop/refusal.c interop/resource.c
-    interop/ring.c interop/ring_ledger.c interop/staging.c interop/timelines.c interop/use.c
+    interop/attachment.c interop/batch.c interop/bridge.c interop/compute.c interop/cpu.c
+    interop/cpu_image.c interop/cuda_memory.c interop/error.c interop/format.c interop/handles.c
+    interop/image.c interop/ledger.c interop/lifetime.c interop/map.c interop/names.c
+    interop/refusal.c interop/resource.c interop/ring.c interop/ring_ledger.c interop/semaphore.c
+    interop/staging.c interop/timelines.c interop/trace.c interop/use.c
+    link/link.c link/offers.c link/service.c link/wire.c
+    module/input.c module/module.c module/nvrtc.c
     setup/choose.c setup/create.c setup/judge.c setup/judge_opengl.c setup/judge_vulkan.c
-    setup/machine.c setup/probe.c
-    vk/barriers.c vk/brackets.c vk/courier.c vk/device.c vk/halves.c vk/image.c vk/instance.c
-    vk/semaphores.c vk/side.c vk/storage.c vk/submit.c vk/use.c)
+    setup/machine.c setup/needs.c setup/probe.c
+    vk/adopt.c vk/adopt_semaphore.c vk/barriers.c vk/blocks.c vk/brackets.c vk/courier.c
+    vk/device.c vk/halves.c vk/image.c vk/instance.c vk/semaphores.c vk/side.c vk/storage.c
+    vk/submit.c vk/use.c)
 viaduct_configure(viaduct_objects)
 
 set(dependencies Threads::Threads ${CMAKE_DL_LIBS})
 if(VIADUCT_WITH_CUDA)
     target_sources(viaduct_objects PRIVATE
         interop/cuda.c interop/cuda_driver.c interop/cuda_image.c interop/cuda_import.c
-        interop/cuda_registration.c)
-    list(APPEND dependencies CUDA::cudart_static)
+        interop/cuda_registration.c module/cuda_loader.c)
 else()
     target_sources(viaduct_objects PRIVATE interop/cuda_absent.c)
 endif()
@@ -38,4 +41,4 @@ viaduct_configure(viaduct_static)
 set_target_properties(viaduct_static PROPERTIES OUTPUT_NAME viaduct)
 target_link_libraries(viaduct_static PRIVATE ${dependencies})
 target_include_directories(viaduct_static INTERFACE
-    $<TARGET_PROPERTY:viaduct,INTERFACE_INCLUDE_DIRECTORIES>)
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

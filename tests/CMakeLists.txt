@@ -41,3 +41,11 @@ foreach(script ${scripts})
     string(REPLACE test_ command. name ${name})
     viaduct_test(${name} ${VIADUCT_PYTEST} -q -rs -p no:cacheprovider ${script})
 endforeach()
+
+if(NOT VIADUCT_SANITIZE)
+    list(APPEND environment VIADUCT_BUILD=${PROJECT_BINARY_DIR})
+    viaduct_test(package ${VIADUCT_PYTEST} -q -rs -p no:cacheprovider
+                 ${CMAKE_CURRENT_SOURCE_DIR}/package)
+    add_library(viaduct_consumer OBJECT package/consumer.c)
+    viaduct_configure(viaduct_consumer)
+endif()

@@ -4,6 +4,7 @@
 #include "particles/galaxies.h"
 #include "particles/palette.h"
 #include "particles/simulation.h"
+#include "particles/user_step.h"
 #include "stage.h"
 #include "support/common.h"
 
@@ -32,6 +33,7 @@ typedef struct run {
     particle_file file;
     stage stage;
     simulation simulation;
+    user_step user_step;
     via_points_desc points;
     bool moving;
     double first_energy;
@@ -126,6 +128,8 @@ static via_status set_up(run *run, uint64_t count, scene *scene)
     VIA_TRY(simulation_create(run->stage.bridge, scene, &bulk, &run->simulation));
     frame_bulk(run, &bulk);
 
+    if (run->options->kernel)
+        VIA_TRY(user_step_open(run->options->kernel, &run->simulation, &run->user_step));
     console_explain_fallback(run->stage.bridge);
     if (!run->moving)
         return VIA_OK;
@@ -141,7 +145,8 @@ static via_status play(run *run)
     stage_start(&run->stage);
     while (stage_next_frame(&run->stage)) {
         if (run->moving && !run->stage.paused) {
-            VIA_TRY(simulation_step(&run->simulation));
+            VIA_TRY(run->options->kernel ? user_step_run(&run->user_step, &run->simulation)
+                                         : simulation_step(&run->simulation));
             VIA_TRY(simulation_paint(&run->simulation));
         }
         VIA_TRY(via_view_draw(run->stage.view, &frame));
@@ -151,8 +156,9 @@ static via_status play(run *run)
 
 static via_status report(const run *run)
 {
+    bool gravity = run->moving && !run->options->kernel;
     double energy = 0;
-    if (run->moving)
+    if (gravity)
         VIA_TRY(simulation_energy(&run->simulation, &energy));
     double change = fabs(energy - run->first_energy);
     double drift = change > 0 ? change / fabs(run->first_energy) : change;
@@ -160,13 +166,13 @@ static via_status report(const run *run)
 
     if (!run->options->json) {
         stage_print(&run->stage, run->points.count);
-        if (run->moving)
+        if (gravity)
             printf("energy drift: %.2g%%, with a time step of %.3g\n", 100 * drift, time_step);
         return VIA_OK;
     }
 
     cJSON *object = stage_json(&run->stage, run->points.count);
-    if (run->moving) {
+    if (gravity) {
         cJSON_AddNumberToObject(object, "energy_drift", drift);
         cJSON_AddNumberToObject(object, "time_step", time_step);
     }

@@ -100,6 +100,7 @@ typedef struct via_counters {
     uint64_t bytes_copied;       /* by the transport, to move contents between the sides */
     uint64_t live_resources;     /* at present */
     uint64_t deferred_resources; /* at present: destroyed, and not yet freed */
+    uint64_t imports;            /* of memory into CUDA */
 } via_counters;
 
 /* Pairs the devices by UUID and creates a bridge. `desc` may be NULL for all defaults. A choice

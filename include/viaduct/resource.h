@@ -23,13 +23,16 @@ typedef enum via_usage {
     VIA_USAGE_INDIRECT = 1 << 4,
     VIA_USAGE_SAMPLED = 1 << 5,
     VIA_USAGE_TARGET = 1 << 6, /* a colour or depth attachment */
+    VIA_USAGE_SHARED =
+        1 << 7, /* it can be sent to another process; alone, it adds to the default */
 } via_usage;
 
 typedef struct via_buffer_desc {
     size_t struct_size;
-    size_t size;       /* bytes; required */
-    const char *label; /* for messages; the first 63 bytes are copied */
-    uint32_t usage;    /* via_usage bits; default: all that apply to buffers */
+    size_t size;        /* bytes; required */
+    const char *label;  /* for messages; the first 63 bytes are copied */
+    uint32_t usage;     /* via_usage bits; default: all that apply to buffers */
+    uint32_t api_usage; /* more VkBufferUsageFlags, such as the one for device addresses */
 } via_buffer_desc;
 
 /* What an access does to the contents. */
@@ -78,6 +81,7 @@ typedef struct via_resource_info {
     uint32_t height;
     uint32_t depth;
     uint32_t levels;
+    uint32_t api_usage;
 } via_resource_info;
 
 /* Creates an idle buffer that reads as zeros.
@@ -88,6 +92,9 @@ via_status via_buffer_create(via_bridge *bridge, const via_buffer_desc *desc, vi
  * via_bridge_collect). A zero handle is accepted.
  * Errors: VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_RING_SLOT. */
 via_status via_resource_destroy(via_bridge *bridge, via_resource resource);
+
+/* Waits until the last access that has ended has also finished. Errors: VIA_ERROR_TIMEOUT. */
+via_status via_resource_wait(via_bridge *bridge, via_resource resource);
 
 via_status via_resource_get_info(via_bridge *bridge, via_resource resource,
                                  const via_resource_info **info);

@@ -12,10 +12,12 @@
 #ifndef VIADUCT_VIADUCT_H
 #define VIADUCT_VIADUCT_H
 
+#include <viaduct/adopt.h>
 #include <viaduct/base.h>
 #include <viaduct/bridge.h>
 #include <viaduct/compute.h>
 #include <viaduct/image.h>
+#include <viaduct/link.h>
 #include <viaduct/machine.h>
 #include <viaduct/resource.h>
 #include <viaduct/ring.h>

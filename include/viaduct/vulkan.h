@@ -36,7 +36,44 @@ typedef struct via_vk_desc {
     via_vk_lock_function lock_queue; /* called round via_vk_submit's vkQueueSubmit; optional */
     via_vk_lock_function unlock_queue;
     void *lock_user;
+    bool device_address; /* the adopted device has the bufferDeviceAddress feature on */
 } via_vk_desc;
+
+/* What a device needs for a bridge to adopt it. Its instance needs only Vulkan 1.2. */
+typedef struct via_vk_needs {
+    VkPhysicalDevice physical_device;
+    const char *const *device_extensions; /* static storage */
+    uint32_t device_extension_count;
+    uint32_t graphics_family;
+    uint32_t copy_family; /* a queue of this is optional, and is the copy lane */
+    VkPhysicalDeviceVulkan12Features features;
+    via_compute compute; /* what the bridge will choose */
+    via_transport transport;
+    uint64_t reserved[8];
+} via_vk_needs;
+
+/* One of the engine's buffers or images, bound to its memory. */
+typedef struct via_vk_object_desc {
+    size_t struct_size;
+    VkBuffer buffer;
+    const VkBufferCreateInfo *buffer_info; /* as it was created, with its pNext chain */
+    VkImage image;
+    const VkImageCreateInfo *image_info;
+    VkImageLayout layout; /* that the whole image is in */
+    VkDeviceMemory memory;
+    VkDeviceSize memory_size; /* of the whole allocation */
+    VkDeviceSize offset;
+    bool dedicated; /* it was allocated with VkMemoryDedicatedAllocateInfo */
+    void *mapped;   /* for the CPU side: the host's address of the memory's first byte */
+    const char *label;
+} via_vk_object_desc;
+
+typedef struct via_vk_semaphore_desc {
+    size_t struct_size;
+    VkSemaphore semaphore; /* with CUDA, exportable as an opaque fd; nothing may be pending on it */
+    VkSemaphoreType type;
+    const char *label;
+} via_vk_semaphore_desc;
 
 /* Owned by the bridge and constant for its lifetime. Later releases may add fields. */
 typedef struct via_vk_info {
@@ -116,6 +153,22 @@ typedef struct via_vk_submit_desc {
     uint32_t signal_count;
     VkFence fence;
 } via_vk_submit_desc;
+
+/* Asks which of an instance's devices a bridge would take, and what to enable on it. `desc->vulkan`
+ * has the instance, and may name the physical device. Errors: those of via_bridge_create. */
+via_status via_vk_query_needs(const via_bridge_desc *desc, via_vk_needs *needs);
+
+/* Makes the engine's object an idle resource. It stays the engine's, and must live until the
+ * resource is destroyed and its work has finished (see via_resource_wait). Kernels see its present
+ * contents only if its first access is a use by graphics, on the queue that has it. A block of
+ * memory is imported once, however many resources lie in it. Errors: VIA_ERROR_NOT_EXPORTABLE,
+ * VIA_ERROR_OUT_OF_RANGE, VIA_ERROR_UNSUPPORTED_FORMAT, VIA_ERROR_UNSUPPORTED. */
+via_status via_vk_adopt(via_bridge *bridge, const via_vk_object_desc *desc, via_resource *resource);
+
+/* The semaphore stays the engine's, and must outlive the handle. See <viaduct/adopt.h>.
+ * Errors: VIA_ERROR_UNSUPPORTED. */
+via_status via_vk_adopt_semaphore(via_bridge *bridge, const via_vk_semaphore_desc *desc,
+                                  via_semaphore *semaphore);
 
 /* NULL unless `bridge` is a Vulkan bridge. */
 const via_vk_info *via_vk_get_info(const via_bridge *bridge);

@@ -5,6 +5,7 @@
 #include "vk/storage.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct external_side {
     via_gl_side base;
@@ -37,13 +38,14 @@ static via_status finish_import(const via_gl_table *gl, via_os_handle *handle, c
     return status;
 }
 
-static via_status build_resource(via_gl_side *base, via_record *record)
+static via_status build_resource(via_gl_side *base, via_record *record,
+                                 const via_foreign_memory *foreign)
 {
     const external_side *side = (external_side *)base;
     const via_gl_table *gl = base->gl;
     external_resource *resource = record->storage;
     via_vk_storage *storage = &resource->storage;
-    VIA_TRY(via_vk_storage_create(&side->device, &record->info, side->memory, storage));
+    VIA_TRY(via_vk_storage_create(&side->device, &record->info, side->memory, foreign, storage));
     VIA_TRY(via_vk_storage_share(&side->device, base->bridge->compute, &record->info, storage,
                                  record->levels));
 
@@ -51,16 +53,17 @@ static via_status build_resource(via_gl_side *base, via_record *record)
     VIA_TRY(via_vk_storage_export(&side->device, storage, &handle));
     gl->CreateMemoryObjectsEXT(1, &resource->memory);
     gl->MemoryObjectParameterivEXT(resource->memory, GL_DEDICATED_MEMORY_OBJECT_EXT,
-                                   &(GLint){GL_TRUE});
+                                   &(GLint){!storage->suballocated});
     gl->ImportMemoryFdEXT(resource->memory, storage->memory_size, GL_HANDLE_TYPE_OPAQUE_FD_EXT,
                           handle.fd);
     VIA_TRY(finish_import(gl, &handle, "glImportMemoryFdEXT"));
 
-    return via_gl_object_create(gl, &record->info, resource->memory, storage->host != NULL,
-                                &resource->base.object);
+    via_gl_memory memory = {resource->memory, foreign ? foreign->offset : 0, storage->host != NULL};
+    return via_gl_object_create(gl, &record->info, memory, &resource->base.object);
 }
 
-static via_status resource_create(via_graphics_side *side, via_record *record, const void *origin)
+static via_status resource_create(via_graphics_side *side, via_record *record,
+                                  const via_origin *origin)
 {
     return via_gl_resource_create(side, record, origin, sizeof(external_resource), build_resource);
 }
@@ -76,6 +79,14 @@ static void resource_destroy(via_graphics_side *base, via_record *record)
         side->base.gl->DeleteMemoryObjectsEXT(1, &resource->memory);
     via_vk_storage_destroy(&side->device, &resource->storage);
     free(resource);
+}
+
+static via_status export_memory(via_graphics_side *side, const via_record *record,
+                                via_foreign_memory *memory)
+{
+    const via_vk_storage *storage = &((const external_resource *)record->storage)->storage;
+    memory->size = storage->memory_size;
+    return via_vk_storage_export(&((external_side *)side)->device, storage, &memory->handle);
 }
 
 /* What a semaphore operation must list. */
@@ -193,7 +204,7 @@ static via_status import_semaphores(external_side *side, bool timelines)
 
     for (uint32_t i = 0; i < VIA_TIMELINES; i++) {
         via_os_handle handle = VIA_NO_OS_HANDLE;
-        VIA_TRY(via_vk_semaphores_export(&side->semaphores, i, &handle));
+        VIA_TRY(via_vk_semaphore_export(&side->device, side->semaphores.handles[i], &handle));
         if (timelines)
             gl->SemaphoreParameterivNV(side->imported[i], GL_SEMAPHORE_TYPE_NV,
                                        &(GLint){GL_SEMAPHORE_TYPE_TIMELINE_NV});
@@ -206,7 +217,7 @@ static via_status import_semaphores(external_side *side, bool timelines)
 #define COMMON_OPS                                                                                 \
     .graphics.destroy = destroy, .graphics.check_thread = via_gl_side_check_thread,                \
     .graphics.image_check = image_check, .graphics.resource_create = resource_create,              \
-    .graphics.resource_destroy = resource_destroy
+    .graphics.resource_destroy = resource_destroy, .graphics.export_memory = export_memory
 
 static const via_gl_ops shared_ops = {
     COMMON_OPS,
@@ -236,6 +247,9 @@ via_status via_gl_external_create(via_bridge *bridge, const via_gl_context *cont
     external_side *side = (external_side *)bridge->graphics;
     side->memory = VIA_VK_EXPORTED | VIA_VK_FOR_OPENGL | (shared ? 0U : VIA_VK_HOST_MAPPED);
     bridge->ledger.instant = !shared;
+    bridge->graphics->exports = true;
+    memcpy(bridge->graphics->uuids, device->uuid, VIA_UUID_SIZE);
+    memcpy(bridge->graphics->uuids + VIA_UUID_SIZE, device->driver_uuid, VIA_UUID_SIZE);
 
     VIA_TRY(via_vk_device_open(instance, &(via_vk_desc){0}, device, &side->device));
     if (!shared)

@@ -10,7 +10,7 @@ static uint32_t limit_of(const via_gl_table *gl, GLenum name)
 via_status via_gl_check_image(const via_gl_table *gl, const via_resource_info *info)
 {
     const via_format_info *format = via_format_get_info(info->format);
-    if (format->blue_first && info->usage != VIA_USAGE_SAMPLED)
+    if (format->blue_first && (info->usage & (VIA_USAGE_STORAGE | VIA_USAGE_TARGET)))
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT, "OpenGL can only sample blue-first images");
     if (format->type == VIA_CHANNEL_DEPTH && info->shape == VIA_SHAPE_3D)
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT, "OpenGL has no 3D depth textures");
@@ -72,17 +72,18 @@ static void create_texture(const via_gl_table *gl, const via_resource_info *info
 }
 
 via_status via_gl_object_create(const via_gl_table *gl, const via_resource_info *info,
-                                GLuint memory, bool linear, via_gl_object *object)
+                                via_gl_memory memory, via_gl_object *object)
 {
     object->target = via_gl_target_of(info->shape);
     if (object->target != 0) {
-        create_texture(gl, info, memory, linear, object);
+        create_texture(gl, info, memory.name, memory.linear, object);
         return via_gl_check(gl, "allocating an OpenGL texture");
     }
 
     gl->CreateBuffers(1, &object->name);
-    if (memory)
-        gl->NamedBufferStorageMemEXT(object->name, (GLsizeiptr)info->size, memory, 0);
+    if (memory.name)
+        gl->NamedBufferStorageMemEXT(object->name, (GLsizeiptr)info->size, memory.name,
+                                     memory.offset);
     else
         gl->NamedBufferData(object->name, (GLsizeiptr)info->size, NULL, GL_DYNAMIC_COPY);
     return via_gl_check(gl, "allocating an OpenGL buffer");

@@ -9,11 +9,17 @@ typedef struct via_gl_object {
     GLenum target; /* 0 for a buffer */
 } via_gl_object;
 
+typedef struct via_gl_memory {
+    GLuint name;     /* 0 for storage that OpenGL allocates */
+    GLuint64 offset; /* of a buffer */
+    bool linear;
+} via_gl_memory;
+
 via_status via_gl_check_image(const via_gl_table *gl, const via_resource_info *info);
 
-/* With a memory object that is not 0, the storage is that. Delete it after a failure too. */
+/* Delete it after a failure too. */
 via_status via_gl_object_create(const via_gl_table *gl, const via_resource_info *info,
-                                GLuint memory, bool linear, via_gl_object *object);
+                                via_gl_memory memory, via_gl_object *object);
 void via_gl_object_delete(const via_gl_table *gl, via_gl_object object);
 
 /* Fills all but the label. It raises no OpenGL error. */

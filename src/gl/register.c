@@ -54,7 +54,7 @@ static via_status describe(via_gl_side *side, via_gl_object object, const char *
         return VIA_OK;
 
     via_image_desc desc = {sizeof desc, info->shape,  info->format, info->width, info->height,
-                           info->depth, info->levels, info->usage,  label};
+                           info->depth, info->levels, info->usage,  label,       0};
     return via_image_describe(side->bridge, &desc, info, NULL);
 }
 
@@ -79,7 +79,7 @@ static via_status register_object(via_bridge *bridge, const via_gl_object_desc *
     VIA_FORMAT(label, "OpenGL object %u", desc.name);
     VIA_TRY(check_unregistered(bridge, object));
     VIA_TRY(describe(side, object, desc.label ? desc.label : label, &info));
-    VIA_TRY(via_record_create(bridge, &info, &object, &record));
+    VIA_TRY(via_record_create(bridge, &info, &(via_origin){.object = &object}, &record));
     *resource = record->handle;
     return VIA_OK;
 }
@@ -117,7 +117,7 @@ static via_status register_again(via_bridge *bridge, via_resource resource)
     via_resource_info info;
     via_record *successor = NULL;
     VIA_TRY(describe(side, own->object, record->label, &info));
-    VIA_TRY(via_record_create(bridge, &info, &own->object, &successor));
+    VIA_TRY(via_record_create(bridge, &info, &(via_origin){.object = &own->object}, &successor));
     via_record_replace(bridge, record, successor);
     return VIA_OK;
 }

@@ -21,7 +21,7 @@ static via_status image_check(via_graphics_side *base, const via_resource_info *
     via_gl_object object = {0};
     via_registration *registration = NULL;
     via_gl_errors errors = via_gl_take_errors(side->gl);
-    via_status status = via_gl_object_create(side->gl, &sample, 0, false, &object);
+    via_status status = via_gl_object_create(side->gl, &sample, (via_gl_memory){0}, &object);
     if (status == VIA_OK)
         status =
             compute->ops->registration->add(compute, object.name, object.target, &registration);
@@ -36,18 +36,21 @@ static via_status image_check(via_graphics_side *base, const via_resource_info *
     return status;
 }
 
-static via_status build_resource(via_gl_side *side, via_record *record)
+static via_status build_resource(via_gl_side *side, via_record *record,
+                                 const via_foreign_memory *foreign)
 {
+    (void)foreign;
     via_compute_side *compute = side->bridge->compute;
     registered_resource *resource = record->storage;
     via_gl_object *object = &resource->base.object;
     if (!resource->base.borrowed)
-        VIA_TRY(via_gl_object_create(side->gl, &record->info, 0, false, object));
+        VIA_TRY(via_gl_object_create(side->gl, &record->info, (via_gl_memory){0}, object));
     return compute->ops->registration->add(compute, object->name, object->target,
                                            &resource->registration);
 }
 
-static via_status resource_create(via_graphics_side *side, via_record *record, const void *origin)
+static via_status resource_create(via_graphics_side *side, via_record *record,
+                                  const via_origin *origin)
 {
     return via_gl_resource_create(side, record, origin, sizeof(registered_resource),
                                   build_resource);

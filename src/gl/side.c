@@ -43,9 +43,10 @@ via_status via_gl_side_abandon(via_graphics_side *base, const via_ledger *ledger
     return ((via_gl_side *)base)->context.handle ? via_gl_side_finish(base) : VIA_OK;
 }
 
-via_status via_gl_resource_create(via_graphics_side *base, via_record *record, const void *origin,
-                                  size_t size,
-                                  via_status (*build)(via_gl_side *side, via_record *record))
+via_status via_gl_resource_create(via_graphics_side *base, via_record *record,
+                                  const via_origin *origin, size_t size,
+                                  via_status (*build)(via_gl_side *side, via_record *record,
+                                                      const via_foreign_memory *foreign))
 {
     via_gl_side *side = (via_gl_side *)base;
     if (record->info.size > side->bridge->info.compute_memory)
@@ -56,12 +57,15 @@ via_status via_gl_resource_create(via_graphics_side *base, via_record *record, c
     via_gl_resource *resource = calloc(1, size);
     if (!resource)
         return VIA_NO_MEMORY("a resource");
-    if (origin)
-        *resource = (via_gl_resource){*(const via_gl_object *)origin, true};
+    if (origin && origin->object)
+        *resource = (via_gl_resource){*(const via_gl_object *)origin->object, true};
     record->storage = resource;
 
     via_gl_errors errors = via_gl_take_errors(side->gl);
-    via_status status = build(side, record);
+    via_status status = build(side, record, origin ? origin->memory : NULL);
+    if (status == VIA_OK && !resource->borrowed && side->gl->ObjectLabel)
+        side->gl->ObjectLabel(resource->object.target ? GL_TEXTURE : GL_BUFFER,
+                              resource->object.name, -1, record->label);
     via_gl_return_errors(side->gl, errors);
     return status;
 }

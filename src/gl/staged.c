@@ -19,13 +19,15 @@ static void transfer(via_gl_side *side, const via_record *record, bool to_mirror
     side->bridge->counters.bytes_copied += record->info.size;
 }
 
-static via_status build_resource(via_gl_side *side, via_record *record)
+static via_status build_resource(via_gl_side *side, via_record *record,
+                                 const via_foreign_memory *foreign)
 {
+    (void)foreign;
     via_gl_resource *resource = record->storage;
     if (posix_memalign(&record->mirror, (size_t)sysconf(_SC_PAGESIZE), record->info.size) != 0)
         return VIA_NO_MEMORY("its mirror");
     if (!resource->borrowed)
-        return via_gl_object_create(side->gl, &record->info, 0, false, &resource->object);
+        return via_gl_object_create(side->gl, &record->info, (via_gl_memory){0}, &resource->object);
 
     if (resource->object.target == GL_RENDERBUFFER && !side->gl->CopyImageSubData)
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
@@ -35,7 +37,8 @@ static via_status build_resource(via_gl_side *side, via_record *record)
     return via_gl_check(side->gl, "reading its contents");
 }
 
-static via_status resource_create(via_graphics_side *side, via_record *record, const void *origin)
+static via_status resource_create(via_graphics_side *side, via_record *record,
+                                  const via_origin *origin)
 {
     return via_gl_resource_create(side, record, origin, sizeof(via_gl_resource), build_resource);
 }

@@ -1,5 +1,6 @@
 /* The public calls that hand resources to OpenGL and take them back. */
 #include "gl/side.h"
+#include "interop/trace.h"
 
 static const via_gl_ops *ops_of(const via_gl_side *side)
 {
@@ -44,7 +45,8 @@ via_status via_gl_begin(via_bridge *bridge, const via_access *accesses, uint32_t
                         via_gl_use *use)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, begin(bridge, accesses, count, use));
+    via_trace_begin(__func__);
+    return via_bridge_leave(bridge, via_trace_end(begin(bridge, accesses, count, use)));
 }
 
 static via_status end(via_bridge *bridge, via_gl_use use)
@@ -61,7 +63,8 @@ static via_status end(via_bridge *bridge, via_gl_use use)
 via_status via_gl_end(via_bridge *bridge, via_gl_use use)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, end(bridge, use));
+    via_trace_begin(__func__);
+    return via_bridge_leave(bridge, via_trace_end(end(bridge, use)));
 }
 
 via_status via_gl_forget_context(via_bridge *bridge)

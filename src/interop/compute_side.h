@@ -47,13 +47,16 @@ typedef struct via_registration_ops {
 /* Absent on a side that cannot import. An import that succeeds takes the handle over. */
 typedef struct via_import_ops {
     via_status (*memory)(via_compute_side *side, via_os_handle *handle, uint64_t size,
-                         via_imported_memory **memory);
+                         bool dedicated, via_imported_memory **memory);
     void (*memory_destroy)(via_compute_side *side, via_imported_memory *memory);
     /* The caller frees `pointer` with the side's memory_destroy, before the import. */
     via_status (*buffer)(via_compute_side *side, via_imported_memory *memory, size_t size,
                          void **pointer);
-    via_status (*image)(via_compute_side *side, via_imported_memory *memory,
+    via_status (*image)(via_compute_side *side, via_imported_memory *memory, uint64_t offset,
                         const via_resource_info *info, via_mapping *levels);
+    /* The other way round, for an allocation of the caller's. */
+    via_status (*export_memory)(via_compute_side *side, void *base, size_t size,
+                                via_os_handle *handle);
 
     via_status (*semaphore)(via_compute_side *side, via_os_handle *handle, bool timeline,
                             via_imported_semaphore **semaphore);
@@ -103,6 +106,7 @@ typedef struct via_compute_ops {
     const via_image_ops *image;
     const via_import_ops *import;
     const via_registration_ops *registration;
+    const struct via_loader_ops *loader; /* absent on a side that loads no modules */
 } via_compute_ops;
 
 struct via_compute_side {
@@ -110,6 +114,7 @@ struct via_compute_side {
     char name[256];
     uint32_t units;
     uint64_t memory;
+    uint64_t imports;
 };
 
 #endif

@@ -2,6 +2,7 @@
 #include "interop/cuda.h"
 
 #include "interop/cuda_driver.h"
+#include "module/loader.h"
 #include "support/common.h"
 #include "support/text.h"
 
@@ -9,14 +10,27 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* While any thread captures a graph, CUDA by default forbids other threads to allocate or query,
+ * and spoils the capture if they do. The bridge's calls touch no captured stream, so it lifts that.
+ */
+static _Thread_local unsigned depth;
+static _Thread_local CUstreamCaptureMode their_capture_mode;
+
 static via_status enter(via_compute_side *side)
 {
     const via_cuda_side *cuda = (via_cuda_side *)side;
-    return VIA_CUDA(&cuda->driver, cuCtxPushCurrent, cuda->context);
+    VIA_TRY(VIA_CUDA(&cuda->driver, cuCtxPushCurrent, cuda->context));
+    if (depth++ == 0) {
+        their_capture_mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+        (void)cuda->driver.cuThreadExchangeStreamCaptureMode(&their_capture_mode);
+    }
+    return VIA_OK;
 }
 
 static void leave(via_compute_side *side)
 {
+    if (--depth == 0)
+        (void)via_cuda_of(side)->cuThreadExchangeStreamCaptureMode(&their_capture_mode);
     (void)via_cuda_of(side)->cuCtxPopCurrent(NULL);
 }
 
@@ -226,6 +240,7 @@ static const via_compute_ops cuda_ops = {
     .host_wait = host_wait,
     .image = &via_cuda_image_ops,
     .import = &via_cuda_import_ops,
+    .loader = &via_cuda_loader_ops,
     .registration = &via_cuda_registration_ops,
 };
 

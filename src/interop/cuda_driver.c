@@ -4,28 +4,22 @@
 #include "support/common.h"
 #include "support/text.h"
 
-#include <cuda_runtime_api.h>
+#include <dlfcn.h>
 #include <string.h>
 
 /* Every function is asked for as CUDA 12.0 had it, which fixes its signature. */
 #define DRIVER_API_VERSION 12000
+#define PARAMETER_INFO_VERSION 12040
 
-static via_status load_function(const char *name, void *slot)
+/* The driver stays loaded: it does not survive being unloaded. */
+static bool find_symbol(const char *name, void *slot)
 {
-    void *function = NULL;
-#if CUDART_VERSION >= 12050
-    cudaError_t error = cudaGetDriverEntryPointByVersion(name, &function, DRIVER_API_VERSION,
-                                                         cudaEnableLegacyStream, NULL);
-#else
-    cudaError_t error = cudaGetDriverEntryPoint(name, &function, cudaEnableLegacyStream, NULL);
-#endif
-    if (error != cudaSuccess)
-        return VIA_FAIL(VIA_ERROR_NO_CUDA, "%s", cudaGetErrorName(error));
-    if (!function)
-        return VIA_FAIL(VIA_ERROR_NO_CUDA, "the driver has no %s", name);
-
-    memcpy(slot, (void *)&function, sizeof function);
-    return VIA_OK;
+    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NODELETE);
+    void *symbol = library ? dlsym(library, name) : NULL;
+    if (library)
+        (void)dlclose(library);
+    memcpy(slot, (void *)&symbol, sizeof symbol);
+    return symbol != NULL;
 }
 
 via_status via_cuda_driver_load(via_cuda_driver *driver)
@@ -39,8 +33,21 @@ via_status via_cuda_driver_load(via_cuda_driver *driver)
 #undef LIST
     };
 
-    for (size_t i = 0; i < VIA_COUNT(functions); i++)
-        VIA_TRY(load_function(functions[i].name, (char *)driver + functions[i].offset));
+    CUresult (*find)(const char *name, void *slot, int version, cuuint64_t flags, void *detail);
+    if (!find_symbol("cuGetProcAddress_v2", (void *)&find))
+        return VIA_FAIL(VIA_ERROR_NO_CUDA, "there is no NVIDIA driver for CUDA 12 or later");
+
+    memset(driver, 0, sizeof *driver);
+    for (size_t i = 0; i < VIA_COUNT(functions); i++) {
+        void *function = NULL;
+        (void)find(functions[i].name, (void *)&function, DRIVER_API_VERSION,
+                   CU_GET_PROC_ADDRESS_LEGACY_STREAM, NULL);
+        if (!function)
+            return VIA_FAIL(VIA_ERROR_NO_CUDA, "the driver has no %s", functions[i].name);
+        memcpy((char *)driver + functions[i].offset, (void *)&function, sizeof function);
+    }
+    (void)find("cuFuncGetParamInfo", (void *)&driver->parameter_info, PARAMETER_INFO_VERSION, 0,
+               NULL);
     return VIA_CUDA(driver, cuInit, 0);
 }
 
@@ -131,10 +138,12 @@ static via_status list_devices(via_cuda_facts *facts)
 void via_cuda_probe(via_cuda_facts *facts)
 {
     memset(facts, 0, sizeof *facts);
-    facts->runtime_version = CUDART_VERSION;
+    facts->runtime_version = CUDA_VERSION;
 
     int version = 0;
-    if (cudaDriverGetVersion(&version) != cudaSuccess || version == 0)
+    CUresult (*get_version)(int *version) = NULL;
+    if (!find_symbol("cuDriverGetVersion", (void *)&get_version) ||
+        get_version(&version) != CUDA_SUCCESS || version == 0)
         return;
     facts->driver_version = (uint32_t)version;
 

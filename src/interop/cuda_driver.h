@@ -1,5 +1,5 @@
-/* CUDA's driver API, reached through the Runtime so that nothing links libcuda. The driver API is
- * used because it keeps no per-thread device and no last error for a host program to trip over. */
+/* CUDA's driver API, loaded at run time, so that nothing links CUDA and a host program can bring
+ * any Runtime. It keeps no per-thread device and no last error for that program to trip over. */
 #ifndef VIA_INTEROP_CUDA_DRIVER_H
 #define VIA_INTEROP_CUDA_DRIVER_H
 
@@ -69,6 +69,20 @@ CUresult cuGraphicsGLRegisterImage(CUgraphicsResource *resource, unsigned name, 
     X(cuGraphicsResourceGetMappedMipmappedArray)                                                   \
     X(cuGraphicsSubResourceGetMappedArray)                                                         \
     X(cuExternalMemoryGetMappedMipmappedArray)                                                     \
+    X(cuThreadExchangeStreamCaptureMode)                                                           \
+    X(cuMemRetainAllocationHandle)                                                                 \
+    X(cuMemGetAddressRange)                                                                        \
+    X(cuMemExportToShareableHandle)                                                                \
+    X(cuMemRelease)                                                                                \
+    X(cuLinkCreate)                                                                                \
+    X(cuLinkAddData)                                                                               \
+    X(cuLinkComplete)                                                                              \
+    X(cuLinkDestroy)                                                                               \
+    X(cuModuleLoadDataEx)                                                                          \
+    X(cuModuleUnload)                                                                              \
+    X(cuModuleGetFunction)                                                                         \
+    X(cuModuleGetGlobal)                                                                           \
+    X(cuLaunchKernel)                                                                              \
     X(cuImportExternalMemory)                                                                      \
     X(cuExternalMemoryGetMappedBuffer)                                                             \
     X(cuDestroyExternalMemory)                                                                     \
@@ -81,6 +95,8 @@ typedef struct via_cuda_driver {
 #define VIA_DECLARE(name) __typeof__(name) *(name);
     VIA_CUDA_FUNCTIONS(VIA_DECLARE)
 #undef VIA_DECLARE
+    /* cuFuncGetParamInfo; NULL before CUDA 12.4 */
+    CUresult (*parameter_info)(CUfunction function, size_t index, size_t *offset, size_t *size);
 } via_cuda_driver;
 
 typedef struct via_cuda_side {

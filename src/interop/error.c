@@ -33,6 +33,9 @@ const char *via_status_name(via_status status)
         NAME(VIA_ERROR_LIMIT);
         NAME(VIA_ERROR_OUT_OF_RANGE);
         NAME(VIA_ERROR_INVALID_OBJECT);
+        NAME(VIA_ERROR_NOT_EXPORTABLE);
+        NAME(VIA_ERROR_BAD_MODULE);
+        NAME(VIA_ERROR_NOT_FOUND);
         NAME(VIA_ERROR_DUPLICATE_RESOURCE);
         NAME(VIA_ERROR_ALREADY_MAPPED);
         NAME(VIA_ERROR_NOT_MAPPED);
@@ -48,6 +51,11 @@ const char *via_status_name(via_status status)
         NAME(VIA_ERROR_NO_CONTEXT);
         NAME(VIA_ERROR_WRONG_CONTEXT);
         NAME(VIA_ERROR_ALREADY_REGISTERED);
+        NAME(VIA_ERROR_NOT_SIGNALLED);
+        NAME(VIA_ERROR_ALREADY_SIGNALLED);
+        NAME(VIA_ERROR_VALUE_NOT_RISING);
+        NAME(VIA_ERROR_AWAY);
+        NAME(VIA_ERROR_ALREADY_SENT);
         NAME(VIA_ERROR_NO_CUDA);
         NAME(VIA_ERROR_NO_VULKAN);
         NAME(VIA_ERROR_NO_DISPLAY);
@@ -62,6 +70,8 @@ const char *via_status_name(via_status status)
         NAME(VIA_ERROR_DEVICE_LOST);
         NAME(VIA_ERROR_DRIVER);
         NAME(VIA_ERROR_FILE);
+        NAME(VIA_ERROR_PEER_GONE);
+        NAME(VIA_ERROR_BAD_MESSAGE);
     }
     return "VIA_ERROR_UNKNOWN";
 }

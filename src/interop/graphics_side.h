@@ -4,6 +4,9 @@
 #define VIA_INTEROP_GRAPHICS_SIDE_H
 
 #include "interop/ledger.h"
+#include "interop/origin.h"
+
+#include <viaduct/machine.h>
 
 typedef struct via_graphics_side via_graphics_side;
 typedef struct via_record via_record;
@@ -21,10 +24,17 @@ typedef struct via_graphics_ops {
     via_status (*check_thread)(via_graphics_side *side);
     via_status (*image_check)(via_graphics_side *side, const via_resource_info *info);
 
-    /* Fills the record's storage, and its mirror or its levels. `origin` is the side's own account
-     * of an object to adopt, or NULL. After a failure, resource_destroy still runs. */
-    via_status (*resource_create)(via_graphics_side *side, via_record *record, const void *origin);
+    /* Fills the record's storage, and its mirror or its levels. `origin` may be NULL.
+     * After a failure, resource_destroy still runs. */
+    via_status (*resource_create)(via_graphics_side *side, via_record *record,
+                                  const via_origin *origin);
     void (*resource_destroy)(via_graphics_side *side, via_record *record);
+
+    /* The handle has ended, though the work may not have. May be absent. */
+    void (*resource_retire)(via_record *record);
+    /* Of a resource with VIA_USAGE_SHARED, on a side that `exports`. */
+    via_status (*export_memory)(via_graphics_side *side, const via_record *record,
+                                via_foreign_memory *memory);
 
     /* Present where the driver maps and unmaps, and so orders the sides itself. */
     via_status (*map)(via_graphics_side *side, const via_batch *batch, via_stream stream);
@@ -51,6 +61,8 @@ typedef struct via_graphics_ops {
 struct via_graphics_side {
     const via_graphics_ops *ops;
     char name[256];
+    bool exports;
+    uint8_t uuids[2 * VIA_UUID_SIZE]; /* of the device and the driver that export */
 };
 
 static inline via_status via_graphics_check_thread(via_graphics_side *side)

@@ -27,8 +27,7 @@ void via_handles_destroy(via_handles *handles)
 static via_status add_free_slot(via_handles *handles)
 {
     if (handles->count > INDEX_MASK)
-        return VIA_FAIL(VIA_ERROR_LIMIT, "a bridge holds at most %u resources and rings",
-                        INDEX_MASK + 1);
+        return VIA_FAIL(VIA_ERROR_LIMIT, "a bridge holds at most %u handles", INDEX_MASK + 1);
 
     if (handles->count == handles->capacity) {
         uint32_t capacity = VIA_MAX(FIRST_CAPACITY, 2 * handles->capacity);
@@ -61,7 +60,8 @@ via_status via_handles_add(via_handles *handles, via_kind kind, void *object, ui
 
 via_status via_handles_find(const via_handles *handles, via_kind kind, uint64_t id, void **object)
 {
-    const char *noun = kind == VIA_KIND_RING ? "ring" : "resource";
+    static const char *const nouns[] = {"", "resource", "ring", "semaphore", "module", "link"};
+    const char *noun = nouns[kind];
     uint64_t owner = id >> VIA_OWNER_SHIFT;
     uint32_t generation = (uint32_t)(id >> INDEX_BITS) & GENERATION_MASK;
     uint32_t index = (uint32_t)id & INDEX_MASK;

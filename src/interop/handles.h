@@ -9,7 +9,10 @@
 typedef enum via_kind {
     VIA_KIND_FREE,
     VIA_KIND_RESOURCE,
-    VIA_KIND_RING,
+    VIA_KIND_RING, /* this and the rest are attachments */
+    VIA_KIND_SEMAPHORE,
+    VIA_KIND_MODULE,
+    VIA_KIND_LINK,
 } via_kind;
 
 typedef struct via_handle_slot {

@@ -5,7 +5,7 @@
 #include "support/descriptor.h"
 #include "support/text.h"
 
-#define IMAGE_USAGES (VIA_USAGE_SAMPLED | VIA_USAGE_STORAGE | VIA_USAGE_TARGET)
+#define IMAGE_USAGES (VIA_USAGE_SAMPLED | VIA_USAGE_STORAGE | VIA_USAGE_TARGET | VIA_USAGE_SHARED)
 #define LONGEST_SIDE (1U << (VIA_MAX_LEVELS - 1))
 
 static via_status read_desc(const via_image_desc *desc, via_resource_info *info)
@@ -17,7 +17,9 @@ static via_status read_desc(const via_image_desc *desc, via_resource_info *info)
     uint32_t default_depth = image.shape == VIA_SHAPE_CUBE ? VIA_CUBE_FACES : 1;
     *info = (via_resource_info){
         .label = image.label ? image.label : "unnamed image",
-        .usage = image.usage ? image.usage : VIA_USAGE_SAMPLED,
+        .usage =
+            image.usage | ((image.usage & ~(uint32_t)VIA_USAGE_SHARED) ? 0 : VIA_USAGE_SAMPLED),
+        .api_usage = image.api_usage,
         .shape = image.shape ? image.shape : VIA_SHAPE_2D,
         .format = image.format ? image.format : VIA_FORMAT_RGBA8_UNORM,
         .width = image.width,
@@ -57,6 +59,9 @@ static via_status check_support(via_bridge *bridge, const via_resource_info *inf
 {
     if (via_format_get_info(info->format)->channels == 3)
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT, "CUDA's arrays have 1, 2 or 4 channels");
+    if ((info->usage & VIA_USAGE_SHARED) && via_format_get_info(info->format)->blue_first)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
+                        "the other process may use OpenGL, which stores red first");
     VIA_TRY(bridge->compute->ops->image->check(bridge->compute, info));
     return bridge->graphics->ops->image_check(bridge->graphics, info);
 }

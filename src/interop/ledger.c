@@ -8,13 +8,21 @@
 
 typedef via_status (*entry_rule)(const via_entry *entry, bool by_ring);
 
+static via_status must_be_idle(const via_entry *entry)
+{
+    static const via_status refusals[] = {
+        [VIA_STATE_MAPPED] = VIA_ERROR_STILL_MAPPED,
+        [VIA_STATE_IN_GRAPHICS] = VIA_ERROR_IN_GRAPHICS,
+        [VIA_STATE_AWAY] = VIA_ERROR_AWAY,
+    };
+    return refusals[entry->state];
+}
+
 static via_status may_map(const via_entry *entry, bool by_ring)
 {
     if (entry->role != VIA_ROLE_PLAIN && !by_ring)
         return VIA_ERROR_RING_SLOT;
-    if (entry->state == VIA_STATE_MAPPED)
-        return VIA_ERROR_ALREADY_MAPPED;
-    return entry->state == VIA_STATE_IN_GRAPHICS ? VIA_ERROR_IN_GRAPHICS : VIA_OK;
+    return entry->state == VIA_STATE_MAPPED ? VIA_ERROR_ALREADY_MAPPED : must_be_idle(entry);
 }
 
 static via_status may_unmap(const via_entry *entry, bool by_ring)
@@ -22,13 +30,6 @@ static via_status may_unmap(const via_entry *entry, bool by_ring)
     if (entry->role != VIA_ROLE_PLAIN && !by_ring)
         return VIA_ERROR_RING_SLOT;
     return entry->state == VIA_STATE_MAPPED ? VIA_OK : VIA_ERROR_NOT_MAPPED;
-}
-
-static via_status must_be_idle(const via_entry *entry)
-{
-    if (entry->state == VIA_STATE_MAPPED)
-        return VIA_ERROR_STILL_MAPPED;
-    return entry->state == VIA_STATE_IN_GRAPHICS ? VIA_ERROR_IN_GRAPHICS : VIA_OK;
 }
 
 static via_status may_begin(const via_entry *entry, bool by_ring)
@@ -39,7 +40,24 @@ static via_status may_begin(const via_entry *entry, bool by_ring)
 
 via_status via_ledger_check_destroy(const via_entry *entry, bool by_ring)
 {
-    return entry->role != VIA_ROLE_PLAIN && !by_ring ? VIA_ERROR_RING_SLOT : must_be_idle(entry);
+    if (entry->role != VIA_ROLE_PLAIN && !by_ring)
+        return VIA_ERROR_RING_SLOT;
+    return entry->state == VIA_STATE_AWAY ? VIA_OK : must_be_idle(entry);
+}
+
+via_status via_ledger_give(via_entry *entry)
+{
+    VIA_TRY(must_be_idle(entry));
+    entry->state = VIA_STATE_AWAY;
+    return VIA_OK;
+}
+
+bool via_ledger_receive(via_entry *entry)
+{
+    if (entry->state != VIA_STATE_AWAY)
+        return false;
+    entry->state = VIA_STATE_IDLE;
+    return true;
 }
 
 static via_status check_batch(const via_batch *batch, entry_rule rule, via_plan *plan)

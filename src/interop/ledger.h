@@ -28,6 +28,7 @@ typedef enum via_state {
     VIA_STATE_IDLE,
     VIA_STATE_MAPPED,
     VIA_STATE_IN_GRAPHICS,
+    VIA_STATE_AWAY, /* another process has it, or is about to */
 } via_state;
 
 typedef enum via_role {
@@ -120,6 +121,10 @@ void via_ledger_create(via_ledger *ledger, via_entry *entry);
 
 /* Enters a resource whose contents graphics already has. */
 void via_ledger_adopt(via_entry *entry);
+
+/* To and from another process. The second is false unless the resource was away. */
+via_status via_ledger_give(via_entry *entry);
+bool via_ledger_receive(via_entry *entry);
 
 via_status via_ledger_check_destroy(const via_entry *entry, bool by_ring);
 

@@ -1,5 +1,6 @@
 #include "interop/lifetime.h"
 
+#include "interop/attachment.h"
 #include "interop/compute.h"
 #include "interop/resource.h"
 #include "interop/timelines.h"
@@ -27,10 +28,7 @@ via_status via_bridge_start(via_bridge *bridge)
 
 static void free_contents(via_bridge *bridge)
 {
-    for (uint32_t i = 0; i < bridge->handles.count; i++) {
-        if (bridge->handles.slots[i].kind == VIA_KIND_RING)
-            free(bridge->handles.slots[i].object);
-    }
+    via_attachments_destroy(bridge);
     via_records_destroy(bridge);
     via_compute_destroy_owned(bridge);
     via_timelines_destroy(bridge);
@@ -45,6 +43,7 @@ void via_bridge_free(via_bridge *bridge)
 {
     via_compute_side *compute = bridge->compute;
     if (compute) {
+        via_attachments_stop(bridge);
         bool entered = compute->ops->enter(compute) == VIA_OK;
         free_contents(bridge);
         if (entered)

@@ -3,6 +3,7 @@
 #include "interop/refusal.h"
 #include "interop/staging.h"
 #include "interop/timelines.h"
+#include "interop/trace.h"
 
 via_status via_map_batch(via_bridge *bridge, via_stream stream, via_mapping *mappings)
 {
@@ -93,7 +94,8 @@ via_status via_map(via_bridge *bridge, const via_access *accesses, uint32_t coun
                    via_stream stream, via_mapping *mappings)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, map(bridge, accesses, count, stream, mappings));
+    via_trace_begin(__func__);
+    return via_bridge_leave(bridge, via_trace_end(map(bridge, accesses, count, stream, mappings)));
 }
 
 static via_status unmap(via_bridge *bridge, const via_resource *resources, uint32_t count,
@@ -110,5 +112,6 @@ via_status via_unmap(via_bridge *bridge, const via_resource *resources, uint32_t
                      via_stream stream)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, unmap(bridge, resources, count, stream));
+    via_trace_begin(__func__);
+    return via_bridge_leave(bridge, via_trace_end(unmap(bridge, resources, count, stream)));
 }

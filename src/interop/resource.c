@@ -93,11 +93,20 @@ static via_status describe_levels(via_record *record)
     return VIA_OK;
 }
 
-static via_status build_record(via_bridge *bridge, via_record *record, const void *origin)
+static via_status build_record(via_bridge *bridge, via_record *record, const via_origin *origin)
 {
     VIA_TRY(via_graphics_check_thread(bridge->graphics));
     VIA_TRY(via_records_collect(bridge));
+    if ((record->info.usage & VIA_USAGE_SHARED) && !bridge->graphics->exports)
+        return VIA_FAIL(
+            VIA_ERROR_UNSUPPORTED,
+            "VIA_USAGE_SHARED needs the external transport, with CUDA or on a software renderer");
     VIA_TRY(describe_levels(record));
+    if (origin && origin->memory && origin->memory->pointer) {
+        record->borrows_pointer = true;
+        record->levels->pointer = origin->memory->pointer;
+    }
+
     VIA_TRY(via_handles_add(&bridge->handles, VIA_KIND_RESOURCE, record, &record->handle.id));
     VIA_TRY(bridge->graphics->ops->resource_create(bridge->graphics, record, origin));
     if (bridge->ledger.two_copies)
@@ -111,8 +120,8 @@ static via_status build_record(via_bridge *bridge, via_record *record, const voi
     return VIA_OK;
 }
 
-via_status via_record_create(via_bridge *bridge, const via_resource_info *info, const void *origin,
-                             via_record **created)
+via_status via_record_create(via_bridge *bridge, const via_resource_info *info,
+                             const via_origin *origin, via_record **created)
 {
     via_record *record = calloc(1, sizeof *record);
     if (!record)
@@ -133,26 +142,35 @@ via_status via_record_create(via_bridge *bridge, const via_resource_info *info, 
     return VIA_FAIL(status, "cannot create '%s': %s", info->label, via_error_message());
 }
 
-via_status via_record_create_buffer(via_bridge *bridge, const via_buffer_desc *desc,
-                                    via_record **record)
+via_status via_buffer_describe(const via_buffer_desc *desc, via_resource_info *info)
 {
     VIA_REQUIRE(desc);
     via_buffer_desc buffer;
     VIA_TRY(VIA_READ_DESC(via_buffer_desc, &buffer, desc));
 
-    via_resource_info info = {
+    uint32_t usage = buffer.usage & ~(uint32_t)VIA_USAGE_SHARED;
+    *info = (via_resource_info){
         .label = buffer.label ? buffer.label : "unnamed buffer",
         .size = buffer.size,
-        .usage = buffer.usage ? buffer.usage : BUFFER_USAGES,
+        .usage = buffer.usage | (usage ? 0 : BUFFER_USAGES),
         .levels = 1,
+        .api_usage = buffer.api_usage,
     };
-    if (info.size == 0)
+    if (info->size == 0)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "cannot create '%s': its size is zero",
-                        info.label);
-    if (info.usage & ~(uint32_t)BUFFER_USAGES)
+                        info->label);
+    if (usage & ~(uint32_t)BUFFER_USAGES)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "cannot create '%s': usage %#x has bits that a buffer cannot have",
-                        info.label, info.usage);
+                        info->label, usage);
+    return VIA_OK;
+}
+
+via_status via_record_create_buffer(via_bridge *bridge, const via_buffer_desc *desc,
+                                    via_record **record)
+{
+    via_resource_info info;
+    VIA_TRY(via_buffer_describe(desc, &info));
     return via_record_create(bridge, &info, NULL, record);
 }
 
@@ -172,6 +190,8 @@ void via_record_replace(via_bridge *bridge, via_record *record, via_record *succ
 void via_record_retire(via_bridge *bridge, via_record *record)
 {
     via_handles_remove(&bridge->handles, record->handle.id);
+    if (bridge->graphics->ops->resource_retire)
+        bridge->graphics->ops->resource_retire(record);
     record->next_deferred = bridge->deferred;
     bridge->deferred = record;
     bridge->counters.live_resources--;
@@ -263,6 +283,19 @@ via_status via_resource_destroy(via_bridge *bridge, via_resource resource)
         return VIA_OK;
     VIA_TRY(via_bridge_enter(bridge));
     return via_bridge_leave(bridge, resource_destroy(bridge, resource));
+}
+
+static via_status resource_wait(via_bridge *bridge, via_resource resource)
+{
+    via_record *record = NULL;
+    VIA_TRY(via_record_find(bridge, resource, &record));
+    return via_timelines_await(bridge, record->entry.last);
+}
+
+via_status via_resource_wait(via_bridge *bridge, via_resource resource)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, resource_wait(bridge, resource));
 }
 
 static via_status get_info(via_bridge *bridge, via_resource resource,

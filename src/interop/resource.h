@@ -14,6 +14,8 @@ struct via_record {
     via_mapping *levels; /* via_mapping_count of them */
     void *mirror;        /* on the staged transport: the graphics side's */
     bool pinned;
+    bool borrows_pointer; /* the compute side's memory is the caller's */
+    bool linked;
     via_stream map_stream; /* while it is mapped */
     void *storage;         /* the graphics side's */
     via_record *next_deferred;
@@ -27,9 +29,12 @@ static inline via_record *via_batch_record(const via_batch *batch, uint32_t inde
 via_status via_record_find(via_bridge *bridge, via_resource resource, via_record **record);
 via_status via_record_require_image(const via_record *record, bool image);
 
+/* Fills in the defaults, and refuses what a buffer cannot be. */
+via_status via_buffer_describe(const via_buffer_desc *desc, via_resource_info *info);
+
 /* A new resource is zeroed. With an `origin`, it adopts that object and its contents. */
-via_status via_record_create(via_bridge *bridge, const via_resource_info *info, const void *origin,
-                             via_record **record);
+via_status via_record_create(via_bridge *bridge, const via_resource_info *info,
+                             const via_origin *origin, via_record **record);
 via_status via_record_create_buffer(via_bridge *bridge, const via_buffer_desc *desc,
                                     via_record **record);
 

@@ -1,32 +1,29 @@
 /* The public ring calls: the ring ledger's choices, carried out through map and unmap. */
+#include "interop/ring.h"
+
 #include "interop/image.h"
 #include "interop/map.h"
 #include "interop/refusal.h"
-#include "interop/ring_ledger.h"
 #include "interop/timelines.h"
+#include "interop/trace.h"
 #include "support/descriptor.h"
 #include "support/text.h"
 
 #include <stdlib.h>
+#include <sys/eventfd.h>
 
 #define DEFAULT_IN_ORDER_SLOTS 3
 #define DEFAULT_LATEST_SLOTS 4
 #define FEWEST_LATEST_SLOTS 3
 
-typedef struct ring_state {
-    via_ring_ledger ledger;
-    bool blocking;
-    char label[VIA_LABEL_SIZE];
-} ring_state;
-
 /* A request for a slot. It holds the handle because a blocked call may outlive the ring. */
 typedef struct slot_request {
     via_ring handle;
-    ring_state *ring;
+    via_ring_state *ring;
     uint32_t slot;
 } slot_request;
 
-static via_status find_ring(via_bridge *bridge, via_ring handle, ring_state **ring)
+via_status via_ring_find(via_bridge *bridge, via_ring handle, via_ring_state **ring)
 {
     void *object = NULL;
     VIA_TRY(via_handles_find(&bridge->handles, VIA_KIND_RING, handle.id, &object));
@@ -34,7 +31,7 @@ static via_status find_ring(via_bridge *bridge, via_ring handle, ring_state **ri
     return VIA_OK;
 }
 
-static via_record *slot_record(const ring_state *ring, uint32_t slot)
+static via_record *slot_record(const via_ring_state *ring, uint32_t slot)
 {
     return (via_record *)ring->ledger.entries[slot];
 }
@@ -59,52 +56,64 @@ static via_status read_desc(const via_ring_desc *desc, via_ring_desc *ring)
     return VIA_OK;
 }
 
-/* After a failure, the ring's ledger holds the slots that were made. */
-static via_status create_slots(via_bridge *bridge, const via_ring_desc *desc, ring_state *ring)
+static void destroy(via_bridge *bridge, via_attachment *base)
 {
-    via_entry *entries[VIA_MAX_RING_SLOTS] = {0};
-    via_status status = VIA_OK;
-    uint32_t made = 0;
-
-    for (; made < desc->slot_count; made++) {
-        via_record *record = NULL;
-        status = desc->image ? via_record_create_image(bridge, desc->image, &record)
-                             : via_record_create_buffer(bridge, desc->buffer, &record);
-        if (status != VIA_OK)
-            break;
-        VIA_FORMAT(ring->label, "%s", record->label);
-        VIA_APPEND(record->label, "[%u]", made);
-        entries[made] = &record->entry;
-    }
-
-    via_ring_ledger_init(&ring->ledger, desc->mode, entries, made);
-    return status;
-}
-
-static void free_ring(via_bridge *bridge, ring_state *ring)
-{
+    via_ring_state *ring = (via_ring_state *)base;
     for (uint32_t slot = 0; slot < ring->ledger.slot_count; slot++)
         via_record_retire(bridge, slot_record(ring, slot));
     free(ring);
 }
 
-static via_status ring_create(via_bridge *bridge, const via_ring_desc *desc, via_ring *handle)
+static void wake_link(const via_ring_state *ring)
+{
+    if (ring->doorbell >= 0)
+        (void)eventfd_write(ring->doorbell, 1);
+}
+
+static void retire_records(via_bridge *bridge, via_record **records, uint32_t count)
+{
+    for (uint32_t slot = 0; slot < count; slot++)
+        via_record_retire(bridge, records[slot]);
+}
+
+via_status via_ring_assemble(via_bridge *bridge, const via_ring_desc *desc, via_record **records,
+                             via_ring *handle)
+{
+    via_ring_state *ring = malloc(sizeof *ring);
+    if (!ring) {
+        retire_records(bridge, records, desc->slot_count);
+        return VIA_NO_MEMORY("a ring");
+    }
+    *ring = (via_ring_state){
+        .base.destroy = destroy, .blocking = desc->flags & VIA_RING_BLOCKING, .doorbell = -1};
+
+    via_entry *entries[VIA_MAX_RING_SLOTS] = {0};
+    for (uint32_t slot = 0; slot < desc->slot_count; slot++) {
+        VIA_FORMAT(ring->label, "%s", records[slot]->label);
+        VIA_APPEND(records[slot]->label, "[%u]", slot);
+        entries[slot] = &records[slot]->entry;
+    }
+    via_ring_ledger_init(&ring->ledger, desc->mode, entries, desc->slot_count);
+    return via_attachment_add(bridge, VIA_KIND_RING, &ring->base, &handle->id);
+}
+
+static via_status ring_create(via_bridge *bridge, const via_ring_desc *theirs, via_ring *handle)
 {
     VIA_REQUIRE(handle);
-    via_ring_desc checked;
-    VIA_TRY(read_desc(desc, &checked));
+    via_ring_desc desc;
+    VIA_TRY(read_desc(theirs, &desc));
 
-    ring_state *ring = calloc(1, sizeof *ring);
-    if (!ring)
-        return VIA_NO_MEMORY("a ring");
-    ring->blocking = checked.flags & VIA_RING_BLOCKING;
-
-    via_status status = create_slots(bridge, &checked, ring);
-    if (status == VIA_OK)
-        status = via_handles_add(&bridge->handles, VIA_KIND_RING, ring, &handle->id);
-    if (status != VIA_OK)
-        free_ring(bridge, ring);
-    return status;
+    via_record *records[VIA_MAX_RING_SLOTS] = {0};
+    for (uint32_t slot = 0; slot < desc.slot_count; slot++) {
+        via_status status = desc.image
+                                ? via_record_create_image(bridge, desc.image, &records[slot])
+                                : via_record_create_buffer(bridge, desc.buffer, &records[slot]);
+        if (status != VIA_OK) {
+            retire_records(bridge, records, slot);
+            return status;
+        }
+    }
+    return via_ring_assemble(bridge, &desc, records, handle);
 }
 
 via_status via_ring_create(via_bridge *bridge, const via_ring_desc *desc, via_ring *ring)
@@ -115,8 +124,8 @@ via_status via_ring_create(via_bridge *bridge, const via_ring_desc *desc, via_ri
 
 static via_status ring_destroy(via_bridge *bridge, via_ring handle)
 {
-    ring_state *ring = NULL;
-    VIA_TRY(find_ring(bridge, handle, &ring));
+    via_ring_state *ring = NULL;
+    VIA_TRY(via_ring_find(bridge, handle, &ring));
 
     for (uint32_t slot = 0; slot < ring->ledger.slot_count; slot++) {
         via_status status = via_ledger_check_destroy(ring->ledger.entries[slot], true);
@@ -125,7 +134,8 @@ static via_status ring_destroy(via_bridge *bridge, via_ring handle)
     }
 
     via_handles_remove(&bridge->handles, handle.id);
-    free_ring(bridge, ring);
+    wake_link(ring);
+    destroy(bridge, &ring->base);
     return via_records_collect(bridge);
 }
 
@@ -141,8 +151,8 @@ static via_status get_resource(via_bridge *bridge, via_ring handle, uint32_t ind
                                via_resource *resource)
 {
     VIA_REQUIRE(resource);
-    ring_state *ring = NULL;
-    VIA_TRY(find_ring(bridge, handle, &ring));
+    via_ring_state *ring = NULL;
+    VIA_TRY(via_ring_find(bridge, handle, &ring));
     if (index >= ring->ledger.slot_count)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "the ring '%s' has %u slots, so no slot %u",
                         ring->label, ring->ledger.slot_count, index);
@@ -158,43 +168,56 @@ via_status via_ring_get_resource(via_bridge *bridge, via_ring ring, uint32_t ind
     return via_bridge_leave(bridge, get_resource(bridge, ring, index, resource));
 }
 
-/* A latest-wins ring chooses by what has finished, so the ledger is brought up to date first. */
-static via_status start_request(via_bridge *bridge, slot_request *request)
+via_status via_ring_observe(via_bridge *bridge, const via_ring_state *ring)
 {
-    VIA_TRY(find_ring(bridge, request->handle, &request->ring));
-    const via_ring_ledger *ledger = &request->ring->ledger;
-
-    for (uint32_t slot = 0; ledger->mode == VIA_RING_LATEST && slot < ledger->slot_count; slot++) {
-        bool reached = false;
-        VIA_TRY(via_timelines_query(bridge, ledger->entries[slot]->last, &reached));
-    }
+    for (uint32_t slot = 0; slot < ring->ledger.slot_count; slot++)
+        VIA_TRY(via_timelines_query(bridge, ring->ledger.entries[slot]->last, &(bool){false}));
     return VIA_OK;
 }
 
+/* A latest-wins ring chooses by what has finished, so the ledger is brought up to date first. */
+static via_status start_request(via_bridge *bridge, slot_request *request)
+{
+    VIA_TRY(via_ring_find(bridge, request->handle, &request->ring));
+    return request->ring->ledger.mode == VIA_RING_LATEST ? via_ring_observe(bridge, request->ring)
+                                                         : VIA_OK;
+}
+
+static via_status judge_request(const via_ring_state *ring, via_status status, const char *verb,
+                                bool *met)
+{
+    bool temporary = status == VIA_ERROR_RING_FULL || status == VIA_ERROR_RING_EMPTY;
+    if (temporary && ring->link_status != VIA_OK)
+        return via_refuse_ring(ring->link_status, verb, ring->label);
+
+    *met = status == VIA_OK;
+    return *met || (temporary && ring->blocking) ? VIA_OK
+                                                 : via_refuse_ring(status, verb, ring->label);
+}
+
+/* A producer whose consumer is gone learns it at once, as a latest-wins one always has a slot. */
 static via_status slot_is_free(via_bridge *bridge, void *argument, bool *met)
 {
     slot_request *request = argument;
     VIA_TRY(start_request(bridge, request));
 
-    ring_state *ring = request->ring;
+    via_ring_state *ring = request->ring;
     via_status status = via_ring_ledger_plan_map(&ring->ledger, &bridge->ledger, &request->slot);
-    *met = status == VIA_OK;
-    if (*met || (status == VIA_ERROR_RING_FULL && ring->blocking))
-        return VIA_OK;
-    return via_refuse_ring(status, "map", ring->label);
+    return judge_request(ring, status == VIA_OK ? ring->link_status : status, "map", met);
 }
 
+/* A consumer whose producer is gone gets the frames that had arrived, but none twice. */
 static via_status frame_is_taken(via_bridge *bridge, void *argument, bool *met)
 {
     slot_request *request = argument;
     VIA_TRY(start_request(bridge, request));
 
-    ring_state *ring = request->ring;
-    via_status status = via_ring_ledger_take(&ring->ledger, &bridge->ledger, &request->slot);
-    *met = status == VIA_OK;
-    if (*met || (status == VIA_ERROR_RING_EMPTY && ring->blocking))
-        return VIA_OK;
-    return via_refuse_ring(status, "take from", ring->label);
+    via_ring_ledger *ledger = &request->ring->ledger;
+    bool ended = request->ring->link_status != VIA_OK && ledger->only_consumes && !ledger->taken &&
+                 ledger->released >= ledger->published;
+    via_status status = ended ? VIA_ERROR_RING_EMPTY
+                              : via_ring_ledger_take(ledger, &bridge->ledger, &request->slot);
+    return judge_request(request->ring, status, "take from", met);
 }
 
 static via_status await_slot(via_bridge *bridge, via_condition condition, slot_request *request,
@@ -207,7 +230,7 @@ static via_status await_slot(via_bridge *bridge, via_condition condition, slot_r
                     awaited, request->ring->label);
 }
 
-static void batch_slot(via_bridge *bridge, const ring_state *ring, uint32_t slot)
+static void batch_slot(via_bridge *bridge, const via_ring_state *ring, uint32_t slot)
 {
     bridge->batch.count = 1;
     bridge->batch.by_ring = true;
@@ -244,13 +267,14 @@ via_status via_ring_map(via_bridge *bridge, via_ring ring, via_stream stream, vi
                         via_ring_slot *slot)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, ring_map(bridge, ring, stream, mapping, slot));
+    via_trace_begin(__func__);
+    return via_bridge_leave(bridge, via_trace_end(ring_map(bridge, ring, stream, mapping, slot)));
 }
 
 static via_status ring_unmap(via_bridge *bridge, via_ring handle, via_stream stream)
 {
-    ring_state *ring = NULL;
-    VIA_TRY(find_ring(bridge, handle, &ring));
+    via_ring_state *ring = NULL;
+    VIA_TRY(via_ring_find(bridge, handle, &ring));
 
     uint32_t slot = 0;
     via_status status = via_ring_ledger_plan_unmap(&ring->ledger, &slot);
@@ -260,13 +284,15 @@ static via_status ring_unmap(via_bridge *bridge, via_ring handle, via_stream str
     batch_slot(bridge, ring, slot);
     VIA_TRY(via_unmap_batch(bridge, stream));
     via_ring_ledger_unmap(&ring->ledger);
+    wake_link(ring);
     return VIA_OK;
 }
 
 via_status via_ring_unmap(via_bridge *bridge, via_ring ring, via_stream stream)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, ring_unmap(bridge, ring, stream));
+    via_trace_begin(__func__);
+    return via_bridge_leave(bridge, via_trace_end(ring_unmap(bridge, ring, stream)));
 }
 
 static via_status ring_take(via_bridge *bridge, via_ring handle, via_ring_slot *slot)
@@ -287,10 +313,11 @@ via_status via_ring_take(via_bridge *bridge, via_ring ring, via_ring_slot *slot)
 
 static via_status ring_release(via_bridge *bridge, via_ring handle)
 {
-    ring_state *ring = NULL;
-    VIA_TRY(find_ring(bridge, handle, &ring));
+    via_ring_state *ring = NULL;
+    VIA_TRY(via_ring_find(bridge, handle, &ring));
 
     via_status status = via_ring_ledger_release(&ring->ledger);
+    wake_link(ring);
     return status == VIA_OK ? VIA_OK : via_refuse_ring(status, "release a slot of", ring->label);
 }
 

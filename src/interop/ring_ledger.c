@@ -23,9 +23,15 @@ static bool being_read(const via_ring_ledger *ring, const via_ledger *ledger, ui
            !via_ledger_reached(ledger, last);
 }
 
+static bool is_away(const via_ring_ledger *ring, uint32_t slot)
+{
+    return ring->entries[slot]->state == VIA_STATE_AWAY;
+}
+
 static bool holds_unshown_frame(const via_ring_ledger *ring, uint32_t slot)
 {
-    return ring->frames[slot] > (ring->shown == VIA_NO_SLOT ? 0 : ring->frames[ring->shown]);
+    return ring->frames[slot] >
+           (ring->shown == VIA_NO_SLOT ? ring->given : ring->frames[ring->shown]);
 }
 
 static uint32_t newest_finished(const via_ring_ledger *ring, const via_ledger *ledger)
@@ -49,7 +55,7 @@ static uint32_t slot_to_overwrite(const via_ring_ledger *ring, const via_ledger 
     uint32_t newest = VIA_NO_SLOT;
 
     for (uint32_t slot = 0; slot < ring->slot_count; slot++) {
-        if (slot == ring->shown || being_read(ring, ledger, slot))
+        if (slot == ring->shown || is_away(ring, slot) || being_read(ring, ledger, slot))
             continue;
 
         bool superseded = finished != VIA_NO_SLOT && ring->frames[slot] < ring->frames[finished];
@@ -64,18 +70,20 @@ static uint32_t slot_to_overwrite(const via_ring_ledger *ring, const via_ledger 
 via_status via_ring_ledger_plan_map(const via_ring_ledger *ring, const via_ledger *ledger,
                                     uint32_t *slot)
 {
+    if (ring->only_consumes)
+        return VIA_ERROR_AWAY;
     if (ring->writing != VIA_NO_SLOT)
         return VIA_ERROR_ALREADY_MAPPED;
 
     if (ring->mode == VIA_RING_LATEST) {
         *slot = slot_to_overwrite(ring, ledger);
-        return VIA_OK;
+        return *slot == VIA_NO_SLOT ? VIA_ERROR_RING_FULL : VIA_OK;
     }
 
-    if (ring->published - ring->released == ring->slot_count)
-        return VIA_ERROR_RING_FULL;
     *slot = (uint32_t)(ring->published % ring->slot_count);
-    return VIA_OK;
+    uint64_t gone = ring->only_produces ? ring->given : ring->released;
+    return ring->published - gone == ring->slot_count || is_away(ring, *slot) ? VIA_ERROR_RING_FULL
+                                                                              : VIA_OK;
 }
 
 void via_ring_ledger_map(via_ring_ledger *ring, uint32_t slot)
@@ -116,6 +124,8 @@ static uint32_t latest_to_show(const via_ring_ledger *ring, const via_ledger *le
 
 via_status via_ring_ledger_take(via_ring_ledger *ring, const via_ledger *ledger, uint32_t *slot)
 {
+    if (ring->only_produces)
+        return VIA_ERROR_AWAY;
     if (ring->taken)
         return VIA_ERROR_ALREADY_TAKEN;
 
@@ -124,7 +134,7 @@ via_status via_ring_ledger_take(via_ring_ledger *ring, const via_ledger *ledger,
         *slot = latest_to_show(ring, ledger);
     else if (ring->published > ring->released)
         *slot = (uint32_t)(ring->released % ring->slot_count);
-    if (*slot == VIA_NO_SLOT)
+    if (*slot == VIA_NO_SLOT || is_away(ring, *slot))
         return VIA_ERROR_RING_EMPTY;
 
     ring->shown = *slot;
@@ -144,4 +154,74 @@ via_status via_ring_ledger_release(via_ring_ledger *ring)
     ring->released = ring->frames[ring->shown];
     ring->entries[ring->shown]->role = VIA_ROLE_SLOT;
     return VIA_OK;
+}
+
+void via_ring_ledger_link(via_ring_ledger *ring, bool produces, bool sent)
+{
+    ring->only_produces = produces;
+    ring->only_consumes = !produces;
+    for (uint32_t slot = 0; slot < ring->slot_count; slot++)
+        ring->entries[slot]->state = sent ? VIA_STATE_IDLE : VIA_STATE_AWAY;
+}
+
+/* A latest-wins producer keeps one slot, so that it never waits. */
+static uint32_t frame_to_give(const via_ring_ledger *ring, const via_ledger *ledger, bool *later)
+{
+    uint32_t here = 0;
+    for (uint32_t slot = 0; slot < ring->slot_count; slot++)
+        here += !is_away(ring, slot);
+    if (ring->published == ring->given || (ring->mode == VIA_RING_LATEST && here < 2))
+        return VIA_NO_SLOT;
+
+    uint32_t slot = (uint32_t)(ring->given % ring->slot_count);
+    if (ring->mode == VIA_RING_LATEST)
+        slot = newest_finished(ring, ledger);
+    else if (!via_ledger_reached(ledger, ring->entries[slot]->last))
+        slot = VIA_NO_SLOT;
+    *later |= slot == VIA_NO_SLOT;
+    return slot;
+}
+
+static bool is_spent(const via_ring_ledger *ring, uint32_t slot)
+{
+    if (ring->mode == VIA_RING_IN_ORDER)
+        return ring->frames[slot] <= ring->released;
+    return slot != ring->shown && (ring->frames[slot] == 0 || ring->frames[slot] < ring->published);
+}
+
+uint32_t via_ring_ledger_plan_give(const via_ring_ledger *ring, const via_ledger *ledger,
+                                   bool *later)
+{
+    if (ring->only_produces)
+        return frame_to_give(ring, ledger, later);
+
+    for (uint32_t slot = 0; ring->only_consumes && slot < ring->slot_count; slot++) {
+        if (is_away(ring, slot) || !is_spent(ring, slot))
+            continue;
+        if (via_ledger_reached(ledger, ring->entries[slot]->last))
+            return slot;
+        *later = true;
+    }
+    return VIA_NO_SLOT;
+}
+
+void via_ring_ledger_give(via_ring_ledger *ring, uint32_t slot)
+{
+    if (ring->only_produces)
+        ring->given = ring->frames[slot];
+    ring->frames[slot] = 0;
+    ring->entries[slot]->state = VIA_STATE_AWAY;
+}
+
+bool via_ring_ledger_receive(via_ring_ledger *ring, uint32_t slot, uint64_t frame)
+{
+    if (ring->only_produces)
+        return via_ledger_receive(ring->entries[slot]);
+
+    bool in_place = ring->mode == VIA_RING_LATEST || (frame - 1) % ring->slot_count == slot;
+    if (frame <= ring->released || !in_place || !via_ledger_receive(ring->entries[slot]))
+        return false;
+    ring->frames[slot] = frame;
+    ring->published = frame > ring->published ? frame : ring->published;
+    return true;
 }

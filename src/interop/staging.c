@@ -5,10 +5,10 @@
 via_status via_staging_create(via_bridge *bridge, via_record *record)
 {
     via_compute_side *compute = bridge->compute;
-    if (record->info.shape == VIA_SHAPE_BUFFER)
-        VIA_TRY(compute->ops->memory_create(compute, record->info.size, &record->levels->pointer));
-    else
+    if (record->info.shape != VIA_SHAPE_BUFFER)
         VIA_TRY(compute->ops->image->create(compute, &record->info, record->levels));
+    else if (!record->borrows_pointer)
+        VIA_TRY(compute->ops->memory_create(compute, record->info.size, &record->levels->pointer));
     if (!compute->ops->host_pin)
         return VIA_OK;
 
@@ -30,10 +30,10 @@ void via_staging_destroy(via_bridge *bridge, via_record *record)
     if (record->pinned)
         compute->ops->host_unpin(compute, record->mirror);
 
-    if (record->info.shape == VIA_SHAPE_BUFFER)
-        compute->ops->memory_destroy(compute, record->levels->pointer);
-    else
+    if (record->info.shape != VIA_SHAPE_BUFFER)
         compute->ops->image->destroy(compute, &record->info, record->levels, true);
+    else if (!record->borrows_pointer)
+        compute->ops->memory_destroy(compute, record->levels->pointer);
 }
 
 static via_status copy_record(via_compute_side *compute, const via_record *record, bool to_mirror,

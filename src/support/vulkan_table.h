@@ -16,7 +16,7 @@
     X(vkEnumeratePhysicalDevices)                                                                  \
     X(vkGetDeviceProcAddr)                                                                         \
     X(vkGetPhysicalDeviceExternalBufferProperties)                                                 \
-    X(vkGetPhysicalDeviceFeatures)                                                                 \
+    X(vkGetPhysicalDeviceFeatures2)                                                                \
     X(vkGetPhysicalDeviceFormatProperties)                                                         \
     X(vkGetPhysicalDeviceImageFormatProperties2)                                                   \
     X(vkGetPhysicalDeviceMemoryProperties)                                                         \
@@ -26,7 +26,8 @@
     X(vkGetPhysicalDeviceSurfaceCapabilitiesKHR)                                                   \
     X(vkGetPhysicalDeviceSurfaceFormatsKHR)                                                        \
     X(vkGetPhysicalDeviceSurfacePresentModesKHR)                                                   \
-    X(vkGetPhysicalDeviceSurfaceSupportKHR)
+    X(vkGetPhysicalDeviceSurfaceSupportKHR)                                                        \
+    X(vkSetDebugUtilsObjectNameEXT)
 
 #define VIA_VK_DEVICE_FUNCTIONS(X)                                                                 \
     X(vkAcquireNextImageKHR)                                                                       \
@@ -85,6 +86,7 @@
     X(vkDestroySwapchainKHR)                                                                       \
     X(vkEndCommandBuffer)                                                                          \
     X(vkFreeMemory)                                                                                \
+    X(vkGetBufferDeviceAddress)                                                                    \
     X(vkGetBufferMemoryRequirements)                                                               \
     X(vkGetDeviceQueue)                                                                            \
     X(vkGetImageMemoryRequirements)                                                                \

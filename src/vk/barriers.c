@@ -54,6 +54,8 @@ static via_vk_barrier_key make_key(const via_ledger *ledger, const via_record *r
     via_intent intent = via_vk_intent(access);
     VkImageLayout layout = access->layout ? access->layout : VK_IMAGE_LAYOUT_GENERAL;
     bool first = record->info.shape != VIA_SHAPE_BUFFER && record->entry.last_use.value == 0;
+    bool untouched =
+        ((const via_vk_resource *)record->storage)->borrowed && record->entry.last.value == 0;
     bool upload = via_ledger_needs_copy(ledger, &record->entry, VIA_SIDE_GRAPHICS, intent);
 
     return (via_vk_barrier_key){
@@ -63,28 +65,44 @@ static via_vk_barrier_key make_key(const via_ledger *ledger, const via_record *r
         .layout = layout,
         .final_layout = access->final_layout ? access->final_layout : layout,
         .steps = (upload ? VIA_VK_UPLOAD : 0U) | (first && !upload ? VIA_VK_FIRST_USE : 0U) |
-                 (ledger->two_copies && intent != VIA_READ ? VIA_VK_DOWNLOAD : 0U),
+                 (ledger->two_copies && (intent != VIA_READ || untouched) ? VIA_VK_DOWNLOAD : 0U) |
+                 (untouched ? VIA_VK_NEVER_RELEASED : 0U),
     };
 }
 
-static void transfer_buffer(via_vk_use_state *state, VkBuffer buffer, VkAccessFlags access)
+typedef struct owners {
+    uint32_t before;
+    uint32_t during;
+} owners;
+
+static owners owners_of(const via_vk_use_state *state, const via_vk_resource *resource,
+                        const via_vk_barrier_key *key)
 {
+    uint32_t family = resource->concurrent ? VK_QUEUE_FAMILY_IGNORED : state->family;
+    return (owners){(key->steps & VIA_VK_NEVER_RELEASED) ? family : VK_QUEUE_FAMILY_EXTERNAL,
+                    family};
+}
+
+static void transfer_buffer(via_vk_use_state *state, const via_vk_resource *resource,
+                            const via_vk_barrier_key *key)
+{
+    owners owners = owners_of(state, resource, key);
     VkBufferMemoryBarrier barrier = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
-        .buffer = buffer,
+        .buffer = resource->own.buffer,
         .size = VK_WHOLE_SIZE,
     };
 
     VkBufferMemoryBarrier *acquire = &state->opening_store.buffers[state->opening.buffer_count++];
     *acquire = barrier;
-    acquire->dstAccessMask = access;
-    acquire->srcQueueFamilyIndex = VK_QUEUE_FAMILY_EXTERNAL;
-    acquire->dstQueueFamilyIndex = state->family;
+    acquire->dstAccessMask = key->access;
+    acquire->srcQueueFamilyIndex = owners.before;
+    acquire->dstQueueFamilyIndex = owners.during;
 
     VkBufferMemoryBarrier *release = &state->closing_store.buffers[state->closing.buffer_count++];
     *release = barrier;
-    release->srcAccessMask = writes_of(access);
-    release->srcQueueFamilyIndex = state->family;
+    release->srcAccessMask = writes_of(key->access);
+    release->srcQueueFamilyIndex = owners.during;
     release->dstQueueFamilyIndex = VK_QUEUE_FAMILY_EXTERNAL;
 }
 
@@ -105,12 +123,12 @@ VkImageMemoryBarrier via_vk_image_barrier(const via_record *record, VkImageLayou
 
 /* An exported image is acquired from the general layout even the first time: leaving the undefined
  * one could discard what a kernel has written. */
-static VkImageLayout resting_layout(const via_vk_barrier_key *key, uint32_t memory)
+static VkImageLayout resting_layout(const via_vk_resource *resource, const via_vk_barrier_key *key,
+                                    uint32_t memory)
 {
-    if (!(key->steps & VIA_VK_FIRST_USE) || (memory & VIA_VK_EXPORTED))
-        return VK_IMAGE_LAYOUT_GENERAL;
-    return (memory & VIA_VK_HOST_MAPPED) ? VK_IMAGE_LAYOUT_PREINITIALIZED
-                                         : VK_IMAGE_LAYOUT_UNDEFINED;
+    bool first = (memory & VIA_VK_EXPORTED) ? key->steps & VIA_VK_NEVER_RELEASED
+                                            : key->steps & VIA_VK_FIRST_USE;
+    return first ? resource->first_layout : VK_IMAGE_LAYOUT_GENERAL;
 }
 
 static void transfer_image(via_vk_use_state *state, const via_record *record,
@@ -118,14 +136,17 @@ static void transfer_image(via_vk_use_state *state, const via_record *record,
 {
     VkImageMemoryBarrier *acquire = &state->opening_store.images[state->opening.image_count++];
     VkImageMemoryBarrier *release = &state->closing_store.images[state->closing.image_count++];
-    *acquire = via_vk_image_barrier(record, resting_layout(key, memory), key->layout);
+    *acquire =
+        via_vk_image_barrier(record, resting_layout(record->storage, key, memory), key->layout);
     *release = via_vk_image_barrier(record, key->final_layout, VK_IMAGE_LAYOUT_GENERAL);
     acquire->dstAccessMask = key->access;
     release->srcAccessMask = writes_of(key->access);
 
     if (memory & VIA_VK_EXPORTED) {
-        acquire->srcQueueFamilyIndex = release->dstQueueFamilyIndex = VK_QUEUE_FAMILY_EXTERNAL;
-        acquire->dstQueueFamilyIndex = release->srcQueueFamilyIndex = state->family;
+        owners owners = owners_of(state, record->storage, key);
+        acquire->srcQueueFamilyIndex = owners.before;
+        acquire->dstQueueFamilyIndex = release->srcQueueFamilyIndex = owners.during;
+        release->dstQueueFamilyIndex = VK_QUEUE_FAMILY_EXTERNAL;
     } else {
         acquire->srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_WRITE_BIT;
         release->dstAccessMask = VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_HOST_READ_BIT;
@@ -190,12 +211,13 @@ void via_vk_build_barriers(const via_ledger *ledger, const via_use *use,
         if (own->image)
             transfer_image(state, record, key, memory);
         else if (memory & VIA_VK_EXPORTED)
-            transfer_buffer(state, own->buffer, key->access);
+            transfer_buffer(state, record->storage, key);
     }
 
     state->closing.source_stages = state->opening.destination_stages;
     if (memory & VIA_VK_EXPORTED)
-        order_exported(state, use->plan.follows_own, access);
+        order_exported(state, use->plan.follows_own || (state->steps & VIA_VK_NEVER_RELEASED),
+                       access);
     else
         order_with_host(state, access);
 }

@@ -7,8 +7,10 @@
 
 typedef enum via_vk_step {
     VIA_VK_FIRST_USE = 1 << 0, /* of an image, which is still in its initial layout */
-    VIA_VK_UPLOAD = 1 << 1,    /* from the mirror, when the use opens */
-    VIA_VK_DOWNLOAD = 1 << 2,  /* to the mirror, when it closes */
+    VIA_VK_NEVER_RELEASED =
+        1 << 3,               /* the engine's object, on its way out of Vulkan for the first time */
+    VIA_VK_UPLOAD = 1 << 1,   /* from the mirror, when the use opens */
+    VIA_VK_DOWNLOAD = 1 << 2, /* to the mirror, when it closes */
 } via_vk_step;
 
 /* What one resource's commands depend on. Equal keys give equal commands. */

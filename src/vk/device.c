@@ -66,12 +66,17 @@ static via_status create_device(via_vk_device *device, const via_vk_desc *desc,
     VIA_TRY(list_extensions(device, desc, facts, &extensions));
 
     /* The caller draws with this device too, so it gets every core feature that costs nothing. */
-    VkPhysicalDeviceFeatures features;
-    device->vk->vkGetPhysicalDeviceFeatures(facts->handle, &features);
-    features.robustBufferAccess = VK_FALSE;
+    VkPhysicalDeviceVulkan12Features offered = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+    VkPhysicalDeviceFeatures2 features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
+                                          .pNext = &offered};
+    device->vk->vkGetPhysicalDeviceFeatures2(facts->handle, &features);
+    features.features.robustBufferAccess = VK_FALSE;
+    device->addresses = offered.bufferDeviceAddress;
     VkPhysicalDeviceVulkan12Features newer_features = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
         .timelineSemaphore = VK_TRUE,
+        .bufferDeviceAddress = offered.bufferDeviceAddress,
     };
 
     VkDeviceQueueCreateInfo queues[] = {one_queue(device->families.graphics),
@@ -83,7 +88,7 @@ static via_status create_device(via_vk_device *device, const via_vk_desc *desc,
         .pQueueCreateInfos = queues,
         .enabledExtensionCount = extensions.count,
         .ppEnabledExtensionNames = extensions.names,
-        .pEnabledFeatures = &features,
+        .pEnabledFeatures = &features.features,
     };
     VkDevice handle = NULL;
     VIA_TRY(VIA_VK(device->vk, vkCreateDevice, facts->handle, &info, NULL, &handle));
@@ -101,6 +106,7 @@ static via_status create_device(via_vk_device *device, const via_vk_desc *desc,
 static via_status adopt_device(via_vk_device *device, const via_vk_desc *desc)
 {
     device->info.device = desc->device;
+    device->addresses = desc->device_address;
     via_vk_table_load_device(&device->instance.vk, desc->device);
     if (!device->vk->vkGetSemaphoreCounterValue)
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED, "the adopted device has no timeline semaphores; "
@@ -203,4 +209,13 @@ via_status via_vk_device_drain(const via_vk_device *device, uint32_t timeout_ms)
     for (uint32_t i = 0; i < device->queue_count; i++)
         VIA_TRY(via_vk_queue_drain(device->vk, &device->info, device->queues[i].queue, timeout_ms));
     return VIA_OK;
+}
+
+void via_vk_set_name(const via_vk_device *device, VkObjectType type, const void *object,
+                     const char *name)
+{
+    VkDebugUtilsObjectNameInfoEXT info = {VK_STRUCTURE_TYPE_DEBUG_UTILS_OBJECT_NAME_INFO_EXT, NULL,
+                                          type, (uintptr_t)object, name};
+    if (object && device->vk->vkSetDebugUtilsObjectNameEXT)
+        (void)device->vk->vkSetDebugUtilsObjectNameEXT(device->info.device, &info);
 }

@@ -15,6 +15,7 @@ typedef struct via_vk_device {
     VkPhysicalDeviceMemoryProperties memory;
     VkDeviceSize largest_allocation; /* as the driver states it; larger ones may work */
     bool software;
+    bool addresses; /* bufferDeviceAddress is on */
     uint32_t queue_count;
     via_vk_queue queues[VIA_VK_MAX_QUEUES];
     pthread_mutex_t queue_locks[VIA_VK_MAX_QUEUES]; /* unless the caller brought a lock */
@@ -28,6 +29,10 @@ void via_vk_device_close(via_vk_device *device);
 /* NULL stands for the graphics queue. */
 via_status via_vk_find_queue(const via_vk_device *device, VkQueue handle,
                              const via_vk_queue **queue);
+
+/* For debuggers, where the instance has VK_EXT_debug_utils. */
+void via_vk_set_name(const via_vk_device *device, VkObjectType type, const void *object,
+                     const char *name);
 
 /* Waits until every queue has finished what has been submitted to it. */
 via_status via_vk_device_drain(const via_vk_device *device, uint32_t timeout_ms);

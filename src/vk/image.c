@@ -12,6 +12,14 @@ VkFormat via_vk_format(via_format format)
     return formats[format];
 }
 
+via_format via_vk_find_format(VkFormat format)
+{
+    via_format ours = VIA_FORMAT_NONE + 1;
+    while (via_format_get_info(ours) && via_vk_format(ours) != format)
+        ours++;
+    return via_format_get_info(ours) ? ours : VIA_FORMAT_NONE;
+}
+
 VkImageAspectFlags via_vk_aspect(via_format format)
 {
     return format == VIA_FORMAT_D32_FLOAT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
@@ -46,7 +54,8 @@ static via_status choose_usage(const via_vk_device *device, const via_resource_i
                                         ? format.linearTilingFeatures
                                         : format.optimalTilingFeatures;
 
-    image->usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT;
+    image->usage =
+        VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | info->api_usage;
     for (size_t i = 0; i < VIA_COUNT(usages); i++) {
         bool wanted = info->usage & usages[i].ours;
         if (wanted && !(features & usages[i].feature))
@@ -122,6 +131,7 @@ static VkFormat stored_format(via_format format, uint32_t flags)
 via_status via_vk_image_plan(const via_vk_device *device, const via_resource_info *info,
                              uint32_t flags, VkImageCreateInfo *image)
 {
+    flags = via_vk_flags_for(info, flags);
     bool solid = info->shape == VIA_SHAPE_3D;
     *image = (VkImageCreateInfo){
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,

@@ -12,7 +12,14 @@ typedef enum via_vk_memory_flag {
 } via_vk_memory_flag;
 
 VkFormat via_vk_format(via_format format);
+via_format via_vk_find_format(VkFormat format); /* or VIA_FORMAT_NONE */
 VkImageAspectFlags via_vk_aspect(via_format format);
+
+/* A shared resource is made alike in every process, whichever API that has. */
+static inline uint32_t via_vk_flags_for(const via_resource_info *info, uint32_t flags)
+{
+    return (info->usage & VIA_USAGE_SHARED) ? flags | VIA_VK_EXPORTED | VIA_VK_FOR_OPENGL : flags;
+}
 
 /* Fills all but the sharing mode and pNext, or refuses what the driver cannot make. */
 via_status via_vk_image_plan(const via_vk_device *device, const via_resource_info *info,

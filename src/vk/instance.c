@@ -254,12 +254,12 @@ via_status via_vk_instance_probe(const via_vk_instance *instance, const via_vk_d
                                  via_vk_facts *facts)
 {
     VkPhysicalDevice devices[VIA_MAX_DEVICES] = {desc->physical_device};
-    uint32_t count = instance->adopted ? 1 : VIA_MAX_DEVICES;
-    if (!instance->adopted)
+    uint32_t count = desc->physical_device ? 1 : VIA_MAX_DEVICES;
+    if (!desc->physical_device)
         VIA_TRY(
             VIA_VK(&instance->vk, vkEnumeratePhysicalDevices, instance->handle, &count, devices));
 
-    facts->adopted = instance->adopted;
+    facts->adopted = desc->physical_device != NULL;
     facts->count = count;
     for (uint32_t i = 0; i < count; i++)
         describe(&instance->vk, desc, devices[i], &facts->devices[i]);

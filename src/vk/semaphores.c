@@ -5,29 +5,23 @@
 #define HANDLE_TYPE VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT
 #define WAIT_SLICE_NS (100 * VIA_NS_PER_MS)
 
-via_status via_vk_semaphores_export(const via_vk_semaphores *semaphores, uint32_t index,
-                                    via_os_handle *handle)
+via_status via_vk_semaphore_export(const via_vk_device *device, VkSemaphore semaphore,
+                                   via_os_handle *handle)
 {
-    const via_vk_device *device = semaphores->device;
-    VkSemaphoreGetFdInfoKHR info = {
-        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR,
-        .semaphore = semaphores->handles[index],
-        .handleType = HANDLE_TYPE,
-    };
+    VkSemaphoreGetFdInfoKHR info = {VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR, NULL, semaphore,
+                                    HANDLE_TYPE};
     VIA_TRY(VIA_VK(device->vk, vkGetSemaphoreFdKHR, device->info.device, &info, &handle->fd));
     handle->type = VIA_OS_HANDLE_FD;
     return VIA_OK;
 }
 
-static via_status import_semaphore(via_vk_semaphores *semaphores, uint32_t index)
+via_status via_vk_semaphore_import(const via_vk_device *device, via_compute_side *compute,
+                                   VkSemaphore semaphore, bool timeline,
+                                   via_imported_semaphore **imported)
 {
     via_os_handle handle = VIA_NO_OS_HANDLE;
-    VIA_TRY(via_vk_semaphores_export(semaphores, index, &handle));
-
-    via_compute_side *compute = semaphores->compute;
-    via_status status = compute->ops->import->semaphore(compute, &handle,
-                                                        semaphores->kind == VIA_SEMAPHORES_TIMELINE,
-                                                        &semaphores->imported[index]);
+    VIA_TRY(via_vk_semaphore_export(device, semaphore, &handle));
+    via_status status = compute->ops->import->semaphore(compute, &handle, timeline, imported);
     via_os_handle_close(&handle);
     return status;
 }
@@ -51,7 +45,11 @@ static via_status create_semaphore(via_vk_semaphores *semaphores, uint32_t index
     VkSemaphore handle = NULL;
     VIA_TRY(VIA_VK(device->vk, vkCreateSemaphore, device->info.device, &info, NULL, &handle));
     semaphores->handles[index] = handle;
-    return shared ? import_semaphore(semaphores, index) : VIA_OK;
+    if (!shared)
+        return VIA_OK;
+    return via_vk_semaphore_import(device, semaphores->compute, handle,
+                                   semaphores->kind == VIA_SEMAPHORES_TIMELINE,
+                                   &semaphores->imported[index]);
 }
 
 via_status via_vk_semaphores_create(const via_vk_device *device, via_compute_side *compute,
@@ -102,7 +100,8 @@ via_status via_vk_semaphores_reached(via_vk_semaphores *semaphores, uint32_t tim
 
 typedef struct host_operation {
     via_vk_semaphores *semaphores;
-    via_mark mark;
+    VkSemaphore timeline;
+    uint64_t value;
 } host_operation;
 
 static void note_result(via_vk_semaphores *semaphores, VkResult result)
@@ -120,8 +119,8 @@ static void run_wait(const void *arguments)
     VkSemaphoreWaitInfo info = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
         .semaphoreCount = 1,
-        .pSemaphores = &semaphores->handles[operation->mark.timeline],
-        .pValues = &operation->mark.value,
+        .pSemaphores = &operation->timeline,
+        .pValues = &operation->value,
     };
 
     VkResult result = VK_TIMEOUT;
@@ -130,12 +129,13 @@ static void run_wait(const void *arguments)
     note_result(semaphores, result);
 }
 
-static VkResult signal_from_host(const via_vk_semaphores *semaphores, via_mark mark)
+static VkResult signal_from_host(const via_vk_semaphores *semaphores, VkSemaphore timeline,
+                                 uint64_t value)
 {
     VkSemaphoreSignalInfo info = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO,
-        .semaphore = semaphores->handles[mark.timeline],
-        .value = mark.value,
+        .semaphore = timeline,
+        .value = value,
     };
     return semaphores->device->vk->vkSignalSemaphore(semaphores->device->info.device, &info);
 }
@@ -145,16 +145,16 @@ static void run_signal(const void *arguments)
     const host_operation *operation = arguments;
     if (!atomic_load(&operation->semaphores->abandoned))
         note_result(operation->semaphores,
-                    signal_from_host(operation->semaphores, operation->mark));
+                    signal_from_host(operation->semaphores, operation->timeline, operation->value));
 }
 
-static via_status queue_on_host(via_vk_semaphores *semaphores, via_stream stream,
-                                via_host_function function, via_mark mark)
+via_status via_vk_semaphores_queue_on_host(via_vk_semaphores *semaphores, VkSemaphore timeline,
+                                           bool signal, uint64_t value, via_stream stream)
 {
     VIA_TRY(check_host_functions(semaphores));
-    host_operation operation = {semaphores, mark};
-    return semaphores->compute->ops->stream_call(semaphores->compute, stream, function, &operation,
-                                                 sizeof operation);
+    host_operation operation = {semaphores, timeline, value};
+    return semaphores->compute->ops->stream_call(
+        semaphores->compute, stream, signal ? run_signal : run_wait, &operation, sizeof operation);
 }
 
 via_status via_vk_semaphores_wait(via_vk_semaphores *semaphores, via_stream stream, via_mark mark)
@@ -162,7 +162,8 @@ via_status via_vk_semaphores_wait(via_vk_semaphores *semaphores, via_stream stre
     if (semaphores->courier)
         return via_vk_courier_wait(semaphores->courier, stream, mark);
     if (semaphores->kind == VIA_SEMAPHORES_DEFAULT)
-        return queue_on_host(semaphores, stream, run_wait, mark);
+        return via_vk_semaphores_queue_on_host(semaphores, semaphores->handles[mark.timeline],
+                                               false, mark.value, stream);
     return semaphores->compute->ops->import->wait(
         semaphores->compute, semaphores->imported[mark.timeline], mark.value, stream);
 }
@@ -170,7 +171,8 @@ via_status via_vk_semaphores_wait(via_vk_semaphores *semaphores, via_stream stre
 via_status via_vk_semaphores_signal(via_vk_semaphores *semaphores, via_stream stream, via_mark mark)
 {
     if (semaphores->kind == VIA_SEMAPHORES_DEFAULT)
-        return queue_on_host(semaphores, stream, run_signal, mark);
+        return via_vk_semaphores_queue_on_host(semaphores, semaphores->handles[mark.timeline], true,
+                                               mark.value, stream);
     return semaphores->compute->ops->import->signal(
         semaphores->compute, semaphores->imported[mark.timeline], mark.value, stream);
 }
@@ -221,7 +223,7 @@ void via_vk_semaphores_abandon(via_vk_semaphores *semaphores, const via_ledger *
                 signal_from_queue(semaphores, timeline);
         } else if (via_vk_semaphores_reached(semaphores, timeline, &value) != VIA_OK ||
                    value < last.value) {
-            (void)signal_from_host(semaphores, last);
+            (void)signal_from_host(semaphores, semaphores->handles[timeline], last.value);
         }
     }
 }

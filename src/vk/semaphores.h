@@ -27,8 +27,14 @@ via_status via_vk_semaphores_create(const via_vk_device *device, via_compute_sid
                                     via_semaphores kind, via_vk_semaphores *semaphores);
 void via_vk_semaphores_destroy(via_vk_semaphores *semaphores);
 
-via_status via_vk_semaphores_export(const via_vk_semaphores *semaphores, uint32_t index,
-                                    via_os_handle *handle);
+/* These three serve any semaphore of the device. */
+via_status via_vk_semaphore_export(const via_vk_device *device, VkSemaphore semaphore,
+                                   via_os_handle *handle);
+via_status via_vk_semaphore_import(const via_vk_device *device, via_compute_side *compute,
+                                   VkSemaphore semaphore, bool timeline,
+                                   via_imported_semaphore **imported);
+via_status via_vk_semaphores_queue_on_host(via_vk_semaphores *semaphores, VkSemaphore timeline,
+                                           bool signal, uint64_t value, via_stream stream);
 
 via_status via_vk_semaphores_reached(via_vk_semaphores *semaphores, uint32_t timeline,
                                      uint64_t *value);

@@ -1,8 +1,10 @@
 #include "vk/side.h"
 
 #include "support/text.h"
+#include "vk/adopt.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 static via_status image_check(via_graphics_side *base, const via_resource_info *info)
 {
@@ -11,35 +13,75 @@ static via_status image_check(via_graphics_side *base, const via_resource_info *
     return via_vk_image_plan(&side->device, info, side->memory, &ignored);
 }
 
-static via_status resource_create(via_graphics_side *base, via_record *record, const void *origin)
+static via_status create_own(via_vk_side *side, via_record *record,
+                             const via_foreign_memory *foreign)
 {
-    (void)origin;
+    via_vk_resource *resource = record->storage;
+    bool staged = side->bridge->ledger.two_copies;
+    if (via_vk_flags_for(&record->info, side->memory) == VIA_VK_HOST_MAPPED)
+        resource->first_layout = VK_IMAGE_LAYOUT_PREINITIALIZED;
+
+    VIA_TRY(via_vk_storage_create(&side->device, &record->info, side->memory,
+                                  staged ? NULL : foreign, &resource->own));
+    if (staged)
+        return VIA_OK;
+    return via_vk_storage_share(&side->device, side->bridge->compute, &record->info, &resource->own,
+                                record->levels);
+}
+
+static via_status resource_create(via_graphics_side *base, via_record *record,
+                                  const via_origin *origin)
+{
     via_vk_side *side = (via_vk_side *)base;
     via_vk_resource *resource = calloc(1, sizeof *resource);
     if (!resource)
         return VIA_NO_MEMORY("a resource");
     record->storage = resource;
 
-    VIA_TRY(via_vk_storage_create(&side->device, &record->info, side->memory, &resource->own));
+    VIA_TRY(origin && origin->object ? via_vk_borrow(side, record, origin->object)
+                                     : create_own(side, record, origin ? origin->memory : NULL));
     if (!side->bridge->ledger.two_copies)
-        return via_vk_storage_share(&side->device, side->bridge->compute, &record->info,
-                                    &resource->own, record->levels);
+        return VIA_OK;
 
-    VIA_TRY(via_vk_storage_create(&side->device, &(via_resource_info){.size = record->info.size},
-                                  VIA_VK_HOST_MAPPED, &resource->mirror));
+    via_resource_info mirror = {.label = record->label, .size = record->info.size};
+    VIA_TRY(
+        via_vk_storage_create(&side->device, &mirror, VIA_VK_HOST_MAPPED, NULL, &resource->mirror));
     record->mirror = resource->mirror.host;
     return VIA_OK;
+}
+
+static void resource_retire(via_record *record)
+{
+    via_vk_block *block = ((via_vk_resource *)record->storage)->block;
+    if (block)
+        block->live_users--;
 }
 
 static void resource_destroy(via_graphics_side *base, via_record *record)
 {
     via_vk_side *side = (via_vk_side *)base;
+    via_compute_side *compute = side->bridge->compute;
     via_vk_resource *resource = record->storage;
     via_vk_semaphores_look(&side->semaphores, &side->bridge->ledger);
-    via_vk_storage_unshare(side->bridge->compute, &record->info, &resource->own, record->levels);
-    via_vk_storage_destroy(&side->device, &resource->own);
+
+    if (resource->block) {
+        compute->ops->image->destroy(compute, &record->info, record->levels, true);
+        via_vk_block_release(&side->blocks, compute, resource->block);
+    }
+    if (!resource->borrowed) {
+        via_vk_storage_unshare(compute, &record->info, &resource->own, record->levels);
+        via_vk_storage_destroy(&side->device, &resource->own);
+    }
     via_vk_storage_destroy(&side->device, &resource->mirror);
     free(resource);
+}
+
+static via_status export_memory(via_graphics_side *base, const via_record *record,
+                                via_foreign_memory *memory)
+{
+    const via_vk_storage *own = &((const via_vk_resource *)record->storage)->own;
+    memory->size = own->memory_size;
+    return via_vk_storage_export(&((via_vk_side *)base)->device, own, &memory->handle);
 }
 
 static via_status reached(via_graphics_side *base, uint32_t timeline, uint64_t *value)
@@ -87,6 +129,8 @@ static const via_graphics_ops vulkan_ops = {
     .image_check = image_check,
     .resource_create = resource_create,
     .resource_destroy = resource_destroy,
+    .resource_retire = resource_retire,
+    .export_memory = export_memory,
     .reached = reached,
     .stream_wait = stream_wait,
     .stream_signal = stream_signal,
@@ -108,6 +152,11 @@ via_status via_vk_side_create(via_bridge *bridge, via_vk_instance *instance,
     if (bridge->info.transport == VIA_TRANSPORT_EXTERNAL)
         side->memory =
             bridge->info.compute == VIA_COMPUTE_CUDA ? VIA_VK_EXPORTED : VIA_VK_HOST_MAPPED;
+
+    side->base.exports =
+        side->memory == VIA_VK_EXPORTED || (side->memory && facts->software && facts->memory_fd);
+    memcpy(side->base.uuids, facts->uuid, VIA_UUID_SIZE);
+    memcpy(side->base.uuids + VIA_UUID_SIZE, facts->driver_uuid, VIA_UUID_SIZE);
 
     VIA_TRY(via_vk_device_open(instance, desc, facts, &side->device));
     return via_vk_semaphores_create(&side->device, bridge->compute, bridge->info.semaphores,

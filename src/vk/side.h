@@ -2,13 +2,18 @@
 #ifndef VIA_VK_SIDE_H
 #define VIA_VK_SIDE_H
 
+#include "vk/blocks.h"
 #include "vk/brackets.h"
 #include "vk/semaphores.h"
 #include "vk/storage.h"
 
 typedef struct via_vk_resource {
     via_vk_storage own;
-    via_vk_storage mirror; /* on the staged transport */
+    via_vk_storage mirror;      /* on the staged transport */
+    VkImageLayout first_layout; /* of an image, before its first use */
+    bool concurrent;            /* though it is exported */
+    bool borrowed;              /* `own` has only the engine's handles */
+    via_vk_block *block;        /* that the compute side imported, if it is borrowed */
 } via_vk_resource;
 
 typedef struct via_vk_side {
@@ -17,6 +22,7 @@ typedef struct via_vk_side {
     uint32_t memory; /* via_vk_memory_flag bits; none on the staged transport */
     via_vk_device device;
     via_vk_semaphores semaphores;
+    via_vk_block *blocks;
     via_vk_use_state uses[VIA_GRAPHICS_TIMELINES];
     via_vk_brackets brackets[VIA_VK_MAX_FAMILIES];
 } via_vk_side;

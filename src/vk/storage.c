@@ -51,44 +51,84 @@ static via_status report_too_large(const via_vk_device *device, VkDeviceSize siz
                     (double)size / VIA_MEBIBYTE, (double)device->largest_allocation / VIA_MEBIBYTE);
 }
 
-/* Every allocation is dedicated, so importers need not be told case by case. */
-static via_status allocate(const via_vk_device *device, const VkMemoryRequirements *requirements,
-                           uint32_t flags, via_vk_storage *storage)
-{
-    uint32_t type = 0;
-    VIA_TRY(via_vk_choose_memory_type(&device->memory, requirements->memoryTypeBits,
-                                      flags & VIA_VK_HOST_MAPPED, &type));
-    uint32_t heap = device->memory.memoryTypes[type].heapIndex;
-    if (requirements->size > device->memory.memoryHeaps[heap].size)
-        return report_too_large(device, requirements->size);
+/* What a storage is made from. */
+typedef struct recipe {
+    const via_resource_info *info;
+    uint32_t flags;
+    const via_foreign_memory *foreign;
+    VkMemoryRequirements needs;
+} recipe;
 
-    VkExportMemoryAllocateInfo exported = {
-        .sType = VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
-        .handleTypes = HANDLE_TYPE,
-    };
-    VkMemoryDedicatedAllocateInfo dedicated = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
-        .pNext = (flags & VIA_VK_EXPORTED) ? &exported : NULL,
-        .image = storage->image,
-        .buffer = storage->buffer,
-    };
-    VkMemoryAllocateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-        .pNext = &dedicated,
-        .allocationSize = requirements->size,
-        .memoryTypeIndex = type,
-    };
+static via_status duplicate(via_os_handle handle, via_os_handle *copy)
+{
+    *copy = via_os_handle_duplicate(handle);
+    return copy->type == VIA_OS_HANDLE_NONE
+               ? VIA_FAIL(VIA_ERROR_LIMIT, "the process has run out of file descriptors")
+               : VIA_OK;
+}
+
+static via_status import_memory(const via_vk_device *device, const recipe *recipe,
+                                VkMemoryAllocateInfo info, VkDeviceMemory *memory)
+{
+    const via_foreign_memory *foreign = recipe->foreign;
+    if (foreign->offset % recipe->needs.alignment != 0 ||
+        recipe->needs.size > foreign->size - foreign->offset)
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE,
+                        "it needs %zu bytes of its memory, at a multiple of %zu",
+                        (size_t)recipe->needs.size, (size_t)recipe->needs.alignment);
+
+    via_os_handle handle;
+    VIA_TRY(duplicate(foreign->handle, &handle));
+    VkImportMemoryFdInfoKHR imported = {VK_STRUCTURE_TYPE_IMPORT_MEMORY_FD_INFO_KHR, info.pNext,
+                                        HANDLE_TYPE, handle.fd};
+    info.pNext = &imported;
+    via_status status =
+        VIA_VK(device->vk, vkAllocateMemory, device->info.device, &info, NULL, memory);
+    if (status != VIA_OK)
+        via_os_handle_close(&handle);
+    return status;
+}
+
+/* All of our own allocations are dedicated, so importers need not be told case by case. */
+static via_status allocate(const via_vk_device *device, const recipe *recipe,
+                           via_vk_storage *storage)
+{
+    const via_foreign_memory *foreign = recipe->foreign;
+    VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                 .allocationSize = foreign ? foreign->size : recipe->needs.size};
+    VIA_TRY(via_vk_choose_memory_type(&device->memory, recipe->needs.memoryTypeBits,
+                                      recipe->flags & VIA_VK_HOST_MAPPED, &info.memoryTypeIndex));
+    if (info.allocationSize >
+        device->memory.memoryHeaps[device->memory.memoryTypes[info.memoryTypeIndex].heapIndex].size)
+        return report_too_large(device, info.allocationSize);
+
+    VkMemoryDedicatedAllocateInfo dedicated = {VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
+                                               NULL, storage->image, storage->buffer};
+    storage->suballocated = foreign && foreign->pointer;
+    info.pNext = storage->suballocated ? NULL : &dedicated;
+    VkMemoryAllocateFlagsInfo addressed = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, info.pNext,
+                                           VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT, 0};
+    if (storage->buffer && (recipe->info->api_usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT))
+        info.pNext = &addressed;
+    VkExportMemoryAllocateInfo exported = {VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
+                                           info.pNext, HANDLE_TYPE};
+    if ((recipe->flags & VIA_VK_EXPORTED) && !foreign)
+        info.pNext = &exported;
 
     VkDeviceMemory memory = NULL;
     via_status status =
-        VIA_VK(device->vk, vkAllocateMemory, device->info.device, &info, NULL, &memory);
+        foreign ? import_memory(device, recipe, info, &memory)
+                : VIA_VK(device->vk, vkAllocateMemory, device->info.device, &info, NULL, &memory);
     if (status != VIA_OK)
-        return status == VIA_ERROR_OUT_OF_MEMORY ? report_too_large(device, requirements->size)
-                                                 : status;
+        return status == VIA_ERROR_OUT_OF_MEMORY && !foreign
+                   ? report_too_large(device, info.allocationSize)
+                   : status;
     storage->memory = memory;
-    storage->memory_size = requirements->size;
+    storage->memory_size = info.allocationSize;
 
-    if (!(flags & VIA_VK_HOST_MAPPED))
+    if (foreign)
+        VIA_TRY(duplicate(foreign->handle, &storage->foreign));
+    if (!(recipe->flags & VIA_VK_HOST_MAPPED))
         return VIA_OK;
     return VIA_VK(device->vk, vkMapMemory, device->info.device, memory, 0, VK_WHOLE_SIZE, 0,
                   &storage->host);
@@ -141,36 +181,36 @@ static via_status create_buffer(const via_vk_device *device, size_t size, VkBuff
     return VIA_OK;
 }
 
-static via_status build_buffer(const via_vk_device *device, const via_resource_info *info,
-                               uint32_t flags, via_vk_storage *storage)
+static via_status build_buffer(const via_vk_device *device, recipe *recipe, via_vk_storage *storage)
 {
-    bool exported = flags & VIA_VK_EXPORTED;
+    bool exported = recipe->flags & VIA_VK_EXPORTED;
+    VkBufferUsageFlags usage = buffer_usage(recipe->info->usage) | recipe->info->api_usage;
+    if ((usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) && !device->addresses)
+        return VIA_FAIL(VIA_ERROR_MISSING_EXTENSION,
+                        "device addresses need the bufferDeviceAddress feature, and "
+                        "via_vk_desc.device_address to say so");
     if (exported)
-        VIA_TRY(check_exportable(device, buffer_usage(info->usage)));
+        VIA_TRY(check_exportable(device, usage));
 
-    size_t size =
-        info->size + ((flags & VIA_VK_FOR_OPENGL) && device->software ? LLVMPIPE_SLACK : 0);
-    VIA_TRY(create_buffer(device, size, buffer_usage(info->usage), exported, &storage->buffer));
-
-    VkMemoryRequirements requirements;
-    device->vk->vkGetBufferMemoryRequirements(device->info.device, storage->buffer, &requirements);
-    VIA_TRY(allocate(device, &requirements, flags, storage));
+    size_t slack = (recipe->flags & VIA_VK_FOR_OPENGL) && device->software ? LLVMPIPE_SLACK : 0;
+    VIA_TRY(create_buffer(device, recipe->info->size + slack, usage, exported, &storage->buffer));
+    device->vk->vkGetBufferMemoryRequirements(device->info.device, storage->buffer, &recipe->needs);
+    VIA_TRY(allocate(device, recipe, storage));
     return VIA_VK(device->vk, vkBindBufferMemory, device->info.device, storage->buffer,
-                  storage->memory, 0);
+                  storage->memory, recipe->foreign ? recipe->foreign->offset : 0);
 }
 
-static via_status build_image(const via_vk_device *device, const via_resource_info *info,
-                              uint32_t flags, via_vk_storage *storage)
+static via_status build_image(const via_vk_device *device, recipe *recipe, via_vk_storage *storage)
 {
     VkImageCreateInfo image;
-    VIA_TRY(via_vk_image_plan(device, info, flags, &image));
+    VIA_TRY(via_vk_image_plan(device, recipe->info, recipe->flags, &image));
 
     uint32_t families[VIA_VK_MAX_QUEUES];
     VkExternalMemoryImageCreateInfo external = {
         .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
         .handleTypes = HANDLE_TYPE,
     };
-    image.pNext = (flags & VIA_VK_EXPORTED) ? &external : NULL;
+    image.pNext = (recipe->flags & VIA_VK_EXPORTED) ? &external : NULL;
     image.queueFamilyIndexCount = image.pNext ? 0 : list_used_families(device, families);
     image.pQueueFamilyIndices = families;
     image.sharingMode =
@@ -181,24 +221,33 @@ static via_status build_image(const via_vk_device *device, const via_resource_in
     storage->image = created;
     storage->image_usage = image.usage;
 
-    VkMemoryRequirements requirements;
-    device->vk->vkGetImageMemoryRequirements(device->info.device, created, &requirements);
-    VIA_TRY(allocate(device, &requirements, flags, storage));
+    device->vk->vkGetImageMemoryRequirements(device->info.device, created, &recipe->needs);
+    VIA_TRY(allocate(device, recipe, storage));
     return VIA_VK(device->vk, vkBindImageMemory, device->info.device, created, storage->memory, 0);
 }
 
 via_status via_vk_storage_create(const via_vk_device *device, const via_resource_info *info,
-                                 uint32_t flags, via_vk_storage *storage)
+                                 uint32_t flags, const via_foreign_memory *foreign,
+                                 via_vk_storage *storage)
 {
+    recipe recipe = {.info = info, .flags = via_vk_flags_for(info, flags), .foreign = foreign};
     if (info->size > largest_heap(device))
         return report_too_large(device, info->size);
-    return (info->shape == VIA_SHAPE_BUFFER ? build_buffer : build_image)(device, info, flags,
-                                                                          storage);
+    VIA_TRY(
+        (info->shape == VIA_SHAPE_BUFFER ? build_buffer : build_image)(device, &recipe, storage));
+
+    via_vk_set_name(device, VK_OBJECT_TYPE_BUFFER, storage->buffer, info->label);
+    via_vk_set_name(device, VK_OBJECT_TYPE_IMAGE, storage->image, info->label);
+    via_vk_set_name(device, VK_OBJECT_TYPE_DEVICE_MEMORY, storage->memory, info->label);
+    return VIA_OK;
 }
 
 via_status via_vk_storage_export(const via_vk_device *device, const via_vk_storage *storage,
                                  via_os_handle *handle)
 {
+    if (storage->foreign.type != VIA_OS_HANDLE_NONE)
+        return duplicate(storage->foreign, handle);
+
     VkMemoryGetFdInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_MEMORY_GET_FD_INFO_KHR,
         .memory = storage->memory,
@@ -207,6 +256,17 @@ via_status via_vk_storage_export(const via_vk_device *device, const via_vk_stora
     VIA_TRY(VIA_VK(device->vk, vkGetMemoryFdKHR, device->info.device, &info, &handle->fd));
     handle->type = VIA_OS_HANDLE_FD;
     return VIA_OK;
+}
+
+via_status via_vk_storage_import(const via_vk_device *device, via_compute_side *compute,
+                                 via_vk_storage *storage)
+{
+    via_os_handle handle = VIA_NO_OS_HANDLE;
+    VIA_TRY(via_vk_storage_export(device, storage, &handle));
+    via_status status = compute->ops->import->memory(compute, &handle, storage->memory_size,
+                                                     !storage->suballocated, &storage->imported);
+    via_os_handle_close(&handle);
+    return status;
 }
 
 static void find_host_levels(const via_vk_device *device, const via_resource_info *info,
@@ -240,12 +300,11 @@ via_status via_vk_storage_share(const via_vk_device *device, via_compute_side *c
         return VIA_OK;
     }
 
+    if (levels->pointer) /* the memory is the compute side's own */
+        return VIA_OK;
+
     const via_import_ops *import = compute->ops->import;
-    via_os_handle handle = VIA_NO_OS_HANDLE;
-    VIA_TRY(via_vk_storage_export(device, storage, &handle));
-    via_status status = import->memory(compute, &handle, storage->memory_size, &storage->imported);
-    via_os_handle_close(&handle);
-    VIA_TRY(status);
+    VIA_TRY(via_vk_storage_import(device, compute, storage));
     if (storage->buffer)
         return import->buffer(compute, storage->imported, storage->memory_size, &levels->pointer);
 
@@ -253,7 +312,7 @@ via_status via_vk_storage_share(const via_vk_device *device, via_compute_side *c
     via_resource_info actual = *info;
     if (storage->image_usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT)
         actual.usage |= VIA_USAGE_TARGET;
-    return import->image(compute, storage->imported, &actual, levels);
+    return import->image(compute, storage->imported, 0, &actual, levels);
 }
 
 void via_vk_storage_unshare(via_compute_side *compute, const via_resource_info *info,
@@ -275,5 +334,6 @@ void via_vk_storage_destroy(const via_vk_device *device, via_vk_storage *storage
     device->vk->vkDestroyBuffer(device->info.device, storage->buffer, NULL);
     device->vk->vkDestroyImage(device->info.device, storage->image, NULL);
     device->vk->vkFreeMemory(device->info.device, storage->memory, NULL);
+    via_os_handle_close(&storage->foreign);
     *storage = (via_vk_storage){0};
 }

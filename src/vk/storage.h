@@ -3,6 +3,7 @@
 #define VIA_VK_STORAGE_H
 
 #include "interop/compute_side.h"
+#include "interop/origin.h"
 #include "vk/image.h"
 
 typedef struct via_vk_storage {
@@ -11,16 +12,22 @@ typedef struct via_vk_storage {
     VkImageUsageFlags image_usage;
     VkDeviceMemory memory;
     VkDeviceSize memory_size;
-    void *host; /* with VIA_VK_HOST_MAPPED */
+    bool suballocated;     /* the memory is not a dedicated allocation */
+    via_os_handle foreign; /* of memory that was imported, for further importers */
+    void *host;            /* with VIA_VK_HOST_MAPPED */
     via_imported_memory *imported;
 } via_vk_storage;
 
-/* `flags` are via_vk_memory_flag bits. After a failure of any of these, via_vk_storage_destroy
- * frees what was made. */
+/* `flags` are via_vk_memory_flag bits. `foreign` is memory to import, or NULL. After a failure of
+ * any of these, via_vk_storage_destroy frees what was made. */
 via_status via_vk_storage_create(const via_vk_device *device, const via_resource_info *info,
-                                 uint32_t flags, via_vk_storage *storage);
+                                 uint32_t flags, const via_foreign_memory *foreign,
+                                 via_vk_storage *storage);
 via_status via_vk_storage_export(const via_vk_device *device, const via_vk_storage *storage,
                                  via_os_handle *handle);
+
+via_status via_vk_storage_import(const via_vk_device *device, via_compute_side *compute,
+                                 via_vk_storage *storage);
 
 /* Fills `levels`, from the host's mapping or else by importing the memory. */
 via_status via_vk_storage_share(const via_vk_device *device, via_compute_side *compute,

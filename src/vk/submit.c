@@ -1,4 +1,5 @@
 /* The one-call form: begin, barriers, submit and commit. */
+#include "interop/trace.h"
 #include "support/descriptor.h"
 #include "vk/use.h"
 
@@ -123,5 +124,6 @@ static via_status submit(via_bridge *bridge, const via_vk_submit_desc *theirs)
 via_status via_vk_submit(via_bridge *bridge, const via_vk_submit_desc *desc)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, submit(bridge, desc));
+    via_trace_begin(__func__);
+    return via_bridge_leave(bridge, via_trace_end(submit(bridge, desc)));
 }

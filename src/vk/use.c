@@ -2,11 +2,12 @@
 #include "vk/use.h"
 
 #include "interop/timelines.h"
+#include "interop/trace.h"
 #include "vk/halves.h"
 
 _Static_assert(VIA_TIMELINES <= VIA_VK_MAX_WAITS, "a use may wait for every timeline");
 
-static via_status require_vulkan(const via_bridge *bridge)
+via_status via_vk_require(const via_bridge *bridge)
 {
     if (bridge->info.api == VIA_API_VULKAN)
         return VIA_OK;
@@ -24,7 +25,7 @@ const via_vk_info *via_vk_get_info(const via_bridge *bridge)
 static via_status get_buffer(via_bridge *bridge, via_resource resource, VkBuffer *buffer)
 {
     VIA_REQUIRE(buffer);
-    VIA_TRY(require_vulkan(bridge));
+    VIA_TRY(via_vk_require(bridge));
 
     via_record *record = NULL;
     VIA_TRY(via_record_find(bridge, resource, &record));
@@ -43,7 +44,7 @@ static via_status get_image(via_bridge *bridge, via_resource resource, VkImage *
                             VkFormat *format)
 {
     VIA_REQUIRE(image);
-    VIA_TRY(require_vulkan(bridge));
+    VIA_TRY(via_vk_require(bridge));
 
     via_record *record = NULL;
     VIA_TRY(via_record_find(bridge, resource, &record));
@@ -127,7 +128,7 @@ static void describe_use(const via_vk_side *side, const via_use *use, via_vk_use
 via_status via_vk_open_use(via_bridge *bridge, const via_vk_access *accesses, uint32_t count,
                            VkQueue handle, via_vk_use *contents, via_use **use)
 {
-    VIA_TRY(require_vulkan(bridge));
+    VIA_TRY(via_vk_require(bridge));
     via_vk_side *side = via_vk_side_of(bridge);
     const via_vk_queue *queue = NULL;
     VIA_TRY(via_vk_find_queue(&side->device, handle, &queue));
@@ -166,13 +167,14 @@ via_status via_vk_begin(via_bridge *bridge, const via_vk_access *accesses, uint3
                         VkQueue queue, via_vk_use *use)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, begin(bridge, accesses, count, queue, use));
+    via_trace_begin(__func__);
+    return via_bridge_leave(bridge, via_trace_end(begin(bridge, accesses, count, queue, use)));
 }
 
 static via_status find_open(via_bridge *bridge, const via_vk_use *use, via_use **open)
 {
     VIA_REQUIRE(use);
-    VIA_TRY(require_vulkan(bridge));
+    VIA_TRY(via_vk_require(bridge));
     return via_use_find(bridge, use->id, open);
 }
 
@@ -221,7 +223,8 @@ static via_status end(via_bridge *bridge, const via_vk_use *use, bool submitted)
 via_status via_vk_commit(via_bridge *bridge, const via_vk_use *use)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, end(bridge, use, true));
+    via_trace_begin(__func__);
+    return via_bridge_leave(bridge, via_trace_end(end(bridge, use, true)));
 }
 
 via_status via_vk_cancel(via_bridge *bridge, const via_vk_use *use)

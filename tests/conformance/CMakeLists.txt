@@ -4,6 +4,7 @@ add_library(viaduct_conformance OBJECT
     report.c supervisor.c trial.c vk_painter.c worker.c
     cases/arguments.c cases/buffers.c cases/cost.c cases/image_misuse.c cases/images.c
     cases/lifetime.c cases/misuse.c cases/objects.c cases/opengl.c cases/ordering.c
+    cases/engine.c cases/engine_memory.c cases/engine_semaphores.c cases/links.c cases/modules.c
     cases/rendering.c cases/rings.c cases/threads.c cases/vulkan.c)
 viaduct_configure(viaduct_conformance)
 target_include_directories(viaduct_conformance PRIVATE . ${PROJECT_SOURCE_DIR}/demos)
@@ -11,5 +12,5 @@ target_link_libraries(viaduct_conformance PRIVATE
     viaduct_kernel_move viaduct_kernel_texels viaduct_json Threads::Threads)
 
 if(VIADUCT_WITH_CUDA)
-    target_sources(viaduct_conformance PRIVATE cases/cuda.c)
+    target_sources(viaduct_conformance PRIVATE cases/cuda.c cases/cuda_driver.c)
 endif()

@@ -3,11 +3,28 @@
 const trial_case *case_at(uint32_t index)
 {
     static const trial_case *const lists[] = {
-        buffer_cases, image_cases,  image_misuse_cases, rendering_cases, ordering_cases,
-        cost_cases,   misuse_cases, argument_cases,     ring_cases,      lifetime_cases,
-        thread_cases, vulkan_cases, opengl_cases,       object_cases,
+        buffer_cases,
+        image_cases,
+        image_misuse_cases,
+        rendering_cases,
+        ordering_cases,
+        cost_cases,
+        misuse_cases,
+        argument_cases,
+        ring_cases,
+        lifetime_cases,
+        thread_cases,
+        vulkan_cases,
+        opengl_cases,
+        object_cases,
+        engine_cases,
+        engine_memory_cases,
+        engine_semaphore_cases,
+        link_cases,
+        module_cases,
 #ifdef VIA_WITH_CUDA
         cuda_cases,
+        cuda_driver_cases,
 #endif
     };
 

@@ -19,6 +19,12 @@ extern const trial_case thread_cases[];
 extern const trial_case vulkan_cases[];
 extern const trial_case opengl_cases[];
 extern const trial_case object_cases[];
+extern const trial_case engine_cases[];
+extern const trial_case engine_memory_cases[];
+extern const trial_case engine_semaphore_cases[];
+extern const trial_case link_cases[];
+extern const trial_case module_cases[];
+extern const trial_case cuda_driver_cases[];
 extern const trial_case cuda_cases[];
 
 /* NULL past the last. */

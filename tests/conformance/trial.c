@@ -61,14 +61,21 @@ via_status trial_close(trial *trial)
 
 via_status trial_apart(trial *parent, uint32_t timeout_ms, via_status (*body)(trial *apart))
 {
+    via_bridge_desc desc = parent->desc;
+    desc.timeout_ms = timeout_ms;
+    return trial_elsewhere(parent, &desc, body);
+}
+
+via_status trial_elsewhere(trial *parent, const via_bridge_desc *desc,
+                           via_status (*body)(trial *apart))
+{
     uint8_t *room = NULL;
     VIA_TRY(trial_random_bytes(parent, sizeof(trial), &room));
     trial *apart = memset(room, 0, sizeof *apart);
+    apart->parent = parent;
     apart->random = parent->random;
 
-    via_bridge_desc desc = parent->desc;
-    desc.timeout_ms = timeout_ms;
-    VIA_TRY(trial_open(&desc, apart));
+    VIA_TRY(trial_open(desc, apart));
     via_status status = body(apart);
     parent->skipped = apart->skipped;
     return status == VIA_OK || apart->skipped ? via_first_failure(status, trial_close(apart))

@@ -30,6 +30,7 @@ typedef struct trial_kept {
 
 /* The cases of one path share a bridge until one of them fails. */
 typedef struct trial {
+    struct trial *parent; /* of one that runs elsewhere */
     via_bridge_desc desc;
     via_egl_context egl; /* on OpenGL, unless it borrows the current context */
     via_bridge *bridge;
@@ -82,8 +83,11 @@ via_status trial_compare(const void *found, const void *expected, size_t size, c
 via_status trial_open(const via_bridge_desc *desc, trial *trial);
 via_status trial_close(trial *trial);
 
-/* Runs `body` on a second bridge of the same path, which it may break or destroy. */
+/* Run `body` on a second bridge, which it may break or destroy: one like the first but for its time
+ * limit, or any. */
 via_status trial_apart(trial *parent, uint32_t timeout_ms, via_status (*body)(trial *apart));
+via_status trial_elsewhere(trial *parent, const via_bridge_desc *desc,
+                           via_status (*body)(trial *apart));
 
 /* Frees what the functions below made, and fails if a resource is left over. */
 via_status trial_tidy(trial *trial);

@@ -144,6 +144,18 @@ static via_status state_is_left_alone(trial *trial)
     return picture_graphics_expect(trial, &picture);
 }
 
+static via_status label_reaches_opengl(trial *trial)
+{
+    via_resource buffer;
+    GLuint name = 0;
+    char label[16] = "";
+    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    VIA_TRY(via_gl_get_name(trial->bridge, buffer, &name));
+    gl_of(trial->painter)->GetObjectLabel(GL_BUFFER, name, sizeof label, NULL, label);
+    CHECK(strcmp(label, "specimen") == 0);
+    return VIA_OK;
+}
+
 static via_status misuse(trial *trial)
 {
     via_resource buffer;
@@ -162,6 +174,7 @@ const trial_case opengl_cases[] = {
     {"opengl.without_its_context", without_its_context, NEEDS_OPENGL},
     {"opengl.context_dies_first", context_dies_first, NEEDS_OPENGL},
     {"opengl.state_is_left_alone", state_is_left_alone, NEEDS_OPENGL},
+    {"opengl.label_reaches_opengl", label_reaches_opengl, NEEDS_OPENGL},
     {"opengl.misuse", misuse, NEEDS_OPENGL},
     {0},
 };

@@ -1,0 +1,214 @@
+/* The start and end of a link, and passing a resource over it. */
+#include "link/link.h"
+
+#include "interop/refusal.h"
+#include "support/descriptor.h"
+#include "support/text.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/eventfd.h>
+#include <sys/socket.h>
+
+void via_link_wake(const via_link_state *link)
+{
+    (void)eventfd_write(link->doorbell, 1);
+}
+
+static void cut_off_ring(const via_link_state *link, const via_share *share, via_status status)
+{
+    via_ring_state *ring = NULL;
+    if (share->is_ring && via_ring_find(link->bridge, (via_ring){share->handle}, &ring) == VIA_OK) {
+        ring->doorbell = -1;
+        ring->link_status = status;
+    }
+}
+
+via_status via_link_fail(via_link_state *link, via_status status)
+{
+    if (link->status == VIA_OK) {
+        link->status = status;
+        VIA_FORMAT(link->reason, "%s", via_error_message());
+        (void)shutdown(link->socket, SHUT_RDWR);
+        for (const via_share *share = link->shares; share; share = share->next)
+            cut_off_ring(link, share, status);
+    }
+    return via_error_set(link->status, "%s", link->reason);
+}
+
+via_status via_link_find(via_bridge *bridge, via_link handle, bool working, via_link_state **link)
+{
+    VIA_TRY(via_handles_find(&bridge->handles, VIA_KIND_LINK, handle.id, (void **)link));
+    return working && (*link)->status != VIA_OK ? via_link_fail(*link, (*link)->status) : VIA_OK;
+}
+
+via_status via_share_add(via_link_state *link, via_share **share)
+{
+    via_share **last = &link->shares;
+    while (*last)
+        last = &(*last)->next;
+    *share = *last = calloc(1, sizeof **share);
+    return *share ? VIA_OK : VIA_NO_MEMORY("a link's records");
+}
+
+void via_share_remove(via_link_state *link, via_share *share)
+{
+    via_share **place = &link->shares;
+    while (*place != share)
+        place = &(*place)->next;
+    *place = share->next;
+
+    for (uint32_t slot = 0; slot < share->offered; slot++)
+        via_os_handle_close(&share->memory[slot]);
+    free(share);
+}
+
+static void stop(via_attachment *base)
+{
+    via_link_state *link = (via_link_state *)base;
+    atomic_store(&link->stopping, true);
+    via_link_wake(link);
+    if (link->started)
+        pthread_join(link->thread, NULL);
+    link->started = false;
+}
+
+static void destroy(via_bridge *bridge, via_attachment *base)
+{
+    (void)bridge;
+    via_link_state *link = (via_link_state *)base;
+    while (link->shares) {
+        cut_off_ring(link, link->shares, VIA_ERROR_PEER_GONE);
+        via_share_remove(link, link->shares);
+    }
+
+    if (link->socket >= 0) {
+        (void)shutdown(link->socket, SHUT_RDWR);
+        (void)close(link->socket);
+    }
+    if (link->doorbell >= 0)
+        (void)close(link->doorbell);
+    free(link);
+}
+
+static via_status check_socket(int socket)
+{
+    struct sockaddr_storage peer = {0};
+    socklen_t size = sizeof peer;
+    int type = 0;
+    if (getpeername(socket, (struct sockaddr *)&peer, &size) != 0 || peer.ss_family != AF_UNIX ||
+        getsockopt(socket, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){sizeof type}) != 0 ||
+        type == SOCK_DGRAM)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "%d is not a connected Unix stream socket",
+                        socket);
+    return VIA_OK;
+}
+
+static via_status link_create(via_bridge *bridge, const via_link_desc *theirs, via_link *handle)
+{
+    VIA_REQUIRE(theirs);
+    VIA_REQUIRE(handle);
+    via_link_desc desc;
+    VIA_TRY(VIA_READ_DESC(via_link_desc, &desc, theirs));
+    VIA_TRY(check_socket(desc.socket));
+    if (!bridge->graphics->exports)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
+                        "a link needs the external transport, with CUDA or on a software renderer");
+
+    via_link_state *link = calloc(1, sizeof *link);
+    if (!link)
+        return VIA_NO_MEMORY("a link");
+    link->base = (via_attachment){.destroy = destroy, .stop = stop};
+    link->bridge = bridge;
+    link->socket = fcntl(desc.socket, F_DUPFD_CLOEXEC, 0);
+    link->doorbell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    VIA_TRY(via_attachment_add(bridge, VIA_KIND_LINK, &link->base, &handle->id));
+
+    link->started = link->socket >= 0 && link->doorbell >= 0 &&
+                    pthread_create(&link->thread, NULL, via_link_serve, link) == 0;
+    if (link->started)
+        return VIA_OK;
+    via_handles_remove(&bridge->handles, handle->id);
+    destroy(bridge, &link->base);
+    return VIA_NO_MEMORY("a link's thread and file descriptors");
+}
+
+via_status via_link_create(via_bridge *bridge, const via_link_desc *desc, via_link *link)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, link_create(bridge, desc, link));
+}
+
+via_status via_link_destroy(via_bridge *bridge, via_link link)
+{
+    return via_attachment_destroy(bridge, VIA_KIND_LINK, link.id);
+}
+
+typedef struct passage {
+    via_link link;
+    via_resource resource;
+    via_link_state *state;
+    via_share *share;
+    via_record *record;
+} passage;
+
+static via_status find_passage(via_bridge *bridge, passage *passage)
+{
+    VIA_TRY(via_link_find(bridge, passage->link, false, &passage->state));
+    VIA_TRY(via_record_find(bridge, passage->resource, &passage->record));
+    for (passage->share = passage->state->shares; passage->share;
+         passage->share = passage->share->next) {
+        if (passage->share->handle == passage->resource.id)
+            return VIA_OK;
+    }
+    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "'%s' has not been sent or received over this link",
+                    passage->record->label);
+}
+
+static via_status check_peer(const passage *passage)
+{
+    if (passage->state->status != VIA_OK)
+        return via_link_fail(passage->state, passage->state->status);
+    if (passage->share->dropped_there)
+        return VIA_FAIL(VIA_ERROR_PEER_GONE, "the other process has destroyed '%s'",
+                        passage->record->label);
+    return VIA_OK;
+}
+
+static via_status give(via_bridge *bridge, passage *passage)
+{
+    VIA_TRY(find_passage(bridge, passage));
+    VIA_TRY(check_peer(passage));
+    via_status status = via_ledger_give(&passage->record->entry);
+    if (status != VIA_OK)
+        return via_refuse(status, "give", &passage->record->entry);
+
+    passage->share->leaving = true;
+    via_link_wake(passage->state);
+    return VIA_OK;
+}
+
+via_status via_link_give(via_bridge *bridge, via_link link, via_resource resource)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, give(bridge, &(passage){.link = link, .resource = resource}));
+}
+
+static via_status is_here(via_bridge *bridge, void *argument, bool *met)
+{
+    passage *passage = argument;
+    VIA_TRY(find_passage(bridge, passage));
+    *met = passage->record->entry.state != VIA_STATE_AWAY;
+    return *met ? VIA_OK : check_peer(passage);
+}
+
+via_status via_link_wait(via_bridge *bridge, via_link link, via_resource resource)
+{
+    passage passage = {.link = link, .resource = resource};
+    VIA_TRY(via_bridge_enter(bridge));
+    via_status status = via_bridge_poll(bridge, is_here, &passage);
+    if (status == VIA_ERROR_TIMEOUT)
+        (void)via_error_set(status, "waited %u ms for the other process to give '%s'",
+                            bridge->info.timeout_ms, passage.record->label);
+    return via_bridge_leave(bridge, status);
+}

@@ -1,0 +1,61 @@
+/* A link's state. The bridge's lock guards it. */
+#ifndef VIA_LINK_LINK_H
+#define VIA_LINK_LINK_H
+
+#include "interop/ring.h"
+#include "link/wire.h"
+
+#include <viaduct/link.h>
+
+#include <stdatomic.h>
+
+/* A resource or ring that both processes know. */
+typedef struct via_share {
+    struct via_share *next;
+    uint32_t number;
+    bool ours; /* this process sent it */
+    bool is_ring;
+    uint32_t slot_count;
+    uint64_t handle;    /* 0 until via_link_receive has imported it */
+    bool leaving;       /* a resource has been given, and its work is still running */
+    bool dropped_there; /* the other process has destroyed it */
+
+    /* Until it is imported. */
+    via_wire_message offer;
+    uint32_t offered;
+    via_os_handle memory[VIA_MAX_RING_SLOTS];
+
+    /* Slots that have been given to this process, and not yet entered in the ledger. */
+    uint32_t arrived;
+    uint64_t frames[VIA_MAX_RING_SLOTS];
+} via_share;
+
+typedef struct via_link_state {
+    via_attachment base;
+    via_bridge *bridge;
+    int socket;
+    int doorbell;
+    pthread_t thread;
+    bool started;
+    atomic_bool stopping;
+    uint32_t sent;
+    via_share *shares; /* oldest first */
+    via_status status;
+    char reason[VIA_MESSAGE_SIZE];
+} via_link_state;
+
+/* The thread. */
+void *via_link_serve(void *link);
+
+void via_link_wake(const via_link_state *link);
+
+/* Makes the thread's present message the reason why the link is over. */
+via_status via_link_fail(via_link_state *link, via_status status);
+
+/* Finds the link, and fails as it has. */
+via_status via_link_find(via_bridge *bridge, via_link handle, bool working, via_link_state **link);
+
+via_status via_share_add(via_link_state *link, via_share **share);
+void via_share_remove(via_link_state *link, via_share *share);
+
+#endif

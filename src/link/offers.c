@@ -1,0 +1,273 @@
+/* Sending a resource's or a ring's memory, and importing it at the other end. */
+#include "interop/image.h"
+#include "interop/refusal.h"
+#include "link/link.h"
+#include "support/text.h"
+
+#include <string.h>
+
+#define FEWEST_LATEST_SLOTS 3
+
+typedef struct sending {
+    via_link link;
+    via_wire_message message;
+    via_os_handle memory;
+} sending;
+
+static via_status is_sent(via_bridge *bridge, void *argument, bool *met)
+{
+    const sending *sending = argument;
+    via_link_state *link = NULL;
+    VIA_TRY(via_link_find(bridge, sending->link, true, &link));
+    via_status status = via_wire_send(link->socket, sending->message, sending->memory, met);
+    return status == VIA_OK ? VIA_OK : via_link_fail(link, status);
+}
+
+static via_status offer(via_bridge *bridge, via_link link, via_wire_message message,
+                        via_resource resource)
+{
+    via_record *record = NULL;
+    via_foreign_memory memory = {VIA_NO_OS_HANDLE, 0, 0, NULL};
+    VIA_TRY(via_record_find(bridge, resource, &record));
+    VIA_TRY(bridge->graphics->ops->export_memory(bridge->graphics, record, &memory));
+
+    const via_resource_info *info = &record->info;
+    message.memory_size = memory.size;
+    message.size = info->size;
+    message.usage = info->usage;
+    message.api_usage = info->api_usage;
+    message.shape = info->shape;
+    message.format = info->format;
+    memcpy(message.extent, (uint32_t[]){info->width, info->height, info->depth},
+           sizeof message.extent);
+    message.levels = info->levels;
+    memcpy(message.uuids, bridge->graphics->uuids, sizeof message.uuids);
+
+    via_status status = via_bridge_poll(bridge, is_sent, &(sending){link, message, memory.handle});
+    via_os_handle_close(&memory.handle);
+    if (status == VIA_ERROR_TIMEOUT)
+        return VIA_FAIL(status, "waited %u ms for the other process to read its socket",
+                        bridge->info.timeout_ms);
+    return status;
+}
+
+static via_status check_sendable(const via_record *record)
+{
+    if (!(record->info.usage & VIA_USAGE_SHARED))
+        return VIA_FAIL(VIA_ERROR_NOT_EXPORTABLE,
+                        "cannot send '%s'; create it with VIA_USAGE_SHARED", record->label);
+    if (record->linked)
+        return VIA_FAIL(VIA_ERROR_ALREADY_SENT, "'%s' is on a link already, and can be on only one",
+                        record->label);
+    return VIA_OK;
+}
+
+/* The share is entered first, because the other process may answer before the last slot has gone.
+ */
+static via_status send_records(via_bridge *bridge, via_link handle, uint64_t id,
+                               via_entry *const *entries, via_wire_message message)
+{
+    via_link_state *link = NULL;
+    via_share *share = NULL;
+    via_resource resources[VIA_MAX_RING_SLOTS];
+    VIA_TRY(via_link_find(bridge, handle, true, &link));
+    for (uint32_t slot = 0; slot < message.slot_count; slot++)
+        VIA_TRY(check_sendable((via_record *)entries[slot]));
+
+    VIA_TRY(via_share_add(link, &share));
+    *share = (via_share){.number = ++link->sent,
+                         .ours = true,
+                         .is_ring = message.flags & VIA_WIRE_RING,
+                         .slot_count = message.slot_count,
+                         .handle = id};
+    for (uint32_t slot = 0; slot < message.slot_count; slot++) {
+        ((via_record *)entries[slot])->linked = true;
+        resources[slot] = ((via_record *)entries[slot])->handle;
+    }
+
+    message.type = VIA_WIRE_OFFER;
+    message.number = share->number;
+    message.flags |=
+        VIA_WIRE_MINE | (bridge->info.compute == VIA_COMPUTE_CPU ? VIA_WIRE_HOST_MEMORY : 0U);
+    via_status status = VIA_OK;
+    for (; message.slot < message.slot_count && status == VIA_OK; message.slot++)
+        status = offer(bridge, handle, message, resources[message.slot]);
+
+    /* Half an offer cannot be taken back. */
+    if (status != VIA_OK && via_link_find(bridge, handle, false, &link) == VIA_OK)
+        return via_link_fail(link, status);
+    return status;
+}
+
+static via_status send_resource(via_bridge *bridge, via_link link, via_resource resource)
+{
+    via_record *record = NULL;
+    VIA_TRY(via_record_find(bridge, resource, &record));
+    if (record->entry.role != VIA_ROLE_PLAIN)
+        return via_refuse(VIA_ERROR_RING_SLOT, "send", &record->entry);
+
+    via_wire_message message = {.slot_count = 1};
+    VIA_FORMAT(message.label, "%s", record->label);
+    return send_records(bridge, link, resource.id, (via_entry *[]){&record->entry}, message);
+}
+
+via_status via_link_send_resource(via_bridge *bridge, via_link link, via_resource resource)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, send_resource(bridge, link, resource));
+}
+
+static via_status join_ring(via_bridge *bridge, via_link handle, via_ring ring_handle,
+                            bool produces, bool sent)
+{
+    via_link_state *link = NULL;
+    via_ring_state *ring = NULL;
+    VIA_TRY(via_link_find(bridge, handle, false, &link));
+    VIA_TRY(via_ring_find(bridge, ring_handle, &ring));
+
+    via_ring_ledger_link(&ring->ledger, produces, sent);
+    ring->doorbell = link->status == VIA_OK ? link->doorbell : -1;
+    ring->link_status = link->status;
+    via_link_wake(link);
+    return VIA_OK;
+}
+
+static via_status send_ring(via_bridge *bridge, via_link link, via_ring handle, via_ring_role role)
+{
+    via_ring_state *ring = NULL;
+    VIA_TRY(via_ring_find(bridge, handle, &ring));
+    const via_ring_ledger *ledger = &ring->ledger;
+    if ((unsigned)role > VIA_RING_PRODUCER || ledger->published != 0 ||
+        ledger->writing != VIA_NO_SLOT)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "the ring '%s' must be sent before its first frame, with a known role",
+                        ring->label);
+
+    via_wire_message message = {
+        .flags = VIA_WIRE_RING | (ledger->mode == VIA_RING_LATEST ? VIA_WIRE_LATEST : 0U) |
+                 (ring->blocking ? VIA_WIRE_BLOCKING : 0U) |
+                 (role == VIA_RING_PRODUCER ? VIA_WIRE_YOU_PRODUCE : 0U),
+        .slot_count = ledger->slot_count,
+    };
+    VIA_FORMAT(message.label, "%s", ring->label);
+    VIA_TRY(send_records(bridge, link, handle.id, ledger->entries, message));
+    return join_ring(bridge, link, handle, role == VIA_RING_CONSUMER, true);
+}
+
+via_status via_link_send_ring(via_bridge *bridge, via_link link, via_ring ring, via_ring_role role)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, send_ring(bridge, link, ring, role));
+}
+
+/* An offer's description gets the checks that a caller's would. */
+static via_status describe_offer(via_bridge *bridge, const via_wire_message *offer,
+                                 via_resource_info *info)
+{
+    bool host = offer->flags & VIA_WIRE_HOST_MEMORY;
+    if (memcmp(offer->uuids, bridge->graphics->uuids, sizeof offer->uuids) != 0 ||
+        host != (bridge->info.compute == VIA_COMPUTE_CPU))
+        return VIA_FAIL(VIA_ERROR_DEVICE_MISMATCH,
+                        "'%s' comes from another device, driver or compute side (UUID %s)",
+                        offer->label, via_text_uuid(offer->uuids).text);
+    if ((offer->flags & VIA_WIRE_LATEST) && offer->slot_count < FEWEST_LATEST_SLOTS)
+        return VIA_FAIL(VIA_ERROR_BAD_MESSAGE, "the ring '%s' has too few slots for its mode",
+                        offer->label);
+
+    uint32_t usage = offer->usage | VIA_USAGE_SHARED;
+    if (offer->shape == VIA_SHAPE_BUFFER)
+        return via_buffer_describe(&VIA_DESC(via_buffer_desc, .size = offer->size,
+                                             .label = offer->label, .usage = usage,
+                                             .api_usage = offer->api_usage),
+                                   info);
+
+    via_image_desc image = {sizeof image,     offer->shape,     offer->format, offer->extent[0],
+                            offer->extent[1], offer->extent[2], offer->levels, usage,
+                            offer->label,     offer->api_usage};
+    return via_image_describe(bridge, &image, info, NULL);
+}
+
+static via_status import_records(via_bridge *bridge, via_share *share, via_record **records)
+{
+    via_resource_info info;
+    VIA_TRY(describe_offer(bridge, &share->offer, &info));
+
+    for (uint32_t slot = 0; slot < share->slot_count; slot++) {
+        via_foreign_memory memory = {share->memory[slot], share->offer.memory_size, 0, NULL};
+        via_status status =
+            via_record_create(bridge, &info, &(via_origin){.memory = &memory}, &records[slot]);
+        while (status != VIA_OK && slot > 0)
+            via_record_retire(bridge, records[--slot]);
+        VIA_TRY(status);
+
+        records[slot]->linked = true;
+        VIA_TRY(via_ledger_give(&records[slot]->entry));
+    }
+    return VIA_OK;
+}
+
+static via_status import_share(via_bridge *bridge, via_link link, via_share *share,
+                               via_parcel *parcel)
+{
+    via_record *records[VIA_MAX_RING_SLOTS] = {0};
+    uint32_t flags = share->offer.flags;
+    VIA_TRY(import_records(bridge, share, records));
+    for (uint32_t slot = 0; slot < share->slot_count; slot++)
+        via_os_handle_close(&share->memory[slot]);
+
+    *parcel = (via_parcel){.role = (flags & VIA_WIRE_YOU_PRODUCE) ? VIA_RING_PRODUCER
+                                                                  : VIA_RING_CONSUMER};
+    if (!share->is_ring && records[0]) {
+        parcel->resource = records[0]->handle;
+        share->handle = parcel->resource.id;
+        return VIA_OK;
+    }
+
+    via_ring_desc ring = {.mode = (flags & VIA_WIRE_LATEST) ? VIA_RING_LATEST : VIA_RING_IN_ORDER,
+                          .slot_count = share->slot_count,
+                          .flags = (flags & VIA_WIRE_BLOCKING) ? VIA_RING_BLOCKING : 0};
+    VIA_TRY(via_ring_assemble(bridge, &ring, records, &parcel->ring));
+    share->handle = parcel->ring.id;
+    return join_ring(bridge, link, parcel->ring, parcel->role == VIA_RING_PRODUCER, false);
+}
+
+typedef struct receiving {
+    via_link handle;
+    via_link_state *link;
+    via_share *share;
+} receiving;
+
+static via_status offer_is_whole(via_bridge *bridge, void *argument, bool *met)
+{
+    receiving *receiving = argument;
+    VIA_TRY(via_link_find(bridge, receiving->handle, true, &receiving->link));
+    via_share *share = receiving->link->shares;
+    while (share && (share->handle != 0 || share->offered < share->slot_count))
+        share = share->next;
+
+    receiving->share = share;
+    *met = share != NULL;
+    return VIA_OK;
+}
+
+static via_status receive(via_bridge *bridge, via_link link, via_parcel *parcel)
+{
+    VIA_REQUIRE(parcel);
+    receiving receiving = {.handle = link};
+    VIA_TRY(via_graphics_check_thread(bridge->graphics));
+    via_status status = via_bridge_poll(bridge, offer_is_whole, &receiving);
+    if (status == VIA_ERROR_TIMEOUT)
+        return VIA_FAIL(status, "waited %u ms for the other process to send something",
+                        bridge->info.timeout_ms);
+    VIA_TRY(status);
+
+    status = import_share(bridge, link, receiving.share, parcel);
+    via_link_wake(receiving.link);
+    return status == VIA_OK ? VIA_OK : via_link_fail(receiving.link, status);
+}
+
+via_status via_link_receive(via_bridge *bridge, via_link link, via_parcel *parcel)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, receive(bridge, link, parcel));
+}

@@ -1,0 +1,57 @@
+/* via_vk_query_needs: what an engine must enable before its device exists. */
+#include "interop/cuda.h"
+#include "setup/probe.h"
+#include "support/descriptor.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static via_status find_needs(via_bridge_desc *desc, via_vk_desc *vulkan, via_facts *facts,
+                             via_vk_needs *needs)
+{
+    static const char *const extensions[] = {VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME,
+                                             VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME};
+    via_vk_instance instance;
+    if (desc->compute != VIA_COMPUTE_CPU)
+        via_cuda_probe(&facts->cuda);
+    VIA_TRY(via_probe_vulkan(vulkan, NULL, &instance, &facts->vulkan));
+
+    desc->api = VIA_API_VULKAN;
+    via_choice choice = via_choose(facts, desc);
+    if (choice.verdict.status != VIA_OK)
+        return VIA_FAIL(choice.verdict.status, "%s; %s", choice.verdict.reason, choice.verdict.fix);
+
+    const via_vk_device_facts *device = &facts->vulkan.devices[choice.verdict.vulkan_device];
+    via_vk_families families = via_vk_list_families(&instance.vk, device->handle);
+    *needs = (via_vk_needs){
+        .physical_device = device->handle,
+        .device_extensions = extensions,
+        .device_extension_count = choice.verdict.semaphores ? VIA_COUNT(extensions) : 0,
+        .graphics_family = families.graphics,
+        .copy_family = device->copy_lane ? families.copy : families.graphics,
+        .features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                     .timelineSemaphore = VK_TRUE},
+        .compute = choice.path.compute,
+        .transport = choice.path.transport,
+    };
+    return VIA_OK;
+}
+
+via_status via_vk_query_needs(const via_bridge_desc *theirs, via_vk_needs *needs)
+{
+    VIA_REQUIRE(needs);
+    via_bridge_desc desc;
+    via_vk_desc vulkan;
+    VIA_TRY(VIA_READ_DESC(via_bridge_desc, &desc, theirs));
+    VIA_TRY(VIA_READ_DESC(via_vk_desc, &vulkan, desc.vulkan));
+    if (!vulkan.instance || vulkan.device)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "the query needs via_bridge_desc.vulkan with an instance and no device");
+
+    via_facts *facts = calloc(1, sizeof *facts);
+    if (!facts)
+        return VIA_NO_MEMORY("the query");
+    via_status status = find_needs(&desc, &vulkan, facts, needs);
+    free(facts);
+    return status;
+}
