@@ -159,9 +159,8 @@ int main(void)
     check(via_bridge_get_counters(engine.bridge, &counters));
     require(counters.imports == (engine.cuda ? 1 : 0), "the block was imported more than once");
 
-    /* The bridge goes first, and waits for its work. */
-    check(via_bridge_destroy(engine.bridge));
     vk_check(vkDeviceWaitIdle(engine.renderer.device));
+    check(via_bridge_destroy(engine.bridge));
     for (uint32_t slot = 0; slot < FRAMES_IN_FLIGHT; slot++)
         vmaDestroyBuffer(engine.allocator, engine.buffers[slot], engine.allocations[slot]);
     vmaDestroyAllocator(engine.allocator);

@@ -45,6 +45,7 @@ int main(void)
                                               .command_buffer_count = 1)));
     }
 
+    vk_check(vkDeviceWaitIdle(r.device));
     check(via_bridge_destroy(bridge));
     renderer_close(&r);
     return 0;

@@ -34,7 +34,8 @@ via_status via_cuda_adopt_memory(via_bridge *bridge, const via_cuda_memory_desc 
  * Errors of a signal: VIA_ERROR_ALREADY_SIGNALLED (binary), VIA_ERROR_VALUE_NOT_RISING (timeline).
  * Errors of a wait: VIA_ERROR_NOT_SIGNALLED. */
 
-/* Queue the operation on a stream. A timeline's signal waits for the value before it. */
+/* Queue the operation on a stream. A timeline's signal waits for the value before it, and a binary
+ * semaphore's operations on streams run in the order of these calls. */
 via_status via_semaphore_signal(via_bridge *bridge, via_semaphore semaphore, uint64_t value,
                                 via_stream stream);
 via_status via_semaphore_wait(via_bridge *bridge, via_semaphore semaphore, uint64_t value,

@@ -2,6 +2,7 @@
 #include "interop/semaphore.h"
 
 #include "interop/refusal.h"
+#include "interop/timelines.h"
 
 #include <viaduct/adopt.h>
 
@@ -16,7 +17,12 @@ static via_status queue(via_bridge *bridge, via_semaphore_state *semaphore, oper
 {
     uint64_t ignored = 0;
     VIA_TRY(bridge->compute->ops->stream_identify(bridge->compute, operation.stream, &ignored));
-    if (operation.signal && semaphore->entry.timeline)
+
+    /* Two streams that wait for one binary semaphore at once could take each other's signal. */
+    if (!semaphore->entry.timeline)
+        VIA_TRY(via_timelines_order(bridge, semaphore->base.busy, VIA_COMPUTE_TIMELINES,
+                                    operation.stream));
+    else if (operation.signal)
         VIA_TRY(
             semaphore->queue(bridge, semaphore, false, semaphore->entry.value, operation.stream));
     return semaphore->queue(bridge, semaphore, operation.signal, operation.value, operation.stream);

@@ -114,7 +114,10 @@ static via_status abandon(via_graphics_side *base, const via_ledger *ledger)
 static void destroy(via_graphics_side *base)
 {
     via_vk_side *side = (via_vk_side *)base;
-    if (side->device.software) /* see via_vk_queue_drain */
+
+    /* See via_vk_queue_drain. It also tells a validation layer that the semaphores are done with.
+     */
+    if (side->device.software || (side->device.info.device && !side->device.instance.adopted))
         (void)via_vk_device_drain(&side->device, side->bridge->info.timeout_ms);
 
     for (uint32_t family = 0; family < VIA_VK_MAX_FAMILIES; family++)
