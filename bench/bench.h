@@ -14,12 +14,19 @@ typedef struct bench_context {
     via_stream stream;
     via_kit kit; /* on Vulkan */
     bool cuda;
+    const void *parameters; /* the case's own */
 } bench_context;
 
 typedef struct bench_result {
     double ours_us;
     double baseline_us; /* 0 where the baseline cannot run */
 } bench_result;
+
+typedef struct bench_scan_case {
+    via_scalar type;
+    uint32_t log_count;
+    bool against_copy;
+} bench_scan_case;
 
 /* One way of doing a case's frames. */
 typedef struct bench_contender {
@@ -41,6 +48,7 @@ via_status bench_handoff_copy_lane(bench_context *context, bench_result *result)
 via_status bench_large_frame(bench_context *context, bench_result *result);
 via_status bench_ring_every_frame(bench_context *context, bench_result *result);
 via_status bench_ring_latest(bench_context *context, bench_result *result);
+via_status bench_scan(bench_context *context, bench_result *result);
 via_status bench_points(bench_context *context, bench_result *result);
 
 #endif

@@ -16,19 +16,38 @@ typedef struct bench_case {
     const char *baseline;
     via_api api;
     via_transport transport; /* the default leaves it to the flags */
+    const void *parameters;
 } bench_case;
 
 static const bench_case cases[] = {
-    {"handoff.vulkan", bench_handoff_vulkan, "raw, same transport", VIA_API_VULKAN, 0},
-    {"handoff.opengl", bench_handoff_opengl, "raw, same transport", VIA_API_OPENGL, 0},
+    {"handoff.vulkan", bench_handoff_vulkan, "raw, same transport", VIA_API_VULKAN, 0, NULL},
+    {"handoff.opengl", bench_handoff_opengl, "raw, same transport", VIA_API_OPENGL, 0, NULL},
     {"handoff.registered", bench_handoff_opengl, "raw, same transport", VIA_API_OPENGL,
-     VIA_TRANSPORT_REGISTERED},
-    {"handoff.batch64", bench_handoff_batch, "handoff.vulkan", VIA_API_VULKAN, 0},
-    {"handoff.copy_lane", bench_handoff_copy_lane, "raw on the graphics queue", VIA_API_VULKAN, 0},
-    {"frame.256MiB", bench_large_frame, "raw copy through pinned host memory", VIA_API_VULKAN, 0},
-    {"ring.every_frame", bench_ring_every_frame, "the step alone", VIA_API_VULKAN, 0},
-    {"ring.latest_60hz", bench_ring_latest, "the step alone", VIA_API_VULKAN, 0},
-    {"points.16M", bench_points, "Vulkan's point pipeline", VIA_API_VULKAN, 0},
+     VIA_TRANSPORT_REGISTERED, NULL},
+    {"handoff.batch64", bench_handoff_batch, "handoff.vulkan", VIA_API_VULKAN, 0, NULL},
+    {"handoff.copy_lane", bench_handoff_copy_lane, "raw on the graphics queue", VIA_API_VULKAN, 0,
+     NULL},
+    {"frame.256MiB", bench_large_frame, "raw copy through pinned host memory", VIA_API_VULKAN, 0,
+     NULL},
+    {"ring.every_frame", bench_ring_every_frame, "the step alone", VIA_API_VULKAN, 0, NULL},
+    {"ring.latest_60hz", bench_ring_latest, "the step alone", VIA_API_VULKAN, 0, NULL},
+    {"points.16M", bench_points, "Vulkan's point pipeline", VIA_API_VULKAN, 0, NULL},
+    {"scan.u32.64K", bench_scan, "CUB DeviceScan", 0, 0,
+     &(bench_scan_case){VIA_SCALAR_U32, 16, false}},
+    {"scan.u32.1M", bench_scan, "CUB DeviceScan", 0, 0,
+     &(bench_scan_case){VIA_SCALAR_U32, 20, false}},
+    {"scan.u32.16M", bench_scan, "CUB DeviceScan", 0, 0,
+     &(bench_scan_case){VIA_SCALAR_U32, 24, false}},
+    {"scan.u32.256M", bench_scan, "CUB DeviceScan", 0, 0,
+     &(bench_scan_case){VIA_SCALAR_U32, 28, false}},
+    {"scan.f32.256M", bench_scan, "CUB DeviceScan", 0, 0,
+     &(bench_scan_case){VIA_SCALAR_F32, 28, false}},
+    {"scan.u64.64M", bench_scan, "CUB DeviceScan", 0, 0,
+     &(bench_scan_case){VIA_SCALAR_U64, 26, false}},
+    {"scan.f64.64M", bench_scan, "CUB DeviceScan", 0, 0,
+     &(bench_scan_case){VIA_SCALAR_F64, 26, false}},
+    {"scan.limit.256M", bench_scan, "a device copy of the same data", 0, 0,
+     &(bench_scan_case){VIA_SCALAR_U32, 28, true}},
 };
 
 typedef struct report {
@@ -78,7 +97,7 @@ static via_status run_case(report *report, size_t index)
     desc.transport = one->transport ? one->transport : desc.transport;
 
     via_egl_context egl = {0};
-    bench_context context = {.desc = &desc};
+    bench_context context = {.desc = &desc, .parameters = one->parameters};
     via_status status = desc.api == VIA_API_OPENGL ? via_egl_create(desc.device, &egl) : VIA_OK;
     if (status != VIA_OK || via_bridge_create(&desc, &context.bridge) != VIA_OK) {
         console_note("%s cannot run here: %s", one->name, via_error_message());

@@ -17,11 +17,6 @@ if(NOT VIADUCT_WITH_CUDA)
 endif()
 message(STATUS "Viaduct: CUDA ${CUDAToolkit_VERSION}")
 
-# The library itself has no kernels.
-if(NOT VIADUCT_VIEW)
-    return()
-endif()
-
 # Code for a major version's first architecture runs on the rest of it, and PTX on later ones.
 if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     execute_process(COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} --list-gpu-code OUTPUT_VARIABLE known)
@@ -31,6 +26,16 @@ if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
     list(POP_BACK known newest)
     list(TRANSFORM known APPEND -real)
     set(CMAKE_CUDA_ARCHITECTURES ${known} ${newest})
+endif()
+
+if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
+    set(CMAKE_CUDA_ARCHITECTURES $ENV{CUDAARCHS})
+endif()
+
+# The library itself holds its kernels as data, and needs no CUDA Runtime.
+include(${CMAKE_CURRENT_LIST_DIR}/fatbin.cmake)
+if(NOT VIADUCT_VIEW)
+    return()
 endif()
 
 if(NOT CMAKE_CUDA_COMPILER)

@@ -17,3 +17,7 @@ endforeach()
 # These make an inverse square root one instruction (CUDA), or one and a Newton step (CPU).
 target_compile_options(viaduct_kernel_nbody PRIVATE
     $<$<COMPILE_LANGUAGE:C>:-ffast-math> $<$<COMPILE_LANGUAGE:CUDA>:-ftz=true>)
+
+add_library(viaduct_scan_check STATIC scan_check.c)
+viaduct_configure(viaduct_scan_check)
+target_link_libraries(viaduct_scan_check PRIVATE m)

@@ -8,7 +8,7 @@ foreach(shader glow.comp points.frag points.vert)
     add_custom_command(
         OUTPUT ${name}.h ${name}_source.h
         COMMAND ${CMAKE_COMMAND} -DINPUT=${CMAKE_CURRENT_SOURCE_DIR}/${shader} -DNAME=${name}_source
-                -DOUTPUT=${name}_source.h -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+                -DOUTPUT=${name}_source.h -DTYPE=char -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
         COMMAND ${VIADUCT_GLSLANG} --quiet -V --vn ${name} -o ${name}.h
                 ${CMAKE_CURRENT_SOURCE_DIR}/${shader}
         DEPENDS ${shader})

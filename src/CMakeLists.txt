@@ -14,6 +14,7 @@ add_library(viaduct_objects OBJECT
     interop/staging.c interop/timelines.c interop/trace.c interop/use.c
     link/link.c link/offers.c link/service.c link/wire.c
     module/input.c module/module.c module/nvrtc.c
+    scan/scan.c ../kernels/scan_cpu.c
     setup/choose.c setup/create.c setup/judge.c setup/judge_opengl.c setup/judge_vulkan.c
     setup/machine.c setup/needs.c setup/probe.c
     vk/adopt.c vk/adopt_semaphore.c vk/barriers.c vk/blocks.c vk/brackets.c vk/courier.c
@@ -26,6 +27,7 @@ if(VIADUCT_WITH_CUDA)
     target_sources(viaduct_objects PRIVATE
         interop/cuda.c interop/cuda_driver.c interop/cuda_image.c interop/cuda_import.c
         interop/cuda_registration.c module/cuda_loader.c)
+    viaduct_embed_kernels(viaduct_objects scan ../kernels/scan_job.h ../kernels/scalar.h)
 else()
     target_sources(viaduct_objects PRIVATE interop/cuda_absent.c)
 endif()

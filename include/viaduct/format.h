@@ -1,4 +1,4 @@
-/* The shapes and texel formats of resources. */
+/* The shapes and texel formats of resources, and the types of an array's elements. */
 #ifndef VIADUCT_FORMAT_H
 #define VIADUCT_FORMAT_H
 
@@ -11,6 +11,16 @@ typedef enum via_shape {
     VIA_SHAPE_ARRAY = 3, /* of 2D layers */
     VIA_SHAPE_CUBE = 4,  /* six layers: +x, -x, +y, -y, +z, -z */
 } via_shape;
+
+typedef enum via_scalar {
+    VIA_SCALAR_NONE = 0,
+    VIA_SCALAR_I32 = 1,
+    VIA_SCALAR_U32 = 2,
+    VIA_SCALAR_I64 = 3,
+    VIA_SCALAR_U64 = 4,
+    VIA_SCALAR_F32 = 5,
+    VIA_SCALAR_F64 = 6,
+} via_scalar;
 
 typedef enum via_format {
     VIA_FORMAT_NONE = 0,

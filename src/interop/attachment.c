@@ -11,6 +11,15 @@ via_status via_attachment_add(via_bridge *bridge, via_kind kind, via_attachment 
     return status;
 }
 
+via_status via_attachment_follow(via_bridge *bridge, const via_attachment *attachment,
+                                 via_stream stream)
+{
+    via_plan plan = {0};
+    VIA_TRY(bridge->compute->ops->stream_identify(bridge->compute, stream, &plan.executor));
+    via_ledger_plan_follow(&bridge->ledger, attachment->busy, &plan);
+    return via_timelines_order(bridge, plan.waits, VIA_COMPUTE_TIMELINES, stream);
+}
+
 /* An unmap of nothing gives the stream's work a mark. */
 via_status via_attachment_touch(via_bridge *bridge, via_attachment *attachment, via_stream stream)
 {

@@ -1,4 +1,5 @@
-/* What a bridge holds by handle besides resources: rings, semaphores, modules and links. */
+/* What a bridge holds by handle besides resources: rings, semaphores, modules, links and scanners.
+ */
 #ifndef VIA_INTEROP_ATTACHMENT_H
 #define VIA_INTEROP_ATTACHMENT_H
 
@@ -17,6 +18,10 @@ typedef struct via_attachment {
 /* Gives it a handle, or else destroys it. */
 via_status via_attachment_add(via_bridge *bridge, via_kind kind, via_attachment *attachment,
                               uint64_t *id);
+
+/* Checks the stream, and holds it back until the attachment's earlier work has finished. */
+via_status via_attachment_follow(via_bridge *bridge, const via_attachment *attachment,
+                                 via_stream stream);
 
 /* Notes that the work queued on the stream so far uses the attachment. */
 via_status via_attachment_touch(via_bridge *bridge, via_attachment *attachment, via_stream stream);

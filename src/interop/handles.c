@@ -60,7 +60,8 @@ via_status via_handles_add(via_handles *handles, via_kind kind, void *object, ui
 
 via_status via_handles_find(const via_handles *handles, via_kind kind, uint64_t id, void **object)
 {
-    static const char *const nouns[] = {"", "resource", "ring", "semaphore", "module", "link"};
+    static const char *const nouns[] = {"",       "resource", "ring",   "semaphore",
+                                        "module", "link",     "scanner"};
     const char *noun = nouns[kind];
     uint64_t owner = id >> VIA_OWNER_SHIFT;
     uint32_t generation = (uint32_t)(id >> INDEX_BITS) & GENERATION_MASK;

@@ -13,6 +13,7 @@ typedef enum via_kind {
     VIA_KIND_SEMAPHORE,
     VIA_KIND_MODULE,
     VIA_KIND_LINK,
+    VIA_KIND_SCANNER,
 } via_kind;
 
 typedef struct via_handle_slot {

@@ -280,6 +280,12 @@ void via_ledger_cancel(via_ledger *ledger, const via_batch *batch, const via_pla
         batch->entries[i]->state = VIA_STATE_IDLE;
 }
 
+void via_ledger_plan_follow(const via_ledger *ledger, const uint64_t *marks, via_plan *plan)
+{
+    for (uint32_t timeline = 0; timeline < VIA_COMPUTE_TIMELINES; timeline++)
+        depend_on(ledger, VIA_SIDE_COMPUTE, (via_mark){timeline, marks[timeline]}, plan);
+}
+
 via_mark via_ledger_next_relay_mark(const via_ledger *ledger)
 {
     return (via_mark){VIA_RELAY_TIMELINE, ledger->timelines[VIA_RELAY_TIMELINE].submitted + 1};

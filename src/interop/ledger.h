@@ -113,6 +113,9 @@ void via_ledger_begin(via_ledger *ledger, const via_batch *batch, const via_plan
 void via_ledger_commit(via_ledger *ledger, const via_batch *batch, const via_plan *plan);
 void via_ledger_cancel(via_ledger *ledger, const via_batch *batch, const via_plan *plan);
 
+/* Adds what the plan's stream must wait for to come after a mark on each compute timeline. */
+void via_ledger_plan_follow(const via_ledger *ledger, const uint64_t *marks, via_plan *plan);
+
 /* The mark that the relay's next piece of work ends at. */
 via_mark via_ledger_next_relay_mark(const via_ledger *ledger);
 

@@ -2,7 +2,6 @@
 #include "interop/semaphore.h"
 
 #include "interop/refusal.h"
-#include "interop/timelines.h"
 
 #include <viaduct/adopt.h>
 
@@ -20,8 +19,7 @@ static via_status queue(via_bridge *bridge, via_semaphore_state *semaphore, oper
 
     /* Two streams that wait for one binary semaphore at once could take each other's signal. */
     if (!semaphore->entry.timeline)
-        VIA_TRY(via_timelines_order(bridge, semaphore->base.busy, VIA_COMPUTE_TIMELINES,
-                                    operation.stream));
+        VIA_TRY(via_attachment_follow(bridge, &semaphore->base, operation.stream));
     else if (operation.signal)
         VIA_TRY(
             semaphore->queue(bridge, semaphore, false, semaphore->entry.value, operation.stream));

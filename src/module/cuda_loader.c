@@ -107,7 +107,7 @@ static via_status global(via_compute_side *side, void *module, const char *name,
 static via_status check_arguments(const via_cuda_driver *driver, const via_launch_desc *desc,
                                   const size_t *sizes)
 {
-    for (uint32_t i = 0; driver->parameter_info && i <= desc->argument_count; i++) {
+    for (uint32_t i = 0; sizes && driver->parameter_info && i <= desc->argument_count; i++) {
         size_t size = 0;
         bool exists =
             driver->parameter_info(desc->function.handle, i, &(size_t){0}, &size) == CUDA_SUCCESS;

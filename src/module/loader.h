@@ -14,6 +14,7 @@ typedef struct via_loader_ops {
     via_status (*function)(via_compute_side *side, void *module, const char *name, void **function);
     via_status (*global)(via_compute_side *side, void *module, const char *name, void **pointer,
                          size_t *size);
+    /* The arguments are checked unless `sizes` is NULL. */
     via_status (*launch)(via_compute_side *side, const via_launch_desc *desc, void **values,
                          const size_t *sizes);
 } via_loader_ops;
