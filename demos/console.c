@@ -36,6 +36,17 @@ via_status console_print_json(cJSON *value)
     return VIA_OK;
 }
 
+cJSON *console_path_json(const via_bridge *bridge)
+{
+    const via_bridge_info *info = via_bridge_get_info(bridge);
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddStringToObject(object, "api", via_api_name(info->api));
+    cJSON_AddStringToObject(object, "compute", via_compute_name(info->compute));
+    cJSON_AddStringToObject(object, "transport", via_transport_name(info->transport));
+    cJSON_AddStringToObject(object, "device", info->compute_device);
+    return object;
+}
+
 static void log_message(void *user, via_log_level level, const char *message)
 {
     (void)user;

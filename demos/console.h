@@ -11,6 +11,9 @@ void console_note(const char *format, ...) VIA_PRINTF(1, 2);
 /* Prints the value and frees it. NULL stands for a failed allocation. */
 via_status console_print_json(cJSON *value);
 
+/* An object with the fields that name the path in use. */
+cJSON *console_path_json(const via_bridge *bridge);
+
 /* The bridge that the flags ask for, with its log going to the console. */
 via_bridge_desc console_bridge_desc(const options *options);
 

@@ -18,19 +18,27 @@ typedef struct command {
     via_status (*run)(const options *options);
     const char *summary;
     const char *epilogue;
+    via_status (*check_usage)(const options *options); /* may be NULL */
 } command;
 
 static const command commands[] = {
     {"particles", " [FILE]", COMMAND_PARTICLES, command_particles,
      "Simulate and draw a Tipsy file, or two colliding galaxies",
      "\nIn the window: drag to orbit, right-drag or Shift-drag to pan, wheel to zoom.\n"
-     "Space pauses, R resets the camera, V switches vsync, Esc or Q quits.\n"},
+     "Space pauses, R resets the camera, V switches vsync, Esc or Q quits.\n",
+     NULL},
+    {"scan", " [FILE]", COMMAND_SCAN, command_scan,
+     "Show a prefix scan step by step or live, or print it",
+     "\nFILE is a text table or a .npy file; '-' or a pipe gives standard input.\n"
+     "Integer sums wrap, with a warning. A NaN makes every later result NaN.\n",
+     command_scan_check_usage},
     {"inspect", " FILE", COMMAND_INSPECT, command_inspect,
-     "Print a particle file's format, count, bounds, centroid and mass", ""},
-    {"info", "", COMMAND_INFO, command_info, "List the devices, and which paths work and why", ""},
+     "Print a particle file's format, count, bounds, centroid and mass", "", NULL},
+    {"info", "", COMMAND_INFO, command_info, "List the devices, and which paths work and why", "",
+     NULL},
     {"conformance", "", COMMAND_CONFORMANCE, command_conformance,
-     "Test this machine's interop on every path that it has", ""},
-    {"bench", "", COMMAND_BENCH, command_bench, "Time Viaduct beside hand-written code", ""},
+     "Test this machine's interop on every path that it has", "", NULL},
+    {"bench", "", COMMAND_BENCH, command_bench, "Time Viaduct beside hand-written code", "", NULL},
 };
 
 static void print_overview(void)
@@ -58,7 +66,10 @@ static void print_version(void)
 static int run_command(const command *command, int count, char **arguments)
 {
     options options;
-    if (options_parse(command->bit, count, arguments, &options) != VIA_OK) {
+    via_status status = options_parse(command->bit, count, arguments, &options);
+    if (status == VIA_OK && command->check_usage && !options.help)
+        status = command->check_usage(&options);
+    if (status != VIA_OK) {
         console_note("%s; see 'viaduct %s --help'", via_error_message(), command->name);
         return EXIT_USAGE;
     }

@@ -12,7 +12,8 @@
 #include <string.h>
 
 #define ANY_COMMAND (~0U)
-#define DEMOS COMMAND_PARTICLES
+#define DEMOS (COMMAND_PARTICLES | COMMAND_SCAN)
+#define WITH_FILE (DEMOS | COMMAND_INSPECT)
 #define WITH_BRIDGE (DEMOS | COMMAND_BENCH | COMMAND_CONFORMANCE)
 #define LAST_DEVICE 1023
 
@@ -124,7 +125,25 @@ static const flag flags[] = {
      "your own step (.cu or .ptx), reloaded on save"},
     {"--count", "N", parse_whole, FIELD(count), COMMAND_PARTICLES, 1,
      "particles to generate (default: what stays interactive)"},
-    {"--seed", "N", parse_whole, FIELD(seed), COMMAND_PARTICLES | COMMAND_CONFORMANCE, 0,
+    {"--values", "3,1,7", parse_text, FIELD(values), COMMAND_SCAN, 0, "the values to scan"},
+    {"--count", "N", parse_whole, FIELD(count), COMMAND_SCAN, 1, "values to generate"},
+    {"--column", "NAME|N", parse_text, FIELD(column), COMMAND_SCAN, 0,
+     "of the file, by name or counted from 1"},
+    {"--op", "sum|min|max", parse_choice, FIELD(op), COMMAND_SCAN, 0,
+     "the operation (default: sum)"},
+    {"--exclusive", NULL, parse_switch, FIELD(exclusive), COMMAND_SCAN, 0,
+     "leave each value out of its own result"},
+    {"--type", "i32|u32|i64|u64|f32|f64", parse_choice, FIELD(type), COMMAND_SCAN, 1,
+     "of the values and results (default: inferred)"},
+    {"--view", "steps|live", parse_choice, FIELD(view), COMMAND_SCAN, 1,
+     "(default: steps for up to 32 values)"},
+    {"--print", NULL, parse_switch, FIELD(print), COMMAND_SCAN, 0,
+     "write the result, one value a line, and draw nothing"},
+    {"--check", NULL, parse_switch, FIELD(check), COMMAND_SCAN, 0,
+     "compare the live view's first scan with the CPU's"},
+    {"--decimal", "point|comma", parse_choice, FIELD(decimal), WITH_FILE, 1,
+     "the decimal mark in text (default: inferred)"},
+    {"--seed", "N", parse_whole, FIELD(seed), DEMOS | COMMAND_CONFORMANCE, 0,
      "for the generated data (default: 1)"},
     {"--softening", "LENGTH", parse_positive, FIELD(softening), COMMAND_PARTICLES, 0,
      "in the scene's units (default: the file's, else derived)"},
@@ -168,14 +187,17 @@ static via_status find_flag(command_bit command, const char *argument, const fla
         argument = "--help";
 
     size_t length = strcspn(argument, "=");
+    bool known = false;
     for (size_t i = 0; i < VIA_COUNT(flags); i++) {
         if (strlen(flags[i].name) != length || strncmp(flags[i].name, argument, length) != 0)
             continue;
-        if (!(flags[i].commands & command))
-            return USAGE("%s does not apply to this command", flags[i].name);
+        known = true;
         *found = &flags[i];
-        return VIA_OK;
+        if (flags[i].commands & command)
+            return VIA_OK;
     }
+    if (known)
+        return USAGE("%.*s does not apply to this command", (int)length, argument);
     return USAGE("unknown flag '%.*s'", (int)length, argument);
 }
 
@@ -208,14 +230,14 @@ static via_status check_combination(command_bit command, const options *parsed)
         (parsed->api == VIA_API_VULKAN || parsed->compute == VIA_COMPUTE_CPU))
         return USAGE("the registered transport joins CUDA and OpenGL only");
     if (parsed->file && parsed->count != 0)
-        return USAGE("--count sizes a generated scene, and '%s' has its own count", parsed->file);
+        return USAGE("--count sizes generated data, and '%s' has its own count", parsed->file);
     return VIA_OK;
 }
 
 via_status options_parse(command_bit command, int count, char **arguments, options *parsed)
 {
     *parsed = (options){.seed = 1};
-    bool takes_file = command & (COMMAND_PARTICLES | COMMAND_INSPECT);
+    bool takes_file = command & WITH_FILE;
     bool flags_ended = false;
 
     for (int i = 0; i < count; i++) {

@@ -10,7 +10,13 @@ typedef enum command_bit {
     COMMAND_INSPECT = 1 << 2,
     COMMAND_BENCH = 1 << 3,
     COMMAND_CONFORMANCE = 1 << 4,
+    COMMAND_SCAN = 1 << 5,
 } command_bit;
+
+typedef enum scan_view {
+    VIEW_STEPS = 1,
+    VIEW_LIVE,
+} scan_view;
 
 typedef enum simulation_kind {
     SIMULATION_NBODY,
@@ -23,6 +29,8 @@ typedef struct options {
     const char *output;
     const char *filter;
     const char *kernel;
+    const char *values;
+    const char *column;
     int api;        /* via_api */
     int compute;    /* via_compute */
     int transport;  /* via_transport */
@@ -30,6 +38,10 @@ typedef struct options {
     int raster;     /* via_raster */
     int blend;      /* via_blend */
     int simulation; /* simulation_kind */
+    int view;       /* scan_view */
+    int op;         /* via_scan_op */
+    int type;       /* via_scalar */
+    int decimal;    /* decimal_mark */
     int no_vsync;
     uint32_t device; /* as in via_bridge_desc */
     uint32_t size[2];
@@ -38,6 +50,9 @@ typedef struct options {
     uint64_t seed; /* default 1 */
     double softening;
     double time_step;
+    bool exclusive;
+    bool print;
+    bool check;
     bool list;
     bool headless;
     bool validate;

@@ -49,8 +49,8 @@ via_status stage_open(const options *options, const char *name, uint32_t timeout
     if (options->output)
         VIA_TRY(via_output_check(options->output));
 
-    catch_interrupts();
-    via_status status = attempt_view(options, timeout_ms, options->headless, &opened->view);
+    via_status status =
+        attempt_view(options, timeout_ms, options->headless || options->print, &opened->view);
     if (status == VIA_ERROR_NO_DISPLAY || status == VIA_ERROR_NO_SWAPCHAIN)
         status = go_headless(opened, timeout_ms);
     VIA_TRY(status);
@@ -71,6 +71,7 @@ via_status stage_close(stage *stage, via_status status)
 
 void stage_start(stage *stage)
 {
+    catch_interrupts();
     stage->home = *via_view_get_camera(stage->view);
     stage->start = stage->title_time = via_clock_seconds();
 }
@@ -109,12 +110,21 @@ static void update_title(stage *stage)
 bool stage_next_frame(stage *stage)
 {
     bool running = via_view_poll(stage->view) && !interrupted;
-    for (uint32_t key; (key = via_view_next_key(stage->view)) != VIA_KEY_NONE;)
+    stage->key_count = stage->keys_read = 0;
+    for (uint32_t key;
+         stage->key_count < STAGE_KEYS && (key = via_view_next_key(stage->view)) != VIA_KEY_NONE;) {
         running &= handle_key(stage, key);
+        stage->keys[stage->key_count++] = key;
+    }
     update_title(stage);
 
     uint64_t frames = via_view_get_info(stage->view)->frames;
     return frames == 0 || (running && frames != stage->frame_limit);
+}
+
+uint32_t stage_next_key(stage *stage)
+{
+    return stage->keys_read < stage->key_count ? stage->keys[stage->keys_read++] : VIA_KEY_NONE;
 }
 
 via_status stage_finish(stage *stage)
@@ -131,16 +141,11 @@ static double frame_rate(const stage *stage)
 
 cJSON *stage_json(const stage *stage, uint64_t count)
 {
-    const via_bridge_info *bridge = via_bridge_get_info(stage->bridge);
     const via_view_info *view = via_view_get_info(stage->view);
     via_counters counters = {.struct_size = sizeof counters};
     (void)via_bridge_get_counters(stage->bridge, &counters);
 
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddStringToObject(object, "api", via_api_name(bridge->api));
-    cJSON_AddStringToObject(object, "compute", via_compute_name(bridge->compute));
-    cJSON_AddStringToObject(object, "transport", via_transport_name(bridge->transport));
-    cJSON_AddStringToObject(object, "device", bridge->compute_device);
+    cJSON *object = console_path_json(stage->bridge);
     cJSON_AddNumberToObject(object, "count", (double)count);
     cJSON_AddNumberToObject(object, "frames", (double)view->frames);
     cJSON_AddNumberToObject(object, "fps", frame_rate(stage));

@@ -6,6 +6,8 @@
 
 #include <cjson/cJSON.h>
 
+#define STAGE_KEYS 64
+
 typedef struct stage {
     const options *options;
     const char *name;
@@ -16,6 +18,9 @@ typedef struct stage {
     uint64_t frame_limit; /* 0 for none */
     via_camera home;
     bool paused;
+    uint32_t keys[STAGE_KEYS]; /* pressed since the frame before */
+    size_t key_count;
+    size_t keys_read;
     double start;
     double seconds;
     double title_time;
@@ -33,6 +38,9 @@ void stage_start(stage *stage);
 
 /* Handles input. False when the run is over: by the frame limit, the user or Ctrl-C. */
 bool stage_next_frame(stage *stage);
+
+/* The frame's next key press, or VIA_KEY_NONE. */
+uint32_t stage_next_key(stage *stage);
 
 /* Stops the clock once the last frame is done, and writes the picture. */
 via_status stage_finish(stage *stage);

@@ -1,7 +1,7 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 # Each kernel is NAME_cpu.c and, with CUDA, NAME.cu.
-foreach(kernel fill move nbody raster texels)
+foreach(kernel blelloch figures fill move nbody plot raster texels waves)
     set(target viaduct_kernel_${kernel})
     add_library(${target} STATIC ${kernel}_cpu.c)
     viaduct_configure(${target})

@@ -14,6 +14,7 @@ typedef enum via_glow_action {
     VIA_GLOW_SHRINK = 0,  /* coarse = blur(fine) */
     VIA_GLOW_SPREAD = 1,  /* fine = keep * fine + take * enlarge(coarse) */
     VIA_GLOW_RESOLVE = 2, /* pixels = tone(keep * soften(fine) + take * enlarge(coarse)) */
+    VIA_GLOW_OVERLAY = 3, /* the shader alone: blends layers, which fit in level 1, over pixels */
 } via_glow_action;
 
 typedef struct via_glow_level {

@@ -17,8 +17,7 @@
     X(F32, float, float, -INFINITY, INFINITY)                                                      \
     X(F64, double, double, -(double)INFINITY, (double)INFINITY)
 
-/* NOLINTBEGIN(bugprone-macro-parentheses, misc-redundant-expression): types, and the test for NaN
- */
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are types */
 typedef union via_value {
     uint64_t bits;
 #define VIA_MEMBER(name, type, wrapping, lowest, highest) type name;
@@ -31,7 +30,8 @@ typedef union via_value {
     {                                                                                              \
         if (op == VIA_SCAN_SUM)                                                                    \
             return (type)((wrapping)a + (wrapping)b);                                              \
-        return a != a || (op == VIA_SCAN_MIN ? a <= b : a >= b) ? a : b;                           \
+        type same = a; /* unless it is a NaN */                                                    \
+        return a != same || (op == VIA_SCAN_MIN ? a <= b : a >= b) ? a : b;                        \
     }                                                                                              \
     VIA_ELEMENT type via_identity_##name(via_scan_op op)                                           \
     {                                                                                              \
@@ -117,6 +117,6 @@ VIA_ELEMENT via_value via_from_float(via_scalar scalar, float number)
 #undef VIA_CASE
     return value;
 }
-/* NOLINTEND(bugprone-macro-parentheses, misc-redundant-expression) */
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

@@ -24,13 +24,17 @@ uniform Pass {
 } pass;
 
 layout(binding = 0, rgba32f) readonly uniform image2D light;
-layout(binding = 1, rgba8) writeonly uniform image2D target;
+layout(binding = 1, rgba8) uniform image2D target;
 layout(binding = 2, std430) buffer Levels {
     vec4 texels[];
+};
+layout(binding = 2, std430) buffer Layers {
+    uint layers[];
 };
 
 const uint SHRINK = 0u;
 const uint SPREAD = 1u;
+const uint OVERLAY = 3u;
 const vec3 BACKGROUND = vec3(3.0, 4.0, 9.0) / 255.0;
 const float GAIN = 0.42;
 const float BLINDING = 1e12;
@@ -93,6 +97,12 @@ vec3 tone(vec3 sum)
     return sqrt(linear * inversesqrt(1.0 + linear * linear));
 }
 
+vec4 overlay(ivec2 at)
+{
+    vec4 over = unpackUnorm4x8(layers[at.y * pass.fine.size.x + at.x]);
+    return over + (1.0 - over.a) * imageLoad(target, at);
+}
+
 void main()
 {
     ivec2 at = ivec2(gl_GlobalInvocationID.xy);
@@ -103,6 +113,8 @@ void main()
         texels[index_of(pass.coarse, at)] = shrink(at);
     else if (pass.action == SPREAD)
         texels[index_of(pass.fine, at)] = pass.keep * fetch(pass.fine, at) + enlarge(at);
+    else if (pass.action == OVERLAY)
+        imageStore(target, at, overlay(at));
     else
         imageStore(target, at, vec4(tone((pass.keep * soften(at) + enlarge(at)).rgb), 1.0));
 }

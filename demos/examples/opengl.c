@@ -35,6 +35,10 @@ int main(void)
     check(via_buffer_create(bridge, &VIA_DESC(via_buffer_desc, .size = BYTES), &points));
     check(via_gl_get_name(bridge, points, &vertices));
 
+    GLuint copy = 0;
+    glCreateBuffers(1, &copy);
+    glNamedBufferData(copy, BYTES, NULL, GL_STREAM_READ);
+
     for (uint32_t frame = 1; frame <= 100; frame++) {
         via_mapping mapped;
         check(via_map(bridge, &(via_access){points, VIA_DISCARD}, 1, NULL, &mapped));
@@ -42,10 +46,12 @@ int main(void)
         check(via_unmap(bridge, &points, 1, NULL));
 
         via_gl_use use;
-        uint32_t shown[WORDS];
         check(via_gl_begin(bridge, &(via_access){points, VIA_READ}, 1, &use));
-        glGetNamedBufferSubData(vertices, 0, BYTES, shown); /* or draw from it */
+        glCopyNamedBufferSubData(vertices, copy, 0, 0, BYTES); /* or draw from it */
         check(via_gl_end(bridge, use));
+
+        uint32_t shown[WORDS];
+        glGetNamedBufferSubData(copy, 0, BYTES, shown);
         require_frame(shown, frame);
     }
 

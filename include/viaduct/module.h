@@ -48,17 +48,10 @@ typedef struct via_argument {
     via_resource resource;
 } via_argument;
 
-#define VIA_VALUE(variable)                                                                        \
-    {                                                                                              \
-        &(variable), sizeof(variable),                                                             \
-        {                                                                                          \
-            0                                                                                      \
-        }                                                                                          \
-    }
-#define VIA_MAPPED(resource)                                                                       \
-    {                                                                                              \
-        NULL, 0, resource                                                                          \
-    }
+/* clang-format off */
+#define VIA_VALUE(variable) {(const void *)&(variable), sizeof(__typeof__(variable)), {0}}
+#define VIA_MAPPED(resource) {NULL, 0, resource}
+/* clang-format on */
 
 typedef struct via_launch_desc {
     size_t struct_size;

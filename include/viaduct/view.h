@@ -32,6 +32,7 @@ typedef struct via_view_desc {
     uint32_t height;
     uint32_t flags; /* via_view_flag bits */
     via_raster raster;
+    const char *font; /* a file that FreeType reads; default: the built-in DejaVu Sans */
 } via_view_desc;
 
 /* Owned by the view, and kept up to date. Later releases may add fields. */
@@ -41,6 +42,15 @@ typedef struct via_view_info {
     uint64_t frames;
     bool headless;
     bool vsync;
+
+    /* As of the latest via_view_poll. */
+    bool dragging;       /* a mouse button is down */
+    bool hovering;       /* the cursor is over the window */
+    uint32_t next_width; /* what the next frame should be laid out for */
+    uint32_t next_height;
+    float scale;     /* how much larger text should be: 1, or more on a HiDPI screen */
+    float cursor[2]; /* in pixels */
+    float wheel;     /* notches away from the user, since the poll before */
 } via_view_info;
 
 /* It looks at `target` from `distance` away, with z up. Angles are in radians. */
@@ -85,8 +95,8 @@ typedef struct via_points_desc {
 
 typedef struct via_frame_desc {
     size_t struct_size;
-    via_stream stream;             /* for the compute rasteriser */
-    const via_points_desc *points; /* required */
+    via_stream stream;             /* for the compute rasteriser and the layers */
+    const via_points_desc *points; /* default: only the layers of <viaduct/layers.h> */
 } via_frame_desc;
 
 /* A key that types a character is that character in lower case. The rest are these. */
@@ -100,7 +110,8 @@ typedef enum via_key {
 } via_key;
 
 /* Creates a bridge and, unless headless, a window. `desc` may be NULL for all defaults.
- * Errors: those of via_bridge_create, VIA_ERROR_NO_DISPLAY, VIA_ERROR_NO_SWAPCHAIN. */
+ * Errors: those of via_bridge_create, VIA_ERROR_NO_DISPLAY, VIA_ERROR_NO_SWAPCHAIN, VIA_ERROR_FILE.
+ */
 via_status via_view_create(const via_view_desc *desc, via_view **view);
 
 /* Waits for the frames in flight, then destroys the view and its bridge. NULL is accepted. After
@@ -124,7 +135,8 @@ void via_view_set_title(via_view *view, const char *title);
 void via_view_set_vsync(via_view *view, bool vsync);
 
 /* Queues one frame and, in a window, presents it. It waits only while three frames are in flight,
- * and for the display. Errors: those of via_map, VIA_ERROR_TIMEOUT, VIA_ERROR_NO_SWAPCHAIN. */
+ * and for the display. The frame's layers are gone afterwards, after an error too. Errors: those of
+ * via_map, VIA_ERROR_TIMEOUT, VIA_ERROR_NO_SWAPCHAIN. */
 via_status via_view_draw(via_view *view, const via_frame_desc *desc);
 
 /* Waits until every queued frame is in the graphics API's image. Errors: VIA_ERROR_TIMEOUT. */

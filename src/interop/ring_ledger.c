@@ -170,7 +170,7 @@ static uint32_t frame_to_give(const via_ring_ledger *ring, const via_ledger *led
     uint32_t here = 0;
     for (uint32_t slot = 0; slot < ring->slot_count; slot++)
         here += !is_away(ring, slot);
-    if (ring->published == ring->given || (ring->mode == VIA_RING_LATEST && here < 2))
+    if (ring->published == ring->given || here < (ring->mode == VIA_RING_LATEST ? 2U : 1U))
         return VIA_NO_SLOT;
 
     uint32_t slot = (uint32_t)(ring->given % ring->slot_count);

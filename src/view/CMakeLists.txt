@@ -1,5 +1,9 @@
 find_package(glfw3 3.3 REQUIRED)
 find_package(PNG REQUIRED)
+find_package(Freetype REQUIRED)
+find_file(VIADUCT_FONT DejaVuSans.ttf REQUIRED DOC "The font that is built into the viewer"
+    PATHS /usr/share/fonts /usr/local/share/fonts $ENV{CONDA_PREFIX}/fonts
+    PATH_SUFFIXES truetype/dejavu dejavu dejavu-sans-fonts truetype TTF)
 
 # What the viewer shares with the command and the tests. Each links its own copy.
 add_library(viaduct_kit STATIC $<TARGET_OBJECTS:viaduct_support> $<TARGET_OBJECTS:viaduct_glad>
@@ -9,9 +13,11 @@ viaduct_configure(viaduct_kit)
 target_link_libraries(viaduct_kit PRIVATE viaduct_shaders Threads::Threads ${CMAKE_DL_LIBS} m)
 
 viaduct_shared_library(viaduct_view
-    camera.c compute_raster.c png_file.c view.c window.c
+    camera.c compute_raster.c frame.c png_file.c view.c window.c
+    axes.c figure_layers.c font.c plot_layer.c sheet.c
     gl_pipeline_raster.c gl_presenter.c vk_pipeline_raster.c vk_presenter.c vk_swapchain.c)
-target_compile_definitions(viaduct_view PRIVATE GLFW_INCLUDE_NONE)
+target_compile_definitions(viaduct_view PRIVATE GLFW_INCLUDE_NONE VIA_FONT_FILE="${VIADUCT_FONT}")
 target_link_libraries(viaduct_view
     PUBLIC viaduct
-    PRIVATE viaduct_kit viaduct_kernel_raster viaduct_shaders glfw PNG::PNG m)
+    PRIVATE viaduct_kit viaduct_kernel_figures viaduct_kernel_plot viaduct_kernel_raster
+            viaduct_shaders glfw Freetype::Freetype PNG::PNG m)

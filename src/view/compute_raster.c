@@ -4,54 +4,74 @@
 #include "raster.h"
 #include "support/common.h"
 
-via_status via_compute_raster_resize(via_bridge *bridge, via_compute_raster *raster, uint32_t width,
-                                     uint32_t height)
+via_status via_compute_raster_release(via_bridge *bridge, via_compute_raster *raster)
 {
     VIA_TRY(via_ring_destroy(bridge, raster->frames));
+    raster->frames = (via_ring){0};
     VIA_TRY(via_resource_destroy(bridge, raster->scratch));
-    *raster = (via_compute_raster){0};
+    raster->scratch = (via_resource){0};
+    return VIA_OK;
+}
 
-    size_t texels = via_plan_glow((int32_t)width, (int32_t)height).texels;
+static via_status provide(via_bridge *bridge, via_compute_raster *raster,
+                          const via_compute_frame *frame)
+{
+    size_t texels = via_plan_glow((int32_t)frame->width, (int32_t)frame->height).texels;
     via_buffer_desc scratch = VIA_DESC(via_buffer_desc, .size = texels * sizeof(via_vector),
                                        .label = "the rasteriser's scratch");
-    VIA_TRY(via_buffer_create(bridge, &scratch, &raster->scratch));
+    if (frame->points && raster->scratch.id == 0)
+        VIA_TRY(via_buffer_create(bridge, &scratch, &raster->scratch));
 
-    via_buffer_desc slot = VIA_DESC(via_buffer_desc, .size = sizeof(uint32_t) * width * height,
-                                    .label = "the viewer's frames");
-    return via_ring_create(bridge, &VIA_DESC(via_ring_desc, .buffer = &slot), &raster->frames);
+    via_buffer_desc slot =
+        VIA_DESC(via_buffer_desc, .size = sizeof(uint32_t) * frame->width * frame->height,
+                 .label = "the viewer's frames");
+    if (raster->frames.id == 0)
+        VIA_TRY(
+            via_ring_create(bridge, &VIA_DESC(via_ring_desc, .buffer = &slot), &raster->frames));
+    return VIA_OK;
 }
 
-static via_status deliver(via_presenter *presenter, via_ring frames, bool drawn)
+static via_status paint_points(via_bridge *bridge, const via_compute_raster *raster,
+                               const via_compute_frame *frame, via_canvas canvas)
 {
-    via_ring_slot slot;
-    VIA_TRY(via_ring_take(presenter->bridge, frames, &slot));
-    via_status status = drawn ? presenter->ops->copy_pixels(presenter, slot.resource) : VIA_OK;
-    return via_first_failure(status, via_ring_release(presenter->bridge, frames));
-}
-
-static via_status draw_into_ring(via_presenter *presenter, via_ring frames, via_raster_job *job,
-                                 via_stream stream)
-{
-    via_mapping slot;
-    VIA_TRY(via_ring_map(presenter->bridge, frames, stream, &slot, NULL));
-    job->pixels = slot.pointer;
-
-    via_status status = VIA_DISPATCH(via_raster, presenter->bridge, job, stream);
-    VIA_TRY(via_ring_unmap(presenter->bridge, frames, stream));
-    return via_first_failure(status, deliver(presenter, frames, status == VIA_OK));
-}
-
-via_status via_compute_raster_draw(via_presenter *presenter, const via_compute_raster *raster,
-                                   const via_points_desc *points, const via_point_style *style,
-                                   via_stream stream)
-{
+    const via_points_desc *points = frame->points;
     via_resource resources[] = {points->buffer, raster->scratch};
     via_access accesses[] = {{points->buffer, VIA_READ}, {raster->scratch, VIA_DISCARD}};
     via_mapping mapped[VIA_COUNT(accesses)];
-    VIA_TRY(via_map(presenter->bridge, accesses, VIA_COUNT(accesses), stream, mapped));
+    VIA_TRY(via_map(bridge, accesses, VIA_COUNT(accesses), frame->stream, mapped));
 
-    via_raster_job job = {*style, mapped[0].pointer, points->count, mapped[1].pointer, NULL};
-    via_status status = draw_into_ring(presenter, raster->frames, &job, stream);
+    via_raster_job job = {*frame->style, mapped[0].pointer, points->count, mapped[1].pointer,
+                          canvas.pixels};
+    via_status status = VIA_DISPATCH(via_raster, bridge, &job, frame->stream);
     return via_first_failure(status,
-                             via_unmap(presenter->bridge, resources, VIA_COUNT(resources), stream));
+                             via_unmap(bridge, resources, VIA_COUNT(resources), frame->stream));
+}
+
+static via_status paint(via_bridge *bridge, const via_compute_raster *raster,
+                        const via_compute_frame *frame, void *pixels)
+{
+    via_canvas canvas = {pixels, (int32_t)frame->width, (int32_t)frame->height};
+    if (frame->points)
+        VIA_TRY(paint_points(bridge, raster, frame, canvas));
+    else
+        VIA_TRY(via_sheet_clear_canvas(bridge, canvas, frame->overlay ? 0 : VIA_BACKGROUND,
+                                       frame->stream));
+    return via_sheet_paint(bridge, frame->sheet, canvas, frame->stream);
+}
+
+via_status via_compute_raster_draw(via_presenter *presenter, via_compute_raster *raster,
+                                   const via_compute_frame *frame)
+{
+    via_bridge *bridge = presenter->bridge;
+    via_mapping mapped;
+    VIA_TRY(provide(bridge, raster, frame));
+    VIA_TRY(via_ring_map(bridge, raster->frames, frame->stream, &mapped, NULL));
+    via_status status = paint(bridge, raster, frame, mapped.pointer);
+    VIA_TRY(via_ring_unmap(bridge, raster->frames, frame->stream));
+
+    via_ring_slot slot;
+    VIA_TRY(via_ring_take(bridge, raster->frames, &slot));
+    if (status == VIA_OK)
+        status = presenter->ops->take_pixels(presenter, slot.resource, frame->overlay);
+    return via_first_failure(status, via_ring_release(bridge, raster->frames));
 }

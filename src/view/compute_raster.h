@@ -1,20 +1,31 @@
-/* The compute rasteriser's ring and scratch memory, and its half of a frame. */
+/* The kernels' half of a frame: a ring of pictures, and the scratch memory for points. */
 #ifndef VIA_VIEW_COMPUTE_RASTER_H
 #define VIA_VIEW_COMPUTE_RASTER_H
 
 #include "view/presenter.h"
+#include "view/sheet.h"
 
+/* Each is made when a frame first needs it. */
 typedef struct via_compute_raster {
     via_ring frames;
     via_resource scratch; /* a resource, so that the ledger orders frames on different streams */
 } via_compute_raster;
 
-via_status via_compute_raster_resize(via_bridge *bridge, via_compute_raster *raster, uint32_t width,
-                                     uint32_t height);
+typedef struct via_compute_frame {
+    uint32_t width;
+    uint32_t height;
+    const via_points_desc *points; /* may be NULL */
+    const via_point_style *style;
+    via_sheet *sheet;
+    bool overlay; /* the layers go over what the presenter has drawn */
+    via_stream stream;
+} via_compute_frame;
 
-/* Draws into the ring's next slot, and has the presenter copy that. */
-via_status via_compute_raster_draw(via_presenter *presenter, const via_compute_raster *raster,
-                                   const via_points_desc *points, const via_point_style *style,
-                                   via_stream stream);
+/* For a change of size. */
+via_status via_compute_raster_release(via_bridge *bridge, via_compute_raster *raster);
+
+/* Draws into the ring's next slot, and hands that to the presenter. */
+via_status via_compute_raster_draw(via_presenter *presenter, via_compute_raster *raster,
+                                   const via_compute_frame *frame);
 
 #endif

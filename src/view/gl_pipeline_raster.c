@@ -48,27 +48,40 @@ void via_gl_pipeline_raster_attach(const via_gl_table *gl, via_gl_pipeline_raste
                                 raster->depth, 0);
 }
 
-void via_gl_pipeline_raster_draw(const via_gl_table *gl, const via_gl_pipeline_raster *raster,
-                                 GLuint points, uint32_t count, const via_point_style *style)
+static void run_passes(const via_gl_table *gl, const via_gl_pipeline_raster *raster,
+                       const via_glow_pass *passes, int count)
 {
-    via_gl_points_draw(gl, &raster->points, raster->framebuffers[style->blend], points, count,
-                       style);
-    if (style->blend != VIA_BLEND_GLOW)
-        return;
-
     gl->UseProgram(raster->glow);
     gl->BindBufferBase(GL_UNIFORM_BUFFER, 0, raster->constants);
     gl->BindImageTexture(0, raster->light, 0, GL_FALSE, 0, GL_READ_ONLY, GL_RGBA32F);
-    gl->BindImageTexture(1, raster->picture, 0, GL_FALSE, 0, GL_WRITE_ONLY, GL_RGBA8);
+    gl->BindImageTexture(1, raster->picture, 0, GL_FALSE, 0, GL_READ_WRITE, GL_RGBA8);
     gl->BindBufferBase(GL_SHADER_STORAGE_BUFFER, 2, raster->levels);
 
-    via_glow_plan plan = via_plan_glow(style->width, style->height);
-    for (int pass = 0; pass < VIA_GLOW_PASSES; pass++) {
-        via_glow_level output = via_glow_output(&plan.passes[pass]);
-        gl->NamedBufferSubData(raster->constants, 0, sizeof(via_glow_pass), &plan.passes[pass]);
+    for (const via_glow_pass *pass = passes; pass < passes + count; pass++) {
+        via_glow_level output = via_glow_output(pass);
+        gl->NamedBufferSubData(raster->constants, 0, sizeof *pass, pass);
         gl->DispatchCompute(
             (GLuint)(output.width + VIA_GLOW_GROUP_WIDTH - 1) / VIA_GLOW_GROUP_WIDTH,
             (GLuint)(output.height + VIA_GLOW_GROUP_HEIGHT - 1) / VIA_GLOW_GROUP_HEIGHT, 1);
         gl->MemoryBarrier(GL_ALL_BARRIER_BITS);
     }
+}
+
+void via_gl_pipeline_raster_draw(const via_gl_table *gl, const via_gl_pipeline_raster *raster,
+                                 GLuint points, uint32_t count, const via_point_style *style)
+{
+    via_gl_points_draw(gl, &raster->points, raster->framebuffers[style->blend], points, count,
+                       style);
+    via_glow_plan plan = via_plan_glow(style->width, style->height);
+    if (style->blend == VIA_BLEND_GLOW)
+        run_passes(gl, raster, plan.passes, VIA_GLOW_PASSES);
+}
+
+void via_gl_pipeline_raster_overlay(const via_gl_table *gl, const via_gl_pipeline_raster *raster,
+                                    GLuint pixels, GLsizei width, GLsizei height)
+{
+    gl->CopyNamedBufferSubData(pixels, raster->levels, 0, 0,
+                               (GLsizeiptr)sizeof(uint32_t) * width * height);
+    run_passes(gl, raster, &(via_glow_pass){.fine = {width, height}, .action = VIA_GLOW_OVERLAY},
+               1);
 }

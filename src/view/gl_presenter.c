@@ -61,13 +61,19 @@ static via_status end_frame(gl_presenter *presenter, via_gl_use use)
     return via_gl_end(presenter->base.bridge, use);
 }
 
-static via_status copy_pixels(via_presenter *base, via_resource pixels)
+static via_status take_pixels(via_presenter *base, via_resource pixels, bool overlay)
 {
     gl_presenter *presenter = (gl_presenter *)base;
     const via_gl_table *gl = &presenter->gl;
     GLuint buffer = 0;
     via_gl_use use;
     VIA_TRY(begin_frame(presenter, pixels, &buffer, &use));
+
+    if (overlay) {
+        via_gl_pipeline_raster_overlay(gl, &presenter->pipeline, buffer, presenter->width,
+                                       presenter->height);
+        return end_frame(presenter, use);
+    }
 
     gl->BindBuffer(GL_PIXEL_UNPACK_BUFFER, buffer);
     gl->TextureSubImage2D(presenter->picture, 0, 0, 0, presenter->width, presenter->height, GL_RGBA,
@@ -135,7 +141,7 @@ static void destroy(via_presenter *base)
 static const via_presenter_ops opengl_ops = {
     .destroy = destroy,
     .resize = resize,
-    .copy_pixels = copy_pixels,
+    .take_pixels = take_pixels,
     .draw_points = draw_points,
     .present = present,
     .wait = wait_for_all,

@@ -14,8 +14,8 @@ typedef struct via_presenter_ops {
     void (*destroy)(via_presenter *presenter);
     via_status (*resize)(via_presenter *presenter, uint32_t width, uint32_t height);
 
-    /* One of these fills the image, as the view's via_raster says. */
-    via_status (*copy_pixels)(via_presenter *presenter, via_resource pixels);
+    /* These fill the image. The pipeline rasteriser alone draws points, and overlays them. */
+    via_status (*take_pixels)(via_presenter *presenter, via_resource pixels, bool overlay);
     via_status (*draw_points)(via_presenter *presenter, via_resource points, uint32_t count,
                               const via_point_style *style);
 

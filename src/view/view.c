@@ -1,31 +1,16 @@
-/* The viewer's public calls. */
+/* A view's lifetime, its input, and reading its picture. */
+#include "view/view.h"
+
 #include "support/common.h"
 #include "support/descriptor.h"
-#include "support/egl_context.h"
 #include "view/camera.h"
-#include "view/compute_raster.h"
 #include "view/png_file.h"
 
-#include <inttypes.h>
 #include <stdlib.h>
 
 #define DEFAULT_WIDTH 1280
 #define DEFAULT_HEIGHT 720
 #define KNOWN_FLAGS (VIA_VIEW_HEADLESS | VIA_VIEW_NO_VSYNC)
-
-struct via_view {
-    via_view_info info;
-    via_raster raster;
-    via_camera camera;
-    via_window window;
-    bool opengl;
-    via_egl_context egl; /* when it is headless */
-    via_bridge *bridge;
-    via_presenter *presenter;
-    via_compute_raster compute_raster;
-    bool sized;     /* the presenter and the rasteriser have the size in `info` */
-    bool has_frame; /* of that size */
-};
 
 static via_status read_desc(const via_view_desc *theirs, via_view_desc *desc)
 {
@@ -42,7 +27,7 @@ static via_status read_desc(const via_view_desc *theirs, via_view_desc *desc)
     return VIA_OK;
 }
 
-static via_status resize(via_view *view, uint32_t width, uint32_t height)
+via_status via_view_resize(via_view *view, uint32_t width, uint32_t height)
 {
     if (view->sized && width == view->info.width && height == view->info.height)
         return VIA_OK;
@@ -51,8 +36,7 @@ static via_status resize(via_view *view, uint32_t width, uint32_t height)
     view->info.width = width;
     view->info.height = height;
     VIA_TRY(view->presenter->ops->resize(view->presenter, width, height));
-    if (view->raster == VIA_RASTER_COMPUTE)
-        VIA_TRY(via_compute_raster_resize(view->bridge, &view->compute_raster, width, height));
+    VIA_TRY(via_compute_raster_release(view->bridge, &view->compute_raster));
     view->sized = true;
     return VIA_OK;
 }
@@ -100,11 +84,16 @@ static via_status build_view(via_view *view, const via_view_desc *theirs)
     view->info.vsync = !view->info.headless && !(desc.flags & VIA_VIEW_NO_VSYNC);
     VIA_TRY(create_presenter(view, &desc));
 
+    VIA_TRY(via_font_create(view->bridge, desc.font, &view->sheet.font));
+
+    view->info.next_width = desc.width;
+    view->info.next_height = desc.height;
+    view->info.scale = 1;
     if (!view->info.headless) {
         via_window_show(&view->window);
-        (void)via_window_measure(&view->window, &desc.width, &desc.height);
+        via_window_describe(&view->window, &view->info);
     }
-    return resize(view, desc.width, desc.height);
+    return via_view_resize(view, view->info.next_width, view->info.next_height);
 }
 
 via_status via_view_create(const via_view_desc *desc, via_view **created)
@@ -139,6 +128,7 @@ via_status via_view_destroy(via_view *view)
     }
 
     VIA_TRY(via_bridge_destroy(view->bridge));
+    via_sheet_destroy(&view->sheet);
     via_egl_destroy(&view->egl);
     via_window_close(&view->window);
     free(view);
@@ -162,7 +152,12 @@ const via_view_info *via_view_get_info(const via_view *view)
 
 bool via_view_poll(via_view *view)
 {
-    return view && (view->info.headless || via_window_poll(&view->window));
+    if (!view || view->info.headless)
+        return view != NULL;
+
+    bool open = via_window_poll(&view->window);
+    via_window_describe(&view->window, &view->info);
+    return open;
 }
 
 uint32_t via_view_next_key(via_view *view)
@@ -182,7 +177,7 @@ void via_view_set_vsync(via_view *view, bool vsync)
         view->info.vsync = vsync;
 }
 
-static via_status check_usable(const via_view *view)
+via_status via_view_enter(const via_view *view)
 {
     VIA_REQUIRE(view);
     if (!view->presenter)
@@ -191,74 +186,9 @@ static via_status check_usable(const via_view *view)
     return make_current(view);
 }
 
-static via_status check_buffer(const via_view *view, const via_points_desc *points)
-{
-    const via_resource_info *buffer = NULL;
-    VIA_TRY(via_resource_get_info(view->bridge, points->buffer, &buffer));
-    if (points->count > buffer->size / sizeof(via_point))
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "'%s' holds %zu points, not %" PRIu64,
-                        buffer->label, buffer->size / sizeof(via_point), points->count);
-    if (view->raster == VIA_RASTER_COMPUTE)
-        return VIA_OK;
-
-    if (!(buffer->usage & VIA_USAGE_VERTEX))
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
-                        "the pipeline cannot draw '%s'; create it with VIA_USAGE_VERTEX",
-                        buffer->label);
-    if (points->count > INT32_MAX)
-        return VIA_FAIL(VIA_ERROR_LIMIT,
-                        "the pipeline draws at most %d points; use the compute rasteriser",
-                        INT32_MAX);
-    return VIA_OK;
-}
-
-static via_status read_points(const via_view *view, const via_points_desc *theirs,
-                              via_points_desc *points)
-{
-    if (!theirs)
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "via_frame_desc has nothing to draw");
-    VIA_TRY(VIA_READ_DESC(via_points_desc, points, theirs));
-
-    if ((unsigned)points->blend > VIA_BLEND_DEPTH || points->radius > VIA_MAX_POINT_RADIUS ||
-        !(points->luminosity >= 0) || !isfinite(points->luminosity))
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
-                        "via_points_desc needs a known blend, a radius of at most %d and a finite "
-                        "luminosity that is not negative",
-                        VIA_MAX_POINT_RADIUS);
-    return check_buffer(view, points);
-}
-
-via_status via_view_draw(via_view *view, const via_frame_desc *desc)
-{
-    VIA_TRY(check_usable(view));
-    via_frame_desc frame;
-    via_points_desc points;
-    VIA_TRY(VIA_READ_DESC(via_frame_desc, &frame, desc));
-    VIA_TRY(read_points(view, frame.points, &points));
-
-    uint32_t width = view->info.width;
-    uint32_t height = view->info.height;
-    bool visible = !view->info.headless && via_window_measure(&view->window, &width, &height);
-    via_point_style style;
-    VIA_TRY(via_camera_style(&view->camera, &points, width, height, &style));
-    VIA_TRY(resize(view, width, height));
-
-    via_presenter *presenter = view->presenter;
-    if (view->raster == VIA_RASTER_COMPUTE)
-        VIA_TRY(via_compute_raster_draw(presenter, &view->compute_raster, &points, &style,
-                                        frame.stream));
-    else
-        VIA_TRY(
-            presenter->ops->draw_points(presenter, points.buffer, (uint32_t)points.count, &style));
-
-    view->has_frame = true;
-    view->info.frames++;
-    return visible ? presenter->ops->present(presenter, view->info.vsync) : VIA_OK;
-}
-
 via_status via_view_wait(via_view *view)
 {
-    VIA_TRY(check_usable(view));
+    VIA_TRY(via_view_enter(view));
     return view->presenter->ops->wait(view->presenter);
 }
 
@@ -269,7 +199,7 @@ static size_t frame_size(const via_view *view)
 
 via_status via_view_read(via_view *view, void *pixels, size_t size)
 {
-    VIA_TRY(check_usable(view));
+    VIA_TRY(via_view_enter(view));
     VIA_REQUIRE(pixels);
     if (!view->has_frame)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "the view has no frame yet; draw one first");
@@ -281,7 +211,7 @@ via_status via_view_read(via_view *view, void *pixels, size_t size)
 
 via_status via_view_save_png(via_view *view, const char *path)
 {
-    VIA_TRY(check_usable(view));
+    VIA_TRY(via_view_enter(view));
     VIA_REQUIRE(path);
     void *pixels = malloc(frame_size(view));
     if (!pixels)

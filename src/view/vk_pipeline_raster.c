@@ -127,27 +127,47 @@ via_status via_vk_pipeline_raster_attach(const via_kit *kit, via_vk_pipeline_ras
     return via_point_pass_attach(kit, &raster->passes[VIA_BLEND_DEPTH], picture);
 }
 
-void via_vk_pipeline_raster_record(const via_kit *kit, const via_vk_pipeline_raster *raster,
-                                   VkBuffer points, uint32_t count, const via_point_style *style,
-                                   VkCommandBuffer commands)
+static void record_passes(const via_kit *kit, const via_vk_pipeline_raster *raster,
+                          const via_glow_pass *passes, int count, VkCommandBuffer commands)
 {
-    via_point_pass_record(kit, &raster->passes[style->blend], points, count, style, commands);
-    if (style->blend != VIA_BLEND_GLOW)
-        return;
-
     const via_vk_table *vk = &kit->vk;
     vk->vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, raster->glow);
     vk->vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE, raster->layout, 0, 1,
                                 &raster->set, 0, NULL);
 
-    via_glow_plan plan = via_plan_glow(style->width, style->height);
-    for (int pass = 0; pass < VIA_GLOW_PASSES; pass++) {
-        via_glow_level output = via_glow_output(&plan.passes[pass]);
+    for (const via_glow_pass *pass = passes; pass < passes + count; pass++) {
+        via_glow_level output = via_glow_output(pass);
         via_kit_barrier(kit, commands);
         vk->vkCmdPushConstants(commands, raster->layout, VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                               sizeof(via_glow_pass), &plan.passes[pass]);
+                               sizeof *pass, pass);
         vk->vkCmdDispatch(
             commands, (uint32_t)(output.width + VIA_GLOW_GROUP_WIDTH - 1) / VIA_GLOW_GROUP_WIDTH,
             (uint32_t)(output.height + VIA_GLOW_GROUP_HEIGHT - 1) / VIA_GLOW_GROUP_HEIGHT, 1);
     }
+}
+
+void via_vk_pipeline_raster_record(const via_kit *kit, const via_vk_pipeline_raster *raster,
+                                   VkBuffer points, uint32_t count, const via_point_style *style,
+                                   VkCommandBuffer commands)
+{
+    via_point_pass_record(kit, &raster->passes[style->blend], points, count, style, commands);
+    via_glow_plan plan = via_plan_glow(style->width, style->height);
+    if (style->blend == VIA_BLEND_GLOW)
+        record_passes(kit, raster, plan.passes, VIA_GLOW_PASSES, commands);
+}
+
+void via_vk_pipeline_raster_overlay(const via_kit *kit, const via_vk_pipeline_raster *raster,
+                                    VkBuffer pixels, VkCommandBuffer commands)
+{
+    /* The shader declares this image, and depth-tested points have never touched it. */
+    via_kit_transition(kit, commands, raster->light.handle, VK_IMAGE_LAYOUT_UNDEFINED,
+                       VK_IMAGE_LAYOUT_GENERAL);
+
+    VkExtent2D size = raster->light.size;
+    VkBufferCopy whole = {.size = sizeof(uint32_t) * size.width * size.height};
+    kit->vk.vkCmdCopyBuffer(commands, pixels, raster->levels.handle, 1, &whole);
+
+    via_glow_pass pass = {.fine = {(int32_t)size.width, (int32_t)size.height},
+                          .action = VIA_GLOW_OVERLAY};
+    record_passes(kit, raster, &pass, 1, commands);
 }

@@ -111,7 +111,7 @@ static via_status resize(via_presenter *base, uint32_t width, uint32_t height)
     return submit_commands(presenter, &presenter->showing, (extras){0});
 }
 
-static via_status copy_pixels(via_presenter *base, via_resource pixels)
+static via_status take_pixels(via_presenter *base, via_resource pixels, bool overlay)
 {
     vk_presenter *presenter = (vk_presenter *)base;
     VkBuffer buffer = NULL;
@@ -120,8 +120,11 @@ static via_status copy_pixels(via_presenter *base, via_resource pixels)
     VIA_TRY(begin_commands(presenter, &presenter->drawing, &commands));
 
     VkBufferImageCopy region = via_kit_whole_image(&presenter->picture);
-    presenter->kit.vk.vkCmdCopyBufferToImage(commands, buffer, presenter->picture.handle,
-                                             VK_IMAGE_LAYOUT_GENERAL, 1, &region);
+    if (overlay)
+        via_vk_pipeline_raster_overlay(&presenter->kit, &presenter->pipeline, buffer, commands);
+    else
+        presenter->kit.vk.vkCmdCopyBufferToImage(commands, buffer, presenter->picture.handle,
+                                                 VK_IMAGE_LAYOUT_GENERAL, 1, &region);
 
     via_vk_access access = {.resource = pixels,
                             .stages = VK_PIPELINE_STAGE_TRANSFER_BIT,
@@ -239,7 +242,7 @@ static void destroy(via_presenter *base)
 static const via_presenter_ops vulkan_ops = {
     .destroy = destroy,
     .resize = resize,
-    .copy_pixels = copy_pixels,
+    .take_pixels = take_pixels,
     .draw_points = draw_points,
     .present = present,
     .wait = wait_for_all,

@@ -7,6 +7,7 @@
 #include <wctype.h>
 
 #define MINIMISED_POLL_SECONDS 0.05
+#define LARGEST_SCALE 8
 
 /* GLFW is one per process, and only the main thread calls it. */
 static unsigned glfw_users;
@@ -78,7 +79,8 @@ static void on_cursor(GLFWwindow *handle, double x, double y)
 static void on_scroll(GLFWwindow *handle, double sideways, double notches)
 {
     (void)sideways;
-    const via_window *window = glfwGetWindowUserPointer(handle);
+    via_window *window = glfwGetWindowUserPointer(handle);
+    window->wheel += (float)notches;
     via_camera_zoom(window->camera, (float)notches);
 }
 
@@ -164,6 +166,26 @@ bool via_window_measure(const via_window *window, uint32_t *width, uint32_t *hei
     *width = VIA_MIN((uint32_t)across, VIA_VIEW_MAX_SIZE);
     *height = VIA_MIN((uint32_t)down, VIA_VIEW_MAX_SIZE);
     return true;
+}
+
+void via_window_describe(via_window *window, via_view_info *info)
+{
+    int width = 0;
+    float scale = 1;
+    glfwGetWindowSize(window->handle, &width, NULL);
+    glfwGetWindowContentScale(window->handle, &scale, NULL);
+    (void)via_window_measure(window, &info->next_width, &info->next_height);
+
+    double density = (double)info->next_width / VIA_MAX(width, 1);
+    info->scale = fmaxf(1, fminf(scale, LARGEST_SCALE));
+    info->cursor[0] = (float)(window->cursor_x * density);
+    info->cursor[1] = (float)(window->cursor_y * density);
+    info->hovering = glfwGetWindowAttrib(window->handle, GLFW_HOVERED);
+    info->dragging = button_is_down(window->handle, GLFW_MOUSE_BUTTON_LEFT) ||
+                     button_is_down(window->handle, GLFW_MOUSE_BUTTON_RIGHT) ||
+                     button_is_down(window->handle, GLFW_MOUSE_BUTTON_MIDDLE);
+    info->wheel = window->wheel;
+    window->wheel = 0;
 }
 
 /* No display paces a minimised window, so its program would otherwise spin. */

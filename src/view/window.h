@@ -12,6 +12,7 @@ typedef struct via_window {
     via_camera *camera;
     double cursor_x;
     double cursor_y;
+    float wheel; /* since it was last described */
     uint32_t keys[VIA_QUEUED_KEYS];
     uint32_t keys_pressed;
     uint32_t keys_read;
@@ -34,6 +35,9 @@ void via_window_swap(const via_window *window);
 
 /* The size in pixels. False while the window is minimised. */
 bool via_window_measure(const via_window *window, uint32_t *width, uint32_t *height);
+
+/* Fills the fields that a poll brings up to date. */
+void via_window_describe(via_window *window, via_view_info *info);
 
 /* GLFW's words for its latest failure. */
 const char *via_window_error(void);

@@ -22,6 +22,7 @@ class Viaduct:
         }
 
     def start(self, *arguments, **options):
+        options.setdefault("stdin", subprocess.DEVNULL)
         return subprocess.Popen(
             [self.program, *map(str, arguments)],
             cwd=self.folder,
@@ -32,10 +33,12 @@ class Viaduct:
             **options,
         )
 
-    def run(self, *arguments, status=0, **options):
+    def run(self, *arguments, status=0, piped=None, **options):
+        if piped is not None:
+            options["stdin"] = subprocess.PIPE
         with self.start(*arguments, **options) as process:
             try:
-                output, errors = process.communicate(timeout=600)
+                output, errors = process.communicate(piped, timeout=600)
             finally:
                 process.kill()
         assert process.returncode == status, errors

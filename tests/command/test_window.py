@@ -1,5 +1,6 @@
 """The demo's window on a private X server, with real key, mouse and resize events."""
 
+import contextlib
 import io
 import json
 import os
@@ -140,3 +141,36 @@ def test_without_vulkan_it_says_so_and_uses_opengl(viaduct, display):
     assert "using OpenGL, because" in errors and "staged transport, because" in errors
 
     assert "Vulkan" in viaduct.refuse("particles", *flags, "--api", "vulkan")
+
+
+@pytest.fixture(params=["vulkan", "opengl"])
+def scan_window(request, viaduct, display):
+    viaduct.environment["DISPLAY"] = display
+    with contextlib.ExitStack() as stack:
+
+        def start(*flags):
+            common = ("--api", request.param, "--size", "640x360", "--validate", "--json")
+            process = stack.enter_context(
+                viaduct.start("scan", "--compute", "cpu", *common, *flags)
+            )
+            stack.callback(process.kill)
+            return Window(viaduct, process)
+
+        yield start
+
+
+def test_the_steps_go_either_way(scan_window):
+    window = scan_window()
+    window.send("key", "Left", "r", "Right", "Right", "Right", "Left")
+    assert window.quit("q")["step"] == 2
+
+
+def test_the_live_view_zooms_and_checks(scan_window):
+    window = scan_window("--count", 5000)
+    window.send("key", "space")
+    wait_until(lambda: window.title_has("paused"), "the pause")
+    whole = window.grab()
+    window.send("mousemove", "--window", window.id, 300, 200, "click", 4)
+    wait_until(lambda: not window.shows(whole), "the zoom")
+    window.send("key", "c")
+    assert window.quit("q")["checked"] is True

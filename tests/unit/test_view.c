@@ -2,7 +2,7 @@
 #include "support/random.h"
 #include "unit.h"
 
-#include <viaduct/view.h>
+#include <viaduct/layers.h>
 
 enum {
     WIDTH = 257,
@@ -156,6 +156,125 @@ static void every_way_draws_the_same_picture(void **state)
     }
 }
 
+static void add_layers(via_view *view, via_resource heights)
+{
+    via_plot_desc bars =
+        VIA_DESC(via_plot_desc, .buffer = heights, .type = VIA_SCALAR_F32, .count = 3,
+                 .style = VIA_PLOT_BARS, .area = {100, 10, 60, 40}, .high = 4, .colour = GREEN);
+    double least = 0;
+    double greatest = 0;
+    assert_ok(via_view_measure_plot(view, &bars, NULL, &least, &greatest));
+    assert_true(least == 1 && greatest == 3);
+
+    assert_ok(
+        via_view_add_box(view, &VIA_DESC(via_box_desc, .area = {-5, -5, 25, 15}, .colour = RED)));
+    assert_ok(via_view_add_box(
+        view, &VIA_DESC(via_box_desc, .area = {10, 5, 5, 9}, .colour = VIA_COLOUR(0, 0, 255, 51))));
+    assert_ok(via_view_add_line(
+        view, &VIA_DESC(via_line_desc, .from = {0, 100.5F}, .to = {900, 100.5F}, .colour = BLUE)));
+    assert_ok(via_view_add_plot(view, &bars));
+    assert_ok(via_view_add_text(
+        view, &VIA_DESC(via_text_desc, .text = "\u2588\xff", .x = 30, .y = 60, .size = 40)));
+}
+
+static uint32_t pixel(int x, int y)
+{
+    return found[y * WIDTH + x];
+}
+
+static void check_layers(void)
+{
+    assert_int_equal(pixel(19, 9), RED);
+    assert_int_equal(pixel(20, 9), BACKGROUND);
+    assert_true(largest_difference(pixel(12, 7), VIA_COLOUR(204, 0, 51, 255)) <= 1);
+    assert_int_equal(pixel(WIDTH - 1, 100), BLUE);
+    assert_int_equal(pixel(WIDTH - 1, 101), BACKGROUND);
+    assert_int_equal(pixel(45, 60), VIA_COLOUR(255, 255, 255, 255));
+
+    assert_int_equal(pixel(110, 41), GREEN);
+    assert_int_equal(pixel(110, 38), BACKGROUND);
+    assert_int_equal(pixel(120, 45), BACKGROUND);
+    assert_int_equal(pixel(150, 21), GREEN);
+    assert_true((pixel(130, 30) & 255) > 100 && (pixel(130, 30) >> 8 & 255) < 10);
+}
+
+static void layers_go_over_points_for_one_frame(void **state)
+{
+    (void)state;
+    for (size_t way = 0; way < way_count(); way++) {
+        via_view *view = open_view(ways[way]);
+        via_resource point = upload(view, &(via_point){0, 0, 0, RED}, 1);
+        via_resource heights = upload(view, &(via_point){1, NAN, 3, 0}, 1);
+        via_points_desc points =
+            VIA_DESC(via_points_desc, .buffer = point, .count = 1, .blend = VIA_BLEND_DEPTH);
+
+        for (int with_points = 0; with_points < 2; with_points++) {
+            add_layers(view, heights);
+            assert_ok(via_view_draw(
+                view, &VIA_DESC(via_frame_desc, .points = with_points ? &points : NULL)));
+            assert_ok(via_view_read(view, found, sizeof found));
+            check_layers();
+            assert_int_equal(pixel(WIDTH / 2, HEIGHT / 2), with_points ? RED : BACKGROUND);
+        }
+        render(view, points, found);
+        assert_int_equal(pixel(19, 9), BACKGROUND);
+        assert_ok(via_view_destroy(view));
+    }
+}
+
+/* One value in a million must still show. */
+static void a_plot_keeps_every_extreme(void **state)
+{
+    (void)state;
+    enum {
+        COUNT = 1000003,
+        SPIKE = 700001
+    };
+    via_view *view = open_view(ways[0]);
+    int64_t *values = NULL;
+    assert_ok(
+        via_memory_create(via_view_get_bridge(view), COUNT * sizeof *values, (void **)&values));
+    assert_ok(via_memory_write(via_view_get_bridge(view), values + SPIKE, &(int64_t){9},
+                               sizeof *values, NULL));
+
+    assert_ok(via_view_add_plot(view, &VIA_DESC(via_plot_desc, .memory = values, .count = COUNT,
+                                                .type = VIA_SCALAR_I64, .area = {0, 0, 200, 100},
+                                                .high = 10, .colour = RED)));
+    assert_ok(via_view_draw(view, NULL));
+    assert_ok(via_view_read(view, found, sizeof found));
+    for (int x = 0; x < 200; x++)
+        assert_int_equal(pixel(x, 11), x == 200 * SPIKE / COUNT ? RED : BACKGROUND);
+    assert_ok(via_view_destroy(view));
+}
+
+static void bad_layers_are_refused(void **state)
+{
+    (void)state;
+    via_view *view = open_view(ways[0]);
+    via_plot_desc plot =
+        VIA_DESC(via_plot_desc, .buffer = upload(view, &(via_point){0}, 1), .first = 1, .count = 4,
+                 .type = VIA_SCALAR_U32, .area = {0, 0, 9, 9});
+    assert_int_equal(via_view_add_plot(view, &plot), VIA_ERROR_OUT_OF_RANGE);
+    plot.count = 3;
+    plot.low = 2;
+    assert_int_equal(via_view_add_plot(view, &plot), VIA_ERROR_INVALID_ARGUMENT);
+    assert_int_equal(via_view_add_text(view, NULL), VIA_ERROR_INVALID_ARGUMENT);
+    assert_int_equal(via_view_add_line(view, &VIA_DESC(via_line_desc, .to = {NAN})),
+                     VIA_ERROR_INVALID_ARGUMENT);
+
+    /* These frames fill the glyph atlas several times over. */
+    for (int size = VIA_MAX_TEXT_SIZE; size > 480; size--) {
+        assert_ok(via_view_add_text(
+            view, &VIA_DESC(via_text_desc, .text = "ABCDEFGH", .size = (float)size)));
+        assert_ok(via_view_draw(view, NULL));
+    }
+    assert_ok(via_view_destroy(view));
+
+    via_view_desc desc = VIA_DESC(via_view_desc, .bridge = &unit_bridge, .flags = VIA_VIEW_HEADLESS,
+                                  .font = "/no/font");
+    assert_int_equal(via_view_create(&desc, &view), VIA_ERROR_FILE);
+}
+
 static void a_refused_frame_leaves_the_view_working(void **state)
 {
     (void)state;
@@ -186,6 +305,9 @@ int main(int count, char **arguments)
     unit_choose_bridge(count, arguments);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(every_way_draws_the_same_picture, unit_check_validation),
+        cmocka_unit_test_teardown(layers_go_over_points_for_one_frame, unit_check_validation),
+        cmocka_unit_test_teardown(a_plot_keeps_every_extreme, unit_check_validation),
+        cmocka_unit_test_teardown(bad_layers_are_refused, unit_check_validation),
         cmocka_unit_test_teardown(a_refused_frame_leaves_the_view_working, unit_check_validation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,204 @@
+/* `viaduct scan` */
+#include "commands.h"
+#include "console.h"
+#include "scan/input.h"
+#include "scan/live.h"
+#include "scan/problem.h"
+#include "scan/steps.h"
+#include "support/random.h"
+
+#include <poll.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define TEXTBOOK_VALUES "3 1 7 0 4 1 6 3"
+#define MOST_VALUES_FOR_STEPS 32 /* unless the view is named */
+#define LIVE_COUNT_ON_CUDA (UINT64_C(1) << 26)
+#define LIVE_COUNT_ON_CPU (UINT64_C(1) << 20)
+#define TIMEOUT_MS 600000
+#define PATIENCE_MS 3000
+
+/* A terminal or /dev/null is nobody's attempt to send values. */
+static bool has_standard_input(void)
+{
+    struct stat properties;
+    if (fstat(STDIN_FILENO, &properties) != 0 ||
+        !(S_ISFIFO(properties.st_mode) || S_ISREG(properties.st_mode)))
+        return false;
+    if (poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, PATIENCE_MS) == 0)
+        console_note("waiting for values on standard input");
+    return true;
+}
+
+static via_status read_file(const char *path, const options *options, values *values)
+{
+    source source;
+    bytes start = {0};
+    via_status status = source_open(path, &source);
+    if (status == VIA_OK)
+        status = source_peek(&source, 1, &start);
+
+    /* A launcher may leave an empty pipe. Printed values would pass for a result, though. */
+    if (status == VIA_OK && (start.size != 0 || options->file || options->print))
+        status = input_from_source(&source, options, values);
+    source_close(&source);
+    return status;
+}
+
+/* Digits are easier to follow than waves. */
+static via_status make_digits(const options *options, values *values)
+{
+    uint64_t random = options->seed;
+    for (uint64_t i = 0; i < options->count; i++)
+        VIA_TRY(values_add(values, via_random_below(&random, 10), true));
+    return VIA_OK;
+}
+
+/* Leaves values without data where they are to be generated, with a count of 0 for the default. */
+static via_status gather(const options *options, values *values)
+{
+    if (options->values)
+        return input_from_list(options->values, options, values);
+
+    *values = values_start((via_scalar)(options->type ? options->type : VIA_SCALAR_I32));
+    if (options->count > 0 && options->count <= STEPS_MOST_VALUES && options->view != VIEW_LIVE)
+        return make_digits(options, values);
+    values->count = options->count;
+
+    if (options->file || (options->count == 0 && has_standard_input()))
+        VIA_TRY(read_file(options->file ? options->file : "-", options, values));
+    if (values->count == 0 && options->view != VIEW_LIVE)
+        return input_from_list(TEXTBOOK_VALUES, options, values);
+    return VIA_OK;
+}
+
+static void settle_count(const via_bridge *bridge, values *values)
+{
+    bool cuda = via_bridge_get_info(bridge)->compute == VIA_COMPUTE_CUDA;
+    if (values->count == 0)
+        values->count = cuda ? LIVE_COUNT_ON_CUDA : LIVE_COUNT_ON_CPU;
+}
+
+static void describe(const options *options, const values *values, cJSON *report)
+{
+    cJSON_AddStringToObject(report, "type", scalar_name(values->type));
+    cJSON_AddStringToObject(report, "op", op_name((via_scan_op)options->op));
+    cJSON_AddBoolToObject(report, "exclusive", options->exclusive);
+}
+
+static via_status print_result(const via_bridge *bridge, const options *options,
+                               const values *result, bool wrapped)
+{
+    if (options->json) {
+        cJSON *report = console_path_json(bridge);
+        cJSON_AddNumberToObject(report, "count", (double)result->count);
+        describe(options, result, report);
+        cJSON_AddBoolToObject(report, "wrapped", wrapped);
+        cJSON_AddItemToObject(report, "result",
+                              values_json(result->type, result->data, result->count));
+        return console_print_json(report);
+    }
+
+    for (uint64_t i = 0; i < result->count && !ferror(stdout); i++) {
+        char text[VALUE_TEXT_SIZE];
+        value_format(result->type, via_load(result->type, result->data, i), text);
+        (void)puts(text);
+    }
+    return VIA_OK;
+}
+
+static via_status scan_and_print(stage *stage, values *input)
+{
+    problem problem;
+    VIA_TRY(problem_create(stage->bridge, stage->options, input, &problem));
+    values_destroy(input);
+    VIA_TRY(problem_scan(&problem));
+
+    values result = {0};
+    bool wrapped = false;
+    via_status status = problem_check(&problem, &result, &wrapped);
+    if (status == VIA_OK)
+        status = print_result(stage->bridge, stage->options, &result, wrapped);
+    values_destroy(&result);
+    return status;
+}
+
+static void print_summary(const stage *stage, const values *values, const cJSON *details)
+{
+    stage_print(stage, values->count);
+    const cJSON *time = cJSON_GetObjectItem(details, "scan_us");
+    if (time)
+        printf("speed: %.1f us a scan, %.3g billion values a second\n", time->valuedouble,
+               (double)values->count / time->valuedouble / 1e3);
+    if (cJSON_IsTrue(cJSON_GetObjectItem(details, "checked")))
+        puts("check: the CPU agrees");
+}
+
+static via_status show(stage *stage, const values *values, cJSON *details)
+{
+    const options *options = stage->options;
+    bool steps = (scan_view)options->view == VIEW_STEPS ||
+                 (!options->view && values->count <= MOST_VALUES_FOR_STEPS);
+    describe(options, values, details);
+    cJSON_AddStringToObject(details, "view", steps ? "steps" : "live");
+    console_explain_fallback(stage->bridge);
+    VIA_TRY((steps ? steps_play : live_play)(stage, values, details));
+
+    if (!options->json) {
+        print_summary(stage, values, details);
+        return VIA_OK;
+    }
+    cJSON *report = stage_json(stage, values->count);
+    for (cJSON *item; (item = cJSON_DetachItemFromArray(details, 0)) != NULL;) {
+        if (!cJSON_AddItemToArray(report, item))
+            cJSON_Delete(item);
+    }
+    return console_print_json(report);
+}
+
+static via_status run(const options *options, stage *stage, values *values)
+{
+    VIA_TRY(gather(options, values));
+    if (options->view == VIEW_STEPS && values->count > STEPS_MOST_VALUES)
+        return VIA_FAIL(VIA_ERROR_LIMIT, "the steps view has room for %d values; use --view live",
+                        STEPS_MOST_VALUES);
+
+    VIA_TRY(stage_open(options, "scan", TIMEOUT_MS, stage));
+    settle_count(stage->bridge, values);
+    if (options->print)
+        return scan_and_print(stage, values);
+
+    cJSON *details = cJSON_CreateObject();
+    if (!details)
+        return VIA_NO_MEMORY("the report");
+    via_status status = show(stage, values, details);
+    cJSON_Delete(details);
+    return status;
+}
+
+via_status command_scan_check_usage(const options *options)
+{
+    if ((options->file != NULL) + (options->values != NULL) + (options->count != 0) > 1)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "give only one of FILE, --values and --count");
+    if (options->column && (options->values || options->count != 0))
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "--column applies to a file or standard input");
+    if (options->print && options->output)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "--print draws nothing, so --output would have no picture; redirect "
+                        "standard output instead");
+
+    values values = {0};
+    via_status status =
+        options->values ? input_from_list(options->values, options, &values) : VIA_OK;
+    values_destroy(&values);
+    return status;
+}
+
+via_status command_scan(const options *options)
+{
+    stage stage = {0};
+    values values = {0};
+    via_status status = run(options, &stage, &values);
+    values_destroy(&values);
+    return stage_close(&stage, status);
+}

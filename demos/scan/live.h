@@ -1,0 +1,11 @@
+/* The live view: the fast kernel scans every frame, and both arrays are plotted. */
+#ifndef DEMOS_SCAN_LIVE_H
+#define DEMOS_SCAN_LIVE_H
+
+#include "scan/values.h"
+#include "stage.h"
+
+/* Values without data are generated, and change. Adds its own fields to `report`. */
+via_status live_play(stage *stage, const values *values, cJSON *report);
+
+#endif

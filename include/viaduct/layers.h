@@ -1,0 +1,103 @@
+/* Flat layers of the viewer: boxes, lines, text and plots. The conventions in <viaduct/view.h>
+ * apply.
+ *
+ * A layer belongs to the next via_view_draw alone, which paints them over the points in the order
+ * in which they were added. Positions are in pixels from the top left corner. The fourth part of a
+ * VIA_COLOUR is its opacity here, and a colour left zero is opaque white. Adding copies the
+ * descriptor and its text, and can fail with VIA_ERROR_LIMIT and VIA_ERROR_OUT_OF_MEMORY. */
+#ifndef VIADUCT_LAYERS_H
+#define VIADUCT_LAYERS_H
+
+#include <viaduct/view.h>
+
+VIA_BEGIN_C
+
+#define VIA_MAX_FIGURES 1048576 /* boxes, lines and characters in one frame */
+#define VIA_MAX_PLOTS 256       /* in one frame */
+#define VIA_MAX_TEXT_SIZE 512
+
+typedef struct via_area {
+    float left;
+    float top;
+    float width;
+    float height;
+} via_area;
+
+typedef struct via_box_desc {
+    size_t struct_size;
+    via_area area;
+    uint32_t colour;
+    float corner_radius;
+} via_box_desc;
+
+typedef struct via_line_desc {
+    size_t struct_size;
+    float from[2];
+    float to[2];
+    uint32_t colour;
+    float width; /* default 1 */
+} via_line_desc;
+
+typedef enum via_align {
+    VIA_ALIGN_LEFT = 0,
+    VIA_ALIGN_CENTRE = 1,
+    VIA_ALIGN_RIGHT = 2,
+} via_align;
+
+typedef struct via_text_desc {
+    size_t struct_size;
+    const char *text; /* one line of UTF-8 */
+    float x;
+    float y;    /* of the middle of a capital letter */
+    float size; /* the font's height in pixels; default 16 */
+    uint32_t colour;
+    via_align align;
+} via_text_desc;
+
+typedef enum via_plot_style {
+    /* A line through the values. Where many share a column of pixels, it spans their range. */
+    VIA_PLOT_LINE = 0,
+    VIA_PLOT_BARS = 1, /* from zero to each value */
+} via_plot_style;
+
+typedef enum via_plot_flag {
+    /* A grid and labelled axes. Their labels take their room from the area. */
+    VIA_PLOT_AXES = 1 << 0,
+} via_plot_flag;
+
+/* Kernels draw the values where they are. A column of pixels that holds a NaN is marked. */
+typedef struct via_plot_desc {
+    size_t struct_size;
+    via_resource buffer; /* idle when it is measured or drawn; this or `memory` is required */
+    const void *memory;  /* compute memory, ready on the stream that measures or draws it */
+    uint64_t first;
+    uint64_t count;
+    via_scalar type; /* required */
+    via_plot_style style;
+    via_area area;
+    double low; /* the values at the bottom and the top; default: 0 to 1 */
+    double high;
+    uint32_t colour;
+    uint32_t flags; /* via_plot_flag bits */
+} via_plot_desc;
+
+via_status via_view_add_box(via_view *view, const via_box_desc *desc);
+via_status via_view_add_line(via_view *view, const via_line_desc *desc);
+via_status via_view_add_text(via_view *view, const via_text_desc *desc);
+
+/* Errors: VIA_ERROR_OUT_OF_RANGE. */
+via_status via_view_add_plot(via_view *view, const via_plot_desc *desc);
+
+via_status via_view_measure_text(via_view *view, const via_text_desc *desc, float *width);
+
+/* Waits for `stream`, and gives the least and the greatest of the plot's finite values, or zeros if
+ * it has none. Errors: those of via_map, VIA_ERROR_OUT_OF_RANGE, VIA_ERROR_TIMEOUT. */
+via_status via_view_measure_plot(via_view *view, const via_plot_desc *desc, via_stream stream,
+                                 double *least, double *greatest);
+
+/* The part of the plot's area that its values get. */
+via_status via_view_get_plot_area(via_view *view, const via_plot_desc *desc, via_area *area);
+
+VIA_END_C
+
+#endif

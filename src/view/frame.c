@@ -1,0 +1,98 @@
+/* Drawing one frame. */
+#include "support/common.h"
+#include "support/descriptor.h"
+#include "view/camera.h"
+#include "view/view.h"
+
+#include <inttypes.h>
+
+static via_status check_buffer(const via_view *view, const via_points_desc *points)
+{
+    const via_resource_info *buffer = NULL;
+    VIA_TRY(via_resource_get_info(view->bridge, points->buffer, &buffer));
+    if (points->count > buffer->size / sizeof(via_point))
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "'%s' holds %zu points, not %" PRIu64,
+                        buffer->label, buffer->size / sizeof(via_point), points->count);
+    if (view->raster == VIA_RASTER_COMPUTE)
+        return VIA_OK;
+
+    if (!(buffer->usage & VIA_USAGE_VERTEX))
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "the pipeline cannot draw '%s'; create it with VIA_USAGE_VERTEX",
+                        buffer->label);
+    if (points->count > INT32_MAX)
+        return VIA_FAIL(VIA_ERROR_LIMIT,
+                        "the pipeline draws at most %d points; use the compute rasteriser",
+                        INT32_MAX);
+    return VIA_OK;
+}
+
+static via_status read_points(const via_view *view, const via_points_desc *theirs,
+                              via_points_desc *points)
+{
+    VIA_TRY(VIA_READ_DESC(via_points_desc, points, theirs));
+
+    if ((unsigned)points->blend > VIA_BLEND_DEPTH || points->radius > VIA_MAX_POINT_RADIUS ||
+        !(points->luminosity >= 0) || !isfinite(points->luminosity))
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "via_points_desc needs a known blend, a radius of at most %d and a finite "
+                        "luminosity that is not negative",
+                        VIA_MAX_POINT_RADIUS);
+    return check_buffer(view, points);
+}
+
+static via_status fill_picture(via_view *view, via_compute_frame frame)
+{
+    via_presenter *presenter = view->presenter;
+    if (frame.points && view->raster == VIA_RASTER_PIPELINE) {
+        VIA_TRY(presenter->ops->draw_points(presenter, frame.points->buffer,
+                                            (uint32_t)frame.points->count, frame.style));
+        if (via_sheet_is_empty(frame.sheet))
+            return VIA_OK;
+        frame.points = NULL;
+        frame.overlay = true;
+    }
+    return via_compute_raster_draw(presenter, &view->compute_raster, &frame);
+}
+
+static via_status draw(via_view *view, const via_frame_desc *theirs)
+{
+    via_frame_desc desc;
+    VIA_TRY(via_view_enter(view));
+    VIA_TRY(VIA_READ_DESC(via_frame_desc, &desc, theirs));
+
+    via_compute_frame frame = {.width = view->info.width,
+                               .height = view->info.height,
+                               .sheet = &view->sheet,
+                               .stream = desc.stream};
+    bool visible =
+        !view->info.headless && via_window_measure(&view->window, &frame.width, &frame.height);
+
+    via_points_desc points;
+    via_point_style style;
+    if (desc.points) {
+        VIA_TRY(read_points(view, desc.points, &points));
+        VIA_TRY(via_camera_style(&view->camera, &points, frame.width, frame.height, &style));
+        frame.points = &points;
+        frame.style = &style;
+    }
+    VIA_TRY(via_view_resize(view, frame.width, frame.height));
+    VIA_TRY(fill_picture(view, frame));
+
+    view->has_frame = true;
+    view->info.frames++;
+    return visible ? view->presenter->ops->present(view->presenter, view->info.vsync) : VIA_OK;
+}
+
+via_status via_view_draw(via_view *view, const via_frame_desc *desc)
+{
+    VIA_REQUIRE(view);
+    via_status status = draw(view, desc);
+    view->sheet.figure_count = view->sheet.plot_count = 0;
+
+    if (status == VIA_OK && via_font_is_crowded(view->sheet.font)) {
+        VIA_TRY(via_view_wait(view));
+        via_font_empty(view->sheet.font);
+    }
+    return status;
+}

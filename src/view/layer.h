@@ -1,0 +1,39 @@
+/* The checks and defaults that every kind of layer shares. */
+#ifndef VIA_VIEW_LAYER_H
+#define VIA_VIEW_LAYER_H
+
+#include "support/common.h"
+#include "view/view.h"
+
+#define VIA_FURTHEST_PIXEL 4e6F /* a float holds every half pixel up to here */
+
+static inline uint32_t via_layer_colour(uint32_t colour)
+{
+    return colour != 0 ? colour : VIA_COLOUR(255, 255, 255, 255);
+}
+
+static inline via_status via_layer_check_place(float x, float y)
+{
+    if (fabsf(x) <= VIA_FURTHEST_PIXEL && fabsf(y) <= VIA_FURTHEST_PIXEL)
+        return VIA_OK;
+    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                    "a layer must be within %.0f pixels of the corner, not at (%g, %g)",
+                    VIA_FURTHEST_PIXEL, x, y);
+}
+
+static inline via_status via_layer_check_size(float size)
+{
+    if (size >= 0 && size <= VIA_FURTHEST_PIXEL)
+        return VIA_OK;
+    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "a layer's sizes are from 0 to %.0f pixels, not %g",
+                    VIA_FURTHEST_PIXEL, size);
+}
+
+static inline via_status via_layer_check_area(via_area area)
+{
+    VIA_TRY(via_layer_check_place(area.left, area.top));
+    VIA_TRY(via_layer_check_size(area.width));
+    return via_layer_check_size(area.height);
+}
+
+#endif

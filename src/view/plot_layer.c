@@ -1,0 +1,103 @@
+/* The public calls for plots. */
+#include "support/descriptor.h"
+#include "view/axes.h"
+#include "view/layer.h"
+
+#include <inttypes.h>
+
+#define LINE_THICKNESS 1.5F
+#define MOST_VALUES (UINT64_C(1) << 48)
+
+static via_status check_values(const via_view *view, const via_plot_desc *plot)
+{
+    if ((plot->buffer.id != 0) == (plot->memory != NULL) ||
+        (uintptr_t)plot->memory % via_scalar_size(plot->type) != 0)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "via_plot_desc needs either a buffer or aligned memory");
+
+    uint64_t room = MOST_VALUES;
+    const via_resource_info *buffer = NULL;
+    if (!plot->memory) {
+        VIA_TRY(via_resource_get_info(view->bridge, plot->buffer, &buffer));
+        room = buffer->shape == VIA_SHAPE_BUFFER ? buffer->size / via_scalar_size(plot->type) : 0;
+    }
+    if (plot->first > room || plot->count > room - plot->first)
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE,
+                        "a plot of %" PRIu64 " values from %" PRIu64 " reaches past the %" PRIu64
+                        " that '%s' can hold",
+                        plot->count, plot->first, room, buffer ? buffer->label : "memory");
+    return VIA_OK;
+}
+
+/* Leaves the area that the values get. */
+static via_status read_plot(const via_view *view, const via_plot_desc *theirs, via_plot_desc *plot)
+{
+    VIA_REQUIRE(view);
+    VIA_TRY(VIA_READ_DESC(via_plot_desc, plot, theirs));
+    VIA_TRY(via_layer_check_area(plot->area));
+    if (plot->type < VIA_SCALAR_I32 || plot->type > VIA_SCALAR_F64 ||
+        (unsigned)plot->style > VIA_PLOT_BARS || (plot->flags & ~(uint32_t)VIA_PLOT_AXES))
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "via_plot_desc needs a known type, style and flags");
+
+    via_area area = plot->flags & VIA_PLOT_AXES ? via_axes_inner_area(plot->area, view->info.scale)
+                                                : plot->area;
+    plot->area = (via_area){roundf(area.left), roundf(area.top),
+                            fminf(roundf(area.width), VIA_VIEW_MAX_SIZE), roundf(area.height)};
+    plot->colour = via_layer_colour(plot->colour);
+    return check_values(view, plot);
+}
+
+via_status via_view_add_plot(via_view *view, const via_plot_desc *desc)
+{
+    via_plot_desc plot;
+    VIA_TRY(read_plot(view, desc, &plot));
+    if (plot.low == 0 && plot.high == 0)
+        plot.high = 1;
+    if (!(plot.low / 2 < plot.high / 2) || !isfinite(plot.low) || !isfinite(plot.high))
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "a plot's range must be finite and rise, not go from %g to %g", plot.low,
+                        plot.high);
+
+    via_sheet *sheet = &view->sheet;
+    if (sheet->plot_count == VIA_MAX_PLOTS)
+        return VIA_FAIL(VIA_ERROR_LIMIT, "a frame has at most %d plots", VIA_MAX_PLOTS);
+    if (plot.area.width < 1 || plot.area.height < 1)
+        return VIA_OK;
+
+    size_t before = sheet->figure_count;
+    via_status status =
+        plot.flags & VIA_PLOT_AXES ? via_axes_add(view, &plot, view->info.scale) : VIA_OK;
+    float thickness = plot.style == VIA_PLOT_LINE ? LINE_THICKNESS * view->info.scale : 1;
+    if (status != VIA_OK)
+        sheet->figure_count = before;
+    else if (plot.count != 0)
+        sheet->plots[sheet->plot_count++] = (via_sheet_plot){plot, sheet->figure_count, thickness};
+    return status;
+}
+
+via_status via_view_measure_plot(via_view *view, const via_plot_desc *desc, via_stream stream,
+                                 double *least, double *greatest)
+{
+    VIA_TRY(via_view_enter(view));
+    VIA_REQUIRE(least);
+    VIA_REQUIRE(greatest);
+    via_plot_desc plot;
+    VIA_TRY(read_plot(view, desc, &plot));
+
+    via_span span = via_span_empty();
+    if (plot.count != 0)
+        VIA_TRY(via_sheet_measure(view->bridge, &view->sheet, &plot, stream, &span));
+    *least = span.low <= span.high ? span.low : 0;
+    *greatest = span.low <= span.high ? span.high : 0;
+    return VIA_OK;
+}
+
+via_status via_view_get_plot_area(via_view *view, const via_plot_desc *desc, via_area *area)
+{
+    VIA_REQUIRE(area);
+    via_plot_desc plot;
+    VIA_TRY(read_plot(view, desc, &plot));
+    *area = plot.area;
+    return VIA_OK;
+}

@@ -1,0 +1,28 @@
+/* What a view holds. */
+#ifndef VIA_VIEW_VIEW_H
+#define VIA_VIEW_VIEW_H
+
+#include "support/egl_context.h"
+#include "view/compute_raster.h"
+
+struct via_view {
+    via_view_info info;
+    via_raster raster;
+    via_camera camera;
+    via_window window;
+    bool opengl;
+    via_egl_context egl; /* when it is headless */
+    via_bridge *bridge;
+    via_presenter *presenter;
+    via_compute_raster compute_raster;
+    via_sheet sheet;
+    bool sized;     /* the presenter and the rasteriser have the size in `info` */
+    bool has_frame; /* of that size */
+};
+
+/* Checks that the view can be used, and makes its OpenGL context current. */
+via_status via_view_enter(const via_view *view);
+
+via_status via_view_resize(via_view *view, uint32_t width, uint32_t height);
+
+#endif
