@@ -20,6 +20,41 @@ template <class T> struct alignas(16) vector {
     T items[size];
 };
 
+/* Every lane calls this. On Hopper the copy engine frees the warp from its stores. */
+__device__ void store_vectors(uint4 *to, const uint4 *part, unsigned lane)
+{
+#if __CUDA_ARCH__ >= 900
+    asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+    __syncwarp();
+    if (lane == 0)
+        asm volatile("cp.async.bulk.global.shared::cta.bulk_group [%0], [%1], %2;"
+                     "cp.async.bulk.commit_group;"
+                     "cp.async.bulk.wait_group.read 0;" ::"l"(to),
+                     "r"(static_cast<unsigned>(__cvta_generic_to_shared(part))),
+                     "n"(sizeof *part * lanes * vectors)
+                     : "memory");
+#else
+    __syncwarp();
+#pragma unroll
+    for (unsigned turn = 0; turn < vectors; turn++)
+        to[turn * lanes + lane] = part[turn * lanes + lane];
+#endif
+}
+
+/* A block cannot load before it has its ticket. Blocks start nearly in order, though, so the tile
+ * of its own number is wanted soon by someone. */
+__device__ void prefetch_tile([[maybe_unused]] const void *input, [[maybe_unused]] uint64_t size)
+{
+#if __CUDA_ARCH__ >= 900
+    uint64_t offset = blockIdx.x * VIA_SCAN_TILE_BYTES;
+    auto address = reinterpret_cast<uintptr_t>(input) + offset;
+    if (offset + VIA_SCAN_TILE_BYTES <= size && address % sizeof(uint4) == 0)
+        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(address),
+                     "n"(VIA_SCAN_TILE_BYTES)
+                     : "memory");
+#endif
+}
+
 /* Where published values of one level are. */
 template <class T> struct board {
     static constexpr size_t halves = sizeof(T) / 4;
@@ -153,16 +188,15 @@ struct scanner {
 
     static __device__ void store(T *to, uint64_t left, const vector<T> *part)
     {
-        __syncwarp();
         if (is_plain(to, left)) {
-#pragma unroll
-            for (unsigned turn = 0; turn < vectors; turn++)
-                reinterpret_cast<vector<T> *>(to)[turn * lanes + lane()] =
-                    part[turn * lanes + lane()];
-        } else {
-            for (unsigned i = lane(); i < warp_items && i < left; i += lanes)
-                to[i] = reinterpret_cast<const T *>(part)[i];
+            store_vectors(reinterpret_cast<uint4 *>(to), reinterpret_cast<const uint4 *>(part),
+                          lane());
+            return;
         }
+
+        __syncwarp();
+        for (unsigned i = lane(); i < warp_items && i < left; i += lanes)
+            to[i] = reinterpret_cast<const T *>(part)[i];
     }
 
     /* Scans a thread's own items in place, onto `before`, or with `writes` off only sums them. */
@@ -199,6 +233,8 @@ struct scanner {
         __shared__ vector<T> tile[warps * lanes * vectors];
         __shared__ T warp_sums[warps];
         __shared__ unsigned long long ticket;
+        if (threadIdx.x == lanes)
+            prefetch_tile(job.input, job.count * sizeof(T));
         if (threadIdx.x == 0)
             ticket = take_ticket(job.scratch);
         __syncthreads();

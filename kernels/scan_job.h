@@ -4,11 +4,9 @@
 
 #include "scalar.h"
 
-#ifndef VIA_SCAN_THREADS
 #define VIA_SCAN_THREADS 256
 #define VIA_SCAN_VECTORS 9  /* of 16 bytes for each thread; odd, so that no two share a bank */
 #define VIA_SCAN_RESIDENT 6 /* blocks on one of Hopper's multiprocessors */
-#endif
 #define VIA_SCAN_TILE_BYTES ((size_t)VIA_SCAN_THREADS * VIA_SCAN_VECTORS * 16)
 
 /* 32 tiles are a group, and 32 groups a run. A longer array takes several launches. */
