@@ -10,7 +10,7 @@ set(VIADUCT_CUDA AUTO CACHE STRING "Build the CUDA side: AUTO, ON or OFF")
 option(VIADUCT_VIEW "Build the viewer and the viaduct command" ${PROJECT_IS_TOP_LEVEL})
 option(VIADUCT_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(VIADUCT_WERROR "Treat warnings as errors" OFF)
-option(VIADUCT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+set(VIADUCT_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)

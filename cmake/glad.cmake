@@ -33,4 +33,5 @@ set(viaduct_glad_names
 add_library(viaduct_glad OBJECT ${viaduct_glad_folder}/src/gl.c)
 set_target_properties(viaduct_glad PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(viaduct_glad PRIVATE ${viaduct_glad_folder}/include)
-target_compile_definitions(viaduct_glad PRIVATE ${viaduct_glad_names})
+target_compile_definitions(viaduct_glad PRIVATE
+    ${viaduct_glad_names} malloc=via_glad_allocate free=via_glad_free)

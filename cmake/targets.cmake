@@ -25,7 +25,7 @@ function(viaduct_configure target)
         target_include_directories(${target} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
     endif()
     if(VIADUCT_SANITIZE)
-        set(sanitizers -fsanitize=address,undefined -fno-sanitize-recover=all)
+        set(sanitizers -fsanitize=${VIADUCT_SANITIZE} -fno-sanitize-recover=all)
         target_compile_options(${target} PRIVATE
             "$<$<COMPILE_LANGUAGE:C>:${sanitizers};-fno-omit-frame-pointer>")
         target_link_options(${target} PRIVATE ${sanitizers})

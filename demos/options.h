@@ -28,6 +28,7 @@ typedef struct options {
     const char *file;
     const char *output;
     const char *filter;
+    const char *junit;
     const char *kernel;
     const char *values;
     const char *column;
@@ -47,6 +48,7 @@ typedef struct options {
     uint32_t size[2];
     uint64_t frames;
     uint64_t count;
+    uint64_t jobs;
     uint64_t seed; /* default 1 */
     double softening;
     double time_step;
@@ -54,6 +56,7 @@ typedef struct options {
     bool print;
     bool check;
     bool list;
+    bool thorough;
     bool headless;
     bool validate;
     bool json;

@@ -10,8 +10,14 @@
 #include <inttypes.h>
 #include <signal.h>
 
+#ifdef VIA_WITH_CUDA
+#include <cuda_runtime_api.h>
+#endif
+
 #define HEADLESS_FRAMES 300
 #define TITLE_SECONDS 0.5
+#define MOST_LOSSES_IN_A_ROW 3
+#define FRAMES_OF_HEALTH 1000 /* after which a loss is a new one */
 
 static volatile sig_atomic_t interrupted;
 
@@ -43,36 +49,81 @@ static via_status go_headless(stage *stage, uint32_t timeout_ms)
     return VIA_OK;
 }
 
-via_status stage_open(const options *options, const char *name, uint32_t timeout_ms, stage *opened)
+static via_status open_view(stage *stage, uint32_t timeout_ms)
 {
-    *opened = (stage){.options = options, .name = name, .output = options->output};
-    if (options->output)
-        VIA_TRY(via_output_check(options->output));
-
-    via_status status =
-        attempt_view(options, timeout_ms, options->headless || options->print, &opened->view);
+    const options *options = stage->options;
+    bool headless = options->headless || options->print;
+    via_status status = attempt_view(options, timeout_ms, headless, &stage->view);
     if (status == VIA_ERROR_NO_DISPLAY || status == VIA_ERROR_NO_SWAPCHAIN)
-        status = go_headless(opened, timeout_ms);
+        status = go_headless(stage, timeout_ms);
     VIA_TRY(status);
 
-    bool headless = via_view_get_info(opened->view)->headless;
-    opened->bridge = via_view_get_bridge(opened->view);
-    opened->frame_limit = options->frames == 0 && headless ? HEADLESS_FRAMES : options->frames;
+    headless = via_view_get_info(stage->view)->headless;
+    stage->bridge = via_view_get_bridge(stage->view);
+    stage->frame_limit = options->frames == 0 && headless ? HEADLESS_FRAMES : options->frames;
     return VIA_OK;
 }
 
-via_status stage_close(stage *stage, via_status status)
+/* Returns `status`, with its message, unless that is VIA_OK and closing fails. A launch in a dead
+ * context is only a driver's error, so the bridge is asked. */
+static via_status close_view(stage *stage, via_status status)
 {
     char message[VIA_MESSAGE_SIZE];
     VIA_FORMAT(message, "%s", via_error_message());
+    if (status == VIA_ERROR_DRIVER && stage->bridge &&
+        via_bridge_wait(stage->bridge) == VIA_ERROR_DEVICE_LOST)
+        status = VIA_ERROR_DEVICE_LOST;
+
+    if (stage->view) {
+        stage->earlier_frames = stage_frames(stage);
+        stage->earlier_camera = *via_view_get_camera(stage->view);
+    }
     via_status closing = via_view_destroy(stage->view);
+    stage->view = NULL;
+    stage->bridge = NULL;
     return status == VIA_OK ? closing : via_error_set(status, "%s", message);
+}
+
+/* A dead primary context stays dead while the CUDA Runtime holds on to it. */
+static void reset_cuda(void)
+{
+#ifdef VIA_WITH_CUDA
+    (void)cudaDeviceReset();
+    (void)cudaGetLastError();
+#endif
+}
+
+via_status stage_run(const options *options, stage_show show)
+{
+    stage stage = {.options = options, .name = show.name, .output = options->output};
+    if (options->output)
+        VIA_TRY(via_output_check(options->output));
+
+    for (unsigned losses = 1;; losses++) {
+        uint64_t before = stage.earlier_frames;
+        via_status status = open_view(&stage, show.timeout_ms);
+        status = close_view(&stage, status == VIA_OK ? show.play(&stage, show.user) : status);
+
+        losses = stage.earlier_frames - before > FRAMES_OF_HEALTH ? 1 : losses;
+        if (status != VIA_ERROR_DEVICE_LOST || losses > MOST_LOSSES_IN_A_ROW)
+            return status;
+        console_note("rebuilding, because the device was lost: %s", via_error_message());
+        reset_cuda();
+    }
+}
+
+uint64_t stage_frames(const stage *stage)
+{
+    return stage->earlier_frames + via_view_get_info(stage->view)->frames;
 }
 
 void stage_start(stage *stage)
 {
     catch_interrupts();
     stage->home = *via_view_get_camera(stage->view);
+    if (stage->earlier_frames != 0)
+        *via_view_get_camera(stage->view) = stage->earlier_camera;
+    stage->title_frames = 0;
     stage->start = stage->title_time = via_clock_seconds();
 }
 
@@ -118,8 +169,8 @@ bool stage_next_frame(stage *stage)
     }
     update_title(stage);
 
-    uint64_t frames = via_view_get_info(stage->view)->frames;
-    return frames == 0 || (running && frames != stage->frame_limit);
+    bool within_limit = stage->frame_limit == 0 || stage_frames(stage) < stage->frame_limit;
+    return via_view_get_info(stage->view)->frames == 0 || (running && within_limit);
 }
 
 uint32_t stage_next_key(stage *stage)
@@ -147,7 +198,7 @@ cJSON *stage_json(const stage *stage, uint64_t count)
 
     cJSON *object = console_path_json(stage->bridge);
     cJSON_AddNumberToObject(object, "count", (double)count);
-    cJSON_AddNumberToObject(object, "frames", (double)view->frames);
+    cJSON_AddNumberToObject(object, "frames", (double)stage_frames(stage));
     cJSON_AddNumberToObject(object, "fps", frame_rate(stage));
     cJSON_AddNumberToObject(object, "width", view->width);
     cJSON_AddNumberToObject(object, "height", view->height);
@@ -162,7 +213,7 @@ void stage_print(const stage *stage, uint64_t count)
 {
     const via_bridge_info *bridge = via_bridge_get_info(stage->bridge);
     printf("%s: %" PRIu64 ", frames: %" PRIu64 ", %.1f fps\n", stage->name, count,
-           via_view_get_info(stage->view)->frames, frame_rate(stage));
+           stage_frames(stage), frame_rate(stage));
     printf("path: %s on %s, %s on %s, %s transport\n", via_compute_name(bridge->compute),
            bridge->compute_device, via_api_name(bridge->api), bridge->graphics_device,
            via_transport_name(bridge->transport));

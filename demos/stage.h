@@ -15,7 +15,9 @@ typedef struct stage {
     via_bridge *bridge;
     const char *output; /* NULL if no picture is written */
     char default_output[64];
-    uint64_t frame_limit; /* 0 for none */
+    uint64_t frame_limit;    /* 0 for none */
+    uint64_t earlier_frames; /* on bridges that were lost */
+    via_camera earlier_camera;
     via_camera home;
     bool paused;
     uint32_t keys[STAGE_KEYS]; /* pressed since the frame before */
@@ -27,11 +29,17 @@ typedef struct stage {
     uint64_t title_frames;
 } stage;
 
-/* Without a display it says so, goes headless and writes NAME.png. Close it after a failure too. */
-via_status stage_open(const options *options, const char *name, uint32_t timeout_ms, stage *opened);
+typedef struct stage_show {
+    const char *name;
+    uint32_t timeout_ms;
+    /* Makes all that it needs on the stage's bridge. It runs again, on a new one, if that is lost.
+     */
+    via_status (*play)(stage *stage, void *user);
+    void *user;
+} stage_show;
 
-/* Returns `status`, with its message, unless that is VIA_OK and closing fails. */
-via_status stage_close(stage *stage, via_status status);
+/* Without a display it says so, goes headless and writes NAME.png. */
+via_status stage_run(const options *options, stage_show show);
 
 /* Starts the clock. The camera as it stands is the one that R returns to. */
 void stage_start(stage *stage);
@@ -44,6 +52,8 @@ uint32_t stage_next_key(stage *stage);
 
 /* Stops the clock once the last frame is done, and writes the picture. */
 via_status stage_finish(stage *stage);
+
+uint64_t stage_frames(const stage *stage);
 
 /* The fields and the line that every demo reports. */
 cJSON *stage_json(const stage *stage, uint64_t count);

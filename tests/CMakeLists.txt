@@ -3,6 +3,8 @@ find_program(VIADUCT_PYTEST NAMES pytest-3 pytest REQUIRED)
 
 set(environment
     VIADUCT=$<TARGET_FILE:viaduct_command>
+    VIADUCT_LOSE=$<TARGET_FILE:lose_device>
+    TSAN_OPTIONS=halt_on_error=1:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/races.supp
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
 
 function(viaduct_test name)
@@ -36,6 +38,13 @@ foreach(compute cpu cuda)
 endforeach()
 set_tests_properties(conformance.cuda PROPERTIES
     SKIP_REGULAR_EXPRESSION "nothing could be tested")
+
+viaduct_test(conformance.threads viaduct_command conformance --compute cpu --filter threads.*)
+
+add_library(lose_device MODULE command/lose_device.c)
+viaduct_configure(lose_device)
+target_include_directories(lose_device PRIVATE conformance)
+target_link_libraries(lose_device PRIVATE viaduct_monitor viaduct)
 
 file(GLOB scripts CONFIGURE_DEPENDS command/test_*.py)
 foreach(script ${scripts})

@@ -31,7 +31,8 @@
 typedef struct run {
     const options *options;
     particle_file file;
-    stage stage;
+    scene scene;
+    stage *stage;
     simulation simulation;
     user_step user_step;
     via_points_desc points;
@@ -96,8 +97,8 @@ static via_status make_scene(run *run, uint64_t count, scene *scene)
 
 static void frame_bulk(run *run, const scene_bulk *bulk)
 {
-    const via_view_info *view = via_view_get_info(run->stage.view);
-    via_camera *camera = via_view_get_camera(run->stage.view);
+    const via_view_info *view = via_view_get_info(run->stage->view);
+    via_camera *camera = via_view_get_camera(run->stage->view);
     double radius = bulk->radius / run->simulation.length_unit;
     double narrowness = fmin(1, (double)view->width / view->height);
     camera->pitch = CAMERA_PITCH;
@@ -118,19 +119,20 @@ static void frame_bulk(run *run, const scene_bulk *bulk)
 
 static via_status set_up(run *run, uint64_t count, scene *scene)
 {
-    const via_bridge_info *info = via_bridge_get_info(run->stage.bridge);
+    const via_bridge_info *info = via_bridge_get_info(run->stage->bridge);
     count = count != 0 ? count : interactive_count(info);
     VIA_TRY(check_count(info, count));
-    VIA_TRY(make_scene(run, count, scene));
+    if (scene->count == 0)
+        VIA_TRY(make_scene(run, count, scene));
 
     scene_bulk bulk;
     VIA_TRY(scene_find_bulk(scene, &bulk));
-    VIA_TRY(simulation_create(run->stage.bridge, scene, &bulk, &run->simulation));
+    VIA_TRY(simulation_create(run->stage->bridge, scene, &bulk, &run->simulation));
     frame_bulk(run, &bulk);
 
     if (run->options->kernel)
         VIA_TRY(user_step_open(run->options->kernel, &run->simulation, &run->user_step));
-    console_explain_fallback(run->stage.bridge);
+    console_explain_fallback(run->stage->bridge);
     if (!run->moving)
         return VIA_OK;
     return simulation_start(&run->simulation, scene->time_step, &run->first_energy);
@@ -142,16 +144,16 @@ static via_status play(run *run)
         VIA_DESC(via_frame_desc, .stream = run->simulation.stream, .points = &run->points);
     VIA_TRY(simulation_paint(&run->simulation));
 
-    stage_start(&run->stage);
-    while (stage_next_frame(&run->stage)) {
-        if (run->moving && !run->stage.paused) {
+    stage_start(run->stage);
+    while (stage_next_frame(run->stage)) {
+        if (run->moving && !run->stage->paused) {
             VIA_TRY(run->options->kernel ? user_step_run(&run->user_step, &run->simulation)
                                          : simulation_step(&run->simulation));
             VIA_TRY(simulation_paint(&run->simulation));
         }
-        VIA_TRY(via_view_draw(run->stage.view, &frame));
+        VIA_TRY(via_view_draw(run->stage->view, &frame));
     }
-    return stage_finish(&run->stage);
+    return stage_finish(run->stage);
 }
 
 static via_status report(const run *run)
@@ -165,13 +167,13 @@ static via_status report(const run *run)
     double time_step = run->simulation.time_step * run->simulation.time_unit;
 
     if (!run->options->json) {
-        stage_print(&run->stage, run->points.count);
+        stage_print(run->stage, run->points.count);
         if (gravity)
             printf("energy drift: %.2g%%, with a time step of %.3g\n", 100 * drift, time_step);
         return VIA_OK;
     }
 
-    cJSON *object = stage_json(&run->stage, run->points.count);
+    cJSON *object = stage_json(run->stage, run->points.count);
     if (gravity) {
         cJSON_AddNumberToObject(object, "energy_drift", drift);
         cJSON_AddNumberToObject(object, "time_step", time_step);
@@ -179,16 +181,11 @@ static via_status report(const run *run)
     return console_print_json(object);
 }
 
-static via_status open_and_play(run *run)
+static via_status set_up_and_play(stage *stage, void *user)
 {
-    uint64_t count = run->options->file ? run->file.count : run->options->count;
-    VIA_TRY(stage_open(run->options, "particles", timeout_for(count), &run->stage));
-
-    scene scene = {0};
-    via_status status = set_up(run, count, &scene);
-    scene_destroy(&scene);
-    VIA_TRY(status);
-
+    run *run = user;
+    run->stage = stage;
+    VIA_TRY(set_up(run, run->options->file ? run->file.count : run->options->count, &run->scene));
     VIA_TRY(play(run));
     return report(run);
 }
@@ -199,7 +196,10 @@ via_status command_particles(const options *options)
     if (options->file)
         VIA_TRY(particle_file_open(options->file, &run.file));
 
-    via_status status = open_and_play(&run);
+    uint32_t timeout_ms = timeout_for(options->file ? run.file.count : options->count);
+    via_status status =
+        stage_run(options, (stage_show){"particles", timeout_ms, set_up_and_play, &run});
+    scene_destroy(&run.scene);
     particle_file_close(&run.file);
-    return stage_close(&run.stage, status);
+    return status;
 }

@@ -107,11 +107,10 @@ static via_status print_result(const via_bridge *bridge, const options *options,
     return VIA_OK;
 }
 
-static via_status scan_and_print(stage *stage, values *input)
+static via_status scan_and_print(const stage *stage, const values *input)
 {
     problem problem;
     VIA_TRY(problem_create(stage->bridge, stage->options, input, &problem));
-    values_destroy(input);
     VIA_TRY(problem_scan(&problem));
 
     values result = {0};
@@ -156,24 +155,28 @@ static via_status show(stage *stage, const values *values, cJSON *details)
     return console_print_json(report);
 }
 
-static via_status run(const options *options, stage *stage, values *values)
+static via_status play(stage *stage, void *user)
+{
+    values values = *(const struct values *)user;
+    settle_count(stage->bridge, &values);
+    if (stage->options->print)
+        return scan_and_print(stage, &values);
+
+    cJSON *details = cJSON_CreateObject();
+    if (!details)
+        return VIA_NO_MEMORY("the report");
+    via_status status = show(stage, &values, details);
+    cJSON_Delete(details);
+    return status;
+}
+
+static via_status run(const options *options, values *values)
 {
     VIA_TRY(gather(options, values));
     if (options->view == VIEW_STEPS && values->count > STEPS_MOST_VALUES)
         return VIA_FAIL(VIA_ERROR_LIMIT, "the steps view has room for %d values; use --view live",
                         STEPS_MOST_VALUES);
-
-    VIA_TRY(stage_open(options, "scan", TIMEOUT_MS, stage));
-    settle_count(stage->bridge, values);
-    if (options->print)
-        return scan_and_print(stage, values);
-
-    cJSON *details = cJSON_CreateObject();
-    if (!details)
-        return VIA_NO_MEMORY("the report");
-    via_status status = show(stage, values, details);
-    cJSON_Delete(details);
-    return status;
+    return stage_run(options, (stage_show){"scan", TIMEOUT_MS, play, values});
 }
 
 via_status command_scan_check_usage(const options *options)
@@ -196,9 +199,8 @@ via_status command_scan_check_usage(const options *options)
 
 via_status command_scan(const options *options)
 {
-    stage stage = {0};
     values values = {0};
-    via_status status = run(options, &stage, &values);
+    via_status status = run(options, &values);
     values_destroy(&values);
-    return stage_close(&stage, status);
+    return status;
 }

@@ -3,8 +3,10 @@
 #include "support/clock.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
 #include <string.h>
 
+#define NAMES_SIZE ((size_t)1 << 18)
 #define MOST_PENDING_ERRORS 8 /* one of each kind */
 
 /* A library that is not loaded cannot have made a context, so none is loaded here. */
@@ -32,10 +34,36 @@ via_status via_gl_system_loader(via_gl_desc *desc)
                     "no OpenGL context is current on this thread; make one current first");
 }
 
+/* glad 2.0 copies each extension's name, and crashes if one allocation fails. So it gets its memory
+ * from one block, which has room for over ten times the longest list of any driver. */
+static _Thread_local struct {
+    char *block;
+    size_t used;
+} names;
+
+void *via_glad_allocate(size_t size)
+{
+    size_t start = names.used;
+    names.used += size + -size % sizeof(void *);
+    return names.used <= NAMES_SIZE ? names.block + start : NULL;
+}
+
+void via_glad_free(void *memory)
+{
+    (void)memory;
+}
+
 via_status via_gl_table_load(via_gl_table *gl, via_gl_function (*get_proc_address)(const char *))
 {
     memset(gl, 0, sizeof *gl);
-    if (gladLoadGLContext(gl, get_proc_address) == 0)
+    names.used = 0;
+    names.block = malloc(NAMES_SIZE);
+    if (!names.block)
+        return VIA_NO_MEMORY("OpenGL's extensions");
+
+    int version = gladLoadGLContext(gl, get_proc_address);
+    free(names.block);
+    if (version == 0)
         return VIA_FAIL(VIA_ERROR_NO_OPENGL, "the context's OpenGL functions cannot be loaded");
     return VIA_OK;
 }

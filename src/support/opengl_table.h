@@ -16,6 +16,10 @@ via_status via_gl_system_loader(via_gl_desc *desc);
 /* For the current context. */
 via_status via_gl_table_load(via_gl_table *gl, via_gl_function (*get_proc_address)(const char *));
 
+/* The generated loader calls these in place of malloc and free. */
+void *via_glad_allocate(size_t size);
+void via_glad_free(void *memory);
+
 /* Reports and clears the context's errors. */
 via_status via_gl_check(const via_gl_table *gl, const char *work);
 

@@ -11,6 +11,19 @@ via_status via_vk_queue_submit(const via_vk_table *vk, const via_vk_info *info, 
     return status;
 }
 
+/* A wait that ran out of memory says nothing of the fence, which the queue may still hold. */
+static via_status await_fence(const via_vk_table *vk, VkDevice device, VkFence fence,
+                              uint32_t timeout_ms)
+{
+    via_deadline deadline = via_deadline_after(timeout_ms);
+    via_status status = VIA_OK;
+    do
+        status =
+            VIA_VK(vk, vkWaitForFences, device, 1, &fence, VK_TRUE, timeout_ms * VIA_NS_PER_MS);
+    while (status == VIA_ERROR_OUT_OF_MEMORY && via_deadline_pause(&deadline));
+    return status;
+}
+
 via_status via_vk_queue_drain(const via_vk_table *vk, const via_vk_info *info, VkQueue queue,
                               uint32_t timeout_ms)
 {
@@ -20,8 +33,7 @@ via_status via_vk_queue_drain(const via_vk_table *vk, const via_vk_info *info, V
 
     via_status status = via_vk_queue_submit(vk, info, queue, NULL, fence);
     if (status == VIA_OK)
-        status = VIA_VK(vk, vkWaitForFences, info->device, 1, &fence, VK_TRUE,
-                        timeout_ms * VIA_NS_PER_MS);
+        status = await_fence(vk, info->device, fence, timeout_ms);
 
     /* A fence that a queue still holds may not be destroyed, so it is left to the device. */
     if (status == VIA_ERROR_TIMEOUT)

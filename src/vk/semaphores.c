@@ -212,6 +212,7 @@ static void signal_from_queue(const via_vk_semaphores *semaphores, uint32_t inde
 
 void via_vk_semaphores_abandon(via_vk_semaphores *semaphores, const via_ledger *ledger)
 {
+    const via_vk_device *device = semaphores->device;
     atomic_store(&semaphores->abandoned, true);
 
     for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
@@ -221,7 +222,9 @@ void via_vk_semaphores_abandon(via_vk_semaphores *semaphores, const via_ledger *
             if (via_timeline_side(timeline) == VIA_SIDE_GRAPHICS &&
                 !via_ledger_reached(ledger, last))
                 signal_from_queue(semaphores, timeline);
-        } else if (via_vk_semaphores_reached(semaphores, timeline, &value) != VIA_OK ||
+        } else if (device->vk->vkGetSemaphoreCounterValue(device->info.device,
+                                                          semaphores->handles[timeline],
+                                                          &value) != VK_ERROR_DEVICE_LOST &&
                    value < last.value) {
             (void)signal_from_host(semaphores, semaphores->handles[timeline], last.value);
         }

@@ -1,7 +1,11 @@
+add_library(viaduct_monitor STATIC imports.c monitor.c stand_ins.c)
+viaduct_configure(viaduct_monitor)
+
 # The cases are part of the viaduct command, so that an installed copy can test a machine.
 add_library(viaduct_conformance OBJECT
-    cases.c command.c control.c crew.c errands.c gl_painter.c image_errands.c painter.c plan.c
-    report.c supervisor.c trial.c vk_painter.c worker.c
+    command.c inventory.c junit.c plan.c report.c supervisor.c worker.c
+    cases.c control.c crew.c errands.c gl_painter.c image_errands.c painter.c trial.c vk_painter.c
+    cases/devices.c cases/faults.c cases/load.c cases/random_calls.c
     cases/arguments.c cases/buffers.c cases/cost.c cases/image_misuse.c cases/images.c
     cases/lifetime.c cases/misuse.c cases/objects.c cases/opengl.c cases/ordering.c
     cases/engine.c cases/engine_memory.c cases/engine_semaphores.c cases/links.c cases/modules.c
@@ -9,7 +13,7 @@ add_library(viaduct_conformance OBJECT
 viaduct_configure(viaduct_conformance)
 target_include_directories(viaduct_conformance PRIVATE . ${PROJECT_SOURCE_DIR}/demos)
 target_link_libraries(viaduct_conformance PRIVATE
-    viaduct_kernel_move viaduct_kernel_texels viaduct_json Threads::Threads)
+    viaduct_monitor viaduct_kernel_move viaduct_kernel_texels viaduct_json Threads::Threads)
 
 if(VIADUCT_WITH_CUDA)
     target_sources(viaduct_conformance PRIVATE cases/cuda.c cases/cuda_driver.c)

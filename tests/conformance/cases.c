@@ -3,6 +3,7 @@
 const trial_case *case_at(uint32_t index)
 {
     static const trial_case *const lists[] = {
+        device_cases,
         buffer_cases,
         image_cases,
         image_misuse_cases,
@@ -14,6 +15,7 @@ const trial_case *case_at(uint32_t index)
         ring_cases,
         lifetime_cases,
         thread_cases,
+        random_call_cases,
         vulkan_cases,
         opengl_cases,
         object_cases,
@@ -26,6 +28,8 @@ const trial_case *case_at(uint32_t index)
         cuda_cases,
         cuda_driver_cases,
 #endif
+        load_cases,
+        fault_cases,
     };
 
     for (size_t list = 0; list < VIA_COUNT(lists); list++) {

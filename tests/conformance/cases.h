@@ -26,6 +26,10 @@ extern const trial_case link_cases[];
 extern const trial_case module_cases[];
 extern const trial_case cuda_driver_cases[];
 extern const trial_case cuda_cases[];
+extern const trial_case device_cases[];
+extern const trial_case random_call_cases[];
+extern const trial_case load_cases[];
+extern const trial_case fault_cases[];
 
 /* NULL past the last. */
 const trial_case *case_at(uint32_t index);

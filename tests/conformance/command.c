@@ -1,16 +1,18 @@
 /* `viaduct conformance` */
 #include "commands.h"
 #include "console.h"
+#include "junit.h"
 #include "report.h"
 #include "supervisor.h"
 #include "support/clock.h"
+#include "support/output_file.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 
 static via_status judge(const plan *plan)
 {
-    tally total = report_tally(plan);
+    tally total = report_tally(plan, NULL);
     if (total.cuda_tested == 0)
         console_note("CUDA was not tested");
     if (total.results[RESULT_FAIL] != 0)
@@ -25,6 +27,12 @@ static via_status judge(const plan *plan)
 static via_status run(plan *plan)
 {
     double start = via_clock_seconds();
+    const char *junit = plan->options->junit;
+    if (junit)
+        VIA_TRY(via_output_check(junit));
+    VIA_TRY(inventory_take(&plan->inventory));
+    if (!plan->options->json)
+        report_header(plan);
     VIA_TRY(supervise(plan, report_progress));
 
     if (plan->options->json)
@@ -32,6 +40,8 @@ static via_status run(plan *plan)
     else
         report_summary(plan, via_clock_seconds() - start);
     (void)fflush(stdout);
+    if (junit)
+        VIA_TRY(junit_write(plan, junit));
     return judge(plan);
 }
 

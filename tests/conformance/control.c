@@ -80,3 +80,10 @@ via_status control_race(trial *trial, via_status (*run)(struct trial *trial, rac
         return trial_skip(trial, "proved nothing: the data was right without the wait too");
     return VIA_OK;
 }
+
+uint32_t control_set_timeout(const trial *trial, uint32_t timeout_ms)
+{
+    uint32_t before = trial->bridge->info.timeout_ms;
+    trial->bridge->info.timeout_ms = timeout_ms;
+    return before;
+}

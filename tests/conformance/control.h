@@ -19,4 +19,8 @@ via_status control_race(trial *trial, via_status (*run)(struct trial *trial, rac
 void control_drop_waits(const trial *trial, const race *race);
 void control_restore_waits(const trial *trial, const race *race);
 
+/* Changes the limit of the bridge's host waits, and returns the one before. A bridge could not be
+ * created under a limit as short as a quick case wants. */
+uint32_t control_set_timeout(const trial *trial, uint32_t timeout_ms);
+
 #endif

@@ -37,6 +37,9 @@ static via_status issue_copy(const gl_painter *painter, const painter_copy *copy
     GLintptr in_buffer = (GLintptr)copy->offset;
     if (info->shape != VIA_SHAPE_BUFFER)
         copy_image(painter, name, info, copy);
+    else if (copy->shift != 0)
+        gl->CopyNamedBufferSubData(name, name, in_buffer, in_buffer + (GLintptr)copy->shift,
+                                   (GLsizeiptr)copy->size);
     else if (copy->store)
         gl->CopyNamedBufferSubData(painter->tray, name, in_tray, in_buffer, (GLsizeiptr)copy->size);
     else
@@ -49,6 +52,7 @@ static via_status copy(painter *base, const painter_copy *copies, uint32_t count
     via_access accesses[VIA_MAX_BATCH] = {0};
     for (uint32_t i = 0; i < count; i++)
         accesses[i] = (via_access){copies[i].resource, copies[i].discard ? VIA_DISCARD
+                                                       : copies[i].shift ? VIA_READ_WRITE
                                                        : copies[i].store ? VIA_WRITE
                                                                          : VIA_READ};
 

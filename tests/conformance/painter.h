@@ -17,6 +17,7 @@ typedef struct painter_copy {
     size_t offset; /* in a buffer */
     size_t size;
     size_t tray_offset;
+    size_t shift;   /* a store moves the range on by this much instead, within the buffer */
     bool store;     /* from the tray to the resource */
     bool discard;   /* a store needs none of the old contents */
     bool copy_lane; /* where there is one */

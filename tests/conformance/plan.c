@@ -2,13 +2,17 @@
 
 #include <fnmatch.h>
 #include <stdlib.h>
+#include <unistd.h>
+
+#define USUAL_JOBS 4
+#define PROCESSORS_PER_JOB 2
 
 #define CUDA VIA_COMPUTE_CUDA
 #define CPU VIA_COMPUTE_CPU
 #define TIMELINE VIA_SEMAPHORES_TIMELINE
 #define BINARY VIA_SEMAPHORES_BINARY
 
-static const plan_path paths[] = {
+static const plan_path paths[PLAN_PATHS] = {
     {"cuda/vulkan/external", CUDA, VIA_API_VULKAN, VIA_TRANSPORT_EXTERNAL, TIMELINE},
     {"cuda/vulkan/external/binary", CUDA, VIA_API_VULKAN, VIA_TRANSPORT_EXTERNAL, BINARY},
     {"cuda/opengl/external", CUDA, VIA_API_OPENGL, VIA_TRANSPORT_EXTERNAL, TIMELINE},
@@ -30,7 +34,7 @@ static bool is_wanted(const options *options, const plan_path *path)
            (options->semaphores == 0 || options->semaphores == (int)path->semaphores);
 }
 
-static uint32_t offers(const plan_path *path)
+static uint32_t offers(const options *options, const plan_path *path)
 {
     bool cuda = path->compute == CUDA;
     bool opengl = path->api == VIA_API_OPENGL;
@@ -40,6 +44,7 @@ static uint32_t offers(const plan_path *path)
            (opengl && path->transport != VIA_TRANSPORT_EXTERNAL ? NEEDS_OBJECTS : 0U) |
            (!opengl || (cuda && !staged) ? NEEDS_OVERLAP : 0U) |
            (path->transport != VIA_TRANSPORT_REGISTERED ? NEEDS_ANY_THREAD : 0U) |
+           (options->thorough || (cuda && !staged) ? NEEDS_GIBIBYTES : 0U) |
            (path->semaphores != BINARY ? NEEDS_TIMELINES : 0U);
 }
 
@@ -49,10 +54,20 @@ static void list_items(plan *plan)
     for (const plan_path *path = paths; path < paths + VIA_COUNT(paths); path++) {
         for (uint32_t i = 0; is_wanted(plan->options, path) && case_at(i); i++) {
             const trial_case *one = case_at(i);
-            if (!(one->needs & ~offers(path)) && (!filter || fnmatch(filter, one->name, 0) == 0))
+            if (!(one->needs & ~offers(plan->options, path)) &&
+                (!filter || fnmatch(filter, one->name, 0) == 0))
                 plan->items[plan->count++] = (plan_item){.one = one, .path = path};
         }
     }
+}
+
+/* The long cases measure the device's free memory, which another job would change. */
+static size_t count_jobs(const options *options)
+{
+    size_t processors = (size_t)VIA_MAX(sysconf(_SC_NPROCESSORS_ONLN), PROCESSORS_PER_JOB);
+    if (options->jobs != 0)
+        return VIA_MIN(options->jobs, PLAN_PATHS);
+    return options->thorough ? 1 : VIA_MIN(processors / PROCESSORS_PER_JOB, USUAL_JOBS);
 }
 
 via_status plan_create(const options *options, plan *created)
@@ -61,7 +76,9 @@ via_status plan_create(const options *options, plan *created)
     while (case_at(cases))
         cases++;
 
-    *created = (plan){options, calloc(VIA_COUNT(paths) * cases, sizeof *created->items), 0};
+    *created = (plan){.options = options,
+                      .items = calloc(VIA_COUNT(paths) * cases, sizeof *created->items),
+                      .jobs = count_jobs(options)};
     if (!created->items)
         return VIA_NO_MEMORY("the list of cases");
     list_items(created);

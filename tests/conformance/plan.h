@@ -3,7 +3,10 @@
 #define CONFORMANCE_PLAN_H
 
 #include "cases.h"
+#include "inventory.h"
 #include "options.h"
+
+#define PLAN_PATHS 11
 
 typedef struct plan_path {
     const char *name;
@@ -39,6 +42,9 @@ typedef struct plan {
     const options *options;
     plan_item *items;
     size_t count;
+    size_t settled;
+    size_t jobs; /* paths that run at once */
+    inventory inventory;
 } plan;
 
 /* Fails if the flags leave no case. The caller frees `items`. */

@@ -8,10 +8,15 @@
 
 typedef struct tally {
     size_t results[RESULT_KINDS];
+    size_t count;
     size_t cuda_tested;
+    double seconds;
 } tally;
 
-tally report_tally(const plan *plan);
+/* Of one path or, for NULL, of all. */
+tally report_tally(const plan *plan, const plan_path *path);
+
+void report_header(const plan *plan);
 void report_progress(const plan *plan, size_t index);
 void report_summary(const plan *plan, double seconds);
 void report_list(const plan *plan);

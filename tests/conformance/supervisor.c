@@ -1,5 +1,6 @@
 #include "supervisor.h"
 
+#include "support/clock.h"
 #include "support/text.h"
 #include "worker.h"
 
@@ -12,103 +13,126 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#define CASE_LIMIT_MS 120000
+#define CASE_LIMIT_SECONDS 120
+#define LONG_CASE_LIMIT_SECONDS 3600
+#define LOOK_MS 200
 
-typedef struct child {
-    pid_t process;
+/* A child at work on the items of one path. */
+typedef struct lane {
+    pid_t process; /* 0 while there is none */
     int pipe;
-} child;
+    size_t next;
+    size_t end;
+    bool has_outcome; /* for `next`, which only waits for the child to end well */
+    double deadline;
+} lane;
 
-static via_status start_child(const plan *plan, size_t first, size_t end, child *started)
+via_status supervisor_fork(int *pipe, pid_t *process)
 {
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return VIA_FAIL(VIA_ERROR_FILE, "cannot make a pipe: %s", strerror(errno));
 
     (void)fflush(NULL);
-    *started = (child){fork(), ends[0]};
-    if (started->process == 0) {
+    *process = fork();
+    if (*process == 0) {
         (void)prctl(PR_SET_PDEATHSIG, SIGKILL);
-        (void)close(ends[0]);
         (void)dup2(STDERR_FILENO, STDOUT_FILENO);
-        worker_run(plan->options, plan->items + first, end - first, ends[1]);
     }
 
-    (void)close(ends[1]);
-    if (started->process > 0)
+    *pipe = ends[*process == 0];
+    (void)close(ends[*process != 0]);
+    if (*process >= 0)
         return VIA_OK;
-    (void)close(ends[0]);
+    (void)close(*pipe);
     return VIA_FAIL(VIA_ERROR_OUT_OF_MEMORY, "cannot start a process: %s", strerror(errno));
 }
 
-typedef enum news {
-    NEWS_OUTCOME,
-    NEWS_ENDED,
-    NEWS_SILENCE
-} news;
-
-static news listen_to(const child *child, plan_outcome *outcome)
+static int limit_of(const plan *plan)
 {
-    struct pollfd wanted = {.fd = child->pipe, .events = POLLIN};
-    int ready = 0;
-    do
-        ready = poll(&wanted, 1, CASE_LIMIT_MS);
-    while (ready < 0 && errno == EINTR);
+    return plan->options->thorough ? LONG_CASE_LIMIT_SECONDS : CASE_LIMIT_SECONDS;
+}
 
-    if (ready <= 0)
-        return NEWS_SILENCE;
-    return read(child->pipe, outcome, sizeof *outcome) == sizeof *outcome ? NEWS_OUTCOME
-                                                                          : NEWS_ENDED;
+static via_status start_child(const plan *plan, lane *lane)
+{
+    VIA_TRY(supervisor_fork(&lane->pipe, &lane->process));
+    if (lane->process == 0)
+        worker_run(plan, lane->next, lane->end, lane->pipe);
+    lane->deadline = via_clock_seconds() + limit_of(plan);
+    lane->has_outcome = false;
+    return VIA_OK;
 }
 
 /* A child that ended badly or early fails the case that it was on. */
-static void reap(const child *child, news last, bool early, plan_outcome *outcome)
+static void reap(const plan *plan, lane *lane, bool hung)
 {
-    if (last == NEWS_SILENCE)
-        (void)kill(child->process, SIGKILL);
+    if (hung)
+        (void)kill(lane->process, SIGKILL);
     int status = 0;
-    while (waitpid(child->process, &status, 0) < 0 && errno == EINTR)
+    while (waitpid(lane->process, &status, 0) < 0 && errno == EINTR)
         continue;
-    (void)close(child->pipe);
+    (void)close(lane->pipe);
+    lane->process = 0;
 
-    if (!early && (status == 0 || outcome->result == RESULT_FAIL))
+    plan_outcome *outcome = &plan->items[lane->next].outcome;
+    if (lane->has_outcome && (status == 0 || outcome->result == RESULT_FAIL))
         return;
     *outcome = (plan_outcome){.result = RESULT_FAIL};
-    if (last == NEWS_SILENCE)
-        VIA_FORMAT(outcome->reason, "hung: no result within %d s", CASE_LIMIT_MS / 1000);
+    if (hung)
+        VIA_FORMAT(outcome->reason, "hung: no result within %d s", limit_of(plan));
     else if (WIFSIGNALED(status))
         VIA_FORMAT(outcome->reason, "crashed: %s", strsignal(WTERMSIG(status)));
     else
         VIA_FORMAT(outcome->reason, "its process ended with status %d", WEXITSTATUS(status));
 }
 
-/* False once the child is gone. */
-static bool collect(const child *child, bool last_of_path, plan_outcome *outcome)
+/* Returns whether the lane's next item is settled. */
+static bool attend(const plan *plan, lane *lane, bool readable)
 {
-    news heard = listen_to(child, outcome);
-    if (heard == NEWS_OUTCOME && !last_of_path && outcome->result != RESULT_FAIL)
+    plan_outcome heard;
+    if (!readable && via_clock_seconds() < lane->deadline)
+        return false;
+    if (!readable || read(lane->pipe, &heard, sizeof heard) != sizeof heard) {
+        reap(plan, lane, !readable);
         return true;
+    }
 
-    plan_outcome ignored;
-    bool early = heard != NEWS_OUTCOME;
-    while (heard == NEWS_OUTCOME)
-        heard = listen_to(child, &ignored);
-    reap(child, heard, early, outcome);
-    return false;
+    plan->items[lane->next].outcome = heard;
+    lane->deadline = via_clock_seconds() + limit_of(plan);
+    lane->has_outcome = lane->next + 1 == lane->end || heard.result == RESULT_FAIL;
+    return !lane->has_outcome;
+}
+
+/* Gives an idle lane the rest of its path, or the next path. */
+static via_status employ(const plan *plan, lane *lane, size_t *untaken)
+{
+    if (lane->next == lane->end) {
+        lane->next = *untaken;
+        while (*untaken < plan->count && plan->items[*untaken].path == plan->items[lane->next].path)
+            ++*untaken;
+        lane->end = *untaken;
+    }
+    return lane->next < lane->end ? start_child(plan, lane) : VIA_OK;
 }
 
 via_status supervise(plan *plan, void (*progress)(const struct plan *plan, size_t index))
 {
-    for (size_t next = 0; next < plan->count;) {
-        size_t end = next;
-        while (end < plan->count && plan->items[end].path == plan->items[next].path)
-            end++;
+    lane lanes[PLAN_PATHS] = {0};
+    size_t untaken = 0;
+    while (plan->settled < plan->count) {
+        struct pollfd pipes[PLAN_PATHS];
+        for (size_t i = 0; i < plan->jobs; i++) {
+            if (lanes[i].process == 0)
+                VIA_TRY(employ(plan, &lanes[i], &untaken));
+            pipes[i] = (struct pollfd){lanes[i].process ? lanes[i].pipe : -1, POLLIN, 0};
+        }
 
-        child child;
-        VIA_TRY(start_child(plan, next, end, &child));
-        for (bool alive = true; alive; next++) {
-            alive = collect(&child, next + 1 == end, &plan->items[next].outcome);
-            progress(plan, next);
+        (void)poll(pipes, plan->jobs, LOOK_MS);
+        for (size_t i = 0; i < plan->jobs; i++) {
+            if (lanes[i].process == 0 || !attend(plan, &lanes[i], pipes[i].revents != 0))
+                continue;
+            plan->settled++;
+            progress(plan, lanes[i].next++);
         }
     }
     return VIA_OK;

@@ -59,11 +59,9 @@ via_status trial_close(trial *trial)
     return status;
 }
 
-via_status trial_apart(trial *parent, uint32_t timeout_ms, via_status (*body)(trial *apart))
+via_status trial_apart(trial *parent, via_status (*body)(trial *apart))
 {
-    via_bridge_desc desc = parent->desc;
-    desc.timeout_ms = timeout_ms;
-    return trial_elsewhere(parent, &desc, body);
+    return trial_elsewhere(parent, &parent->desc, body);
 }
 
 via_status trial_elsewhere(trial *parent, const via_bridge_desc *desc,
@@ -177,6 +175,11 @@ via_status trial_memory(trial *trial, size_t size, uint8_t **memory)
     VIA_TRY(via_memory_create(trial->bridge, size, &created));
     *memory = created;
     return keep(trial, (trial_kept){KEPT_MEMORY, created, 0});
+}
+
+bool trial_is_software(const trial *trial)
+{
+    return !trial->cuda && strstr(trial->info->graphics_device, "llvmpipe");
 }
 
 via_counters trial_counters(const trial *trial)

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#define TRIAL_MOST_KEPT 4096
+#define TRIAL_MOST_KEPT 10240
 
 /* Validation layer 1.3.239 takes a value that was read from an exported timeline for a pending
  * signal, and loses track of the queue's work behind it. For such misjudgements, see
@@ -39,7 +39,10 @@ typedef struct trial {
     painter *painter;
     bool cuda;
     uint64_t random;
+    bool thorough; /* the long form of each case */
+    bool alone;    /* no other path is running */
     bool skipped;
+    char note[256];        /* what a case that passed has to add */
     const char *tolerated; /* the ID of a validation message that this case may cause */
     uint32_t kept_count;
     trial_kept kept[TRIAL_MOST_KEPT];
@@ -56,6 +59,7 @@ typedef enum trial_need {
     NEEDS_OVERLAP = 1 << 6,    /* graphics may still be running when its use has ended */
     NEEDS_ANY_THREAD = 1 << 7, /* mapping needs no OpenGL context */
     NEEDS_TIMELINES = 1 << 8,  /* it has no binary semaphores */
+    NEEDS_GIBIBYTES = 1 << 9,  /* they are in device memory, or the run is a long one */
 } trial_need;
 
 typedef struct trial_case {
@@ -83,9 +87,8 @@ via_status trial_compare(const void *found, const void *expected, size_t size, c
 via_status trial_open(const via_bridge_desc *desc, trial *trial);
 via_status trial_close(trial *trial);
 
-/* Run `body` on a second bridge, which it may break or destroy: one like the first but for its time
- * limit, or any. */
-via_status trial_apart(trial *parent, uint32_t timeout_ms, via_status (*body)(trial *apart));
+/* Run `body` on a second bridge, which it may break or destroy: one like the first, or any. */
+via_status trial_apart(trial *parent, via_status (*body)(trial *apart));
 via_status trial_elsewhere(trial *parent, const via_bridge_desc *desc,
                            via_status (*body)(trial *apart));
 
@@ -99,6 +102,7 @@ via_status trial_ring(trial *trial, via_ring_desc desc, size_t slot_size, via_ri
 via_status trial_stream(trial *trial, via_stream *stream);
 via_status trial_memory(trial *trial, size_t size, uint8_t **memory);
 
+bool trial_is_software(const trial *trial);
 via_counters trial_counters(const trial *trial);
 
 #endif

@@ -64,7 +64,10 @@ static via_status record_copy(const vk_painter *painter, const vk_lane *lane,
 
     VkBuffer buffer = NULL;
     VIA_TRY(via_vk_get_buffer(painter->base.bridge, copy->resource, &buffer));
-    if (copy->store)
+    if (copy->shift != 0)
+        vk->vkCmdCopyBuffer(commands, buffer, buffer, 1,
+                            &(VkBufferCopy){copy->offset, copy->offset + copy->shift, copy->size});
+    else if (copy->store)
         vk->vkCmdCopyBuffer(commands, painter->tray.handle, buffer, 1,
                             &(VkBufferCopy){copy->tray_offset, copy->offset, copy->size});
     else
@@ -121,7 +124,8 @@ static via_status copy(painter *base, const painter_copy *copies, uint32_t count
         accesses[i] = (via_vk_access){
             .resource = copies[i].resource,
             .stages = VK_PIPELINE_STAGE_TRANSFER_BIT,
-            .access = copies[i].store ? VK_ACCESS_TRANSFER_WRITE_BIT : VK_ACCESS_TRANSFER_READ_BIT,
+            .access = (copies[i].store ? VK_ACCESS_TRANSFER_WRITE_BIT : 0U) |
+                      (!copies[i].store || copies[i].shift ? VK_ACCESS_TRANSFER_READ_BIT : 0U),
             .layout = layout_for(&copies[i]),
             .flags = copies[i].discard ? VIA_VK_DISCARD : 0,
         };

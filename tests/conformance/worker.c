@@ -1,11 +1,13 @@
 #include "worker.h"
 
 #include "console.h"
+#include "monitor.h"
 #include "support/clock.h"
 #include "support/text.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 static atomic_flag validation_spoke = ATOMIC_FLAG_INIT;
@@ -29,6 +31,7 @@ static via_status open_path(const options *options, const plan_path *path, trial
     desc.semaphores = path->semaphores;
     desc.log = note_validation;
     desc.log_user = trial;
+    VIA_TRY(monitor_install());
     if (path->api == VIA_API_OPENGL)
         VIA_TRY(via_egl_create(desc.device, &trial->egl));
     return trial_open(&desc, trial);
@@ -56,38 +59,62 @@ static uint64_t seed_of(const options *options, const char *name)
     return seed;
 }
 
+/* With its last bridge gone, the library must hold nothing. */
+static via_status close_path(trial *trial)
+{
+    VIA_TRY(trial_close(trial));
+    return monitor_compare((holdings){.counts[HELD_FILES] = -1});
+}
+
 static plan_outcome run_case(const options *options, const trial_case *one, trial *trial, bool last)
 {
     double start = via_clock_seconds();
     trial->random = seed_of(options, one->name);
     trial->skipped = false;
     trial->tolerated = NULL;
+    trial->note[0] = '\0';
 
     via_status status = one->run(trial);
     plan_outcome outcome = outcome_of(trial->skipped     ? RESULT_SKIP
                                       : status == VIA_OK ? RESULT_PASS
                                                          : RESULT_FAIL);
-    if (outcome.result != RESULT_FAIL && (last ? trial_close(trial) : trial_tidy(trial)) != VIA_OK)
+    if (outcome.result != RESULT_FAIL && (last ? close_path(trial) : trial_tidy(trial)) != VIA_OK)
         outcome = outcome_of(RESULT_FAIL);
 
     if (first_validation_message[0] != '\0') {
         (void)via_error_set(VIA_ERROR_DRIVER, "%s", first_validation_message);
         outcome = outcome_of(RESULT_FAIL);
     }
+    if (outcome.result == RESULT_PASS)
+        VIA_FORMAT(outcome.reason, "%s", trial->note);
     outcome.seconds = via_clock_seconds() - start;
     return outcome;
 }
 
-void worker_run(const options *options, const plan_item *items, size_t count, int pipe)
+/* Some drivers keep a file open for each shared allocation. */
+static void allow_many_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) == 0)
+        (void)setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max});
+}
+
+void worker_run(const plan *plan, size_t first, size_t end, int pipe)
 {
     static trial trial;
-    via_status status = open_path(options, items[0].path, &trial);
+    const options *options = plan->options;
+    const plan_item *items = plan->items;
+    trial.thorough = options->thorough;
+    trial.alone = plan->jobs == 1;
+    allow_many_files();
+
+    via_status status = open_path(options, items[first].path, &trial);
     plan_outcome outcome = outcome_of(path_is_absent(&trial, status) ? RESULT_SKIP : RESULT_FAIL);
     outcome.no_path = outcome.result == RESULT_SKIP;
 
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = first; i < end; i++) {
         if (status == VIA_OK)
-            outcome = run_case(options, items[i].one, &trial, i + 1 == count);
+            outcome = run_case(options, items[i].one, &trial, i + 1 == end);
         if (write(pipe, &outcome, sizeof outcome) != sizeof outcome)
             _exit(EXIT_FAILURE);
         if (outcome.result == RESULT_FAIL)

@@ -6,6 +6,6 @@
 
 /* Runs items of one path, and writes each outcome to the pipe. It ends the process after the last
  * or after a failure, which may have left anything behind. */
-_Noreturn void worker_run(const options *options, const plan_item *items, size_t count, int pipe);
+_Noreturn void worker_run(const plan *plan, size_t first, size_t end, int pipe);
 
 #endif

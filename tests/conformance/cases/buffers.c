@@ -1,6 +1,7 @@
 /* A buffer's bytes arrive whole, in both directions. */
 #include "cases.h"
 #include "errands.h"
+#include "support/text.h"
 
 #define BATCH 64
 #define BATCH_ITEM_SIZE ((size_t)52)
@@ -118,6 +119,30 @@ static via_status past_128_mebibytes(trial *trial)
     return ends_right_past(trial, (size_t)128 << 20);
 }
 
+/* A driver may refuse such a size, but it must say so. */
+static via_status past_gibibytes(trial *trial, size_t count)
+{
+    if (trial->info->compute_memory < 4 * (count << 30))
+        return trial_skip(trial, "there is too little memory");
+
+    via_status status = ends_right_past(trial, count << 30);
+    char reason[VIA_MESSAGE_SIZE];
+    VIA_FORMAT(reason, "the driver has no buffer so large: %s", via_error_message());
+    return status == VIA_ERROR_OUT_OF_MEMORY || status == VIA_ERROR_LIMIT
+               ? trial_skip(trial, reason)
+               : status;
+}
+
+static via_status past_2_gibibytes(trial *trial)
+{
+    return past_gibibytes(trial, 2);
+}
+
+static via_status past_4_gibibytes(trial *trial)
+{
+    return past_gibibytes(trial, 4);
+}
+
 const trial_case buffer_cases[] = {
     {"buffer.starts_as_zeros", starts_as_zeros, ANY_PATH},
     {"buffer.reaches_graphics", reaches_graphics, ANY_PATH},
@@ -125,5 +150,7 @@ const trial_case buffer_cases[] = {
     {"buffer.keeps_what_is_not_written", keeps_what_is_not_written, ANY_PATH},
     {"buffer.batch_keeps_each_apart", batch_keeps_each_apart, ANY_PATH},
     {"buffer.past_128MiB", past_128_mebibytes, ANY_PATH},
+    {"buffer.past_2GiB", past_2_gibibytes, NEEDS_GIBIBYTES},
+    {"buffer.past_4GiB", past_4_gibibytes, NEEDS_GIBIBYTES},
     {0},
 };

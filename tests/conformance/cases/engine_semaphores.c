@@ -93,6 +93,44 @@ static via_status race_on_pair(trial *trial, race *race)
     return disown(trial, &pair[1]);
 }
 
+static via_status race_of_many_waiters(trial *trial, race *race)
+{
+    enum {
+        WAITERS = 4
+    };
+    owned timeline;
+    via_stream streams[WAITERS];
+    uint8_t *memory = NULL;
+    VIA_TRY(adopt(trial, VK_SEMAPHORE_TYPE_TIMELINE, 0, &timeline));
+    VIA_TRY(trial_memory(trial, (WAITERS + 1) * STAMP_SIZE, &memory));
+    for (size_t i = 0; i < WAITERS; i++)
+        VIA_TRY(trial_stream(trial, &streams[i]));
+
+    VIA_TRY(kernel_move(trial, trial->stream,
+                        (via_move_job){memory, NULL, STAMP_SIZE, 7, race->strength * PAUSE_US}));
+    VIA_TRY(via_semaphore_signal(trial->bridge, timeline.adopted, 1, trial->stream));
+    for (size_t i = 0; i < WAITERS; i++) {
+        if (!race->sabotaged)
+            VIA_TRY(via_semaphore_wait(trial->bridge, timeline.adopted, 1, streams[i]));
+        VIA_TRY(
+            kernel_move(trial, streams[i],
+                        (via_move_job){memory + (i + 1) * STAMP_SIZE, memory, STAMP_SIZE, 0, 0}));
+    }
+
+    for (size_t i = 0; i < WAITERS; i++) {
+        uint32_t stamp = 0;
+        VIA_TRY(via_memory_read(trial->bridge, &stamp, memory + (i + 1) * STAMP_SIZE, STAMP_SIZE,
+                                streams[i]));
+        race->stale |= stamp != 7;
+    }
+    return disown(trial, &timeline);
+}
+
+static via_status one_signal_many_waiters(trial *trial)
+{
+    return control_race(trial, race_of_many_waiters);
+}
+
 static via_status timeline_orders(trial *trial)
 {
     return control_race(trial, race_on_timeline);
@@ -144,6 +182,7 @@ static via_status binary_rules(trial *trial)
 
 const trial_case engine_semaphore_cases[] = {
     {"semaphore.timeline_orders", timeline_orders, SHARED},
+    {"semaphore.one_signal_many_waiters", one_signal_many_waiters, SHARED},
     {"semaphore.timeline_rules", timeline_rules, SHARED},
     {"semaphore.binary_orders", binary_orders, SHARED | NEEDS_CUDA},
     {"semaphore.binary_rules", binary_rules, SHARED | NEEDS_CUDA},

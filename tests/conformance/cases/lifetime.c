@@ -1,13 +1,14 @@
 /* Creation and destruction, while work is running too. */
 #include "cases.h"
+#include "control.h"
 #include "errands.h"
+#include "monitor.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <unistd.h>
 
-#define LONG_PAUSE_US 300000
-#define SHORT_LIMIT_MS 1500
+#define LONG_PAUSE_US 200000
+#define SHORT_LIMIT_MS 10
 #define RESIZES 40
 #define BYSTANDERS 8
 
@@ -40,17 +41,6 @@ static via_status resize_every_frame(trial *trial)
     return tray_expect_counting(trial, RESIZES);
 }
 
-static int count_open_files(void)
-{
-    int count = 0;
-    DIR *folder = opendir("/proc/self/fd");
-    while (folder && readdir(folder))
-        count++;
-    if (folder)
-        (void)closedir(folder);
-    return count;
-}
-
 /* The bystanders get the numbers that the imports freed, so a second close would hit them. */
 static via_status cycle_beside_open_files(trial *trial)
 {
@@ -71,11 +61,10 @@ static via_status cycle_beside_open_files(trial *trial)
 static via_status resources_return_their_files(trial *trial)
 {
     VIA_TRY(cycle_beside_open_files(trial));
-    int before = count_open_files();
+    holdings before = monitor_holdings();
     for (int round = 0; round < RESIZES; round++)
         VIA_TRY(cycle_beside_open_files(trial));
-    CHECK(before > 0 && count_open_files() == before);
-    return VIA_OK;
+    return monitor_compare(before);
 }
 
 static via_status leave_everything_running(trial *trial)
@@ -97,25 +86,57 @@ static via_status leave_everything_running(trial *trial)
 
 static via_status bridge_frees_what_is_left(trial *trial)
 {
-    VIA_TRY(trial_apart(trial, 0, leave_everything_running));
-    int before = count_open_files();
-    VIA_TRY(trial_apart(trial, 0, leave_everything_running));
-    CHECK(count_open_files() == before);
-    return VIA_OK;
-}
-
-static via_status outlast_the_limit(trial *trial)
-{
-    via_resource buffer;
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
-    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 1, SHORT_LIMIT_MS * 1300));
-    REFUSED(VIA_ERROR_TIMEOUT, "compute timeline", via_bridge_wait(trial->bridge));
-    return graphics_expect(trial, buffer, 0, &(uint32_t){1}, STAMP_SIZE);
+    VIA_TRY(trial_apart(trial, leave_everything_running));
+    holdings before = monitor_holdings();
+    VIA_TRY(trial_apart(trial, leave_everything_running));
+    return monitor_compare(before);
 }
 
 static via_status timeout_is_not_fatal(trial *trial)
 {
-    return trial_apart(trial, SHORT_LIMIT_MS, outlast_the_limit);
+    via_resource buffer;
+    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 1, LONG_PAUSE_US));
+
+    uint32_t usual = control_set_timeout(trial, SHORT_LIMIT_MS);
+    REFUSED(VIA_ERROR_TIMEOUT, "compute timeline", via_bridge_wait(trial->bridge));
+    (void)control_set_timeout(trial, usual);
+    return graphics_expect(trial, buffer, 0, &(uint32_t){1}, STAMP_SIZE);
+}
+
+/* The digits of `order`, in the bases 3 and 2, pick what goes first and second. */
+static via_status tear_down_in_order(trial *trial, uint32_t order)
+{
+    via_bridge *bridge = trial->bridge;
+    via_resource buffer;
+    via_stream stream = NULL;
+    void *memory = NULL;
+    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    VIA_TRY(via_stream_create(bridge, &stream));
+    VIA_TRY(via_memory_create(bridge, STAMP_SIZE, &memory));
+    VIA_TRY(kernel_stamp(trial, stream, buffer, order + 1, 1000));
+    VIA_TRY(painter_do(trial->painter, stamp_copy(buffer, order)));
+    VIA_TRY(kernel_fetch_stamp(trial, stream, buffer, memory, 1000));
+
+    for (uint32_t turn = 0; turn < 3; turn++) {
+        uint32_t which = (order + turn * (1 + order / 3)) % 3;
+        if (which == 0)
+            VIA_TRY(via_resource_destroy(bridge, buffer));
+        else
+            VIA_TRY(which == 1 ? via_stream_destroy(bridge, stream)
+                               : via_memory_destroy(bridge, memory, stream));
+        stream = which == 1 ? NULL : stream;
+    }
+    return VIA_OK;
+}
+
+static via_status every_teardown_order(trial *trial)
+{
+    const uint32_t orders = 6;
+    trial->tolerated = trial->cuda ? TOLERATE_BUFFER_IN_USE : NULL;
+    for (uint32_t order = 0; order < orders; order++)
+        VIA_TRY(tear_down_in_order(trial, order));
+    return tray_expect_counting(trial, orders);
 }
 
 const trial_case lifetime_cases[] = {
@@ -124,5 +145,6 @@ const trial_case lifetime_cases[] = {
     {"lifetime.resources_return_their_files", resources_return_their_files, ANY_PATH},
     {"lifetime.bridge_frees_what_is_left", bridge_frees_what_is_left, ANY_PATH},
     {"lifetime.timeout_is_not_fatal", timeout_is_not_fatal, ANY_PATH},
+    {"lifetime.every_teardown_order", every_teardown_order, ANY_PATH},
     {0},
 };

@@ -1,5 +1,6 @@
 /* Two bridges joined by a socket, as two processes would be. */
 #include "cases.h"
+#include "control.h"
 #include "errands.h"
 #include "image_errands.h"
 #include "link/wire.h"
@@ -9,7 +10,7 @@
 
 #define FRAMES 60
 #define PAUSE_US 3000
-#define SHORT_LIMIT_MS 300
+#define SHORT_LIMIT_MS 100
 
 /* `near` is the trial's own bridge, and `far` a second one. */
 typedef struct pair {
@@ -220,7 +221,9 @@ static via_status hear_strangers(trial *trial)
     VIA_TRY(expect_from_stranger(trial, &newer, sizeof newer, bad, "version 2"));
     VIA_TRY(expect_from_stranger(trial, &empty_offer, sizeof empty_offer, bad, "malformed"));
     VIA_TRY(expect_from_stranger(trial, &empty_offer, sizeof empty_offer / 2, bad, "cut short"));
+    uint32_t usual = control_set_timeout(trial, SHORT_LIMIT_MS);
     VIA_TRY(expect_from_stranger(trial, NULL, 0, VIA_ERROR_TIMEOUT, "the other process"));
+    (void)control_set_timeout(trial, usual);
 
     pair pair;
     via_resource plain;
@@ -236,7 +239,7 @@ static via_status hear_strangers(trial *trial)
 static via_status bad_messages(trial *trial)
 {
     VIA_TRY(skip_unless_linkable(trial));
-    return trial_apart(trial, SHORT_LIMIT_MS, hear_strangers);
+    return trial_apart(trial, hear_strangers);
 }
 
 const trial_case link_cases[] = {

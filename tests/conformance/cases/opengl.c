@@ -3,6 +3,7 @@
 #include "errands.h"
 #include "gl_painter.h"
 #include "image_errands.h"
+#include "monitor.h"
 
 #include <viaduct/vulkan.h>
 
@@ -53,7 +54,7 @@ static via_status without_its_context(trial *trial)
     return graphics_expect(trial, buffer, 0, &(uint32_t){7}, STAMP_SIZE);
 }
 
-static via_status context_dies_first(trial *trial)
+static via_status outlive_a_context(trial *trial)
 {
     via_egl_context doomed;
     via_bridge *bridge = NULL;
@@ -167,6 +168,15 @@ static via_status misuse(trial *trial)
     REFUSED(VIA_ERROR_USE_NOT_OPEN, "exactly once", via_gl_end(trial->bridge, use));
     REFUSED(VIA_ERROR_INVALID_ARGUMENT, "a Vulkan call",
             via_vk_get_buffer(trial->bridge, buffer, &other));
+    return VIA_OK;
+}
+
+/* A context takes its objects with it. */
+static via_status context_dies_first(trial *trial)
+{
+    int64_t before = monitor_holdings().counts[HELD_OPENGL_OBJECTS];
+    VIA_TRY(outlive_a_context(trial));
+    monitor_note_held(HELD_OPENGL_OBJECTS, before - monitor_holdings().counts[HELD_OPENGL_OBJECTS]);
     return VIA_OK;
 }
 

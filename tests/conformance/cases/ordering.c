@@ -157,14 +157,15 @@ RACE_CASE(writer_waits_for_reader, race_to_overwrite)
 RACE_CASE(stream_waits_for_stream, race_between_streams)
 RACE_CASE(unmap_on_another_stream, race_to_unmap_elsewhere)
 
-static via_status stamp_frames(trial *trial, const via_stream *streams, uint32_t stream_count)
+static via_status stamp_frames(trial *trial, const via_stream *streams, uint32_t stream_count,
+                               uint32_t frames)
 {
     const uint32_t slow_every = 50;
     via_resource buffer;
     VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
     memset(tray_stamps(trial), 0, FRAMES * STAMP_SIZE);
 
-    for (uint32_t frame = 0; frame < FRAMES; frame++) {
+    for (uint32_t frame = 0; frame < frames; frame++) {
         painter_copy copy = stamp_copy(buffer, frame);
         copy.copy_lane = frame % 8 != 0;
         VIA_TRY(kernel_stamp(trial, streams[frame % stream_count], buffer, frame + 1,
@@ -172,12 +173,12 @@ static via_status stamp_frames(trial *trial, const via_stream *streams, uint32_t
         VIA_TRY(painter_do(trial->painter, copy));
     }
 
-    return tray_expect_counting(trial, FRAMES);
+    return tray_expect_counting(trial, frames);
 }
 
 static via_status thousand_frames(trial *trial)
 {
-    return stamp_frames(trial, &trial->stream, 1);
+    return stamp_frames(trial, &trial->stream, 1, FRAMES);
 }
 
 static via_status many_streams(trial *trial)
@@ -185,7 +186,35 @@ static via_status many_streams(trial *trial)
     via_stream streams[STREAMS] = {NULL}; /* the first is the default stream */
     for (size_t i = 1; i < STREAMS; i++)
         VIA_TRY(trial_stream(trial, &streams[i]));
-    return stamp_frames(trial, streams, STREAMS);
+    return stamp_frames(trial, streams, STREAMS, trial->thorough ? FRAMES : 10 * STREAMS);
+}
+
+/* Each side moves a stamp one place on, so a single lost ordering drops it. The host never waits.
+ */
+static via_status alternating_rounds(trial *trial)
+{
+    const uint32_t stamp = 0x5eed4321;
+    const size_t rounds = 255;
+    via_resource buffer;
+    VIA_TRY(trial_buffer(trial, (2 * rounds + 1) * STAMP_SIZE, &buffer));
+    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, stamp, 0));
+
+    for (size_t place = 0; place < 2 * rounds; place += 2) {
+        painter_copy copy = stamp_copy(buffer, 0);
+        copy.offset = place * STAMP_SIZE;
+        copy.shift = STAMP_SIZE;
+        copy.store = copy.copy_lane = true;
+        VIA_TRY(painter_do(trial->painter, copy));
+
+        via_mapping mapped;
+        VIA_TRY(via_map(trial->bridge, &(via_access){buffer, VIA_READ_WRITE}, 1, trial->stream,
+                        &mapped));
+        uint8_t *from = (uint8_t *)mapped.pointer + copy.offset + STAMP_SIZE;
+        VIA_TRY(kernel_move(trial, trial->stream,
+                            (via_move_job){from + STAMP_SIZE, from, STAMP_SIZE, 0, 0}));
+        VIA_TRY(via_unmap(trial->bridge, &buffer, 1, trial->stream));
+    }
+    return graphics_expect(trial, buffer, 2 * rounds * STAMP_SIZE, &stamp, STAMP_SIZE);
 }
 
 const trial_case ordering_cases[] = {
@@ -198,5 +227,6 @@ const trial_case ordering_cases[] = {
     {"order.unmap_on_another_stream", unmap_on_another_stream, ANY_PATH},
     {"order.thousand_frames", thousand_frames, ANY_PATH},
     {"order.many_streams", many_streams, ANY_PATH},
+    {"order.alternating_rounds", alternating_rounds, ANY_PATH},
     {0},
 };

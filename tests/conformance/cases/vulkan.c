@@ -1,12 +1,13 @@
 /* Begin, commit, cancel and submit, as an engine with its own command buffers calls them. */
 #include "cases.h"
+#include "control.h"
 #include "errands.h"
 #include "vk_painter.h"
 
 #define MOST_OPEN_USES 8
 #define DISTINCT_BATCHES 150 /* more than the bridge keeps recorded */
 #define PAUSE_US 5000
-#define SHORT_LIMIT_MS 1000
+#define SHORT_LIMIT_MS 250
 
 static via_status begin(const trial *trial, via_resource buffer, via_vk_use *use)
 {
@@ -104,6 +105,7 @@ static via_status commit_without_submit(trial *trial)
     painter_destroy(trial->painter);
     trial->painter = NULL;
 
+    (void)control_set_timeout(trial, SHORT_LIMIT_MS);
     REFUSED(VIA_ERROR_TIMEOUT, "committed but not submitted", via_bridge_wait(trial->bridge));
     VIA_TRY(via_bridge_destroy(trial->bridge));
     trial->bridge = NULL;
@@ -113,7 +115,7 @@ static via_status commit_without_submit(trial *trial)
 static via_status withheld_signal_times_out(trial *trial)
 {
     trial->tolerated = TOLERATE_FORCED_SIGNAL;
-    return trial_apart(trial, SHORT_LIMIT_MS, commit_without_submit);
+    return trial_apart(trial, commit_without_submit);
 }
 
 const trial_case vulkan_cases[] = {

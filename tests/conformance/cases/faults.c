@@ -1,0 +1,304 @@
+/* Each driver call and each allocation fails in turn, and then a whole device does. */
+#include "cases.h"
+#include "errands.h"
+#include "monitor.h"
+#include "support/random.h"
+#include "support/text.h"
+
+#include <viaduct/scan.h>
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#define SAMPLED_SITES 2 /* where a bridge takes long to create */
+#define BYSTANDERS 8
+#define SIDE 8
+
+/* All that a script makes, so that it can be cleared away wherever the script stopped. */
+typedef struct subject {
+    trial *trial; /* with a bridge of its own */
+    via_resource buffer;
+    via_resource image;
+    via_ring ring;
+    via_scanner scanner;
+    via_stream stream;
+    void *memory;
+    uint32_t stamp;
+} subject;
+
+typedef via_status (*script)(subject *subject);
+
+#define STEP(call)                                                                                 \
+    do {                                                                                           \
+        monitor_step();                                                                            \
+        VIA_TRY(call);                                                                             \
+    } while (0)
+
+static via_status make_things(subject *subject)
+{
+    via_bridge *bridge = subject->trial->bridge;
+    via_buffer_desc buffer = VIA_DESC(via_buffer_desc, .size = STAMP_SIZE);
+    via_image_desc image =
+        VIA_DESC(via_image_desc, .format = VIA_FORMAT_RGBA8_UNORM, .width = SIDE, .height = SIDE);
+    STEP(via_stream_create(bridge, &subject->stream));
+    STEP(via_memory_create(bridge, STAMP_SIZE, &subject->memory));
+    STEP(via_buffer_create(bridge, &buffer, &subject->buffer));
+    STEP(via_image_create(bridge, &image, &subject->image));
+    STEP(via_ring_create(bridge, &VIA_DESC(via_ring_desc, .buffer = &buffer), &subject->ring));
+    STEP(via_scanner_create(bridge, &subject->scanner));
+    return VIA_OK;
+}
+
+static via_status destroy_things(subject *subject)
+{
+    via_bridge *bridge = subject->trial->bridge;
+    STEP(via_scanner_destroy(bridge, subject->scanner));
+    subject->scanner.id = 0;
+    STEP(via_memory_destroy(bridge, subject->memory, subject->stream));
+    subject->memory = NULL;
+    STEP(via_stream_destroy(bridge, subject->stream));
+    subject->stream = NULL;
+    STEP(via_ring_destroy(bridge, subject->ring));
+    subject->ring.id = 0;
+    STEP(via_resource_destroy(bridge, subject->image));
+    subject->image.id = 0;
+    STEP(via_resource_destroy(bridge, subject->buffer));
+    subject->buffer.id = 0;
+    STEP(via_bridge_wait(bridge));
+    return VIA_OK;
+}
+
+/* A stamp goes from a kernel to graphics and back, and must be right unless a call said no. */
+static via_status run_frame(subject *subject, via_status *verdict)
+{
+    const trial *trial = subject->trial;
+    via_resource both[] = {subject->buffer, subject->image};
+    via_access accesses[] = {{both[0], VIA_READ_WRITE}, {both[1], VIA_READ_WRITE}};
+    via_mapping mapped[VIA_COUNT(both)];
+    uint32_t stamp = ++subject->stamp;
+    uint32_t found = 0;
+
+    STEP(via_map(trial->bridge, accesses, VIA_COUNT(both), subject->stream, mapped));
+    STEP(kernel_move(trial, subject->stream,
+                     (via_move_job){mapped[0].pointer, NULL, STAMP_SIZE, stamp, 0}));
+    STEP(via_unmap(trial->bridge, both, VIA_COUNT(both), trial->stream));
+
+    painter_copy copies[] = {stamp_copy(both[0], 0), {.resource = both[1], .tray_offset = 256}};
+    STEP(trial->painter->ops->copy(trial->painter, copies, VIA_COUNT(copies)));
+    STEP(painter_finish(trial->painter));
+    bool arrived = tray_stamps(trial)[0]++ == stamp;
+
+    copies[0].store = copies[1].store = true;
+    STEP(trial->painter->ops->copy(trial->painter, copies, VIA_COUNT(copies)));
+    STEP(kernel_fetch_stamp(trial, subject->stream, both[0], subject->memory, 0));
+    STEP(via_scan(trial->bridge, subject->scanner,
+                  &VIA_DESC(via_scan_desc, .input = subject->memory, .output = subject->memory,
+                            .count = 1, .type = VIA_SCALAR_U32, .stream = subject->stream)));
+    STEP(via_memory_read(trial->bridge, &found, subject->memory, sizeof found, subject->stream));
+    STEP(painter_finish(trial->painter));
+    if (!arrived || found != stamp + 1)
+        *verdict = VIA_ERROR_DRIVER;
+    return VIA_OK;
+}
+
+static via_status wrong_data;
+
+static via_status work(subject *subject)
+{
+    VIA_TRY(make_things(subject));
+    for (int frame = 0; frame < 2; frame++)
+        VIA_TRY(run_frame(subject, &wrong_data));
+    return destroy_things(subject);
+}
+
+static via_status create_and_destroy(subject *subject)
+{
+    trial *trial = subject->trial;
+    via_resource left_running;
+    STEP(via_bridge_create(&trial->desc, &trial->bridge));
+
+    /* What fails here is swept with the rest of the work. */
+    bool made = via_buffer_create(trial->bridge, &VIA_DESC(via_buffer_desc, .size = STAMP_SIZE),
+                                  &left_running) == VIA_OK;
+    STEP(via_bridge_destroy(trial->bridge));
+    trial->bridge = NULL;
+    return made ? VIA_OK : VIA_ERROR_OUT_OF_MEMORY;
+}
+
+/* As a program would: end what is open, and destroy the bridge if it is lost. */
+static via_status recover(subject *subject)
+{
+    trial *trial = subject->trial;
+    if (trial->painter) {
+        (void)via_unmap(trial->bridge, &subject->buffer, 1, subject->stream);
+        (void)via_unmap(trial->bridge, &subject->image, 1, subject->stream);
+        (void)painter_finish(trial->painter);
+
+        /* A destroy that failed may still have ended its handle. */
+        via_status status = VIA_ERROR_STALE_HANDLE;
+        uint64_t *ids[] = {&subject->ring.id, &subject->image.id, &subject->buffer.id};
+        for (size_t i = 0; (status = destroy_things(subject)) == VIA_ERROR_STALE_HANDLE;) {
+            while (i < VIA_COUNT(ids) && *ids[i] == 0)
+                i++;
+            CHECK(i < VIA_COUNT(ids));
+            *ids[i] = 0;
+        }
+        if (status != VIA_ERROR_DEVICE_LOST)
+            return status;
+    }
+
+    painter_destroy(trial->painter);
+    trial->painter = NULL;
+    VIA_TRY(via_bridge_destroy(trial->bridge));
+    trial->bridge = NULL;
+    return VIA_OK;
+}
+
+static via_status attempt(trial *apart, script run, bool needs_bridge, site site, bool *reached)
+{
+    if (needs_bridge && !apart->bridge)
+        VIA_TRY(trial_open(&apart->desc, apart));
+
+    subject subject = {.trial = apart, .stamp = via_random_below(&apart->random, INT32_MAX)};
+    wrong_data = via_error_set(VIA_OK, "%s", "");
+    monitor_fail_at(site);
+    via_status status = run(&subject);
+    *reached = monitor_relax();
+
+    if (status != VIA_OK && !*reached)
+        return status;
+    CHECK(status == VIA_OK || via_error_message()[0] != '\0');
+    CHECK(strcmp(via_status_name(status), "VIA_ERROR_UNKNOWN") != 0 && status != VIA_ERROR_TIMEOUT);
+    if (wrong_data != VIA_OK)
+        return VIA_FAIL(wrong_data, "the data was wrong, and no call had said so");
+
+    /* These get the numbers that were just freed, so a late second close would hit them. */
+    int bystanders[BYSTANDERS];
+    for (size_t i = 0; i < BYSTANDERS; i++)
+        bystanders[i] = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    VIA_TRY(recover(&subject));
+    for (size_t i = 0; i < BYSTANDERS; i++)
+        CHECK(close(bystanders[i]) == 0);
+    return VIA_OK;
+}
+
+static via_status close_apart(trial *apart)
+{
+    VIA_TRY(apart->bridge ? trial_close(apart) : VIA_OK);
+    apart->bridge = NULL;
+    return VIA_OK;
+}
+
+/* The first run lets the drivers settle what they keep for good. */
+static via_status survey(trial *apart, script run, bool needs_bridge, census *census)
+{
+    bool reached = false;
+    VIA_TRY(attempt(apart, run, needs_bridge, (site){0}, &reached));
+    monitor_take_census(census);
+    via_status status = run(&(subject){.trial = apart});
+    (void)monitor_relax();
+    VIA_TRY(status);
+    CHECK(census->count > 0 && census->count < MONITOR_MOST_SITES);
+    return VIA_OK;
+}
+
+static via_status sweep(trial *trial, script run, bool needs_bridge)
+{
+    static census census;
+    static struct trial apart;
+    apart = (struct trial){.desc = trial->desc, .random = trial->random};
+    VIA_TRY(survey(&apart, run, needs_bridge, &census));
+    VIA_TRY(close_apart(&apart));
+    holdings before = monitor_holdings();
+
+    bool all = trial->thorough || trial_is_software(trial);
+    uint32_t count = all ? census.count : (needs_bridge ? census.count / 16 : SAMPLED_SITES);
+    uint32_t injected = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        site site = census.sites[all ? i : via_random_below(&trial->random, census.count)];
+        bool reached = false;
+        via_status status = attempt(&apart, run, needs_bridge, site, &reached);
+        if (status == VIA_OK && !apart.bridge)
+            status = monitor_compare(before);
+        if (status != VIA_OK)
+            return VIA_FAIL(status, "after %s failed in step %u: %s", site.call, site.step,
+                            via_error_message());
+        injected += reached;
+    }
+
+    VIA_TRY(close_apart(&apart));
+    CHECK(2 * injected >= count);
+    VIA_FORMAT(trial->note, "%u calls failed, of %u found", injected, census.count);
+    return monitor_compare(before);
+}
+
+static via_status in_creation_and_teardown(trial *trial)
+{
+    return sweep(trial, create_and_destroy, false);
+}
+
+static via_status in_resources_and_frames(trial *trial)
+{
+    return sweep(trial, work, true);
+}
+
+static via_status lose_in_a_frame(trial *trial, provider provider)
+{
+    subject subject = {.trial = trial};
+    via_status verdict = VIA_OK;
+    VIA_TRY(make_things(&subject));
+    VIA_TRY(run_frame(&subject, &verdict));
+    VIA_TRY(via_bridge_wait(trial->bridge));
+    CHECK(verdict == VIA_OK);
+
+    monitor_lose(provider, 0);
+    (void)run_frame(&subject, &verdict);
+    via_status status = via_bridge_wait(trial->bridge);
+    monitor_lose(PROVIDER_NONE, 0);
+    CHECK(status == VIA_ERROR_DEVICE_LOST);
+
+    /* The driver answers again, and the bridge must not trust that. */
+    via_mapping mapped;
+    REFUSED(VIA_ERROR_DEVICE_LOST, "create another", via_bridge_wait(trial->bridge));
+    REFUSED(VIA_ERROR_DEVICE_LOST, "create another",
+            via_map(trial->bridge, &(via_access){subject.buffer, VIA_READ}, 1, NULL, &mapped));
+    (void)painter_finish(trial->painter);
+    return recover(&subject);
+}
+
+static via_status survive_loss(trial *trial, provider provider)
+{
+    static struct trial apart;
+    apart = (struct trial){0};
+    holdings before = monitor_holdings();
+    before.counts[HELD_FILES] = -1; /* a driver may keep some from its second device on */
+
+    VIA_TRY(trial_open(&trial->desc, &apart));
+    VIA_TRY(lose_in_a_frame(&apart, provider));
+    CHECK(!apart.bridge);
+    VIA_TRY(monitor_compare(before));
+
+    bool reached = false;
+    VIA_TRY(attempt(&apart, work, true, (site){0}, &reached));
+    return close_apart(&apart);
+}
+
+static via_status graphics_is_lost(trial *trial)
+{
+    bool asks_opengl =
+        trial->info->api == VIA_API_OPENGL && trial->info->semaphores != VIA_SEMAPHORES_TIMELINE;
+    return survive_loss(trial, asks_opengl ? PROVIDER_OPENGL : PROVIDER_VULKAN);
+}
+
+static via_status context_is_invalid(trial *trial)
+{
+    return survive_loss(trial, PROVIDER_CUDA);
+}
+
+const trial_case fault_cases[] = {
+    {"fault.in_creation_and_teardown", in_creation_and_teardown, ANY_PATH},
+    {"fault.in_resources_and_frames", in_resources_and_frames, ANY_PATH},
+    {"fault.graphics_is_lost", graphics_is_lost, NEEDS_TIMELINES},
+    {"fault.context_is_invalid", context_is_invalid, NEEDS_CUDA},
+    {0},
+};
