@@ -80,3 +80,13 @@ def test_a_bad_kernel_file_gets_one_line(viaduct, contents, words):
 def test_a_kernel_needs_cuda(viaduct):
     (viaduct.folder / "step.cu").write_text(STEP % "0")
     assert "CPU" in viaduct.refuse("particles", *SCENE, "--kernel", "step.cu", "--compute", "cpu")
+
+
+def test_a_kernel_that_kills_the_context_ends_the_run(viaduct, cuda):
+    (viaduct.folder / "wild.cu").write_text(
+        'extern "C" __global__ void step(float4 *p, float4 *v, unsigned n, float t, float dt)\n'
+        "{ if (t > 20 * dt) *(float *)8 = 1; }\n"
+    )
+    flags = ("--kernel", "wild.cu", "--count", 512, "--headless", "--size", "64x64")
+    errors = viaduct.run("particles", *flags, status=1)[1]
+    assert "rebuilding, because the device was lost" in errors and "waited" not in errors

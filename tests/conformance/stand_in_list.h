@@ -35,7 +35,7 @@
     X(vkMapMemory, PLAIN, NOTHING, 0)                                                              \
     X(vkQueueSubmit, PLAIN, NOTHING, 0)                                                            \
     X(vkSetDebugUtilsObjectNameEXT, PLAIN, NOTHING, 0)                                             \
-    X(vkSignalSemaphore, PLAIN, NOTHING, 0)                                                        \
+    X(vkSignalSemaphore, RELEASES, NOTHING, 0)                                                     \
     X(vkEndCommandBuffer, ALWAYS_RUNS, NOTHING, 0)                                                 \
     X(vkGetSemaphoreCounterValue, POLLS, NOTHING, 0)                                               \
     X(vkWaitForFences, POLLS, NOTHING, 0)                                                          \

@@ -23,6 +23,7 @@ typedef enum manner {
     PLAIN,
     POLLS,
     ALWAYS_RUNS, /* it takes effect even when it is said to fail */
+    RELEASES,    /* likewise, on a lost device */
     MAKES,
     ENDS,
     MAKES_NAMES,
@@ -79,7 +80,10 @@ static word pass_on(const entry *entry, const void *caller, const word *w)
     bool lost = watched && !returns_nothing && monitor_is_lost(entry->provider);
     bool fails = lost || (watched && !returns_nothing &&
                           monitor_note_call(caller, entry->name, entry->manner == POLLS));
-    if (fails && entry->manner != ALWAYS_RUNS && entry->manner != ENDS)
+
+    /* A device that is really lost leaves nothing waiting. */
+    bool releases = lost && entry->manner == RELEASES;
+    if (fails && entry->manner != ALWAYS_RUNS && entry->manner != ENDS && !releases)
         return failure(entry, lost);
 
     word result = entry->real(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10]);
