@@ -180,6 +180,11 @@ static via_status pair(via_graphics_side *side, via_stream relay, uint32_t use, 
     return via_vk_semaphores_pair(&((external_side *)side)->semaphores, relay, use, step);
 }
 
+static void release(via_graphics_side *side, const via_ledger *ledger)
+{
+    via_vk_semaphores_release(&((external_side *)side)->semaphores, ledger);
+}
+
 static via_status abandon(via_graphics_side *side, const via_ledger *ledger)
 {
     if (!ledger->paired)
@@ -225,6 +230,7 @@ static const via_gl_ops shared_ops = {
     .graphics.stream_wait = stream_wait,
     .graphics.stream_signal = stream_signal,
     .graphics.pair = pair,
+    .graphics.release = release,
     .graphics.abandon = abandon,
     .begin = begin_shared,
     .end = end_shared,

@@ -5,6 +5,9 @@
 
 #include <string.h>
 
+#define SUSPICIOUS_NS (100 * VIA_NS_PER_MS) /* then a wait asks whether the compute side is alive  \
+                                             */
+
 void via_bridge_lock(via_bridge *bridge)
 {
     pthread_mutex_lock(&bridge->lock);
@@ -30,10 +33,26 @@ static via_status check_alive(const via_bridge *bridge)
                     bridge->lost_reason);
 }
 
+/* A dead context makes no more signals, and the caller's queues would wait for them for ever. */
+static void mourn(via_bridge *bridge)
+{
+    bool idle = false;
+    via_compute_side *compute = bridge->compute;
+    char message[VIA_MESSAGE_SIZE];
+    VIA_FORMAT(message, "%s", via_error_message());
+    via_bridge_lose(bridge);
+    bridge->mourned = true;
+
+    if (bridge->graphics->ops->release &&
+        compute->ops->stream_query(compute, bridge->relay, &idle) == VIA_ERROR_DEVICE_LOST)
+        bridge->graphics->ops->release(bridge->graphics, &bridge->ledger);
+    (void)via_error_set(VIA_ERROR_DEVICE_LOST, "%s", message);
+}
+
 static via_status finish_call(via_bridge *bridge, via_status status)
 {
-    if (status == VIA_ERROR_DEVICE_LOST)
-        via_bridge_lose(bridge);
+    if (status == VIA_ERROR_DEVICE_LOST && !bridge->mourned)
+        mourn(bridge);
     via_bridge_unlock(bridge);
 
     if (status != VIA_OK && status != VIA_ERROR_RING_EMPTY)
@@ -73,6 +92,8 @@ via_status via_bridge_poll(via_bridge *bridge, via_condition condition, void *ar
         via_bridge_lock(bridge);
 
         status = condition(bridge, argument, &met);
+        if (status == VIA_OK && !met && via_clock_ns() - deadline.start_ns > SUSPICIOUS_NS)
+            status = bridge->compute->ops->stream_query(bridge->compute, bridge->relay, &(bool){0});
         if (status == VIA_OK && !met && !in_time)
             status = VIA_ERROR_TIMEOUT;
     }

@@ -44,6 +44,7 @@ struct via_bridge {
 
     pthread_mutex_t lock; /* guards all that follows */
     bool lost;
+    bool mourned; /* what waited for the lost side has been released */
     char lost_reason[VIA_MESSAGE_SIZE];
     via_counters counters;
     via_ledger ledger;

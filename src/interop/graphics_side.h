@@ -54,6 +54,9 @@ typedef struct via_graphics_ops {
     /* Waits for work that no timeline tracks. May be absent. */
     via_status (*finish)(via_graphics_side *side);
 
+    /* Makes the signals that a dead compute side owes, and waits for nothing. May be absent. */
+    void (*release)(via_graphics_side *side, const via_ledger *ledger);
+
     /* Releases whatever waits for a mark that may never come, and lets the queues run dry. */
     via_status (*abandon)(via_graphics_side *side, const via_ledger *ledger);
 } via_graphics_ops;

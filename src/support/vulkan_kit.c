@@ -165,7 +165,8 @@ via_status via_kit_create_timeline(const via_kit *kit, const void *next, VkSemap
     return VIA_OK;
 }
 
-via_status via_kit_wait(const via_kit *kit, VkSemaphore timeline, uint64_t value, const char *what)
+via_status via_kit_wait_for(const via_kit *kit, VkSemaphore timeline, uint64_t value,
+                            uint32_t timeout_ms)
 {
     if (value == 0)
         return VIA_OK;
@@ -176,7 +177,13 @@ via_status via_kit_wait(const via_kit *kit, VkSemaphore timeline, uint64_t value
         .pSemaphores = &timeline,
         .pValues = &value,
     };
-    via_status status = VIA_KIT(kit, vkWaitSemaphores, &info, kit->timeout_ms * VIA_NS_PER_MS);
+    return VIA_KIT(kit, vkWaitSemaphores, &info,
+                   VIA_MIN(timeout_ms, kit->timeout_ms) * VIA_NS_PER_MS);
+}
+
+via_status via_kit_wait(const via_kit *kit, VkSemaphore timeline, uint64_t value, const char *what)
+{
+    via_status status = via_kit_wait_for(kit, timeline, value, kit->timeout_ms);
     if (status == VIA_ERROR_TIMEOUT)
         return VIA_FAIL(status, "waited %u ms for %s", kit->timeout_ms, what);
     return status;

@@ -55,6 +55,9 @@ via_status via_kit_wait(const via_kit *kit, VkSemaphore timeline, uint64_t value
 /* Submits with at most two waits and two signals, under the queue's lock. */
 via_status via_kit_submit(const via_kit *kit, const via_vk_submit_desc *desc);
 
+via_status via_kit_wait_for(const via_kit *kit, VkSemaphore timeline, uint64_t value,
+                            uint32_t timeout_ms);
+
 /* Waits for both queues, as via_vk_queue_drain does. */
 via_status via_kit_drain(const via_kit *kit);
 

@@ -19,9 +19,14 @@ typedef struct gl_presenter {
     via_gl_pipeline_raster pipeline;
 } gl_presenter;
 
-static uint32_t timeout_of(const via_presenter *base)
+static via_status await(const gl_presenter *presenter, GLsync *fence)
 {
-    return via_bridge_get_info(base->bridge)->timeout_ms;
+    uint32_t timeout_ms = via_bridge_get_info(presenter->base.bridge)->timeout_ms;
+    via_status status = via_gl_await(&presenter->gl, fence, VIA_MIN(VIA_PATIENCE_MS, timeout_ms));
+    if (status != VIA_ERROR_TIMEOUT)
+        return status;
+    VIA_TRY(via_bridge_wait(presenter->base.bridge));
+    return via_gl_await(&presenter->gl, fence, timeout_ms);
 }
 
 static via_status resize(via_presenter *base, uint32_t width, uint32_t height)
@@ -48,8 +53,7 @@ static via_status begin_frame(gl_presenter *presenter, via_resource source, GLui
                               via_gl_use *use)
 {
     via_bridge *bridge = presenter->base.bridge;
-    VIA_TRY(via_gl_await(&presenter->gl, &presenter->frames[presenter->turn],
-                         timeout_of(&presenter->base)));
+    VIA_TRY(await(presenter, &presenter->frames[presenter->turn]));
     VIA_TRY(via_gl_get_name(bridge, source, name));
     return via_gl_begin(bridge, &(via_access){source, VIA_READ}, 1, use);
 }
@@ -111,7 +115,10 @@ static via_status present(via_presenter *base, bool vsync)
 static via_status wait_for_all(via_presenter *base)
 {
     const via_gl_table *gl = &((gl_presenter *)base)->gl;
-    VIA_TRY(via_gl_finish(gl, timeout_of(base)));
+    GLsync fence = gl->FenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    via_status status = await((gl_presenter *)base, &fence);
+    gl->DeleteSync(fence);
+    VIA_TRY(status);
     return via_gl_check(gl, "drawing a frame");
 }
 

@@ -7,6 +7,10 @@
 
 #define VIA_FRAMES_IN_FLIGHT 3
 
+/* A frame that is this late may be waiting for a dead compute side, which only the bridge can tell
+ * and release. So a presenter then waits through the bridge. */
+#define VIA_PATIENCE_MS 1000
+
 typedef struct via_presenter via_presenter;
 
 typedef struct via_presenter_ops {

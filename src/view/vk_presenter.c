@@ -30,18 +30,26 @@ typedef struct vk_presenter {
     via_vk_swapchain swapchain;
 } vk_presenter;
 
+static via_status await(const vk_presenter *presenter, uint64_t value, const char *what)
+{
+    via_status status =
+        via_kit_wait_for(&presenter->kit, presenter->progress, value, VIA_PATIENCE_MS);
+    if (status != VIA_ERROR_TIMEOUT)
+        return status;
+    VIA_TRY(via_bridge_wait(presenter->base.bridge));
+    return via_kit_wait(&presenter->kit, presenter->progress, value, what);
+}
+
 static via_status wait_for_all(via_presenter *base)
 {
     const vk_presenter *presenter = (vk_presenter *)base;
-    return via_kit_wait(&presenter->kit, presenter->progress, presenter->submitted,
-                        "the viewer's latest frame");
+    return await(presenter, presenter->submitted, "the viewer's latest frame");
 }
 
 static via_status begin_commands(const vk_presenter *presenter, const lane *lane,
                                  VkCommandBuffer *commands)
 {
-    VIA_TRY(via_kit_wait(&presenter->kit, presenter->progress, lane->ends[lane->turn],
-                         "the viewer's oldest frame in flight"));
+    VIA_TRY(await(presenter, lane->ends[lane->turn], "the viewer's oldest frame in flight"));
     *commands = lane->commands[lane->turn];
     return via_kit_begin(&presenter->kit, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT, *commands);
 }

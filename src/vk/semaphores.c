@@ -210,23 +210,34 @@ static void signal_from_queue(const via_vk_semaphores *semaphores, uint32_t inde
                               NULL);
 }
 
-void via_vk_semaphores_abandon(via_vk_semaphores *semaphores, const via_ledger *ledger)
+static void force_timeline(const via_vk_semaphores *semaphores, const via_ledger *ledger,
+                           uint32_t timeline)
 {
     const via_vk_device *device = semaphores->device;
+    uint64_t promised = ledger->timelines[timeline].submitted;
+    uint64_t value = 0;
+    VkResult result = device->vk->vkGetSemaphoreCounterValue(device->info.device,
+                                                             semaphores->handles[timeline], &value);
+    if (result != VK_ERROR_DEVICE_LOST && value < promised)
+        (void)signal_from_host(semaphores, semaphores->handles[timeline], promised);
+}
+
+void via_vk_semaphores_release(const via_vk_semaphores *semaphores, const via_ledger *ledger)
+{
+    for (uint32_t timeline = 0; timeline < VIA_COMPUTE_TIMELINES && !ledger->paired; timeline++)
+        force_timeline(semaphores, ledger, timeline);
+}
+
+void via_vk_semaphores_abandon(via_vk_semaphores *semaphores, const via_ledger *ledger)
+{
     atomic_store(&semaphores->abandoned, true);
 
     for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
         via_mark last = {timeline, ledger->timelines[timeline].submitted};
-        uint64_t value = 0;
-        if (ledger->paired) {
-            if (via_timeline_side(timeline) == VIA_SIDE_GRAPHICS &&
-                !via_ledger_reached(ledger, last))
-                signal_from_queue(semaphores, timeline);
-        } else if (device->vk->vkGetSemaphoreCounterValue(device->info.device,
-                                                          semaphores->handles[timeline],
-                                                          &value) != VK_ERROR_DEVICE_LOST &&
-                   value < last.value) {
-            (void)signal_from_host(semaphores, semaphores->handles[timeline], last.value);
-        }
+        if (!ledger->paired)
+            force_timeline(semaphores, ledger, timeline);
+        else if (via_timeline_side(timeline) == VIA_SIDE_GRAPHICS &&
+                 !via_ledger_reached(ledger, last))
+            signal_from_queue(semaphores, timeline);
     }
 }

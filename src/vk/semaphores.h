@@ -48,6 +48,9 @@ via_status via_vk_semaphores_pair(via_vk_semaphores *semaphores, via_stream rela
  * has not if it learnt that from CUDA. This reads every timeline that graphics may have moved. */
 void via_vk_semaphores_look(via_vk_semaphores *semaphores, const via_ledger *ledger);
 
+/* The same as the next, for the compute side's timelines alone. */
+void via_vk_semaphores_release(const via_vk_semaphores *semaphores, const via_ledger *ledger);
+
 /* Releases every wait, by making the signals that have been promised. */
 void via_vk_semaphores_abandon(via_vk_semaphores *semaphores, const via_ledger *ledger);
 

@@ -104,6 +104,11 @@ static via_status pair(via_graphics_side *base, via_stream relay, uint32_t use, 
     return via_vk_semaphores_pair(&((via_vk_side *)base)->semaphores, relay, use, step);
 }
 
+static void release(via_graphics_side *base, const via_ledger *ledger)
+{
+    via_vk_semaphores_release(&((via_vk_side *)base)->semaphores, ledger);
+}
+
 static via_status abandon(via_graphics_side *base, const via_ledger *ledger)
 {
     via_vk_side *side = (via_vk_side *)base;
@@ -138,6 +143,7 @@ static const via_graphics_ops vulkan_ops = {
     .stream_wait = stream_wait,
     .stream_signal = stream_signal,
     .pair = pair,
+    .release = release,
     .abandon = abandon,
 };
 
