@@ -12,6 +12,7 @@ via_status command_conformance(const options *options);
 via_status command_bench(const options *options);
 
 /* A failure is wrong usage. */
+via_status command_particles_check_usage(const options *options);
 via_status command_scan_check_usage(const options *options);
 
 #endif

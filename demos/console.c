@@ -1,12 +1,56 @@
 #include "console.h"
 
+#include "support/clock.h"
 #include "support/common.h"
 
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <unistd.h>
+
+#define BAR_WIDTH 30
+#define BAR_SECONDS 0.2
+#define LINE_SECONDS 5
 
 static atomic_uint validation_messages;
+static double next_progress; /* 0 while no work is under way */
+static bool bar_is_shown;
+
+static void clear_bar(void)
+{
+    if (bar_is_shown)
+        (void)fputs("\r\033[K", stderr);
+    bar_is_shown = false;
+}
+
+void console_progress(const char *work, double share)
+{
+    static const char bar[] = "##############################";
+    double now = via_clock_seconds();
+    if (now < next_progress)
+        return;
+
+    bool terminal = isatty(STDERR_FILENO);
+    bool first = next_progress == 0;
+    next_progress = now + (terminal ? BAR_SECONDS : LINE_SECONDS);
+    if (first || (!terminal && share < 0))
+        return;
+
+    bar_is_shown = terminal;
+    if (!terminal)
+        console_note("%s: %.0f%%", work, 100 * share);
+    else if (share < 0)
+        (void)fprintf(stderr, "\r%s %c", work, "|/-\\"[(uint64_t)(now / BAR_SECONDS) % 4]);
+    else
+        (void)fprintf(stderr, "\r%s [%-*.*s] %3.0f%%", work, BAR_WIDTH, (int)(share * BAR_WIDTH),
+                      bar, 100 * share);
+}
+
+void console_end_progress(void)
+{
+    clear_bar();
+    next_progress = 0;
+}
 
 void console_note(const char *format, ...)
 {
@@ -21,6 +65,7 @@ void console_note(const char *format, ...)
         if ((unsigned char)*character < ' ')
             *character = *character == '\n' ? ' ' : '?';
     }
+    clear_bar();
     (void)fprintf(stderr, "viaduct: %s\n", line);
 }
 

@@ -8,6 +8,11 @@
 
 void console_note(const char *format, ...) VIA_PRINTF(1, 2);
 
+/* Shows how far long work has come: as a bar on a terminal, and otherwise as a line now and then. A
+ * negative share is not known. */
+void console_progress(const char *work, double share);
+void console_end_progress(void);
+
 /* Prints the value and frees it. NULL stands for a failed allocation. */
 via_status console_print_json(cJSON *value);
 

@@ -23,10 +23,10 @@ typedef struct command {
 
 static const command commands[] = {
     {"particles", " [FILE]", COMMAND_PARTICLES, command_particles,
-     "Simulate and draw a Tipsy file, or two colliding galaxies",
-     "\nIn the window: drag to orbit, right-drag or Shift-drag to pan, wheel to zoom.\n"
-     "Space pauses, R resets the camera, V switches vsync, Esc or Q quits.\n",
-     NULL},
+     "Simulate and draw galaxies, spheres, a flow, or a file of particles or points",
+     "\nFILE is Tipsy, PLY, LAS, .npy, or a text table such as XYZ or CSV.\n"
+     "In the window: drag to orbit, wheel to zoom, and H for the keys.\n",
+     command_particles_check_usage},
     {"scan", " [FILE]", COMMAND_SCAN, command_scan,
      "Show a prefix scan step by step or live, or print it",
      "\nFILE is a text table or a .npy file; '-' or a pipe gives standard input.\n"

@@ -19,9 +19,20 @@ typedef enum scan_view {
 } scan_view;
 
 typedef enum simulation_kind {
-    SIMULATION_NBODY,
+    SIMULATION_NBODY = 1,
+    SIMULATION_COLLIDE,
+    SIMULATION_FLOW,
     SIMULATION_NONE,
 } simulation_kind;
+
+/* After the first, these are in the order of via_colour_map. */
+typedef enum colouring {
+    COLOURS_OWN = 1,
+    COLOURS_VIRIDIS,
+    COLOURS_INFERNO,
+    COLOURS_TEMPERATURE,
+    COLOURS_GREY,
+} colouring;
 
 /* A number that was not given is 0, unless its comment says otherwise. */
 typedef struct options {
@@ -37,19 +48,25 @@ typedef struct options {
     int transport;  /* via_transport */
     int semaphores; /* via_semaphores */
     int raster;     /* via_raster */
-    int blend;      /* via_blend */
+    int blend;      /* via_blend + 1 */
     int simulation; /* simulation_kind */
     int view;       /* scan_view */
     int op;         /* via_scan_op */
     int type;       /* via_scalar */
     int decimal;    /* decimal_mark */
+    int colours;    /* colouring */
+    int overlay;    /* 1 for on, and 2 for off */
     int no_vsync;
     uint32_t device; /* as in via_bridge_desc */
     uint32_t size[2];
     uint64_t frames;
     uint64_t count;
     uint64_t jobs;
+    uint64_t steps;
+    uint64_t fps;
+    uint64_t point_size;
     uint64_t seed; /* default 1 */
+    double exposure;
     double softening;
     double time_step;
     bool exclusive;

@@ -9,6 +9,8 @@
 
 #include <inttypes.h>
 #include <signal.h>
+#include <string.h>
+#include <unistd.h>
 
 #ifdef VIA_WITH_CUDA
 #include <cuda_runtime_api.h>
@@ -43,7 +45,8 @@ static via_status go_headless(stage *stage, uint32_t timeout_ms)
     VIA_FORMAT(stage->default_output, "%s.png", stage->name);
     stage->output = stage->output ? stage->output : stage->default_output;
 
-    VIA_TRY(via_output_check(stage->output));
+    if (!stage->recorder)
+        VIA_TRY(via_output_check(stage->output));
     VIA_TRY(attempt_view(stage->options, timeout_ms, true, &stage->view));
     console_note("%s, so this runs headless and writes '%s'", reason, stage->output);
     return VIA_OK;
@@ -93,23 +96,55 @@ static void reset_cuda(void)
 #endif
 }
 
-via_status stage_run(const options *options, stage_show show)
+static via_status play_through_losses(stage *stage, stage_show show)
 {
-    stage stage = {.options = options, .name = show.name, .output = options->output};
-    if (options->output)
-        VIA_TRY(via_output_check(options->output));
-
     for (unsigned losses = 1;; losses++) {
-        uint64_t before = stage.earlier_frames;
-        via_status status = open_view(&stage, show.timeout_ms);
-        status = close_view(&stage, status == VIA_OK ? show.play(&stage, show.user) : status);
+        uint64_t before = stage->earlier_frames;
+        via_status status = open_view(stage, show.timeout_ms);
+        status = close_view(stage, status == VIA_OK ? show.play(stage, show.user) : status);
 
-        losses = stage.earlier_frames - before > FRAMES_OF_HEALTH ? 1 : losses;
+        losses = stage->earlier_frames - before > FRAMES_OF_HEALTH ? 1 : losses;
         if (status != VIA_ERROR_DEVICE_LOST || losses > MOST_LOSSES_IN_A_ROW)
             return status;
         console_note("rebuilding, because the device was lost: %s", via_error_message());
         reset_cuda();
     }
+}
+
+/* A PNG under the name of another format would fool whoever opens it. */
+static via_status prepare_output(stage *stage)
+{
+    static const char *const others[] = {".jpg", ".jpeg", ".webp", ".webm", ".mov", ".mkv", ".avi"};
+    const char *path = stage->output;
+    if (via_recorder_accepts(path))
+        return via_recorder_create(
+            &VIA_DESC(via_recorder_desc, .path = path,
+                      .fps = (uint32_t)VIA_MIN(stage->options->fps, UINT32_MAX)),
+            &stage->recorder);
+
+    const char *ending = strrchr(path, '.');
+    if (ending && via_text_listed(ending, others, VIA_COUNT(others)))
+        return VIA_FAIL(VIA_ERROR_FILE, "cannot write '%s': the formats are .png, .mp4 and .gif",
+                        path);
+    return via_output_check(path);
+}
+
+via_status stage_run(const options *options, stage_show show)
+{
+    stage stage = {.options = options, .name = show.name, .output = options->output};
+    if (options->output)
+        VIA_TRY(prepare_output(&stage));
+    if (!options->print)
+        catch_interrupts();
+
+    via_status status = play_through_losses(&stage, show);
+    char message[VIA_MESSAGE_SIZE];
+    VIA_FORMAT(message, "%s", via_error_message());
+
+    /* After a failure, the frames so far still make a video. */
+    console_end_progress();
+    (void)via_recorder_destroy(stage.recorder);
+    return via_error_set(status, "%s", message);
 }
 
 uint64_t stage_frames(const stage *stage)
@@ -119,7 +154,6 @@ uint64_t stage_frames(const stage *stage)
 
 void stage_start(stage *stage)
 {
-    catch_interrupts();
     stage->home = *via_view_get_camera(stage->view);
     if (stage->earlier_frames != 0)
         *via_view_get_camera(stage->view) = stage->earlier_camera;
@@ -136,6 +170,9 @@ static bool handle_key(stage *stage, uint32_t key)
         *via_view_get_camera(stage->view) = stage->home;
     else if (key == 'v')
         via_view_set_vsync(stage->view, !via_view_get_info(stage->view)->vsync);
+    else if (key == 'f' || key == VIA_KEY_F1 + 10)
+        via_view_set_full_screen(stage->view, !via_view_get_info(stage->view)->full_screen);
+    stage->wants_screenshot |= key == 's';
     return key != 'q' && key != VIA_KEY_ESCAPE;
 }
 
@@ -178,11 +215,46 @@ uint32_t stage_next_key(stage *stage)
     return stage->keys_read < stage->key_count ? stage->keys[stage->keys_read++] : VIA_KEY_NONE;
 }
 
+/* One that fails is no reason to end the run. */
+static void take_screenshot(const stage *stage)
+{
+    char path[64];
+    unsigned number = 1;
+    do
+        VIA_FORMAT(path, "%s-%03u.png", stage->name, number++);
+    while (access(path, F_OK) == 0);
+
+    if (via_view_save_png(stage->view, path) == VIA_OK)
+        console_note("saved '%s'", path);
+    else
+        console_note("%s", via_error_message());
+}
+
+via_status stage_keep_frame(stage *stage)
+{
+    if (stage->wants_screenshot)
+        take_screenshot(stage);
+    stage->wants_screenshot = false;
+    if (!stage->recorder)
+        return VIA_OK;
+
+    console_progress("recording", stage->frame_limit
+                                      ? (double)stage_frames(stage) / (double)stage->frame_limit
+                                      : -1);
+    return via_recorder_add(stage->recorder, stage->view);
+}
+
 via_status stage_finish(stage *stage)
 {
     VIA_TRY(via_view_wait(stage->view));
     stage->seconds = via_clock_seconds() - stage->start;
-    return stage->output ? via_view_save_png(stage->view, stage->output) : VIA_OK;
+    if (!stage->recorder)
+        return stage->output ? via_view_save_png(stage->view, stage->output) : VIA_OK;
+
+    via_recorder *recorder = stage->recorder;
+    stage->recorder = NULL;
+    console_end_progress();
+    return via_recorder_destroy(recorder);
 }
 
 static double frame_rate(const stage *stage)
@@ -218,5 +290,5 @@ void stage_print(const stage *stage, uint64_t count)
            bridge->compute_device, via_api_name(bridge->api), bridge->graphics_device,
            via_transport_name(bridge->transport));
     if (stage->output)
-        printf("picture: %s\n", stage->output);
+        printf("output: %s\n", stage->output);
 }

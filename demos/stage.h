@@ -4,6 +4,8 @@
 
 #include "options.h"
 
+#include <viaduct/recorder.h>
+
 #include <cjson/cJSON.h>
 
 #define STAGE_KEYS 64
@@ -13,7 +15,9 @@ typedef struct stage {
     const char *name;
     via_view *view;
     via_bridge *bridge;
-    const char *output; /* NULL if no picture is written */
+    const char *output;     /* NULL if no picture is written */
+    via_recorder *recorder; /* if that is every frame */
+    bool wants_screenshot;
     char default_output[64];
     uint64_t frame_limit;    /* 0 for none */
     uint64_t earlier_frames; /* on bridges that were lost */
@@ -49,6 +53,14 @@ bool stage_next_frame(stage *stage);
 
 /* The frame's next key press, or VIA_KEY_NONE. */
 uint32_t stage_next_key(stage *stage);
+
+static inline bool stage_is_recording(const stage *stage)
+{
+    return stage->recorder != NULL;
+}
+
+/* After each via_view_draw: records the frame, and takes a screenshot if one was asked for. */
+via_status stage_keep_frame(stage *stage);
 
 /* Stops the clock once the last frame is done, and writes the picture. */
 via_status stage_finish(stage *stage);

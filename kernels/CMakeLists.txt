@@ -1,7 +1,7 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 # Each kernel is NAME_cpu.c and, with CUDA, NAME.cu.
-foreach(kernel blelloch figures fill move nbody plot raster texels waves)
+foreach(kernel blelloch collide figures fill flow move nbody paint plot raster texels waves)
     set(target viaduct_kernel_${kernel})
     add_library(${target} STATIC ${kernel}_cpu.c)
     viaduct_configure(${target})
@@ -17,6 +17,8 @@ endforeach()
 # These make an inverse square root one instruction (CUDA), or one and a Newton step (CPU).
 target_compile_options(viaduct_kernel_nbody PRIVATE
     $<$<COMPILE_LANGUAGE:C>:-ffast-math> $<$<COMPILE_LANGUAGE:CUDA>:-ftz=true>)
+
+target_compile_options(viaduct_kernel_flow PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>)
 
 add_library(viaduct_scan_check STATIC scan_check.c)
 viaduct_configure(viaduct_scan_check)

@@ -15,6 +15,8 @@ typedef enum via_glow_action {
     VIA_GLOW_SPREAD = 1,  /* fine = keep * fine + take * enlarge(coarse) */
     VIA_GLOW_RESOLVE = 2, /* pixels = tone(keep * soften(fine) + take * enlarge(coarse)) */
     VIA_GLOW_OVERLAY = 3, /* the shader alone: blends layers, which fit in level 1, over pixels */
+    VIA_GLOW_RELIEF =
+        4, /* likewise: relief.h, with the reach in `keep` and the focal length in `take` */
 } via_glow_action;
 
 typedef struct via_glow_level {
@@ -59,6 +61,19 @@ static inline via_glow_plan via_plan_glow(int32_t width, int32_t height)
     }
     plan.texels = (size_t)fine.offset + (size_t)fine.width * (size_t)fine.height;
     return plan;
+}
+
+/* The passes of shaders/glow.comp that finish a picture of points. Returns their count. */
+static inline int via_plan_finish(const via_point_style *style, via_glow_plan *plan)
+{
+    *plan = via_plan_glow(style->width, style->height);
+    if (style->blend != VIA_BLEND_RELIEF)
+        return style->blend == VIA_BLEND_GLOW ? VIA_GLOW_PASSES : 0;
+
+    plan->passes[0].action = VIA_GLOW_RELIEF;
+    plan->passes[0].keep = (float)(style->radius + 1);
+    plan->passes[0].take = style->focal_length;
+    return 1;
 }
 
 /* The level that a pass writes, and so has one element of work for each texel of. */

@@ -86,9 +86,6 @@ via_status via_nbody_cuda(const via_nbody_job *job, via_stream handle)
         sum_pulls<false><<<grid, block_size, 0, stream>>>(job->bodies);
         for_each_body<via_nbody_gather_kick><<<blocks, block_size, 0, stream>>>(*job);
         break;
-    case VIA_NBODY_PAINT:
-        for_each_body<via_nbody_paint><<<blocks, block_size, 0, stream>>>(*job);
-        break;
     }
     return via_check_launches("the N-body kernels");
 }

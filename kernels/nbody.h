@@ -4,8 +4,6 @@
 
 #include "portable.h"
 
-#include <viaduct/view.h>
-
 VIA_BEGIN_C
 
 typedef struct via_nbody {
@@ -13,7 +11,6 @@ typedef struct via_nbody {
     via_vector *velocities;
     via_vector *accelerations; /* after VIA_NBODY_MEASURE, w is the sum of mass / distance */
     via_vector *partial_sums;  /* slices * count */
-    const uint32_t *colours;
     uint32_t count;
     uint32_t slices; /* the pulling bodies are split this many ways, to fill a large GPU */
     float softening_squared;
@@ -22,14 +19,12 @@ typedef struct via_nbody {
 typedef enum via_nbody_action {
     VIA_NBODY_MEASURE, /* moves nothing; needed once before the first step */
     VIA_NBODY_STEP,
-    VIA_NBODY_PAINT,
 } via_nbody_action;
 
 typedef struct via_nbody_job {
     via_nbody bodies;
     via_nbody_action action;
     float time_step;
-    via_point *points; /* to paint */
 } via_nbody_job;
 
 uint32_t via_nbody_cuda_slices(uint32_t count, uint32_t multiprocessors);
@@ -41,15 +36,6 @@ via_status via_nbody_cuda(const via_nbody_job *job, via_stream stream);
 void via_nbody_cpu(const void *arguments);
 
 VIA_END_C
-
-VIA_ELEMENT float via_inverse_root(float value)
-{
-#ifdef __CUDA_ARCH__
-    return rsqrtf(value);
-#else
-    return 1.0F / sqrtf(value);
-#endif
-}
 
 /* Adds the pull of `other` on a body at `here`. A body does not pull itself, as the offset is 0. */
 VIA_ELEMENT via_vector via_add_pull(via_vector sum, via_vector here, via_vector other,
@@ -91,13 +77,6 @@ VIA_ELEMENT void via_nbody_gather_kick(const via_nbody_job *job, uint32_t i)
     bodies->accelerations[i] = sum;
     if (job->action == VIA_NBODY_STEP)
         bodies->velocities[i] = via_advance(bodies->velocities[i], job->time_step / 2, sum);
-}
-
-VIA_ELEMENT void via_nbody_paint(const via_nbody_job *job, uint32_t i)
-{
-    via_vector position = job->bodies.positions[i];
-    via_point point = {position.x, position.y, position.z, job->bodies.colours[i]};
-    job->points[i] = point;
 }
 
 #endif

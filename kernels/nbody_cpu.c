@@ -58,12 +58,6 @@ void via_nbody_cpu(const void *arguments)
     const via_nbody_job *job = arguments;
     uint32_t count = job->bodies.count;
 
-    if (job->action == VIA_NBODY_PAINT) {
-        for (uint32_t i = 0; i < count; i++)
-            via_nbody_paint(job, i);
-        return;
-    }
-
     for (uint32_t i = 0; i < count && job->action == VIA_NBODY_STEP; i++)
         via_nbody_kick_drift(job, i);
 

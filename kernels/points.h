@@ -8,6 +8,7 @@
 
 #include <string.h>
 
+#define VIA_BLENDS (VIA_BLEND_SPHERES + 1)
 #define VIA_BACKGROUND VIA_COLOUR(3, 4, 9, 255)
 
 /* Laid out as the shaders' constants are. A point's pixel is (to_x, to_y) / to_depth, each a dot
@@ -22,8 +23,10 @@ typedef struct via_point_style {
     float light;           /* in each pixel of a full-strength point at depth 1 */
     float brightest_depth; /* nearer points grow no brighter */
     int32_t radius;
-    uint32_t blend; /* via_blend */
-    uint32_t padding;
+    uint32_t blend;     /* via_blend */
+    float focal_length; /* in pixels */
+    float sphere_radius;
+    uint32_t padding[3];
 } via_point_style;
 
 /* The pixels that a point covers, bounds included. */
@@ -81,16 +84,26 @@ VIA_ELEMENT float via_channel(uint32_t colour, int index)
     return (float)(colour >> 8 * index & 255) * (1.0F / 255);
 }
 
-/* Light falls off with the square of the depth, so zooming keeps a surface's brightness. Colours
- * are stored with a gamma of 2. */
-VIA_ELEMENT via_vector via_point_light(const via_point_style *style, float depth, uint32_t colour)
+/* Colours are stored with a gamma of 2. */
+VIA_ELEMENT via_vector via_light_of(uint32_t colour, float amount)
 {
-    float distance = via_greater(depth, style->brightest_depth);
-    float amount = style->light * via_channel(colour, 3) / (distance * distance);
     float red = via_channel(colour, 0);
     float green = via_channel(colour, 1);
     float blue = via_channel(colour, 2);
     return via_vector_of(amount * red * red, amount * green * green, amount * blue * blue, 0);
+}
+
+/* Light falls off with the square of the depth, so zooming keeps a surface's brightness. */
+VIA_ELEMENT via_vector via_point_light(const via_point_style *style, float depth, uint32_t colour)
+{
+    float distance = via_greater(depth, style->brightest_depth);
+    return via_light_of(colour, style->light * via_channel(colour, 3) / (distance * distance));
+}
+
+/* These leave floats for a later pass: light, or a colour and its nearness. */
+VIA_ELEMENT bool via_blend_is_deferred(uint32_t blend)
+{
+    return blend == VIA_BLEND_GLOW || blend == VIA_BLEND_RELIEF;
 }
 
 #endif

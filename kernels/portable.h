@@ -12,6 +12,12 @@
 #define VIA_ELEMENT static inline __attribute__((always_inline))
 #endif
 
+#ifdef __CUDA_ARCH__
+#define VIA_UNROLLED _Pragma("unroll")
+#else
+#define VIA_UNROLLED
+#endif
+
 /* One copy of a CPU kernel for each vector width, picked when the program loads. */
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define VIA_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))
@@ -37,6 +43,25 @@ VIA_ELEMENT via_vector via_add_scaled(via_vector sum, float factor, via_vector t
 {
     return via_vector_of(sum.x + factor * term.x, sum.y + factor * term.y, sum.z + factor * term.z,
                          sum.w + factor * term.w);
+}
+
+VIA_ELEMENT via_vector via_offset(via_vector to, via_vector from)
+{
+    return via_vector_of(to.x - from.x, to.y - from.y, to.z - from.z, 0);
+}
+
+VIA_ELEMENT float via_square(via_vector vector)
+{
+    return vector.x * vector.x + vector.y * vector.y + vector.z * vector.z;
+}
+
+VIA_ELEMENT float via_inverse_root(float value)
+{
+#ifdef __CUDA_ARCH__
+    return rsqrtf(value);
+#else
+    return 1.0F / sqrtf(value);
+#endif
 }
 
 /* Unlike fminf and fmaxf, these vectorise on the CPU. */

@@ -2,11 +2,15 @@
 
 #include "launch.cuh"
 
+#include <algorithm>
+
 namespace
 {
 
 constexpr unsigned block_size = 256;
 constexpr unsigned points_per_thread = 4;
+constexpr int32_t sphere_block_size = 128;
+constexpr uint64_t most_sphere_blocks = 1 << 20;
 constexpr unsigned tile_width = 32;
 constexpr unsigned tile_height = 8;
 
@@ -74,11 +78,39 @@ template <via_blend blend> __global__ void splat_points(via_raster_job job)
         splat<blend>(job, points[turn]);
 }
 
-__global__ void resolve_depth(const uint64_t *keys, uint32_t *pixels, unsigned count)
+/* A block draws one sphere at a time. */
+__global__ void splat_spheres(const __grid_constant__ via_raster_job job)
 {
-    unsigned pixel = blockIdx.x * block_size + threadIdx.x;
-    if (pixel < count)
-        pixels[pixel] = via_depth_pixel(keys[pixel]);
+    for (uint64_t i = blockIdx.x; i < job.count; i += gridDim.x) {
+        via_sphere sphere;
+        if (!via_place_sphere(&job.style, job.points[i], &sphere))
+            continue;
+
+        int32_t width = sphere.bounds.right - sphere.bounds.left;
+        int32_t area = width * (sphere.bounds.bottom - sphere.bounds.top);
+        for (auto place = static_cast<int32_t>(threadIdx.x); place < area;
+             place += sphere_block_size) {
+            int32_t x = sphere.bounds.left + place % width;
+            int32_t y = sphere.bounds.top + place / width;
+            auto *pixel =
+                static_cast<unsigned long long *>(job.scratch) + (y * job.style.width + x);
+            unsigned long long present = __ldcg(pixel);
+            uint64_t key = via_sphere_may_show(&job.style, &sphere, present)
+                               ? via_sphere_key(&job.style, &sphere, x, y)
+                               : 0;
+            if (key > present)
+                atomicMax(pixel, key);
+        }
+    }
+}
+
+__global__ void resolve_depth(const __grid_constant__ via_raster_job job)
+{
+    auto x = static_cast<int32_t>(blockIdx.x * tile_width + threadIdx.x);
+    auto y = static_cast<int32_t>(blockIdx.y * tile_height + threadIdx.y);
+    if (x < job.style.width && y < job.style.height)
+        job.pixels[y * job.style.width + x] =
+            via_resolve_depth(&job.style, static_cast<const uint64_t *>(job.scratch), x, y);
 }
 
 __global__ void run_glow_pass(via_vector *texels, via_glow_pass pass, uint32_t *pixels)
@@ -95,15 +127,19 @@ __global__ void run_glow_pass(via_vector *texels, via_glow_pass pass, uint32_t *
         via_glow_blur(texels, &pass, x, y);
 }
 
+dim3 tiles_for(int32_t width, int32_t height)
+{
+    return {via_blocks_for(static_cast<uint64_t>(width), tile_width),
+            via_blocks_for(static_cast<uint64_t>(height), tile_height)};
+}
+
 void launch_glow(const via_raster_job &job, cudaStream_t stream)
 {
     via_glow_plan plan = via_plan_glow(job.style.width, job.style.height);
     for (const via_glow_pass &pass : plan.passes) {
         via_glow_level output = via_glow_output(&pass);
-        dim3 tiles(via_blocks_for(static_cast<uint64_t>(output.width), tile_width),
-                   via_blocks_for(static_cast<uint64_t>(output.height), tile_height));
-        run_glow_pass<<<tiles, dim3(tile_width, tile_height), 0, stream>>>(
-            static_cast<via_vector *>(job.scratch), pass, job.pixels);
+        run_glow_pass<<<tiles_for(output.width, output.height), dim3(tile_width, tile_height), 0,
+                        stream>>>(static_cast<via_vector *>(job.scratch), pass, job.pixels);
     }
 }
 
@@ -116,15 +152,26 @@ via_status via_raster_cuda(const via_raster_job *job, via_stream handle)
     auto pixel_count = static_cast<unsigned>(job->style.width * job->style.height);
     unsigned blocks = via_blocks_for(job->count ? job->count : 1, block_size * points_per_thread);
 
-    cudaMemsetAsync(job->scratch, 0, pixel_count * (glow ? sizeof(via_vector) : sizeof(uint64_t)),
-                    stream);
-    if (glow) {
+    if (job->light)
+        cudaMemcpyAsync(job->scratch, job->light, pixel_count * sizeof(via_vector),
+                        cudaMemcpyDeviceToDevice, stream);
+    else
+        cudaMemsetAsync(job->scratch, 0,
+                        pixel_count * (glow ? sizeof(via_vector) : sizeof(uint64_t)), stream);
+
+    if (glow)
         splat_points<VIA_BLEND_GLOW><<<blocks, block_size, 0, stream>>>(*job);
-        launch_glow(*job, stream);
-    } else {
+    else if (job->style.blend == VIA_BLEND_SPHERES)
+        splat_spheres<<<static_cast<unsigned>(
+                            std::clamp<uint64_t>(job->count, 1, most_sphere_blocks)),
+                        sphere_block_size, 0, stream>>>(*job);
+    else
         splat_points<VIA_BLEND_DEPTH><<<blocks, block_size, 0, stream>>>(*job);
-        resolve_depth<<<via_blocks_for(pixel_count, block_size), block_size, 0, stream>>>(
-            static_cast<const uint64_t *>(job->scratch), job->pixels, pixel_count);
-    }
+
+    if (glow)
+        launch_glow(*job, stream);
+    else
+        resolve_depth<<<tiles_for(job->style.width, job->style.height),
+                        dim3(tile_width, tile_height), 0, stream>>>(*job);
     return via_check_launches("the rasteriser");
 }

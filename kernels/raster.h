@@ -3,6 +3,8 @@
 #define VIA_KERNELS_RASTER_H
 
 #include "glow.h"
+#include "relief.h"
+#include "spheres.h"
 
 VIA_BEGIN_C
 
@@ -12,6 +14,7 @@ typedef struct via_raster_job {
     uint64_t count;
     void *scratch; /* via_plan_glow's texels; each job overwrites it */
     uint32_t *pixels;
+    const via_vector *light; /* for glowing: what is there before the points; may be NULL */
 } via_raster_job;
 
 /* The bridge's context is current. */

@@ -38,6 +38,22 @@ static void splat(const via_raster_job *job, via_point point)
     }
 }
 
+static void splat_sphere(const via_raster_job *job, via_point point)
+{
+    via_sphere sphere;
+    if (!via_place_sphere(&job->style, point, &sphere))
+        return;
+
+    for (int32_t y = sphere.bounds.top; y < sphere.bounds.bottom; y++) {
+        _Atomic uint64_t *row = (_Atomic uint64_t *)job->scratch + (ptrdiff_t)y * job->style.width;
+        for (int32_t x = sphere.bounds.left; x < sphere.bounds.right; x++) {
+            if (via_sphere_may_show(&job->style, &sphere,
+                                    atomic_load_explicit(row + x, memory_order_relaxed)))
+                keep_nearest(row + x, via_sphere_key(&job->style, &sphere, x, y));
+        }
+    }
+}
+
 VIA_VECTORISED static void run_glow_row(const via_raster_job *job, via_glow_pass pass, int32_t y)
 {
     int32_t width = via_glow_output(&pass).width;
@@ -67,18 +83,24 @@ void via_raster_cpu(const void *arguments)
     const via_raster_job *job = arguments;
     bool glow = job->style.blend == VIA_BLEND_GLOW;
     size_t pixel_count = (size_t)job->style.width * (size_t)job->style.height;
-    memset(job->scratch, 0, pixel_count * (glow ? sizeof(via_vector) : sizeof(uint64_t)));
+    if (job->light)
+        memcpy(job->scratch, job->light, pixel_count * sizeof(via_vector));
+    else
+        memset(job->scratch, 0, pixel_count * (glow ? sizeof(via_vector) : sizeof(uint64_t)));
 
 #pragma omp parallel for
     for (uint64_t i = 0; i < job->count; i++)
-        splat(job, job->points[i]);
+        (job->style.blend == VIA_BLEND_SPHERES ? splat_sphere : splat)(job, job->points[i]);
 
     if (glow) {
         run_glow(job);
         return;
     }
 
-#pragma omp parallel for simd
-    for (size_t pixel = 0; pixel < pixel_count; pixel++)
-        job->pixels[pixel] = via_depth_pixel(((const uint64_t *)job->scratch)[pixel]);
+#pragma omp parallel for
+    for (int32_t y = 0; y < job->style.height; y++) {
+        for (int32_t x = 0; x < job->style.width; x++)
+            job->pixels[y * job->style.width + x] =
+                via_resolve_depth(&job->style, job->scratch, x, y);
+    }
 }

@@ -3,7 +3,7 @@
 
 find_program(VIADUCT_GLSLANG NAMES glslangValidator glslang HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
 
-foreach(shader glow.comp points.frag points.vert)
+foreach(shader glow.comp points.frag points.vert spheres.frag spheres.vert)
     string(REPLACE . _ name ${shader})
     add_custom_command(
         OUTPUT ${name}.h ${name}_source.h

@@ -35,6 +35,9 @@ layout(binding = 2, std430) buffer Layers {
 const uint SHRINK = 0u;
 const uint SPREAD = 1u;
 const uint OVERLAY = 3u;
+const uint RELIEF = 4u;
+const float RELIEF_STRENGTH = 0.045;
+const float RELIEF_DARKEST = 0.25;
 const vec3 BACKGROUND = vec3(3.0, 4.0, 9.0) / 255.0;
 const float GAIN = 0.42;
 const float BLINDING = 1e12;
@@ -103,6 +106,24 @@ vec4 overlay(ivec2 at)
     return over + (1.0 - over.a) * imageLoad(target, at);
 }
 
+// kernels/relief.h. The image holds each pixel's colour and nearness.
+vec3 relief(ivec2 at)
+{
+    const ivec2 sides[4] = ivec2[](ivec2(1, 0), ivec2(-1, 0), ivec2(0, 1), ivec2(0, -1));
+    vec4 own = imageLoad(light, at);
+    if (own.a == 0.0)
+        return BACKGROUND;
+
+    float behind = 0.0;
+    for (int side = 0; side < 4; side++) {
+        ivec2 other = at + sides[side] * int(pass.keep);
+        if (other == clamp(other, ivec2(0), pass.fine.size - 1))
+            behind += max(imageLoad(light, other).a / own.a - 1.0, 0.0);
+    }
+    float steps = behind * pass.take / pass.keep;
+    return own.rgb * mix(RELIEF_DARKEST, 1.0, 1.0 / (1.0 + RELIEF_STRENGTH * steps));
+}
+
 void main()
 {
     ivec2 at = ivec2(gl_GlobalInvocationID.xy);
@@ -113,6 +134,8 @@ void main()
         texels[index_of(pass.coarse, at)] = shrink(at);
     else if (pass.action == SPREAD)
         texels[index_of(pass.fine, at)] = pass.keep * fetch(pass.fine, at) + enlarge(at);
+    else if (pass.action == RELIEF)
+        imageStore(target, at, vec4(relief(at), 1.0));
     else if (pass.action == OVERLAY)
         imageStore(target, at, overlay(at));
     else

@@ -23,6 +23,7 @@ layout(location = 1) in vec4 colour;
 layout(location = 0) flat out vec4 shade;
 
 const uint BLEND_GLOW = 0u;
+const uint BLEND_RELIEF = 2u;
 const vec4 CLIPPED = vec4(0.0, 0.0, -2.0, 1.0);
 
 void main()
@@ -40,6 +41,8 @@ void main()
 
     float range = max(depth, style.brightest_depth);
     float amount = style.light * colour.a / (range * range);
-    shade = style.blend == BLEND_GLOW ? vec4(amount * colour.rgb * colour.rgb, 0.0)
-                                      : vec4(colour.rgb, 1.0);
+    if (style.blend == BLEND_GLOW)
+        shade = vec4(amount * colour.rgb * colour.rgb, 0.0);
+    else
+        shade = vec4(colour.rgb, style.blend == BLEND_RELIEF ? style.nearest / depth : 1.0);
 }

@@ -42,6 +42,20 @@ bool lines_recognise(bytes start)
     return true;
 }
 
+bool lines_start_with(bytes start, const char *prefix)
+{
+    if (bytes_start_with(start, prefix))
+        return true;
+
+    lines lines = {0};
+    size_t at = detect_encoding(start, &lines);
+    for (; *prefix != '\0'; prefix++, at += lines.unit) {
+        if (at + lines.unit > start.size || unit_at(&lines, start.data + at) != (uint32_t)*prefix)
+            return false;
+    }
+    return true;
+}
+
 via_status lines_open(source *source, lines *opened)
 {
     *opened = (lines){.source = source};

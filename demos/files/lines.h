@@ -18,6 +18,8 @@ typedef struct lines {
 /* Whether a file that starts so is text. */
 bool lines_recognise(bytes start);
 
+bool lines_start_with(bytes start, const char *prefix);
+
 /* Close it after a failure too. */
 via_status lines_open(source *source, lines *opened);
 void lines_close(lines *lines);

@@ -1,78 +1,149 @@
 #include "files/particle_file.h"
 
-#include "files/tipsy.h"
-#include "support/common.h"
+#include <stdlib.h>
 
-#include <errno.h>
-#include <math.h>
-#include <string.h>
-#include <sys/stat.h>
+#define SNIFFED 512
 
-static via_status read_header(particle_file *file)
+static const particle_format *const formats[] = {&npy_format, &ply_format, &las_format,
+                                                 &tipsy_format, &text_format};
+
+static const struct {
+    const char *magic;
+    const char *advice;
+} strangers[] = {
+    {"\x1f\x8b", "is compressed with gzip; unpack it first"},
+    {"PK\x03\x04", "is a ZIP archive; unpack a .npz, or export a workbook as CSV"},
+    {"\x89HDF", "is HDF5, which is not supported; export it as .npy or CSV"},
+    {"ASTM-E57", "is E57, which is not supported; export it as LAS or PLY"},
+    {"# .PCD", "is PCD, which is not supported; export it as PLY"},
+    {"glTF", "is glTF, which is not supported; export it as PLY"},
+};
+
+static via_status recognise(particle_file *file)
 {
-    struct stat properties;
-    if (fstat(fileno(file->stream), &properties) != 0)
-        return VIA_FAIL(VIA_ERROR_FILE, "cannot read '%s': %s", file->path, strerror(errno));
-    if (S_ISDIR(properties.st_mode))
-        return VIA_FAIL(VIA_ERROR_FILE, "cannot read '%s': it is a directory", file->path);
+    bytes start;
+    VIA_TRY(source_peek(&file->source, SNIFFED, &start));
+    if (start.size == 0)
+        return SOURCE_FAIL(&file->source, "is empty");
 
-    file->size = S_ISREG(properties.st_mode) ? properties.st_size : -1;
-    if (file->size == 0)
-        return VIA_FAIL(VIA_ERROR_FILE, "'%s' is empty", file->path);
-    VIA_TRY(tipsy_open(file));
-
-    if (file->count == 0)
-        return VIA_FAIL(VIA_ERROR_FILE, "'%s' holds no particles", file->path);
-    return VIA_OK;
+    for (size_t i = 0; i < VIA_COUNT(strangers); i++) {
+        if (bytes_start_with(start, strangers[i].magic))
+            return SOURCE_FAIL(&file->source, "%s", strangers[i].advice);
+    }
+    for (size_t i = 0; i < VIA_COUNT(formats); i++) {
+        if (formats[i]->recognise(start)) {
+            file->format = formats[i];
+            return VIA_OK;
+        }
+    }
+    return SOURCE_FAIL(&file->source,
+                       "is not a supported format: Tipsy, PLY, LAS, .npy or a text table");
 }
 
-via_status particle_file_open(const char *path, particle_file *file)
+via_status particle_file_start(particle_file *file)
 {
-    *file = (particle_file){.path = path, .stream = fopen(path, "rbe")};
-    if (!file->stream)
-        return VIA_FAIL(VIA_ERROR_FILE, "cannot read '%s': %s", path, strerror(errno));
+    VIA_TRY(recognise(file));
+    file->state = calloc(1, file->format->state_size + 1);
+    if (!file->state)
+        return VIA_NO_MEMORY("reading a file");
 
-    via_status status = read_header(file);
-    if (status != VIA_OK)
-        particle_file_close(file);
-    return status;
+    VIA_TRY(file->format->open(file));
+    return file->count != 0 ? VIA_OK : SOURCE_FAIL(&file->source, "holds no particles");
+}
+
+via_status particle_file_open(const char *path, decimal_mark mark, particle_file *file)
+{
+    *file = (particle_file){.mark = mark};
+    VIA_TRY(source_open(path, &file->source));
+    return particle_file_start(file);
 }
 
 void particle_file_close(particle_file *file)
 {
-    if (file->stream)
-        (void)fclose(file->stream);
-    file->stream = NULL;
+    if (file->state && file->format->close)
+        file->format->close(file);
+    free(file->state);
+    file->state = NULL;
+    source_close(&file->source);
 }
 
-static bool is_valid(const particle *particle)
+via_status particle_file_read_records(particle_file *file, particle_batch *batch)
 {
-    bool finite = isfinite(particle->mass);
-    for (int axis = 0; axis < 3; axis++)
-        finite = finite && isfinite(particle->position[axis]) && isfinite(particle->velocity[axis]);
-    return finite && particle->mass >= 0;
+    return records_read(&file->source, &file->layout, file->count - file->taken, batch);
+}
+
+void particle_file_note_attributes(particle_file *file, const bool present[ATTRIBUTES])
+{
+    file->has_masses = present[MASS];
+    file->has_colours = present[COLOUR] && present[COLOUR + 1] && present[COLOUR + 2];
+}
+
+/* Zero times a finite number is zero, and otherwise a NaN. */
+static bool is_valid(const particle_batch *batch, size_t i, bool has_masses)
+{
+    double zero = 0;
+    for (size_t axis = 0; axis < 3; axis++)
+        zero += 0 * batch->values[POSITION + axis][i];
+    if (!has_masses)
+        return zero == 0;
+
+    for (size_t axis = 0; axis < 3; axis++)
+        zero += 0 * batch->values[VELOCITY + axis][i];
+    return zero + 0 * batch->values[MASS][i] == 0 && batch->values[MASS][i] >= 0;
+}
+
+static void drop_invalid(particle_file *file, particle_batch *batch)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < batch->count; i++) {
+        if (!is_valid(batch, i, file->has_masses))
+            continue;
+        for (size_t attribute = 0; attribute < ATTRIBUTES && kept != i; attribute++)
+            batch->values[attribute][kept] = batch->values[attribute][i];
+        kept++;
+    }
+    file->invalid += batch->count - kept;
+    batch->count = kept;
+}
+
+static via_status read_batches(particle_file *file, particle_batch *batch, particle_visitor visit,
+                               void *user)
+{
+    while (file->taken < file->count) {
+        VIA_TRY(file->format->read(file, batch));
+        if (batch->count == 0)
+            file->count = file->taken;
+        if (file->guesses_colours && file->taken == 0)
+            file->has_colours = batch_has_colours(batch);
+        file->taken += batch->count;
+
+        drop_invalid(file, batch);
+        if (batch->count != 0)
+            VIA_TRY(visit(user, file, batch));
+    }
+
+    if (file->invalid == file->count)
+        return SOURCE_FAIL(
+            &file->source,
+            "holds no particles but those with a NaN, an infinity or a negative mass");
+    return VIA_OK;
 }
 
 via_status particle_file_read(particle_file *file, particle_visitor visit, void *user)
 {
-    particle batch[PARTICLE_BATCH];
-    while (file->taken < file->count) {
-        size_t count = 0;
-        VIA_TRY(tipsy_read(file, batch, &count));
-        file->taken += count;
+    particle_batch *batch = calloc(1, sizeof *batch);
+    if (!batch)
+        return VIA_NO_MEMORY("reading a file");
+    batch->kind = PARTICLE_STAR;
 
-        size_t valid = 0;
-        for (size_t i = 0; i < count; i++) {
-            if (is_valid(&batch[i]))
-                batch[valid++] = batch[i];
-        }
-        file->invalid += count - valid;
-        visit(user, batch, valid);
-    }
+    via_status status = read_batches(file, batch, visit, user);
+    free(batch);
+    return status;
+}
 
-    if (file->invalid == file->count)
-        return VIA_FAIL(VIA_ERROR_FILE,
-                        "every particle in '%s' has a NaN, an infinity or a negative mass",
-                        file->path);
-    return VIA_OK;
+double particle_file_progress(const particle_file *file)
+{
+    if (file->count != UNKNOWN_COUNT)
+        return (double)file->taken / (double)file->count;
+    return file->source.size > 0 ? (double)file->source.offset / (double)file->source.size : -1;
 }

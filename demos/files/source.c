@@ -94,6 +94,35 @@ via_status source_skip(source *source, uint64_t size, const char *where)
     return VIA_OK;
 }
 
+static via_status copy_rest(source *source, FILE *copy)
+{
+    for (bytes seen = {NULL, 1}; seen.size != 0; source->begin += seen.size) {
+        VIA_TRY(source_peek(source, 1, &seen));
+        if (fwrite(seen.data, 1, seen.size, copy) != seen.size || fflush(copy) != 0)
+            return SOURCE_FAIL(source, "does not fit in a temporary file: %s", strerror(errno));
+    }
+    return VIA_OK;
+}
+
+via_status source_hold_rest(source *source, off_t *start)
+{
+    *start = 0;
+    if (source->size >= 0) {
+        *start = ftello(source->stream) - (off_t)(source->end - source->begin);
+        return VIA_OK;
+    }
+
+    FILE *copy = tmpfile();
+    if (!copy)
+        return SOURCE_FAIL(source, "needs a temporary file: %s", strerror(errno));
+    via_status status = copy_rest(source, copy);
+    if (source->stream != stdin)
+        (void)fclose(source->stream);
+    source->stream = copy;
+    source->size = (int64_t)source->offset + ftello(copy);
+    return status;
+}
+
 via_status source_check_claim(const source *source, uint64_t count, uint64_t size_each,
                               const char *what)
 {

@@ -5,6 +5,7 @@
 #include "support/common.h"
 
 #include <stdio.h>
+#include <sys/types.h>
 
 #define SOURCE_WINDOW ((size_t)1 << 18) /* the most bytes that can be seen at once */
 
@@ -39,6 +40,10 @@ void source_drop(source *source, size_t size);
 /* Too few bytes is an error that says the file ends `where`. */
 via_status source_take(source *source, size_t size, const char *where, const unsigned char **data);
 via_status source_skip(source *source, uint64_t size, const char *where);
+
+/* For reading the rest in any order, straight from `stream`, where it then begins at `start`. The
+ * rest of a pipe goes to a temporary file. */
+via_status source_hold_rest(source *source, off_t *start);
 
 /* Refuses a header that claims more than the rest of the file can hold. */
 via_status source_check_claim(const source *source, uint64_t count, uint64_t size_each,

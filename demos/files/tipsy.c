@@ -1,28 +1,16 @@
-#include "files/tipsy.h"
+/* Tipsy snapshots, in either byte order: a header, then gas, dark and star records of floats. */
+#include "files/particle_file.h"
 
-#include "support/common.h"
-
-#include <errno.h>
 #include <inttypes.h>
-#include <math.h>
-#include <string.h>
 
-#define WORD 4
-#define HEADER_SIZE 28 /* one word of padding follows, which may hold junk */
-#define LONGEST_RECORD 12
+#define WORD ((size_t)4)
+#define HEADER_SIZE 32 /* its last word is padding, which may hold junk */
 
 /* Words of the header. The first two hold the time. */
 enum {
     TOTAL = 2,
     DIMENSIONS = 3,
     FIRST_KIND_COUNT = 4
-};
-
-/* Words of every record. */
-enum {
-    MASS = 0,
-    POSITION = 1,
-    VELOCITY = 4
 };
 
 static const struct {
@@ -34,108 +22,81 @@ static const struct {
     [PARTICLE_STAR] = {11, 9},
 };
 
-static uint32_t word_at(const unsigned char *bytes, size_t index, bool big_endian)
+typedef struct tipsy {
+    bool big_endian;
+    uint64_t kind_ends[PARTICLE_KINDS];
+} tipsy;
+
+static uint64_t word_at(const unsigned char *header, size_t index, bool big_endian)
 {
-    uint32_t word = 0;
-    for (size_t i = 0; i < WORD; i++)
-        word = word << 8 | bytes[WORD * index + (big_endian ? i : WORD - 1 - i)];
-    return word;
+    return field_bits(header + WORD * index, WORD, big_endian);
 }
 
-static float float_at(const unsigned char *bytes, size_t index, bool big_endian)
+static bool is_header(bytes start, bool big_endian)
 {
-    uint32_t word = word_at(bytes, index, big_endian);
-    float value = 0;
-    memcpy(&value, &word, sizeof value);
-    return value;
+    if (start.size < WORD * (FIRST_KIND_COUNT + PARTICLE_KINDS))
+        return false;
+
+    uint64_t total = 0;
+    for (size_t kind = 0; kind < PARTICLE_KINDS; kind++)
+        total += word_at(start.data, FIRST_KIND_COUNT + kind, big_endian);
+    uint64_t dimensions = word_at(start.data, DIMENSIONS, big_endian);
+    return dimensions >= 1 && dimensions <= 3 && total == word_at(start.data, TOTAL, big_endian);
 }
 
-static bool has_byte_order(const unsigned char *header, bool big_endian)
+static bool recognise(bytes start)
 {
-    uint32_t dimensions = word_at(header, DIMENSIONS, big_endian);
-    return dimensions >= 1 && dimensions <= 3;
+    return is_header(start, true) || is_header(start, false);
 }
 
-static via_status report_short_read(const particle_file *file, const char *where)
+static via_status open_tipsy(particle_file *file)
 {
-    if (ferror(file->stream))
-        return VIA_FAIL(VIA_ERROR_FILE, "cannot read '%s': %s", file->path, strerror(errno));
-    return VIA_FAIL(VIA_ERROR_FILE, "'%s' is truncated: it ends %s", file->path, where);
-}
+    tipsy *tipsy = file->state;
+    const unsigned char *header = NULL;
+    VIA_TRY(source_take(&file->source, HEADER_SIZE, "inside its header", &header));
+    tipsy->big_endian = is_header((bytes){header, HEADER_SIZE}, true);
+    file->has_masses = true;
 
-static via_status check_size(particle_file *file, uint64_t record_bytes)
-{
-    uint64_t size = (uint64_t)file->size;
-    uint64_t expected = HEADER_SIZE + WORD + record_bytes;
-    if (file->size >= 0 && size < expected)
-        return VIA_FAIL(VIA_ERROR_FILE,
-                        "'%s' is truncated: its %" PRIu64 " particles need %" PRIu64
-                        " bytes, and it has %" PRIu64,
-                        file->path, file->count, expected, size);
-    if (file->size >= 0 && size > expected)
-        return VIA_FAIL(VIA_ERROR_FILE,
-                        "'%s' has %" PRIu64 " bytes more than its %" PRIu64 " particles need; only "
-                        "single-precision Tipsy is supported",
-                        file->path, size - expected, file->count);
-
-    unsigned char padding[WORD];
-    if (fread(padding, sizeof padding, 1, file->stream) != 1)
-        return report_short_read(file, "inside its header");
-    return VIA_OK;
-}
-
-via_status tipsy_open(particle_file *file)
-{
-    unsigned char header[HEADER_SIZE] = {0};
-    size_t length = fread(header, 1, sizeof header, file->stream);
-    file->format = "tipsy";
-    file->big_endian = has_byte_order(header, true);
-    bool recognised = file->big_endian || has_byte_order(header, false);
-    if (length < sizeof header && (recognised || ferror(file->stream)))
-        return report_short_read(file, "inside its header");
-
-    uint64_t record_bytes = 0;
+    uint64_t expected = HEADER_SIZE;
     for (size_t kind = 0; kind < PARTICLE_KINDS; kind++) {
-        uint64_t count = word_at(header, FIRST_KIND_COUNT + kind, file->big_endian);
-        file->count += count;
-        file->kind_ends[kind] = file->count;
-        record_bytes += count * layouts[kind].words * WORD;
+        uint64_t count = word_at(header, FIRST_KIND_COUNT + kind, tipsy->big_endian);
+        tipsy->kind_ends[kind] = file->count += count;
+        expected += count * layouts[kind].words * WORD;
     }
 
-    if (!recognised || file->count != word_at(header, TOTAL, file->big_endian))
-        return VIA_FAIL(VIA_ERROR_FILE,
-                        "'%s' is not a Tipsy file, the one format that is supported", file->path);
-    return check_size(file, record_bytes);
+    uint64_t size = (uint64_t)file->source.size;
+    if (file->source.size < 0 || size == expected)
+        return VIA_OK;
+    if (size < expected)
+        return SOURCE_FAIL(&file->source,
+                           "is truncated: its %" PRIu64 " particles need %" PRIu64
+                           " bytes, and it has %" PRIu64,
+                           file->count, expected, size);
+    return SOURCE_FAIL(&file->source,
+                       "has %" PRIu64 " bytes more than its %" PRIu64
+                       " particles need; only single-precision Tipsy is supported",
+                       size - expected, file->count);
 }
 
-static particle decode(const unsigned char *record, particle_kind kind, bool big_endian)
+static via_status read_tipsy(particle_file *file, particle_batch *batch)
 {
-    float softening = float_at(record, layouts[kind].softening, big_endian);
-    particle particle = {
-        .mass = float_at(record, MASS, big_endian),
-        .softening = isfinite(softening) && softening > 0 ? softening : 0,
-        .kind = kind,
-    };
-    for (size_t axis = 0; axis < 3; axis++) {
-        particle.position[axis] = float_at(record, POSITION + axis, big_endian);
-        particle.velocity[axis] = float_at(record, VELOCITY + axis, big_endian);
-    }
-    return particle;
-}
-
-via_status tipsy_read(particle_file *file, particle *particles, size_t *count)
-{
+    const tipsy *tipsy = file->state;
     particle_kind kind = PARTICLE_GAS;
-    while (kind < PARTICLE_STAR && file->taken >= file->kind_ends[kind])
+    while (kind < PARTICLE_STAR && file->taken >= tipsy->kind_ends[kind])
         kind++;
 
-    unsigned char records[PARTICLE_BATCH * LONGEST_RECORD * WORD];
-    size_t record_size = layouts[kind].words * WORD;
-    *count = VIA_MIN(file->kind_ends[kind] - file->taken, PARTICLE_BATCH);
-    if (fread(records, record_size, *count, file->stream) != *count)
-        return report_short_read(file, "before its last particle");
-
-    for (size_t i = 0; i < *count; i++)
-        particles[i] = decode(records + i * record_size, kind, file->big_endian);
-    return VIA_OK;
+    /* A record starts with the mass, the position and the velocity. */
+    record_layout layout = {.size = layouts[kind].words * WORD};
+    for (size_t i = 0; i < ATTRIBUTES; i++) {
+        if (i < COLOUR || i >= MASS)
+            layout.fields[i] = (field){FIELD_FLOAT, WORD, tipsy->big_endian};
+        layout.offsets[i] = WORD * (i == SOFTENING ? layouts[kind].softening
+                                    : i < COLOUR   ? i + 1
+                                                   : 0);
+    }
+    batch->kind = kind;
+    return records_read(&file->source, &layout, tipsy->kind_ends[kind] - file->taken, batch);
 }
+
+const particle_format tipsy_format = {"tipsy",    recognise,  sizeof(tipsy),
+                                      open_tipsy, read_tipsy, NULL};

@@ -2,204 +2,161 @@
 #include "commands.h"
 #include "console.h"
 #include "particles/galaxies.h"
-#include "particles/palette.h"
-#include "particles/simulation.h"
-#include "particles/user_step.h"
-#include "stage.h"
-#include "support/common.h"
+#include "particles/gravity.h"
+#include "particles/player.h"
+#include "particles/sheets.h"
+#include "particles/spheres.h"
+#include "particles/still.h"
 
 #include <inttypes.h>
-#include <unistd.h>
-
-#define GIBIBYTE (1024 * VIA_MEBIBYTE)
-#define MOST_PARTICLES INT32_MAX
-
-/* A step costs the square of the count, so the default grows with the root of the hardware. */
-#define PARTICLES_PER_ROOT_OF_MULTIPROCESSORS 8192
-#define PARTICLES_PER_ROOT_OF_THREADS 4096
-#define COUNT_GRAIN 512
 
 #define LEAST_TIMEOUT_MS 30000
 #define SLOWEST_PULLS_PER_MS 2e4 /* of a slow CPU, shared among the frames in flight */
+#define SLOWEST_MOVES_PER_MS 100
+#define MOST_STEPS 100000
 
-#define FRAME_MARGIN 1.05 /* round the bulk */
-#define CAMERA_PITCH 0.95F
-#define TOTAL_LIGHT 0.9     /* in squares of the bulk's radius */
-#define FEWEST_SHINING 2000 /* fewer particles grow no brighter */
-#define SPARSE_COUNT 100000 /* below this, depth-tested particles are drawn larger */
-
+/* The scene or the cloud stays on the host, for a reset and for a new bridge. */
 typedef struct run {
     const options *options;
-    particle_file file;
     scene scene;
-    stage *stage;
-    simulation simulation;
-    user_step user_step;
-    via_points_desc points;
-    bool moving;
-    double first_energy;
+    cloud cloud;
+    union {
+        model base;
+        gravity gravity;
+        spheres spheres;
+        sheets sheets;
+    } model;
+    player player;
 } run;
 
-/* A wait must outlast a step, however long that takes. */
-static uint32_t timeout_for(uint64_t count)
+static bool is_generated_by_model(const options *options)
 {
-    double pulls = (double)count * (double)count;
-    return (uint32_t)fmin(LEAST_TIMEOUT_MS + pulls / SLOWEST_PULLS_PER_MS, UINT32_MAX);
+    return options->simulation == SIMULATION_COLLIDE || options->simulation == SIMULATION_FLOW;
 }
 
-static uint64_t interactive_count(const via_bridge_info *info)
-{
-    double per_root = info->compute == VIA_COMPUTE_CUDA ? PARTICLES_PER_ROOT_OF_MULTIPROCESSORS
-                                                        : PARTICLES_PER_ROOT_OF_THREADS;
-    return (uint64_t)(per_root * sqrt(info->compute_units)) / COUNT_GRAIN * COUNT_GRAIN;
-}
-
-static via_status check_room(uint64_t count, size_t bytes_each, double available, const char *place)
-{
-    double needed = (double)count * (double)bytes_each;
-    if (needed <= available)
-        return VIA_OK;
-    return VIA_FAIL(VIA_ERROR_OUT_OF_MEMORY,
-                    "%" PRIu64 " particles do not fit in memory: they need %.1f GiB, and %s has "
-                    "%.1f GiB",
-                    count, needed / GIBIBYTE, place, available / GIBIBYTE);
-}
-
-static via_status check_count(const via_bridge_info *info, uint64_t count)
-{
-    size_t on_host = SCENE_BYTES_PER_PARTICLE + 2 * sizeof(via_vector);
-    if (info->compute == VIA_COMPUTE_CPU)
-        on_host += SIMULATION_BYTES_PER_PARTICLE;
-    else
-        VIA_TRY(check_room(count, SIMULATION_BYTES_PER_PARTICLE, (double)info->compute_memory,
-                           info->compute_device));
-
-    double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    VIA_TRY(check_room(count, on_host, memory, "this machine"));
-    if (count > MOST_PARTICLES)
-        return VIA_FAIL(VIA_ERROR_LIMIT, "a scene holds at most %d particles", MOST_PARTICLES);
-    return VIA_OK;
-}
-
-static via_status make_scene(run *run, uint64_t count, scene *scene)
+/* A wait must outlast a frame's steps, however long they take. */
+static uint32_t timeout_for(const run *run)
 {
     const options *options = run->options;
-    VIA_TRY(options->file ? scene_load(scene, &run->file)
-                          : galaxies_generate(scene, count, options->seed));
-    if (run->file.invalid != 0)
+    double count = (double)(options->count + run->scene.count + run->cloud.count);
+    double step = is_generated_by_model(options) || run->cloud.count != 0
+                      ? count / SLOWEST_MOVES_PER_MS
+                      : count * count / SLOWEST_PULLS_PER_MS;
+    return (uint32_t)fmin((LEAST_TIMEOUT_MS + step) * (double)VIA_MAX(options->steps, 1),
+                          UINT32_MAX);
+}
+
+static via_status take_batch(void *user, const particle_file *file, const particle_batch *batch)
+{
+    run *run = user;
+    console_progress("loading", particle_file_progress(file));
+    return file->has_masses ? scene_add(&run->scene, file, batch)
+                            : cloud_add(&run->cloud, file, batch);
+}
+
+static via_status read_file(run *run, particle_file *file)
+{
+    const options *options = run->options;
+    VIA_TRY(particle_file_open(options->file, (decimal_mark)options->decimal, file));
+    if (!file->has_masses && (options->simulation == SIMULATION_NBODY || options->kernel))
+        return SOURCE_FAIL(
+            &file->source,
+            "has no masses, so it cannot be simulated; name a column 'mass', or leave out %s",
+            options->kernel ? "--kernel" : "--sim");
+
+    via_status status = particle_file_read(file, take_batch, run);
+    console_end_progress();
+    VIA_TRY(status);
+    if (file->invalid != 0)
         console_note("left out %" PRIu64 " particles with a NaN, an infinity or a negative mass",
-                     run->file.invalid);
+                     file->invalid);
+    return file->has_masses ? scene_colour(&run->scene) : VIA_OK;
+}
+
+static via_status create_gravity(run *run, via_bridge *bridge)
+{
+    const options *options = run->options;
+    scene *scene = &run->scene;
+    if (scene->count == 0) {
+        uint64_t count = options->count != 0 ? options->count : gravity_usual_count(bridge);
+        VIA_TRY(gravity_check_count(bridge, count));
+        VIA_TRY(galaxies_generate(scene, count, options->seed));
+    }
 
     scene->softening = options->softening > 0 ? options->softening : scene->softening;
     scene->time_step = options->time_step > 0 ? options->time_step : scene->time_step;
-    return VIA_OK;
+    return gravity_create(bridge, options, scene, &run->model.gravity);
 }
 
-static void frame_bulk(run *run, const scene_bulk *bulk)
+static via_status create_model(run *run, const stage *stage)
 {
-    const via_view_info *view = via_view_get_info(run->stage->view);
-    via_camera *camera = via_view_get_camera(run->stage->view);
-    double radius = bulk->radius / run->simulation.length_unit;
-    double narrowness = fmin(1, (double)view->width / view->height);
-    camera->pitch = CAMERA_PITCH;
-    camera->distance =
-        (float)(FRAME_MARGIN * radius / (narrowness * sin(camera->field_of_view / 2.0)));
-
-    uint32_t count = run->simulation.bodies.count;
-    double shining = PALETTE_MEAN_STRENGTH * (double)VIA_MAX(bulk->count, FEWEST_SHINING);
-    run->points = (via_points_desc){
-        .struct_size = sizeof run->points,
-        .buffer = run->simulation.points,
-        .count = count,
-        .blend = (via_blend)run->options->blend,
-        .radius = run->options->blend == VIA_BLEND_DEPTH && count < SPARSE_COUNT,
-        .luminosity = (float)(TOTAL_LIGHT * radius * radius / shining),
-    };
+    const options *options = run->options;
+    if (options->simulation == SIMULATION_COLLIDE)
+        return spheres_create(stage->bridge, options->count, options->seed, &run->model.spheres);
+    if (options->simulation == SIMULATION_FLOW)
+        return sheets_create(stage->bridge, options->count, options->seed, &run->model.sheets);
+    if (run->cloud.count != 0)
+        return still_create(stage->bridge, &run->cloud, via_view_get_info(stage->view)->height,
+                            &run->model.base);
+    return create_gravity(run, stage->bridge);
 }
 
-static via_status set_up(run *run, uint64_t count, scene *scene)
+static via_status report(run *run, const stage *stage)
 {
-    const via_bridge_info *info = via_bridge_get_info(run->stage->bridge);
-    count = count != 0 ? count : interactive_count(info);
-    VIA_TRY(check_count(info, count));
-    if (scene->count == 0)
-        VIA_TRY(make_scene(run, count, scene));
+    model *model = &run->model.base;
+    cJSON *object = stage_json(stage, model->count);
+    cJSON_AddNumberToObject(object, "steps", (double)run->player.steps);
+    via_status status = model->report ? model->report(model, object) : VIA_OK;
+    if (status == VIA_OK && run->options->json)
+        return console_print_json(object);
 
-    scene_bulk bulk;
-    VIA_TRY(scene_find_bulk(scene, &bulk));
-    VIA_TRY(simulation_create(run->stage->bridge, scene, &bulk, &run->simulation));
-    frame_bulk(run, &bulk);
-
-    if (run->options->kernel)
-        VIA_TRY(user_step_open(run->options->kernel, &run->simulation, &run->user_step));
-    console_explain_fallback(run->stage->bridge);
-    if (!run->moving)
-        return VIA_OK;
-    return simulation_start(&run->simulation, scene->time_step, &run->first_energy);
+    const cJSON *drift = cJSON_GetObjectItem(object, "energy_drift");
+    if (status == VIA_OK)
+        stage_print(stage, model->count);
+    if (status == VIA_OK && drift)
+        printf("energy drift: %.2g%%, with a time step of %.3g\n", 100 * drift->valuedouble,
+               cJSON_GetNumberValue(cJSON_GetObjectItem(object, "time_step")));
+    cJSON_Delete(object);
+    return status;
 }
 
-static via_status play(run *run)
-{
-    via_frame_desc frame =
-        VIA_DESC(via_frame_desc, .stream = run->simulation.stream, .points = &run->points);
-    VIA_TRY(simulation_paint(&run->simulation));
-
-    stage_start(run->stage);
-    while (stage_next_frame(run->stage)) {
-        if (run->moving && !run->stage->paused) {
-            VIA_TRY(run->options->kernel ? user_step_run(&run->user_step, &run->simulation)
-                                         : simulation_step(&run->simulation));
-            VIA_TRY(simulation_paint(&run->simulation));
-        }
-        VIA_TRY(via_view_draw(run->stage->view, &frame));
-    }
-    return stage_finish(run->stage);
-}
-
-static via_status report(const run *run)
-{
-    bool gravity = run->moving && !run->options->kernel;
-    double energy = 0;
-    if (gravity)
-        VIA_TRY(simulation_energy(&run->simulation, &energy));
-    double change = fabs(energy - run->first_energy);
-    double drift = change > 0 ? change / fabs(run->first_energy) : change;
-    double time_step = run->simulation.time_step * run->simulation.time_unit;
-
-    if (!run->options->json) {
-        stage_print(run->stage, run->points.count);
-        if (gravity)
-            printf("energy drift: %.2g%%, with a time step of %.3g\n", 100 * drift, time_step);
-        return VIA_OK;
-    }
-
-    cJSON *object = stage_json(run->stage, run->points.count);
-    if (gravity) {
-        cJSON_AddNumberToObject(object, "energy_drift", drift);
-        cJSON_AddNumberToObject(object, "time_step", time_step);
-    }
-    return console_print_json(object);
-}
-
-static via_status set_up_and_play(stage *stage, void *user)
+static via_status play(stage *stage, void *user)
 {
     run *run = user;
-    run->stage = stage;
-    VIA_TRY(set_up(run, run->options->file ? run->file.count : run->options->count, &run->scene));
-    VIA_TRY(play(run));
-    return report(run);
+    VIA_TRY(create_model(run, stage));
+    VIA_TRY(player_play(stage, &run->model.base, &run->player));
+    return report(run, stage);
+}
+
+via_status command_particles_check_usage(const options *options)
+{
+    const char *problem = NULL;
+    if (is_generated_by_model(options) &&
+        (options->file || options->kernel || options->softening > 0 || options->time_step > 0))
+        problem = "collide and flow make their own scenes, so they take no FILE, --kernel, "
+                  "--softening or --time-step";
+    else if (options->simulation == SIMULATION_FLOW &&
+             (options->raster == VIA_RASTER_PIPELINE || options->blend > 1 ||
+              options->point_size > 1))
+        problem = "the flow draws glowing pixels while it steps, so --raster, --blend and "
+                  "--point-size do not apply";
+    else if (options->point_size > 2 * VIA_MAX_POINT_RADIUS + 1)
+        problem = "--point-size is at most 33";
+    else if (options->steps > MOST_STEPS)
+        problem = "--steps is at most 100000";
+    return problem ? VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "%s", problem) : VIA_OK;
 }
 
 via_status command_particles(const options *options)
 {
-    run run = {.options = options, .moving = options->simulation == SIMULATION_NBODY};
-    if (options->file)
-        VIA_TRY(particle_file_open(options->file, &run.file));
+    run run = {.options = options};
+    particle_file file = {0};
+    via_status status = options->file ? read_file(&run, &file) : VIA_OK;
+    particle_file_close(&file);
 
-    uint32_t timeout_ms = timeout_for(options->file ? run.file.count : options->count);
-    via_status status =
-        stage_run(options, (stage_show){"particles", timeout_ms, set_up_and_play, &run});
+    if (status == VIA_OK)
+        status = stage_run(options, (stage_show){"particles", timeout_for(&run), play, &run});
     scene_destroy(&run.scene);
-    particle_file_close(&run.file);
+    cloud_destroy(&run.cloud);
     return status;
 }

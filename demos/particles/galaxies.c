@@ -77,7 +77,7 @@ static particle sphere_particle(sphere sphere, uint64_t *random)
     particle particle = {.position = {across * cos(angle), across * sin(angle), radius * height}};
     double dispersion = dispersion_at(sphere, radius);
     for (int axis = 0; axis < 3; axis++)
-        particle.velocity[axis] = (float)(dispersion * via_random_normal(random));
+        particle.velocity[axis] = (dispersion * via_random_normal(random));
     return particle;
 }
 
@@ -96,7 +96,7 @@ static particle disc_particle(uint64_t *random)
                                       DISC_THICKNESS * via_random_normal(random)}};
     for (int axis = 0; axis < 3; axis++)
         particle.velocity[axis] =
-            (float)(orbit[axis] + DISC_DISPERSION * speed * via_random_normal(random));
+            (orbit[axis] + DISC_DISPERSION * speed * via_random_normal(random));
     return particle;
 }
 
@@ -118,10 +118,9 @@ static void place(particle *particle, double side)
     particle->position[0] += side * SEPARATION / 2;
     particle->position[1] = y * cos(tilt) - z * sin(tilt);
     particle->position[2] = y * sin(tilt) + z * cos(tilt);
-    particle->velocity[0] -= (float)(side * inwards / 2);
-    particle->velocity[1] =
-        (float)(speed_y * cos(tilt) - speed_z * sin(tilt) + side * sideways / 2);
-    particle->velocity[2] = (float)(speed_y * sin(tilt) + speed_z * cos(tilt));
+    particle->velocity[0] -= (side * inwards / 2);
+    particle->velocity[1] = (speed_y * cos(tilt) - speed_z * sin(tilt) + side * sideways / 2);
+    particle->velocity[2] = (speed_y * sin(tilt) + speed_z * cos(tilt));
 }
 
 /* `sphere` is NULL for the disc. */
@@ -130,7 +129,7 @@ static void add_part(scene *scene, const sphere *sphere, size_t count, double si
 {
     for (size_t i = 0; i < count; i++) {
         particle particle = sphere ? sphere_particle(*sphere, random) : disc_particle(random);
-        particle.mass = (float)((sphere ? sphere->mass : 1) / (double)count);
+        particle.mass = ((sphere ? sphere->mass : 1) / (double)count);
         particle.kind = sphere == &halo ? PARTICLE_DARK : PARTICLE_STAR;
 
         double radius = hypot(particle.position[0], particle.position[1]) / DISC_HALF_RADIUS;

@@ -1,7 +1,7 @@
 #include "particles/scene.h"
 
 #include "particles/palette.h"
-#include "support/common.h"
+#include "room.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -13,9 +13,13 @@
 
 via_status scene_reserve(scene *scene, size_t count)
 {
-    scene->particles = calloc(count, sizeof *scene->particles);
-    scene->colours = calloc(count, sizeof *scene->colours);
-    return scene->particles && scene->colours ? VIA_OK : VIA_NO_MEMORY("the particles");
+    VIA_TRY(room_check(NULL, count, "particles", 0, SCENE_BYTES_PER_PARTICLE));
+    particle *particles = reallocarray(scene->particles, count, sizeof *particles);
+    scene->particles = particles ? particles : scene->particles;
+    uint32_t *colours = reallocarray(scene->colours, count, sizeof *colours);
+    scene->colours = colours ? colours : scene->colours;
+    scene->room = count;
+    return particles && colours ? VIA_OK : VIA_NO_MEMORY("the particles");
 }
 
 void scene_destroy(scene *scene)
@@ -25,11 +29,25 @@ void scene_destroy(scene *scene)
     memset(scene, 0, sizeof *scene);
 }
 
-static void append(void *user, const particle *particles, size_t count)
+via_status scene_add(void *user, const particle_file *file, const particle_batch *batch)
 {
-    scene *loaded = user;
-    memcpy(loaded->particles + loaded->count, particles, count * sizeof *particles);
-    loaded->count += count;
+    (void)file;
+    scene *scene = user;
+    if (scene->count + batch->count > scene->room)
+        VIA_TRY(scene_reserve(scene, scene->count + scene->count / 2 + batch->count));
+
+    for (size_t i = 0; i < batch->count; i++) {
+        particle *particle = &scene->particles[scene->count++];
+        float softening = (float)batch->values[SOFTENING][i];
+        for (size_t axis = 0; axis < 3; axis++) {
+            particle->position[axis] = batch->values[POSITION + axis][i];
+            particle->velocity[axis] = batch->values[VELOCITY + axis][i];
+        }
+        particle->mass = batch->values[MASS][i];
+        particle->softening = isfinite(softening) && softening > 0 ? softening : 0;
+        particle->kind = batch->kind;
+    }
+    return VIA_OK;
 }
 
 static double distance_from(const double centre[3], const particle *particle)
@@ -38,14 +56,11 @@ static double distance_from(const double centre[3], const particle *particle)
     return hypot(hypot(at[0] - centre[0], at[1] - centre[1]), at[2] - centre[2]);
 }
 
-via_status scene_load(scene *scene, particle_file *file)
+via_status scene_colour(scene *scene)
 {
-    VIA_TRY(scene_reserve(scene, file->count));
-    VIA_TRY(particle_file_read(file, append, scene));
-
     scene_bulk bulk;
     VIA_TRY(scene_find_bulk(scene, &bulk));
-    bool all_dark = file->kind_ends[PARTICLE_DARK] - file->kind_ends[PARTICLE_GAS] == file->count;
+    bool all_dark = scene->particles[0].kind == PARTICLE_DARK && bulk.count == scene->count;
 
     uint64_t random = 0;
     for (size_t i = 0; i < scene->count; i++) {

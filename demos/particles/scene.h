@@ -4,10 +4,19 @@
 
 #include "files/particle_file.h"
 
+typedef struct particle {
+    double position[3];
+    double velocity[3];
+    double mass;
+    float softening; /* 0 if the file has none */
+    particle_kind kind;
+} particle;
+
 typedef struct scene {
     particle *particles;
     uint32_t *colours;
     size_t count;
+    size_t room;
     double softening; /* 0 if the particles should say */
     double time_step; /* 0 if the forces should say */
 } scene;
@@ -20,14 +29,14 @@ typedef struct scene_bulk {
     size_t count;
 } scene_bulk;
 
-#define SCENE_BYTES_PER_PARTICLE (sizeof(particle) + sizeof(uint32_t) + sizeof(double))
+#define SCENE_BYTES_PER_PARTICLE (sizeof(particle) + sizeof(uint32_t))
 
-/* Makes room in an empty scene. */
 via_status scene_reserve(scene *scene, size_t count);
 void scene_destroy(scene *scene);
 
-/* Reads and colours the file's particles. */
-via_status scene_load(scene *scene, particle_file *file);
+/* A particle_visitor for a scene that starts as zeros, which is coloured once all are in. */
+via_status scene_add(void *user, const particle_file *file, const particle_batch *batch);
+via_status scene_colour(scene *scene);
 
 via_status scene_find_bulk(const scene *scene, scene_bulk *bulk);
 

@@ -56,14 +56,11 @@ static via_status allocate(simulation *simulation)
     bodies->velocities = bodies->positions + count;
     bodies->accelerations = bodies->velocities + count;
     bodies->partial_sums = bodies->accelerations + count;
-    bodies->colours = (const uint32_t *)(bodies->positions + vectors);
-
-    via_buffer_desc points = VIA_DESC(via_buffer_desc, .size = count * sizeof(via_point),
-                                      .usage = VIA_USAGE_VERTEX, .label = "particles");
-    return via_buffer_create(bridge, &points, &simulation->points);
+    simulation->colours = (uint32_t *)(bodies->positions + vectors);
+    return VIA_OK;
 }
 
-static via_status upload(const simulation *simulation, const scene *scene, const scene_bulk *bulk)
+via_status simulation_load(const simulation *simulation, const scene *scene, const scene_bulk *bulk)
 {
     size_t count = scene->count;
     via_vector *state = malloc(2 * count * sizeof *state);
@@ -89,7 +86,7 @@ static via_status upload(const simulation *simulation, const scene *scene, const
                                          2 * count * sizeof *state, simulation->stream);
     free(state);
     VIA_TRY(status);
-    return via_memory_write(simulation->bridge, (void *)simulation->bodies.colours, scene->colours,
+    return via_memory_write(simulation->bridge, simulation->colours, scene->colours,
                             count * sizeof *scene->colours, simulation->stream);
 }
 
@@ -99,28 +96,18 @@ via_status simulation_create(via_bridge *bridge, const scene *scene, const scene
     *created = (simulation){.bridge = bridge, .bodies.count = (uint32_t)scene->count};
     choose_units(created, scene, bulk);
     VIA_TRY(allocate(created));
-    return upload(created, scene, bulk);
+    return simulation_load(created, scene, bulk);
 }
 
-static via_status run(const simulation *simulation, via_nbody_action action, via_point *points)
+static via_status run(const simulation *simulation, via_nbody_action action)
 {
-    via_nbody_job job = {simulation->bodies, action, simulation->time_step, points};
+    via_nbody_job job = {simulation->bodies, action, simulation->time_step};
     return VIA_DISPATCH(via_nbody, simulation->bridge, &job, simulation->stream);
 }
 
 via_status simulation_step(const simulation *simulation)
 {
-    return run(simulation, VIA_NBODY_STEP, NULL);
-}
-
-via_status simulation_paint(const simulation *simulation)
-{
-    via_mapping mapped;
-    VIA_TRY(via_map(simulation->bridge, &(via_access){simulation->points, VIA_DISCARD}, 1,
-                    simulation->stream, &mapped));
-    via_status status = run(simulation, VIA_NBODY_PAINT, mapped.pointer);
-    return via_first_failure(
-        status, via_unmap(simulation->bridge, &simulation->points, 1, simulation->stream));
+    return run(simulation, VIA_NBODY_STEP);
 }
 
 typedef struct measures {
@@ -155,7 +142,7 @@ static measures sum_up(const via_nbody *bodies, const via_vector *state)
 
 static via_status measure(const simulation *simulation, measures *total)
 {
-    VIA_TRY(run(simulation, VIA_NBODY_MEASURE, NULL));
+    VIA_TRY(run(simulation, VIA_NBODY_MEASURE));
     size_t size = 3 * sizeof(via_vector) * simulation->bodies.count;
     via_vector *state = malloc(size);
     if (!state)

@@ -221,6 +221,7 @@ via_status live_play(stage *stage, const values *values, cJSON *report)
             check(&live);
         handle_input(&live);
         VIA_TRY(draw(&live));
+        VIA_TRY(stage_keep_frame(stage));
     }
     VIA_TRY(conclude(&live, stage->options->check, report));
     return stage_finish(stage);

@@ -137,6 +137,7 @@ via_status steps_play(stage *stage, const values *values, cJSON *report)
         VIA_TRY(advance(stage, &steps, &since));
         VIA_TRY(steps_draw(stage->view, &steps, stage->paused));
         VIA_TRY(via_view_draw(stage->view, NULL));
+        VIA_TRY(stage_keep_frame(stage));
     }
     cJSON_AddNumberToObject(report, "step", steps.row);
     return stage_finish(stage);

@@ -1,7 +1,8 @@
 /* A ring carries snapshots from one producer on the compute side to one consumer in graphics.
  *
  *   producer: via_ring_map, kernels, via_ring_unmap
- *   consumer: via_ring_take, any number of graphics uses of slot.resource, via_ring_release */
+ *   consumer: via_ring_take, any number of graphics uses or maps of slot.resource,
+ *             via_ring_release */
 #ifndef VIADUCT_RING_H
 #define VIADUCT_RING_H
 
@@ -68,7 +69,7 @@ via_status via_ring_unmap(via_bridge *bridge, via_ring ring, via_stream stream);
 via_status via_ring_take(via_bridge *bridge, via_ring ring, via_ring_slot *slot);
 
 /* Gives the taken slot back. Its committed uses may still be running.
- * Errors: VIA_ERROR_NOT_TAKEN, VIA_ERROR_IN_GRAPHICS. */
+ * Errors: VIA_ERROR_NOT_TAKEN, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_STILL_MAPPED. */
 via_status via_ring_release(via_bridge *bridge, via_ring ring);
 
 VIA_END_C

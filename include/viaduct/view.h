@@ -44,7 +44,8 @@ typedef struct via_view_info {
     bool vsync;
 
     /* As of the latest via_view_poll. */
-    bool dragging;       /* a mouse button is down */
+    bool dragging; /* a mouse button is down */
+    bool full_screen;
     bool hovering;       /* the cursor is over the window */
     uint32_t next_width; /* what the next frame should be laid out for */
     uint32_t next_height;
@@ -78,7 +79,17 @@ typedef struct via_point {
 typedef enum via_blend {
     VIA_BLEND_GLOW = 0,  /* light adds up in high dynamic range, blooms and is tone-mapped */
     VIA_BLEND_DEPTH = 1, /* the nearest point colours each pixel */
+    VIA_BLEND_RELIEF =
+        2, /* the same, darkened behind edges and on slopes, which shows a scan's shape */
+    VIA_BLEND_SPHERES = 3, /* lit spheres with true depth; a point's strength scales its radius */
 } via_blend;
+
+typedef enum via_colour_map {
+    VIA_MAP_VIRIDIS = 0,
+    VIA_MAP_INFERNO = 1,
+    VIA_MAP_TEMPERATURE = 2, /* blue, white, red */
+    VIA_MAP_GREY = 3,
+} via_colour_map;
 
 #define VIA_MAX_POINT_RADIUS 16
 
@@ -91,12 +102,36 @@ typedef struct via_points_desc {
     /* The area, in the points' units, that one glowing point lights to half of white. The default
      * suits points that fill the view. */
     float luminosity;
+    float sphere_radius; /* at full strength, in the points' units; default 1/100 of the view's
+                            height */
+    uint32_t reserved;
 } via_points_desc;
+
+/* For a program that draws in kernels of its own. A point p = (x, y, z, 1) lands at the pixel
+ * (to_x . p, to_y . p) / (to_depth . p), if that depth is beyond `nearest`. */
+typedef struct via_projection {
+    float to_x[4];
+    float to_y[4];
+    float to_depth[4];
+    uint32_t width;
+    uint32_t height;
+    float nearest;
+    float focal_length; /* in pixels */
+} via_projection;
+
+/* Light that such a program has added up. It blooms and is tone-mapped as glowing points are. */
+typedef struct via_light_desc {
+    size_t struct_size;
+    via_resource buffer; /* idle; for each pixel, four floats: red, green, blue and one unused */
+    uint32_t width;      /* the frame takes this size */
+    uint32_t height;
+} via_light_desc;
 
 typedef struct via_frame_desc {
     size_t struct_size;
     via_stream stream;             /* for the compute rasteriser and the layers */
     const via_points_desc *points; /* default: only the layers of <viaduct/layers.h> */
+    const via_light_desc *light;   /* instead of points */
 } via_frame_desc;
 
 /* A key that types a character is that character in lower case. The rest are these. */
@@ -107,6 +142,7 @@ typedef enum via_key {
     VIA_KEY_RIGHT = 0x110001,
     VIA_KEY_UP = 0x110002,
     VIA_KEY_DOWN = 0x110003,
+    VIA_KEY_F1 = 0x110101, /* and so on, to F12 */
 } via_key;
 
 /* Creates a bridge and, unless headless, a window. `desc` may be NULL for all defaults.
@@ -130,7 +166,14 @@ bool via_view_poll(via_view *view);
 /* The oldest key press that has not been read, or VIA_KEY_NONE. */
 uint32_t via_view_next_key(via_view *view);
 
+/* Of the camera as it stands, for the next frame's size. */
+via_status via_view_get_projection(const via_view *view, via_projection *projection);
+
+/* An opaque VIA_COLOUR for a place from 0 to 1. An unknown map is grey. */
+uint32_t via_colour_map_sample(via_colour_map map, float place);
+
 /* These do nothing to a headless view. */
+void via_view_set_full_screen(via_view *view, bool full_screen);
 void via_view_set_title(via_view *view, const char *title);
 void via_view_set_vsync(via_view *view, bool vsync);
 

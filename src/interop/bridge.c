@@ -5,8 +5,9 @@
 
 #include <string.h>
 
-#define SUSPICIOUS_NS (100 * VIA_NS_PER_MS) /* then a wait asks whether the compute side is alive  \
-                                             */
+#define SUSPICIOUS_NS                                                                              \
+    (100 * VIA_NS_PER_MS) /* then a wait asks whether the compute side is alive                    \
+                           */
 
 void via_bridge_lock(via_bridge *bridge)
 {

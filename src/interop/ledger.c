@@ -20,14 +20,14 @@ static via_status must_be_idle(const via_entry *entry)
 
 static via_status may_map(const via_entry *entry, bool by_ring)
 {
-    if (entry->role != VIA_ROLE_PLAIN && !by_ring)
+    if (entry->role == VIA_ROLE_SLOT && !by_ring)
         return VIA_ERROR_RING_SLOT;
     return entry->state == VIA_STATE_MAPPED ? VIA_ERROR_ALREADY_MAPPED : must_be_idle(entry);
 }
 
 static via_status may_unmap(const via_entry *entry, bool by_ring)
 {
-    if (entry->role != VIA_ROLE_PLAIN && !by_ring)
+    if (entry->role == VIA_ROLE_SLOT && !by_ring)
         return VIA_ERROR_RING_SLOT;
     return entry->state == VIA_STATE_MAPPED ? VIA_OK : VIA_ERROR_NOT_MAPPED;
 }

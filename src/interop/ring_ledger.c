@@ -149,6 +149,8 @@ via_status via_ring_ledger_release(via_ring_ledger *ring)
         return VIA_ERROR_NOT_TAKEN;
     if (ring->entries[ring->shown]->state == VIA_STATE_IN_GRAPHICS)
         return VIA_ERROR_IN_GRAPHICS;
+    if (ring->entries[ring->shown]->state == VIA_STATE_MAPPED)
+        return VIA_ERROR_STILL_MAPPED;
 
     ring->taken = false;
     ring->released = ring->frames[ring->shown];

@@ -2,6 +2,8 @@
 
 #include "points_frag_source.h"
 #include "points_vert_source.h"
+#include "spheres_frag_source.h"
+#include "spheres_vert_source.h"
 
 static void attach(const via_gl_table *gl, GLuint program, GLenum stage, const char *source)
 {
@@ -36,6 +38,8 @@ via_status via_gl_create_program(const via_gl_table *gl, const char *first, cons
 via_status via_gl_points_create(const via_gl_table *gl, via_gl_points *points)
 {
     VIA_TRY(via_gl_create_program(gl, points_vert_source, points_frag_source, &points->program));
+    VIA_TRY(via_gl_create_program(gl, spheres_vert_source, spheres_frag_source,
+                                  &points->sphere_program));
     gl->CreateBuffers(1, &points->constants);
     gl->NamedBufferData(points->constants, sizeof(via_point_style), NULL, GL_DYNAMIC_DRAW);
 
@@ -53,15 +57,17 @@ via_status via_gl_points_create(const via_gl_table *gl, via_gl_points *points)
 void via_gl_points_destroy(const via_gl_table *gl, via_gl_points *points)
 {
     gl->DeleteProgram(points->program);
+    gl->DeleteProgram(points->sphere_program);
     gl->DeleteVertexArrays(1, &points->vertices);
     gl->DeleteBuffers(1, &points->constants);
     *points = (via_gl_points){0};
 }
 
-static void start_pass(const via_gl_table *gl, GLuint framebuffer, bool glow)
+static void start_pass(const via_gl_table *gl, GLuint framebuffer, uint32_t blend)
 {
+    bool glow = blend == VIA_BLEND_GLOW;
     GLfloat background[4] = {0};
-    for (int channel = 0; !glow && channel < 4; channel++)
+    for (int channel = 0; !via_blend_is_deferred(blend) && channel < 4; channel++)
         background[channel] = via_channel(VIA_BACKGROUND, channel);
 
     gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, framebuffer);
@@ -78,15 +84,20 @@ static void start_pass(const via_gl_table *gl, GLuint framebuffer, bool glow)
 void via_gl_points_draw(const via_gl_table *gl, const via_gl_points *points, GLuint framebuffer,
                         GLuint buffer, uint32_t count, const via_point_style *style)
 {
-    start_pass(gl, framebuffer, style->blend == VIA_BLEND_GLOW);
+    bool spheres = style->blend == VIA_BLEND_SPHERES;
+    start_pass(gl, framebuffer, style->blend);
     gl->Viewport(0, 0, style->width, style->height);
-    gl->UseProgram(points->program);
+    gl->UseProgram(spheres ? points->sphere_program : points->program);
     gl->NamedBufferSubData(points->constants, 0, sizeof *style, style);
     gl->BindBufferBase(GL_UNIFORM_BUFFER, 0, points->constants);
 
     /* A vertex array would keep the buffer alive after its resource is destroyed. */
     gl->BindVertexArray(points->vertices);
     gl->VertexArrayVertexBuffer(points->vertices, 0, buffer, 0, sizeof(via_point));
-    gl->DrawArrays(GL_POINTS, 0, (GLsizei)count);
+    gl->VertexArrayBindingDivisor(points->vertices, 0, spheres);
+    if (spheres)
+        gl->DrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)count);
+    else
+        gl->DrawArrays(GL_POINTS, 0, (GLsizei)count);
     gl->VertexArrayVertexBuffer(points->vertices, 0, 0, 0, 0);
 }

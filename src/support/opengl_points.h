@@ -7,6 +7,7 @@
 
 typedef struct via_gl_points {
     GLuint program;
+    GLuint sphere_program;
     GLuint vertices;
     GLuint constants;
 } via_gl_points;

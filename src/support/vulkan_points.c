@@ -2,6 +2,8 @@
 
 #include "points_frag.h"
 #include "points_vert.h"
+#include "spheres_frag.h"
+#include "spheres_vert.h"
 
 static VkAttachmentDescription cleared_attachment(VkFormat format, VkAttachmentStoreOp store,
                                                   VkImageLayout layout)
@@ -23,7 +25,8 @@ static via_status create_render_pass(const via_kit *kit, via_point_pass *pass)
     VkAttachmentReference colour = {0, VK_IMAGE_LAYOUT_GENERAL};
     VkAttachmentReference depth = {1, VK_IMAGE_LAYOUT_DEPTH_STENCIL_ATTACHMENT_OPTIMAL};
     VkAttachmentDescription attachments[] = {
-        cleared_attachment(glow ? VIA_LIGHT_FORMAT : VIA_PICTURE_FORMAT,
+        cleared_attachment(via_blend_is_deferred(pass->blend) ? VIA_LIGHT_FORMAT
+                                                              : VIA_PICTURE_FORMAT,
                            VK_ATTACHMENT_STORE_OP_STORE, colour.layout),
         cleared_attachment(VK_FORMAT_D32_SFLOAT, VK_ATTACHMENT_STORE_OP_DONT_CARE, depth.layout),
     };
@@ -68,20 +71,9 @@ via_status via_kit_create_shader(const via_kit *kit, const uint32_t *code, size_
     return VIA_KIT(kit, vkCreateShaderModule, &info, NULL, &shader->module);
 }
 
-static const VkPipelineVertexInputStateCreateInfo vertex_input = {
-    .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
-    .vertexBindingDescriptionCount = 1,
-    .pVertexBindingDescriptions = &(VkVertexInputBindingDescription){.stride = sizeof(via_point)},
-    .vertexAttributeDescriptionCount = 2,
-    .pVertexAttributeDescriptions =
-        (VkVertexInputAttributeDescription[]){
-            {0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(via_point, x)},
-            {1, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(via_point, colour)},
-        },
-};
-static const VkPipelineInputAssemblyStateCreateInfo input_assembly = {
-    .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-    .topology = VK_PRIMITIVE_TOPOLOGY_POINT_LIST,
+static const VkVertexInputAttributeDescription attributes[] = {
+    {0, 0, VK_FORMAT_R32G32B32_SFLOAT, offsetof(via_point, x)},
+    {1, 0, VK_FORMAT_R8G8B8A8_UNORM, offsetof(via_point, colour)},
 };
 static const VkPipelineViewportStateCreateInfo one_viewport = {
     .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
@@ -111,6 +103,22 @@ static const VkPipelineDynamicStateCreateInfo dynamic_size = {
 static via_status create_pipeline(const via_kit *kit, via_point_pass *pass,
                                   const VkPipelineShaderStageCreateInfo shaders[2])
 {
+    bool spheres = pass->blend == VIA_BLEND_SPHERES;
+    VkVertexInputBindingDescription binding = {0, sizeof(via_point),
+                                               spheres ? VK_VERTEX_INPUT_RATE_INSTANCE
+                                                       : VK_VERTEX_INPUT_RATE_VERTEX};
+    VkPipelineVertexInputStateCreateInfo vertex_input = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+        .vertexBindingDescriptionCount = 1,
+        .pVertexBindingDescriptions = &binding,
+        .vertexAttributeDescriptionCount = VIA_COUNT(attributes),
+        .pVertexAttributeDescriptions = attributes,
+    };
+    VkPipelineInputAssemblyStateCreateInfo input_assembly = {
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+        .topology =
+            spheres ? VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP : VK_PRIMITIVE_TOPOLOGY_POINT_LIST,
+    };
     VkPipelineColorBlendAttachmentState attachment = {
         .blendEnable = pass->blend == VIA_BLEND_GLOW,
         .srcColorBlendFactor = VK_BLEND_FACTOR_ONE,
@@ -153,11 +161,14 @@ via_status via_point_pass_create(const via_kit *kit, via_blend blend, via_point_
     VIA_TRY(VIA_KIT(kit, vkCreatePipelineLayout, &layout, NULL, &pass->layout));
     VIA_TRY(create_render_pass(kit, pass));
 
+    bool spheres = blend == VIA_BLEND_SPHERES;
     VkPipelineShaderStageCreateInfo shaders[2] = {0};
-    via_status status = via_kit_create_shader(kit, points_vert, sizeof points_vert,
+    via_status status = via_kit_create_shader(kit, spheres ? spheres_vert : points_vert,
+                                              spheres ? sizeof spheres_vert : sizeof points_vert,
                                               VK_SHADER_STAGE_VERTEX_BIT, &shaders[0]);
     if (status == VIA_OK)
-        status = via_kit_create_shader(kit, points_frag, sizeof points_frag,
+        status = via_kit_create_shader(kit, spheres ? spheres_frag : points_frag,
+                                       spheres ? sizeof spheres_frag : sizeof points_frag,
                                        VK_SHADER_STAGE_FRAGMENT_BIT, &shaders[1]);
     if (status == VIA_OK)
         status = create_pipeline(kit, pass, shaders);
@@ -187,7 +198,7 @@ via_status via_point_pass_attach(const via_kit *kit, via_point_pass *pass,
                                  const via_kit_image *colour)
 {
     detach(kit, pass);
-    if (pass->blend == VIA_BLEND_DEPTH)
+    if (pass->blend != VIA_BLEND_GLOW)
         VIA_TRY(via_kit_create_image(kit, VK_FORMAT_D32_SFLOAT, colour->size,
                                      VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT, &pass->depth));
 
@@ -207,7 +218,7 @@ void via_point_pass_record(const via_kit *kit, const via_point_pass *pass, VkBuf
                            uint32_t count, const via_point_style *style, VkCommandBuffer commands)
 {
     VkClearValue clears[2] = {0};
-    for (int channel = 0; channel < 4 && pass->blend == VIA_BLEND_DEPTH; channel++)
+    for (int channel = 0; channel < 4 && !via_blend_is_deferred(pass->blend); channel++)
         clears[0].color.float32[channel] = via_channel(VIA_BACKGROUND, channel);
 
     VkViewport viewport = {0, 0, (float)style->width, (float)style->height, 0, 1};
@@ -228,6 +239,9 @@ void via_point_pass_record(const via_kit *kit, const via_point_pass *pass, VkBuf
     vk->vkCmdPushConstants(commands, pass->layout, VK_SHADER_STAGE_VERTEX_BIT, 0, sizeof *style,
                            style);
     vk->vkCmdBindVertexBuffers(commands, 0, 1, &points, &(VkDeviceSize){0});
-    vk->vkCmdDraw(commands, count, 1, 0, 0);
+    if (pass->blend == VIA_BLEND_SPHERES)
+        vk->vkCmdDraw(commands, 4, count, 0, 0);
+    else
+        vk->vkCmdDraw(commands, count, 1, 0, 0);
     vk->vkCmdEndRenderPass(commands);
 }

@@ -8,7 +8,7 @@
 #define VIA_PICTURE_FORMAT VK_FORMAT_R8G8B8A8_UNORM
 #define VIA_LIGHT_FORMAT VK_FORMAT_R32G32B32A32_SFLOAT
 
-/* Glowing points add up in a light image. Others are depth-tested into a picture. Either image is
+/* A deferred blend draws into a light image, and another into a picture. Either image is
  * cleared first, and ends in the general layout. */
 typedef struct via_point_pass {
     via_blend blend;

@@ -13,7 +13,7 @@ viaduct_configure(viaduct_kit)
 target_link_libraries(viaduct_kit PRIVATE viaduct_shaders Threads::Threads ${CMAKE_DL_LIBS} m)
 
 viaduct_shared_library(viaduct_view
-    camera.c compute_raster.c frame.c png_file.c view.c window.c
+    camera.c compute_raster.c frame.c png_file.c recorder.c video.c view.c window.c
     axes.c figure_layers.c font.c plot_layer.c sheet.c
     gl_pipeline_raster.c gl_presenter.c vk_pipeline_raster.c vk_presenter.c vk_swapchain.c)
 target_compile_definitions(viaduct_view PRIVATE GLFW_INCLUDE_NONE VIA_FONT_FILE="${VIADUCT_FONT}")

@@ -6,8 +6,9 @@
 #define ZOOM_PER_NOTCH 0.87F
 #define CLOSEST 1e-12F
 #define FURTHEST 1e15F
-#define NEAREST_SHARE 1e-3F     /* of the distance to the target */
-#define BRIGHTEST_SHARE 0.3F    /* likewise */
+#define NEAREST_SHARE 1e-3F  /* of the distance to the target */
+#define BRIGHTEST_SHARE 0.3F /* likewise */
+#define DEFAULT_SPHERE_SHARE 0.01F
 #define DEFAULT_LIT_SHARE 0.15F /* of the square that fills the view's height */
 
 typedef struct axes {
@@ -107,6 +108,9 @@ via_status via_camera_style(const via_camera *camera, const via_points_desc *poi
         .brightest_depth = BRIGHTEST_SHARE * camera->distance,
         .radius = (int32_t)points->radius,
         .blend = points->blend,
+        .focal_length = focal_length,
+        .sphere_radius =
+            points->sphere_radius > 0 ? points->sphere_radius : DEFAULT_SPHERE_SHARE * span,
     };
     fill_rows(camera, focal_length, style);
     return VIA_OK;

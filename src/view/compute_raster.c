@@ -13,13 +13,18 @@ via_status via_compute_raster_release(via_bridge *bridge, via_compute_raster *ra
     return VIA_OK;
 }
 
+static bool has_scene(const via_compute_frame *frame)
+{
+    return frame->points || frame->light.id != 0;
+}
+
 static via_status provide(via_bridge *bridge, via_compute_raster *raster,
                           const via_compute_frame *frame)
 {
     size_t texels = via_plan_glow((int32_t)frame->width, (int32_t)frame->height).texels;
     via_buffer_desc scratch = VIA_DESC(via_buffer_desc, .size = texels * sizeof(via_vector),
                                        .label = "the rasteriser's scratch");
-    if (frame->points && raster->scratch.id == 0)
+    if (has_scene(frame) && raster->scratch.id == 0)
         VIA_TRY(via_buffer_create(bridge, &scratch, &raster->scratch));
 
     via_buffer_desc slot =
@@ -31,17 +36,25 @@ static via_status provide(via_bridge *bridge, via_compute_raster *raster,
     return VIA_OK;
 }
 
-static via_status paint_points(via_bridge *bridge, const via_compute_raster *raster,
-                               const via_compute_frame *frame, via_canvas canvas)
+static via_status paint_scene(via_bridge *bridge, const via_compute_raster *raster,
+                              const via_compute_frame *frame, via_canvas canvas)
 {
     const via_points_desc *points = frame->points;
-    via_resource resources[] = {points->buffer, raster->scratch};
-    via_access accesses[] = {{points->buffer, VIA_READ}, {raster->scratch, VIA_DISCARD}};
+    via_resource resources[] = {points ? points->buffer : frame->light, raster->scratch};
+    via_access accesses[] = {{resources[0], VIA_READ}, {resources[1], VIA_DISCARD}};
     via_mapping mapped[VIA_COUNT(accesses)];
     VIA_TRY(via_map(bridge, accesses, VIA_COUNT(accesses), frame->stream, mapped));
 
-    via_raster_job job = {*frame->style, mapped[0].pointer, points->count, mapped[1].pointer,
-                          canvas.pixels};
+    via_raster_job job = {.style = {.width = canvas.width, .height = canvas.height},
+                          .scratch = mapped[1].pointer,
+                          .pixels = canvas.pixels};
+    if (points) {
+        job.style = *frame->style;
+        job.points = mapped[0].pointer;
+        job.count = points->count;
+    } else {
+        job.light = mapped[0].pointer;
+    }
     via_status status = VIA_DISPATCH(via_raster, bridge, &job, frame->stream);
     return via_first_failure(status,
                              via_unmap(bridge, resources, VIA_COUNT(resources), frame->stream));
@@ -51,8 +64,8 @@ static via_status paint(via_bridge *bridge, const via_compute_raster *raster,
                         const via_compute_frame *frame, void *pixels)
 {
     via_canvas canvas = {pixels, (int32_t)frame->width, (int32_t)frame->height};
-    if (frame->points)
-        VIA_TRY(paint_points(bridge, raster, frame, canvas));
+    if (has_scene(frame))
+        VIA_TRY(paint_scene(bridge, raster, frame, canvas));
     else
         VIA_TRY(via_sheet_clear_canvas(bridge, canvas, frame->overlay ? 0 : VIA_BACKGROUND,
                                        frame->stream));

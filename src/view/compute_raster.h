@@ -16,6 +16,7 @@ typedef struct via_compute_frame {
     uint32_t height;
     const via_points_desc *points; /* may be NULL */
     const via_point_style *style;
+    via_resource light; /* instead of points; may be zero */
     via_sheet *sheet;
     bool overlay; /* the layers go over what the presenter has drawn */
     via_stream stream;

@@ -1,4 +1,5 @@
 /* Drawing one frame. */
+#include "colour_map.h"
 #include "support/common.h"
 #include "support/descriptor.h"
 #include "view/camera.h"
@@ -32,13 +33,36 @@ static via_status read_points(const via_view *view, const via_points_desc *their
 {
     VIA_TRY(VIA_READ_DESC(via_points_desc, points, theirs));
 
-    if ((unsigned)points->blend > VIA_BLEND_DEPTH || points->radius > VIA_MAX_POINT_RADIUS ||
-        !(points->luminosity >= 0) || !isfinite(points->luminosity))
+    if ((unsigned)points->blend >= VIA_BLENDS || points->radius > VIA_MAX_POINT_RADIUS ||
+        !(points->luminosity >= 0 && points->sphere_radius >= 0) ||
+        !isfinite(points->luminosity + points->sphere_radius))
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
-                        "via_points_desc needs a known blend, a radius of at most %d and a finite "
-                        "luminosity that is not negative",
+                        "via_points_desc needs a known blend, a radius of at most %d, and a "
+                        "luminosity and a sphere radius that are finite and not negative",
                         VIA_MAX_POINT_RADIUS);
     return check_buffer(view, points);
+}
+
+static via_status read_light(const via_view *view, const via_frame_desc *desc,
+                             via_compute_frame *frame)
+{
+    via_light_desc light;
+    const via_resource_info *buffer = NULL;
+    VIA_TRY(VIA_READ_DESC(via_light_desc, &light, desc->light));
+    VIA_TRY(via_resource_get_info(view->bridge, light.buffer, &buffer));
+    if (desc->points)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "a frame has points or light, and not both");
+    if (VIA_MIN(light.width, light.height) == 0 ||
+        VIA_MAX(light.width, light.height) > VIA_VIEW_MAX_SIZE ||
+        buffer->shape != VIA_SHAPE_BUFFER ||
+        buffer->size < sizeof(via_vector) * light.width * light.height)
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "'%s' cannot hold the light of %u by %u pixels",
+                        buffer->label, light.width, light.height);
+
+    frame->light = light.buffer;
+    frame->width = light.width;
+    frame->height = light.height;
+    return VIA_OK;
 }
 
 static via_status fill_picture(via_view *view, via_compute_frame frame)
@@ -68,6 +92,9 @@ static via_status draw(via_view *view, const via_frame_desc *theirs)
     bool visible =
         !view->info.headless && via_window_measure(&view->window, &frame.width, &frame.height);
 
+    if (desc.light)
+        VIA_TRY(read_light(view, &desc, &frame));
+
     via_points_desc points;
     via_point_style style;
     if (desc.points) {
@@ -95,4 +122,29 @@ via_status via_view_draw(via_view *view, const via_frame_desc *desc)
         via_font_empty(view->sheet.font);
     }
     return status;
+}
+
+via_status via_view_get_projection(const via_view *view, via_projection *projection)
+{
+    VIA_REQUIRE(view);
+    VIA_REQUIRE(projection);
+    const via_view_info *info = &view->info;
+    via_point_style style;
+    VIA_TRY(via_camera_style(&view->camera, &(via_points_desc){0}, info->next_width,
+                             info->next_height, &style));
+
+    *projection = (via_projection){.width = info->next_width,
+                                   .height = info->next_height,
+                                   .nearest = style.nearest,
+                                   .focal_length = style.focal_length};
+    memcpy(projection->to_x, style.to_x, sizeof style.to_x);
+    memcpy(projection->to_y, style.to_y, sizeof style.to_y);
+    memcpy(projection->to_depth, style.to_depth, sizeof style.to_depth);
+    return VIA_OK;
+}
+
+uint32_t via_colour_map_sample(via_colour_map map, float place)
+{
+    via_ramp ramp = via_ramp_of((unsigned)map < VIA_COLOUR_MAPS ? map : VIA_MAP_GREY);
+    return via_ramp_colour(&ramp, place);
 }

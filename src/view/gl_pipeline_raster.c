@@ -40,12 +40,12 @@ void via_gl_pipeline_raster_attach(const via_gl_table *gl, via_gl_pipeline_raste
     via_gl_renew_texture(gl, &raster->depth, GL_DEPTH_COMPONENT32F, width, height);
 
     raster->picture = picture;
-    gl->NamedFramebufferTexture(raster->framebuffers[VIA_BLEND_GLOW], GL_COLOR_ATTACHMENT0,
-                                raster->light, 0);
-    gl->NamedFramebufferTexture(raster->framebuffers[VIA_BLEND_DEPTH], GL_COLOR_ATTACHMENT0,
-                                picture, 0);
-    gl->NamedFramebufferTexture(raster->framebuffers[VIA_BLEND_DEPTH], GL_DEPTH_ATTACHMENT,
-                                raster->depth, 0);
+    for (via_blend blend = 0; blend < VIA_BLENDS; blend++) {
+        gl->NamedFramebufferTexture(raster->framebuffers[blend], GL_COLOR_ATTACHMENT0,
+                                    via_blend_is_deferred(blend) ? raster->light : picture, 0);
+        gl->NamedFramebufferTexture(raster->framebuffers[blend], GL_DEPTH_ATTACHMENT,
+                                    blend == VIA_BLEND_GLOW ? 0 : raster->depth, 0);
+    }
 }
 
 static void run_passes(const via_gl_table *gl, const via_gl_pipeline_raster *raster,
@@ -72,9 +72,9 @@ void via_gl_pipeline_raster_draw(const via_gl_table *gl, const via_gl_pipeline_r
 {
     via_gl_points_draw(gl, &raster->points, raster->framebuffers[style->blend], points, count,
                        style);
-    via_glow_plan plan = via_plan_glow(style->width, style->height);
-    if (style->blend == VIA_BLEND_GLOW)
-        run_passes(gl, raster, plan.passes, VIA_GLOW_PASSES);
+    via_glow_plan plan;
+    int passes = via_plan_finish(style, &plan);
+    run_passes(gl, raster, plan.passes, passes);
 }
 
 void via_gl_pipeline_raster_overlay(const via_gl_table *gl, const via_gl_pipeline_raster *raster,

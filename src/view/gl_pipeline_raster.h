@@ -9,7 +9,7 @@ typedef struct via_gl_pipeline_raster {
     GLuint glow;
     GLuint constants;
     GLuint levels;
-    GLuint framebuffers[2]; /* by via_blend */
+    GLuint framebuffers[VIA_BLENDS];
     GLuint light;
     GLuint depth;
     GLuint picture; /* the presenter's */

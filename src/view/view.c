@@ -171,6 +171,12 @@ void via_view_set_title(via_view *view, const char *title)
         via_window_set_title(&view->window, title);
 }
 
+void via_view_set_full_screen(via_view *view, bool full_screen)
+{
+    if (view && !view->info.headless)
+        via_window_set_full_screen(&view->window, full_screen);
+}
+
 void via_view_set_vsync(via_view *view, bool vsync)
 {
     if (view && !view->info.headless)

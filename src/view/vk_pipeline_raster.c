@@ -69,8 +69,8 @@ via_status via_vk_pipeline_raster_create(const via_kit *kit, via_vk_pipeline_ras
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
                         "this device cannot blend 32-bit floats; use the compute rasteriser");
 
-    VIA_TRY(via_point_pass_create(kit, VIA_BLEND_GLOW, &raster->passes[VIA_BLEND_GLOW]));
-    VIA_TRY(via_point_pass_create(kit, VIA_BLEND_DEPTH, &raster->passes[VIA_BLEND_DEPTH]));
+    for (via_blend blend = 0; blend < VIA_BLENDS; blend++)
+        VIA_TRY(via_point_pass_create(kit, blend, &raster->passes[blend]));
     VIA_TRY(create_descriptors(kit, raster));
     return create_glow(kit, raster);
 }
@@ -123,8 +123,10 @@ via_status via_vk_pipeline_raster_attach(const via_kit *kit, via_vk_pipeline_ras
                                   &raster->levels));
 
     write_descriptors(kit, raster, picture);
-    VIA_TRY(via_point_pass_attach(kit, &raster->passes[VIA_BLEND_GLOW], &raster->light));
-    return via_point_pass_attach(kit, &raster->passes[VIA_BLEND_DEPTH], picture);
+    for (via_blend blend = 0; blend < VIA_BLENDS; blend++)
+        VIA_TRY(via_point_pass_attach(kit, &raster->passes[blend],
+                                      via_blend_is_deferred(blend) ? &raster->light : picture));
+    return VIA_OK;
 }
 
 static void record_passes(const via_kit *kit, const via_vk_pipeline_raster *raster,
@@ -151,9 +153,9 @@ void via_vk_pipeline_raster_record(const via_kit *kit, const via_vk_pipeline_ras
                                    VkCommandBuffer commands)
 {
     via_point_pass_record(kit, &raster->passes[style->blend], points, count, style, commands);
-    via_glow_plan plan = via_plan_glow(style->width, style->height);
-    if (style->blend == VIA_BLEND_GLOW)
-        record_passes(kit, raster, plan.passes, VIA_GLOW_PASSES, commands);
+    via_glow_plan plan;
+    int passes = via_plan_finish(style, &plan);
+    record_passes(kit, raster, plan.passes, passes, commands);
 }
 
 void via_vk_pipeline_raster_overlay(const via_kit *kit, const via_vk_pipeline_raster *raster,

@@ -5,7 +5,7 @@
 #include "support/vulkan_points.h"
 
 typedef struct via_vk_pipeline_raster {
-    via_point_pass passes[2]; /* by via_blend */
+    via_point_pass passes[VIA_BLENDS];
     VkDescriptorSetLayout set_layout;
     VkDescriptorPool pool;
     VkDescriptorSet set;

@@ -44,6 +44,8 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
     (void)scancode;
     (void)modifiers;
 
+    if (key >= GLFW_KEY_F1 && key <= GLFW_KEY_F12 && action == GLFW_PRESS)
+        push_key(handle, VIA_KEY_F1 + (uint32_t)(key - GLFW_KEY_F1));
     for (size_t i = 0; i < VIA_COUNT(keys) && action != GLFW_RELEASE; i++) {
         if (keys[i].theirs == key)
             push_key(handle, keys[i].ours);
@@ -139,6 +141,24 @@ void via_window_set_title(const via_window *window, const char *title)
     glfwSetWindowTitle(window->handle, title);
 }
 
+void via_window_set_full_screen(via_window *window, bool full_screen)
+{
+    GLFWmonitor *monitor = glfwGetPrimaryMonitor();
+    const GLFWvidmode *mode = monitor ? glfwGetVideoMode(monitor) : NULL;
+    int *place = window->place;
+    if (!mode || full_screen == (glfwGetWindowMonitor(window->handle) != NULL))
+        return;
+
+    if (full_screen) {
+        glfwGetWindowPos(window->handle, &place[0], &place[1]);
+        glfwGetWindowSize(window->handle, &place[2], &place[3]);
+        glfwSetWindowMonitor(window->handle, monitor, 0, 0, mode->width, mode->height,
+                             mode->refreshRate);
+    } else {
+        glfwSetWindowMonitor(window->handle, NULL, place[0], place[1], place[2], place[3], 0);
+    }
+}
+
 void via_window_make_current(const via_window *window)
 {
     if (glfwGetCurrentContext() != window->handle)
@@ -184,6 +204,7 @@ void via_window_describe(via_window *window, via_view_info *info)
     info->dragging = button_is_down(window->handle, GLFW_MOUSE_BUTTON_LEFT) ||
                      button_is_down(window->handle, GLFW_MOUSE_BUTTON_RIGHT) ||
                      button_is_down(window->handle, GLFW_MOUSE_BUTTON_MIDDLE);
+    info->full_screen = glfwGetWindowMonitor(window->handle) != NULL;
     info->wheel = window->wheel;
     window->wheel = 0;
 }

@@ -12,7 +12,8 @@ typedef struct via_window {
     via_camera *camera;
     double cursor_x;
     double cursor_y;
-    float wheel; /* since it was last described */
+    int place[4]; /* its position and size before it filled the screen */
+    float wheel;  /* since it was last described */
     uint32_t keys[VIA_QUEUED_KEYS];
     uint32_t keys_pressed;
     uint32_t keys_read;
@@ -25,6 +26,7 @@ void via_window_close(via_window *window);
 
 void via_window_show(const via_window *window);
 void via_window_set_title(const via_window *window, const char *title);
+void via_window_set_full_screen(via_window *window, bool full_screen);
 bool via_window_poll(via_window *window);
 uint32_t via_window_next_key(via_window *window);
 

@@ -138,7 +138,7 @@ static via_resource upload_cloud(via_view *view)
 static void every_way_draws_the_same_picture(void **state)
 {
     (void)state;
-    static uint32_t references[4][PIXELS];
+    static uint32_t references[8][PIXELS];
     for (size_t way = 0; way < way_count(); way++) {
         via_view *view = open_view(ways[way]);
         check_exact_pixels(view);
@@ -148,6 +148,7 @@ static void every_way_draws_the_same_picture(void **state)
         for (uint32_t look = 0; look < VIA_COUNT(references); look++) {
             cloud.blend = look / 2;
             cloud.radius = look % 2;
+            cloud.sphere_radius = look % 2 ? 0.4F : 0.2F;
             render(view, cloud, way == 0 ? references[look] : found);
             if (way != 0)
                 compare(references[look], way);

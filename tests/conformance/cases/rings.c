@@ -115,6 +115,39 @@ static via_status producer_misuse(trial *trial)
     return VIA_OK;
 }
 
+/* The producer's next frame for the slot must wait for the kernel that reads it. */
+static via_status a_kernel_consumes(trial *trial)
+{
+    const uint32_t frames = 20;
+    via_bridge *bridge = trial->bridge;
+    via_ring ring;
+    via_stream reader = NULL;
+    uint8_t *copies = NULL;
+    VIA_TRY(trial_ring(trial, (via_ring_desc){.slot_count = 1}, STAMP_SIZE, &ring));
+    VIA_TRY(trial_stream(trial, &reader));
+    VIA_TRY(trial_memory(trial, frames * STAMP_SIZE, &copies));
+
+    for (uint32_t frame = 0; frame < frames; frame++) {
+        via_mapping mapped;
+        via_ring_slot slot;
+        VIA_TRY(via_ring_map(bridge, ring, trial->stream, &mapped, NULL));
+        VIA_TRY(kernel_move(trial, trial->stream,
+                            (via_move_job){mapped.pointer, NULL, STAMP_SIZE, frame + 1, 0}));
+        VIA_TRY(via_ring_unmap(bridge, ring, trial->stream));
+
+        VIA_TRY(via_ring_take(bridge, ring, &slot));
+        VIA_TRY(via_map(bridge, &(via_access){slot.resource, VIA_READ}, 1, reader, &mapped));
+        VIA_TRY(kernel_move(
+            trial, reader,
+            (via_move_job){copies + frame * STAMP_SIZE, mapped.pointer, STAMP_SIZE, 0, 500}));
+        REFUSED(VIA_ERROR_STILL_MAPPED, "via_unmap", via_ring_release(bridge, ring));
+        VIA_TRY(via_unmap(bridge, &slot.resource, 1, reader));
+        VIA_TRY(via_ring_release(bridge, ring));
+    }
+    VIA_TRY(via_memory_read(bridge, tray_stamps(trial), copies, frames * STAMP_SIZE, reader));
+    return tray_expect_counting(trial, frames);
+}
+
 static via_status consumer_misuse(trial *trial)
 {
     via_bridge *bridge = trial->bridge;
@@ -137,6 +170,7 @@ const trial_case ring_cases[] = {
     {"ring.in_order_shows_each_once", in_order_shows_each_once, ANY_PATH},
     {"ring.latest_never_goes_back", latest_never_goes_back, ANY_PATH},
     {"ring.latest_ignores_a_stuck_consumer", latest_ignores_a_stuck_consumer, ANY_PATH},
+    {"ring.a_kernel_consumes", a_kernel_consumes, ANY_PATH},
     {"ring.producer_misuse", producer_misuse, ANY_PATH},
     {"ring.consumer_misuse", consumer_misuse, ANY_PATH},
     {0},

@@ -1,0 +1,266 @@
+#include "particles/player.h"
+
+#include "console.h"
+#include "dispatch.h"
+#include "support/clock.h"
+#include "support/common.h"
+
+#ifdef VIA_WITH_CUDA
+#include "support/cuda_check.h"
+#endif
+
+#define FRAME_MARGIN 1.05
+#define NOMINAL_FPS 60
+#define MOST_BATCHES 2     /* queued at once, so that a pause or a reset is felt soon */
+#define LONGEST_BATCH 0.03 /* seconds */
+#define MOST_STEPS_IN_A_BATCH 200
+#define SPHERE_SHARE 0.006F /* of the scene's radius, for a model that has no spheres of its own   \
+                             */
+
+static void frame_model(const player *player)
+{
+    const model *model = player->model;
+    const via_view_info *view = via_view_get_info(player->stage->view);
+    via_camera *camera = via_view_get_camera(player->stage->view);
+    double narrowness = fmin(1, (double)view->width / view->height);
+    memcpy(camera->target, model->centre, sizeof camera->target);
+    camera->yaw = model->yaw;
+    camera->pitch = model->pitch;
+    camera->distance =
+        (float)(FRAME_MARGIN * model->radius / (narrowness * sin(camera->field_of_view / 2.0)));
+}
+
+static via_blend blend_of(const player *player)
+{
+    int chosen = player->stage->options->blend;
+    return chosen != 0 ? (via_blend)(chosen - 1) : player->model->points.blend;
+}
+
+static via_status paint(const player *player, via_point *points)
+{
+    const model *model = player->model;
+    via_paint_job job = model->paint;
+    job.points = points;
+    job.positions = job.positions ? job.positions : points;
+    job.gain = blend_of(player) == VIA_BLEND_GLOW ? 1 : sqrtf(player->looks.exposure);
+    if (player->looks.colours == COLOURS_OWN)
+        job.mapped_count = 0;
+    else
+        job.ramp = via_ramp_of((via_colour_map)(player->looks.colours - COLOURS_VIRIDIS));
+    return VIA_DISPATCH(via_paint, model->bridge, &job, model->stream);
+}
+
+static via_status repaint_in_place(const player *player)
+{
+    const model *model = player->model;
+    via_mapping mapped;
+    VIA_TRY(via_map(model->bridge, &(via_access){model->points.buffer, VIA_READ_WRITE}, 1,
+                    model->stream, &mapped));
+    via_status status = paint(player, mapped.pointer);
+    return via_first_failure(status,
+                             via_unmap(model->bridge, &model->points.buffer, 1, model->stream));
+}
+
+static via_status publish(player *player, double *hand_over)
+{
+    const model *model = player->model;
+    via_mapping mapped;
+    *hand_over -= via_clock_seconds();
+    VIA_TRY(via_ring_map(model->bridge, player->snapshots, model->stream, &mapped, NULL));
+    *hand_over += via_clock_seconds();
+
+    via_status status = paint(player, mapped.pointer);
+    *hand_over -= via_clock_seconds();
+    VIA_TRY(
+        via_first_failure(status, via_ring_unmap(model->bridge, player->snapshots, model->stream)));
+    *hand_over += via_clock_seconds();
+    return VIA_OK;
+}
+
+/* A simulation that cannot keep its pace runs flat out, and owes nothing for that. */
+static uint32_t steps_due(player *player)
+{
+    uint32_t asked = player->single_steps;
+    player->single_steps = 0;
+    if (player->stage->paused)
+        return asked;
+    if (!player->runs_free)
+        return player->steps_per_frame;
+
+    double seconds = player->step_time.seconds;
+    double most = seconds > 0 ? fmax(1, fmin(LONGEST_BATCH / seconds, MOST_STEPS_IN_A_BATCH)) : 1;
+    player->owed_steps = fmin(player->owed_steps, most);
+    uint32_t due = stopwatch_laps_running(&player->step_time) < MOST_BATCHES
+                       ? (uint32_t)player->owed_steps
+                       : 0;
+    player->owed_steps -= due;
+    return due;
+}
+
+static bool is_timed(const player *player)
+{
+    return player->runs_free || player->shows_overlay;
+}
+
+static via_status advance(player *player, double *hand_over)
+{
+    model *model = player->model;
+    uint32_t steps = model->step ? steps_due(player) : 0;
+    if (steps != 0 && is_timed(player))
+        VIA_TRY(stopwatch_start(&player->step_time, model->bridge, model->stream));
+    for (uint32_t i = 0; i < steps; i++)
+        VIA_TRY(model->step(model));
+    if (steps != 0 && is_timed(player))
+        VIA_TRY(stopwatch_stop(&player->step_time, model->bridge, model->stream, steps));
+    player->steps += steps;
+
+    bool stale = player->stale;
+    player->stale = false;
+    if (model->points.buffer.id != 0)
+        return stale ? repaint_in_place(player) : VIA_OK;
+    return stale || steps != 0 || !player->runs_free ? publish(player, hand_over) : VIA_OK;
+}
+
+static via_status present(player *player, via_frame_desc frame)
+{
+    via_bridge *bridge = player->model->bridge;
+    VIA_TRY(overlay_add(player));
+    if (player->shows_overlay)
+        VIA_TRY(stopwatch_start(&player->draw_time, bridge, frame.stream));
+    VIA_TRY(via_view_draw(player->stage->view, &frame));
+    if (player->shows_overlay)
+        VIA_TRY(stopwatch_stop(&player->draw_time, bridge, frame.stream, 1));
+    return VIA_OK;
+}
+
+static via_status show_points(player *player)
+{
+    const model *model = player->model;
+    double hand_over = 0;
+    VIA_TRY(advance(player, &hand_over));
+
+    via_points_desc points = model->points;
+    points.blend = blend_of(player);
+    points.radius = player->looks.radius;
+    points.luminosity =
+        player->looks.exposure * (points.luminosity > 0
+                                      ? points.luminosity
+                                      : model->radius * model->radius / (float)points.count);
+    if (points.sphere_radius == 0)
+        points.sphere_radius = SPHERE_SHARE * model->radius * (float)(1 + points.radius);
+    via_frame_desc frame = VIA_DESC(via_frame_desc, .stream = player->drawing, .points = &points);
+    if (points.buffer.id != 0)
+        return present(player, frame);
+
+    via_ring_slot slot;
+    if (via_view_get_info(player->stage->view)->frames == 0)
+        VIA_TRY(via_bridge_wait(model->bridge));
+    hand_over -= via_clock_seconds();
+    VIA_TRY(via_ring_take(model->bridge, player->snapshots, &slot));
+    player->hand_over_seconds =
+        smoothed(player->hand_over_seconds, hand_over + via_clock_seconds());
+
+    points.buffer = slot.resource;
+    via_status status = present(player, frame);
+    return via_first_failure(status, via_ring_release(model->bridge, player->snapshots));
+}
+
+/* Its step is its drawing, so it takes one for each picture at least. */
+static via_status show_light(player *player)
+{
+    model *model = player->model;
+    uint32_t steps = steps_due(player);
+    via_light_desc light;
+    if (is_timed(player))
+        VIA_TRY(stopwatch_start(&player->step_time, model->bridge, model->stream));
+
+    double start = via_clock_seconds();
+    for (uint32_t i = 0; i < VIA_MAX(steps, 1); i++)
+        VIA_TRY(model->draw(model, player->stage->view, &player->looks, steps != 0, &light));
+    player->hand_over_seconds = smoothed(player->hand_over_seconds, via_clock_seconds() - start);
+    player->steps += steps;
+
+    if (is_timed(player))
+        VIA_TRY(stopwatch_stop(&player->step_time, model->bridge, model->stream, steps));
+    return present(player, VIA_DESC(via_frame_desc, .stream = model->stream, .light = &light));
+}
+
+/* Its kernels go ahead of a long step's, so the camera stays smooth. It ends with the context. */
+static via_status create_drawing_stream(via_bridge *bridge, via_stream *stream)
+{
+#ifdef VIA_WITH_CUDA
+    if (via_bridge_get_info(bridge)->compute == VIA_COMPUTE_CUDA) {
+        VIA_TRY(via_context_push(bridge));
+        return via_pop_after(bridge, CUDA(cudaStreamCreateWithPriority, (cudaStream_t *)stream,
+                                          cudaStreamNonBlocking, -1));
+    }
+#endif
+    return via_stream_create(bridge, stream);
+}
+
+static via_status prepare(player *player)
+{
+    const options *options = player->stage->options;
+    const model *model = player->model;
+    if (options->colours == COLOURS_OWN && !model->has_own_colours)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "these particles have no colours of their own; choose a map");
+
+    player->looks.colours = options->colours ? options->colours : model->looks.colours;
+    player->looks.radius =
+        options->point_size ? (uint32_t)options->point_size / 2 : model->looks.radius;
+    player->looks.exposure =
+        options->exposure > 0 ? (float)options->exposure : model->looks.exposure;
+    player->steps_per_frame = options->steps ? (uint32_t)options->steps : model->steps_per_frame;
+    player->drawing = model->stream;
+    frame_model(player);
+    if (model->draw || model->points.buffer.id != 0)
+        return VIA_OK;
+
+    via_buffer_desc slot =
+        VIA_DESC(via_buffer_desc, .size = model->points.count * sizeof(via_point),
+                 .usage = VIA_USAGE_VERTEX, .label = "particles");
+    if (player->runs_free)
+        VIA_TRY(create_drawing_stream(model->bridge, &player->drawing));
+    return via_ring_create(
+        model->bridge,
+        &VIA_DESC(via_ring_desc, .buffer = &slot,
+                  .mode = player->runs_free ? VIA_RING_LATEST : VIA_RING_IN_ORDER),
+        &player->snapshots);
+}
+
+static void keep_time(player *player)
+{
+    double now = via_clock_seconds();
+    player->frame_seconds = smoothed(player->frame_seconds, now - player->last_frame);
+    player->owed_steps += (now - player->last_frame) * NOMINAL_FPS * player->steps_per_frame;
+    player->last_frame = now;
+}
+
+via_status player_play(stage *stage, model *model, player *player)
+{
+    bool headless = via_view_get_info(stage->view)->headless;
+    int overlay = stage->options->overlay;
+    *player = (struct player){
+        .stage = stage,
+        .model = model,
+        .stale = true,
+        .runs_free = !headless && !stage_is_recording(stage),
+        .shows_overlay = overlay != 0 ? overlay == 1 : !headless && !stage_is_recording(stage),
+    };
+    VIA_TRY(prepare(player));
+    console_explain_fallback(stage->bridge);
+    if (headless && !model->step && !model->draw && stage->options->frames == 0)
+        stage->frame_limit = 1;
+
+    VIA_TRY(via_stream_wait(model->bridge, model->stream));
+    stage_start(stage);
+    for (player->last_frame = via_clock_seconds(); stage_next_frame(stage);) {
+        keep_time(player);
+        VIA_TRY(controls_apply(player));
+        VIA_TRY(model->draw ? show_light(player) : show_points(player));
+        VIA_TRY(stage_keep_frame(stage));
+    }
+    VIA_TRY(stage_finish(stage));
+    return via_stream_wait(model->bridge, player->drawing);
+}

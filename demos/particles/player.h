@@ -1,0 +1,40 @@
+/* Plays a model on the stage: the keys, the pace, and the way from its state to the picture. */
+#ifndef DEMOS_PARTICLES_PLAYER_H
+#define DEMOS_PARTICLES_PLAYER_H
+
+#include "particles/model.h"
+#include "stage.h"
+#include "stopwatch.h"
+
+typedef struct player {
+    stage *stage;
+    model *model;
+    looks looks;
+    bool shows_overlay;
+    bool shows_help;
+    bool stale;            /* the latest snapshot is not what the state and the looks would give */
+    uint32_t single_steps; /* that the user has asked for */
+
+    /* In a window that is not recorded, the simulation keeps its own pace, and the picture shows
+     * whichever snapshot finished last. Otherwise each frame is a fixed number of steps. */
+    bool runs_free;
+    via_ring snapshots;
+    via_stream drawing;
+    uint32_t steps_per_frame;
+    uint64_t steps;
+    double owed_steps;
+    double last_frame;
+
+    stopwatch step_time;
+    stopwatch draw_time;
+    double hand_over_seconds; /* on the host, smoothed */
+    double frame_seconds;
+} player;
+
+/* The player must outlive the bridge. */
+via_status player_play(stage *stage, model *model, player *player);
+
+via_status controls_apply(player *player);
+via_status overlay_add(const player *player);
+
+#endif
