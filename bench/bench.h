@@ -28,6 +28,11 @@ typedef struct bench_scan_case {
     bool against_copy;
 } bench_scan_case;
 
+typedef struct bench_simulation_case {
+    uint64_t count;
+    double recorded_us; /* by cuda-samples on an H100 */
+} bench_simulation_case;
+
 /* One way of doing a case's frames. */
 typedef struct bench_contender {
     via_status (*run)(void *state, uint32_t frames); /* returns when the frames have finished */
@@ -50,5 +55,9 @@ via_status bench_ring_every_frame(bench_context *context, bench_result *result);
 via_status bench_ring_latest(bench_context *context, bench_result *result);
 via_status bench_scan(bench_context *context, bench_result *result);
 via_status bench_points(bench_context *context, bench_result *result);
+via_status bench_clustered_points(bench_context *context, bench_result *result);
+via_status bench_nbody(bench_context *context, bench_result *result);
+via_status bench_collide(bench_context *context, bench_result *result);
+via_status bench_flow(bench_context *context, bench_result *result);
 
 #endif

@@ -10,6 +10,8 @@
 
 #define TIMEOUT_MS 120000 /* a software renderer takes many seconds over the largest frames */
 
+#define LARGEST_ON_CPU 100000 /* particles */
+
 typedef struct bench_case {
     const char *name;
     via_status (*run)(bench_context *context, bench_result *result);
@@ -32,6 +34,18 @@ static const bench_case cases[] = {
     {"ring.every_frame", bench_ring_every_frame, "the step alone", VIA_API_VULKAN, 0, NULL},
     {"ring.latest_60hz", bench_ring_latest, "the step alone", VIA_API_VULKAN, 0, NULL},
     {"points.16M", bench_points, "Vulkan's point pipeline", VIA_API_VULKAN, 0, NULL},
+    {"points.clustered", bench_clustered_points, "as many glowing points, spread evenly", 0, 0,
+     &(double){40}},
+    {"points.pinpoint", bench_clustered_points, "as many glowing points, spread evenly", 0, 0,
+     &(double){1}},
+    {"flow.256M", bench_flow, "a 60 Hz frame", 0, 0, &(bench_simulation_case){1 << 28, 0}},
+    {"flow.1G", bench_flow, "a 60 Hz frame", 0, 0, &(bench_simulation_case){1 << 30, 0}},
+    {"nbody.20K", bench_nbody, "cuda-samples, recorded on an H100", 0, 0,
+     &(bench_simulation_case){20480, 481}},
+    {"nbody.256K", bench_nbody, "cuda-samples, recorded on an H100", 0, 0,
+     &(bench_simulation_case){262144, 38334}},
+    {"collide.128K", bench_collide, "cuda-samples, recorded on an H100", 0, 0,
+     &(bench_simulation_case){131072, 235}},
     {"scan.u32.64K", bench_scan, "CUB DeviceScan", 0, 0,
      &(bench_scan_case){VIA_SCALAR_U32, 16, false}},
     {"scan.u32.1M", bench_scan, "CUB DeviceScan", 0, 0,
@@ -77,6 +91,12 @@ static via_status run_on_bridge(const bench_case *one, bench_context *context, b
     context->cuda = via_bridge_get_info(context->bridge)->compute == VIA_COMPUTE_CUDA;
     if (one->api == VIA_API_VULKAN)
         via_kit_init(&context->kit, context->bridge);
+    bool simulates = one->run == bench_flow || one->run == bench_nbody || one->run == bench_collide;
+    if (!context->cuda && simulates &&
+        ((const bench_simulation_case *)one->parameters)->count > LARGEST_ON_CPU) {
+        console_note("%s cannot run here: it would take the CPU side many minutes", one->name);
+        return VIA_OK;
+    }
     VIA_TRY(via_stream_create(context->bridge, &context->stream));
 
     VIA_TRY(via_context_push(context->bridge));

@@ -14,7 +14,8 @@ target_link_libraries(viaduct_files PRIVATE m)
 
 # The part of the particle demo that the benchmarks and the tests call too.
 add_library(viaduct_particles STATIC
-    room.c particles/cloud.c particles/galaxies.c particles/palette.c particles/scene.c
+    room.c particles/cloud.c particles/galaxies.c particles/model.c particles/palette.c
+    particles/scene.c
     particles/sheets.c particles/simulation.c particles/spheres.c)
 viaduct_configure(viaduct_particles)
 target_link_libraries(viaduct_particles

@@ -12,9 +12,10 @@
 VIA_BEGIN_C
 
 #define VIA_FLOW_SHEETS 40
-#define VIA_FLOW_LIFE 640 /* steps */
+#define VIA_FLOW_LIFE 1000 /* steps */
 #define VIA_FLOW_TIME_STEP 0.01F
 #define VIA_FLOW_DISC_RADIUS 0.3F
+#define VIA_FLOW_SHEAR 5
 #define VIA_FLOW_FASTEST 6.0F /* the top of the colour map */
 #define VIA_FLOW_WEIGHT 15    /* of a particle that is not fading */
 #define VIA_FLOW_SHADES 63
@@ -111,9 +112,13 @@ VIA_ELEMENT via_vector via_flow_birthplace(const via_flow_job *job, via_patch pa
     float across = VIA_FLOW_DISC_RADIUS * u * sqrtf(1 - v * v / 2);
     float up = VIA_FLOW_DISC_RADIUS * v * sqrtf(1 - u * u / 2);
 
-    /* The disc stands across the stream, somewhere round the axis. */
+    /* The disc stands somewhere round the axis, sheared along the stream into a ribbon. */
     float x = via_hash_unit(patch.birth, 0) - 0.5F;
     float y = via_hash_unit(patch.birth, 1) - 0.5F;
+    float along = VIA_FLOW_SHEAR * (across + up * (2 * via_hash_unit(patch.birth, 4) - 1));
+    float turned = x - along * y;
+    y += along * x;
+    x = turned;
     float reach =
         (0.5F + 0.7F * via_hash_unit(patch.birth, 2) + across) / sqrtf(x * x + y * y + 1e-9F);
     return via_vector_of(reach * x, reach * y, 1.4F * via_hash_unit(patch.birth, 3) + up, 0);

@@ -6,8 +6,9 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define WIDEST_TRANSPOSED 16 /* an array with more columns than this, and few rows, is transposed  \
-                              */
+#define WIDEST_TRANSPOSED                                                                          \
+    16 /* an array with more columns than this, and few rows, is transposed                        \
+        */
 
 typedef struct npy_points {
     bool by_attribute; /* each attribute is one run in the file */

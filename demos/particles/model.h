@@ -33,6 +33,7 @@ struct model {
 
     float centre[3]; /* of what the camera should frame */
     float radius;
+    float half_extents[3]; /* of a box, where that fits it better; may be zeros */
     float yaw;
     float pitch;
 
@@ -45,5 +46,8 @@ struct model {
     void (*steer)(model *model, const via_projection *projection, const float *cursor);
     via_status (*report)(model *model, cJSON *report);
 };
+
+/* Points the view's camera at it. */
+void model_frame(const model *model, via_view *view);
 
 #endif

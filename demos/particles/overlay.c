@@ -44,7 +44,7 @@ static void add_figures(pen *pen, const player *player)
 
     VIA_FORMAT(text, "%.0f fps%s", 1 / fmax(player->frame_seconds, 1e-6),
                player->stage->paused ? ", paused" : "");
-    add_row(pen, 0, "frame rate", text);
+    add_row(pen, 0, "frame rate", player->frame_seconds > 0 ? text : "\u2013");
     add_row(pen, 1, "particles", pen_count(player->model->count).text);
     add_time(pen, 2, "step", player->step_time.seconds);
     add_time(pen, 3, "draw", player->draw_time.seconds);

@@ -9,26 +9,13 @@
 #include "support/cuda_check.h"
 #endif
 
-#define FRAME_MARGIN 1.05
 #define NOMINAL_FPS 60
 #define MOST_BATCHES 2     /* queued at once, so that a pause or a reset is felt soon */
 #define LONGEST_BATCH 0.03 /* seconds */
 #define MOST_STEPS_IN_A_BATCH 200
-#define SPHERE_SHARE 0.006F /* of the scene's radius, for a model that has no spheres of its own   \
-                             */
-
-static void frame_model(const player *player)
-{
-    const model *model = player->model;
-    const via_view_info *view = via_view_get_info(player->stage->view);
-    via_camera *camera = via_view_get_camera(player->stage->view);
-    double narrowness = fmin(1, (double)view->width / view->height);
-    memcpy(camera->target, model->centre, sizeof camera->target);
-    camera->yaw = model->yaw;
-    camera->pitch = model->pitch;
-    camera->distance =
-        (float)(FRAME_MARGIN * model->radius / (narrowness * sin(camera->field_of_view / 2.0)));
-}
+#define SPHERE_SHARE                                                                               \
+    0.006F /* of the scene's radius, for a model that has no spheres of its own                    \
+            */
 
 static via_blend blend_of(const player *player)
 {
@@ -213,7 +200,7 @@ static via_status prepare(player *player)
         options->exposure > 0 ? (float)options->exposure : model->looks.exposure;
     player->steps_per_frame = options->steps ? (uint32_t)options->steps : model->steps_per_frame;
     player->drawing = model->stream;
-    frame_model(player);
+    model_frame(model, player->stage->view);
     if (model->draw || model->points.buffer.id != 0)
         return VIA_OK;
 
@@ -232,7 +219,8 @@ static via_status prepare(player *player)
 static void keep_time(player *player)
 {
     double now = via_clock_seconds();
-    player->frame_seconds = smoothed(player->frame_seconds, now - player->last_frame);
+    if (via_view_get_info(player->stage->view)->frames != 0)
+        player->frame_seconds = smoothed(player->frame_seconds, now - player->last_frame);
     player->owed_steps += (now - player->last_frame) * NOMINAL_FPS * player->steps_per_frame;
     player->last_frame = now;
 }

@@ -21,15 +21,15 @@
 /* A point's strength is its radius, as a share of the ball's. */
 #define BALL_RADIUS 0.3
 #define BALL_COLOUR VIA_COLOUR(235, 235, 240, 255)
-#define BALL_HEIGHT (-0.2F)
+#define BALL_HEIGHT (-0.3F)
 #define BALL_ORBIT 0.55
 #define BALL_SPEED 0.35F /* sphere radii a step */
 #define EDGE_BEADS 500   /* the box's edges are spheres too, so that they have true depth */
 #define EDGE_COLOUR VIA_COLOUR(130, 140, 170, 4)
 #define EXTRAS (1 + 12 * EDGE_BEADS)
 
-#define CAMERA_RADIUS 1.62F
-#define FASTEST_SHOWN 1.2F /* radii in a unit of time */
+#define CAMERA_RADIUS 1.74F
+#define FASTEST_SHOWN 0.5F /* radii in a unit of time */
 
 static uint32_t strength_of(const via_collide_job *job)
 {

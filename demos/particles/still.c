@@ -50,7 +50,8 @@ static void frame_shape(const cloud *cloud, model *model)
     cloud_shape shape = cloud_measure(cloud);
     for (size_t axis = 0; axis < 3; axis++) {
         model->centre[axis] = (shape.low[axis] + shape.high[axis]) / 2;
-        model->radius = hypotf(model->radius, TIGHTNESS * (shape.high[axis] - shape.low[axis]) / 2);
+        model->half_extents[axis] = (shape.high[axis] - shape.low[axis]) / 2;
+        model->radius = hypotf(model->radius, TIGHTNESS * model->half_extents[axis]);
     }
     model->radius = model->radius > 0 ? model->radius : 1;
 
