@@ -62,3 +62,5 @@ if(NOT VIADUCT_SANITIZE)
     add_library(viaduct_consumer OBJECT package/consumer.c)
     viaduct_configure(viaduct_consumer)
 endif()
+
+add_subdirectory(fuzz)

@@ -6,9 +6,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define WIDEST_TRANSPOSED                                                                          \
-    16 /* an array with more columns than this, and few rows, is transposed                        \
-        */
+#define WIDEST_TRANSPOSED 16 /* more columns than this, in few rows, are points */
 
 typedef struct npy_points {
     bool by_attribute; /* each attribute is one run in the file */

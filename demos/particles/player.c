@@ -13,9 +13,7 @@
 #define MOST_BATCHES 2     /* queued at once, so that a pause or a reset is felt soon */
 #define LONGEST_BATCH 0.03 /* seconds */
 #define MOST_STEPS_IN_A_BATCH 200
-#define SPHERE_SHARE                                                                               \
-    0.006F /* of the scene's radius, for a model that has no spheres of its own                    \
-            */
+#define SPHERE_SHARE 0.006F /* of the scene's radius, where a model has no spheres */
 
 static via_blend blend_of(const player *player)
 {

@@ -96,3 +96,16 @@ def test_ctrl_c_still_writes_the_picture(viaduct):
         finally:
             process.kill()
     assert picture(viaduct.folder / "particles.png").shape == (200, 320, 3)
+
+
+@pytest.mark.parametrize("simulation", ["collide", "flow"])
+def test_a_simulation_looks_the_same_on_both_apis(viaduct, simulation):
+    flags = ("--sim", simulation, "--count", 20000, "--size", "240x160", "--headless", "--validate")
+    for api, frames in (("vulkan", 5), ("opengl", 5), ("vulkan", 1)):
+        output = ("--api", api, "--frames", frames, "--steps", 4, "--output", f"{api}{frames}")
+        report = viaduct.json("particles", *flags, *output)
+        assert (report["api"], report["count"], report["steps"]) == (api, 20000, 4 * frames)
+
+    vulkan, opengl, start = (picture(viaduct.folder / n) for n in ("vulkan5", "opengl5", "vulkan1"))
+    assert (vulkan == opengl).all() and (vulkan != start).any()
+    assert (vulkan.max(axis=2) > 60).mean() > 0.02

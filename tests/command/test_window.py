@@ -89,6 +89,7 @@ def window(request, viaduct, display):
     scene = ("--sim", "none", "--blend", "depth", "--count", 3000, "--size", "320x240")
     api, raster = request.param
     flags = ("--api", api, "--raster", raster, "--compute", "cpu", "--validate", "--json")
+    flags += ("--overlay", "off")
     with viaduct.start("particles", *scene, *flags, "--output", "last.png") as process:
         try:
             yield Window(viaduct, process)
@@ -115,6 +116,44 @@ def test_keys_pause_and_switch_vsync(window):
     wait_until(lambda: not window.title_has("vsync off"), "the title")
     assert not window.title_has("paused")
     assert window.quit("Escape")["frames"] > 1
+
+
+def test_keys_change_the_looks(window):
+    home = window.grab()
+    for change, back in (("bracketright", "bracketleft"), ("minus", "plus"), "hh", "oo"):
+        window.send("key", change)
+        wait_until(lambda: not window.shows(home), f"the key {change}")
+        window.send("key", back)
+        wait_until(lambda: window.shows(home), f"the key {back}")
+    window.send("key", "c")
+    wait_until(lambda: not window.shows(home), "other colours")
+
+
+def test_full_screen_and_a_screenshot(window, viaduct):
+    window.send("key", "f")
+    wait_until(lambda: window.grab().shape == (768, 1024, 3), "the full screen")
+    window.send("sleep", 0.5, "key", "s")
+    window.quit("q")
+    (shot,) = (path for path in viaduct.folder.glob("*.png") if path.name != "last.png")
+    assert Image.open(shot).size == (1024, 768)
+
+
+@pytest.mark.parametrize("simulation", ["nbody", "collide", "flow"])
+def test_a_paused_simulation_steps_singly_and_its_camera_moves(viaduct, display, simulation):
+    viaduct.environment["DISPLAY"] = display
+    flags = ("--count", 2000, "--size", "320x240", "--overlay", "off", "--compute", "cpu", "--json")
+    with viaduct.start("particles", "--sim", simulation, *flags) as process:
+        try:
+            window = Window(viaduct, process)
+            window.send("key", "space", "r", "period", "period", "period")
+            wait_until(lambda: window.title_has("paused"), "the pause")
+            wait_until(lambda: window.shows(window.grab()), "the picture to stand still")
+            still = window.grab()
+            window.drag(1)
+            wait_until(lambda: not window.shows(still), "the camera to move")
+            assert window.quit("q")["steps"] == 3
+        finally:
+            process.kill()
 
 
 def test_it_survives_resizing_and_minimising(window, viaduct):
