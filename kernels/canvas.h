@@ -41,7 +41,7 @@ VIA_ELEMENT uint32_t *via_canvas_at(via_canvas canvas, int32_t x, int32_t y)
 /* `coverage` is from 0 to 1. */
 VIA_ELEMENT uint32_t via_paint_over(uint32_t pixel, uint32_t colour, float coverage)
 {
-    uint32_t opacity = (uint32_t)(coverage * (float)(colour >> 24));
+    uint32_t opacity = (uint32_t)rintf(coverage * (float)(colour >> 24));
     uint32_t solid = colour | VIA_COLOUR(0, 0, 0, 255);
     uint32_t painted = 0;
     for (int shift = 0; shift < 32; shift += 8) {

@@ -2,18 +2,15 @@
 
 #include "launch.cuh"
 
-#ifndef RESIDENT
-#define RESIDENT 3
-#endif
-
 namespace
 {
 
 constexpr unsigned block_size = VIA_FLOW_TILE;
+constexpr unsigned resident_blocks = 3;
 
 /* The state streams past the cache, and leaves it to the picture. */
 template <via_flow_action action>
-__global__ void __launch_bounds__(block_size, RESIDENT)
+__global__ void __launch_bounds__(block_size, resident_blocks)
     run_patches(const __grid_constant__ via_flow_job job)
 {
     uint64_t index = uint64_t{blockIdx.x} * block_size + threadIdx.x;

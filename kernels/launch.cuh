@@ -11,6 +11,16 @@ static inline unsigned via_blocks_for(uint64_t items, unsigned per_block)
     return static_cast<unsigned>((items + per_block - 1) / per_block);
 }
 
+/* As many blocks of 256 threads as the current device can hold at once. */
+static inline unsigned via_resident_blocks()
+{
+    int device = 0;
+    int multiprocessors = 1;
+    cudaGetDevice(&device);
+    cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device);
+    return 8 * static_cast<unsigned>(multiprocessors);
+}
+
 /* Reports the first failure among the launches since the last check. */
 static inline via_status via_check_launches(const char *work)
 {

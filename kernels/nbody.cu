@@ -1,6 +1,7 @@
 #include "nbody.h"
 
 #include "launch.cuh"
+#include "nbody_pairs.cuh"
 
 #include <algorithm>
 
@@ -65,6 +66,9 @@ __global__ void for_each_body(via_nbody_job job)
 
 uint32_t via_nbody_cuda_slices(uint32_t count, uint32_t multiprocessors)
 {
+    if (count >= pairs::least_bodies)
+        return pairs::slices_for(count, multiprocessors);
+
     unsigned wanted = via_blocks_for(uint64_t{multiprocessors} * blocks_per_multiprocessor,
                                      via_blocks_for(count, bodies_per_block));
     return std::min({wanted, most_slices, via_blocks_for(count, block_size)});
@@ -83,7 +87,10 @@ via_status via_nbody_cuda(const via_nbody_job *job, via_stream handle)
         break;
     case VIA_NBODY_STEP:
         for_each_body<via_nbody_kick_drift><<<blocks, block_size, 0, stream>>>(*job);
-        sum_pulls<false><<<grid, block_size, 0, stream>>>(job->bodies);
+        if (job->bodies.count >= pairs::least_bodies)
+            pairs::launch(job->bodies, stream);
+        else
+            sum_pulls<false><<<grid, block_size, 0, stream>>>(job->bodies);
         for_each_body<via_nbody_gather_kick><<<blocks, block_size, 0, stream>>>(*job);
         break;
     }

@@ -9,6 +9,10 @@ namespace
 
 constexpr unsigned block_size = 256;
 constexpr unsigned points_per_thread = 4;
+constexpr unsigned points_per_block = block_size * points_per_thread;
+constexpr unsigned gathered_pixels = 512;
+constexpr unsigned golden_ratio = 2654435761; /* of 2^32; it scatters neighbouring pixels */
+constexpr int32_t vacant = -1;
 constexpr int32_t sphere_block_size = 128;
 constexpr uint64_t most_sphere_blocks = 1 << 20;
 constexpr unsigned tile_width = 32;
@@ -22,11 +26,6 @@ __device__ via_point load_point(const via_raster_job &job, uint64_t index)
 
     float4 raw = __ldcs(reinterpret_cast<const float4 *>(job.points) + index);
     return {raw.x, raw.y, raw.z, __float_as_uint(raw.w)};
-}
-
-__device__ uint64_t point_index(unsigned turn)
-{
-    return (uint64_t{blockIdx.x} * points_per_thread + turn) * block_size + threadIdx.x;
 }
 
 __device__ void add_light(via_vector *texel, via_vector light)
@@ -47,35 +46,82 @@ __device__ void keep_nearest(unsigned long long *pixel, unsigned long long key)
         atomicMax(pixel, key);
 }
 
-template <via_blend blend> __device__ void splat(const via_raster_job &job, via_point point)
+/* Calls visit(pixel, depth, colour) for each pixel that this thread's points cover. */
+template <class Visit> __device__ void splat(const via_raster_job &job, Visit visit)
 {
-    via_footprint covered;
-    if (!via_project(&job.style, point, &covered))
-        return;
+    for (uint64_t first = uint64_t{blockIdx.x} * points_per_block + threadIdx.x; first < job.count;
+         first += uint64_t{gridDim.x} * points_per_block) {
+        via_point points[points_per_thread];
+#pragma unroll
+        for (unsigned turn = 0; turn < points_per_thread; turn++)
+            points[turn] = load_point(job, first + uint64_t{turn} * block_size);
 
-    for (int32_t y = covered.top; y <= covered.bottom; y++) {
-        for (int32_t x = covered.left; x <= covered.right; x++) {
-            int32_t pixel = y * job.style.width + x;
-            if (blend == VIA_BLEND_GLOW)
-                add_light(static_cast<via_vector *>(job.scratch) + pixel,
-                          via_point_light(&job.style, covered.depth, point.colour));
-            else
-                keep_nearest(static_cast<unsigned long long *>(job.scratch) + pixel,
-                             via_depth_key(&job.style, covered.depth, point.colour));
+#pragma unroll
+        for (via_point point : points) {
+            via_footprint covered;
+            if (!via_project(&job.style, point, &covered))
+                continue;
+            for (int32_t y = covered.top; y <= covered.bottom; y++) {
+                for (int32_t x = covered.left; x <= covered.right; x++)
+                    visit(y * job.style.width + x, covered.depth, point.colour);
+            }
         }
     }
 }
 
-template <via_blend blend> __global__ void splat_points(via_raster_job job)
+__global__ void splat_nearest(const __grid_constant__ via_raster_job job)
 {
-    via_point points[points_per_thread];
-#pragma unroll
-    for (unsigned turn = 0; turn < points_per_thread; turn++)
-        points[turn] = load_point(job, point_index(turn));
+    splat(job, [&](int32_t pixel, float depth, uint32_t colour) {
+        keep_nearest(static_cast<unsigned long long *>(job.scratch) + pixel,
+                     via_depth_key(&job.style, depth, colour));
+    });
+}
 
-#pragma unroll
-    for (unsigned turn = 0; turn < points_per_thread; turn++)
-        splat<blend>(job, points[turn]);
+/* The GPU takes additions to one pixel in turn, so a dense cluster would queue. A block therefore
+ * gathers the light of the first pixels that it meets, among which are the crowded ones. */
+struct gathering {
+    int32_t pixels[gathered_pixels];
+    float light[3][gathered_pixels];
+};
+
+__device__ bool gather_light(gathering &near, int32_t pixel, via_vector light)
+{
+    unsigned slot =
+        static_cast<unsigned>(pixel) * golden_ratio / (UINT32_MAX / gathered_pixels + 1);
+    int32_t holder = static_cast<volatile int32_t *>(near.pixels)[slot];
+    if (holder == vacant)
+        holder = atomicCAS(&near.pixels[slot], vacant, pixel);
+    if (holder != pixel)
+        return false;
+
+    atomicAdd(&near.light[0][slot], light.x);
+    atomicAdd(&near.light[1][slot], light.y);
+    atomicAdd(&near.light[2][slot], light.z);
+    return true;
+}
+
+__global__ void splat_glow(const __grid_constant__ via_raster_job job)
+{
+    __shared__ gathering near;
+    auto *texels = static_cast<via_vector *>(job.scratch);
+    for (unsigned slot = threadIdx.x; slot < gathered_pixels; slot += block_size) {
+        near.pixels[slot] = vacant;
+        near.light[0][slot] = near.light[1][slot] = near.light[2][slot] = 0;
+    }
+    __syncthreads();
+
+    splat(job, [&](int32_t pixel, float depth, uint32_t colour) {
+        via_vector light = via_point_light(&job.style, depth, colour);
+        if (!gather_light(near, pixel, light))
+            add_light(texels + pixel, light);
+    });
+
+    __syncthreads();
+    for (unsigned slot = threadIdx.x; slot < gathered_pixels; slot += block_size) {
+        via_vector light = {near.light[0][slot], near.light[1][slot], near.light[2][slot], 0};
+        if (light.x + light.y + light.z != 0)
+            add_light(texels + near.pixels[slot], light);
+    }
 }
 
 /* A block draws one sphere at a time. */
@@ -150,7 +196,7 @@ via_status via_raster_cuda(const via_raster_job *job, via_stream handle)
     auto *stream = static_cast<cudaStream_t>(handle);
     bool glow = job->style.blend == VIA_BLEND_GLOW;
     auto pixel_count = static_cast<unsigned>(job->style.width * job->style.height);
-    unsigned blocks = via_blocks_for(job->count ? job->count : 1, block_size * points_per_thread);
+    unsigned blocks = via_blocks_for(job->count ? job->count : 1, points_per_block);
 
     if (job->light)
         cudaMemcpyAsync(job->scratch, job->light, pixel_count * sizeof(via_vector),
@@ -160,13 +206,13 @@ via_status via_raster_cuda(const via_raster_job *job, via_stream handle)
                         pixel_count * (glow ? sizeof(via_vector) : sizeof(uint64_t)), stream);
 
     if (glow)
-        splat_points<VIA_BLEND_GLOW><<<blocks, block_size, 0, stream>>>(*job);
+        splat_glow<<<std::min(blocks, via_resident_blocks()), block_size, 0, stream>>>(*job);
     else if (job->style.blend == VIA_BLEND_SPHERES)
         splat_spheres<<<static_cast<unsigned>(
                             std::clamp<uint64_t>(job->count, 1, most_sphere_blocks)),
                         sphere_block_size, 0, stream>>>(*job);
     else
-        splat_points<VIA_BLEND_DEPTH><<<blocks, block_size, 0, stream>>>(*job);
+        splat_nearest<<<blocks, block_size, 0, stream>>>(*job);
 
     if (glow)
         launch_glow(*job, stream);

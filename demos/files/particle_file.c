@@ -1,5 +1,6 @@
 #include "files/particle_file.h"
 
+#include <float.h>
 #include <stdlib.h>
 
 #define SNIFFED 512
@@ -92,8 +93,25 @@ static bool is_valid(const particle_batch *batch, size_t i, bool has_masses)
     return zero + 0 * batch->values[MASS][i] == 0 && batch->values[MASS][i] >= 0;
 }
 
+/* The usual case, in a form that vectorises: one more than an exponent of all ones carries. */
+static bool is_all_finite(const particle_batch *batch)
+{
+    uint64_t carries = 0;
+    for (size_t axis = 0; axis < 3; axis++) {
+        for (size_t i = 0; i < batch->count; i++) {
+            uint64_t bits = 0;
+            memcpy(&bits, &batch->values[POSITION + axis][i], sizeof bits);
+            carries |= (bits & INT64_MAX) + (UINT64_C(1) << (DBL_MANT_DIG - 1));
+        }
+    }
+    return carries <= INT64_MAX;
+}
+
 static void drop_invalid(particle_file *file, particle_batch *batch)
 {
+    if (!file->has_masses && is_all_finite(batch))
+        return;
+
     size_t kept = 0;
     for (size_t i = 0; i < batch->count; i++) {
         if (!is_valid(batch, i, file->has_masses))

@@ -3,7 +3,7 @@
 #include "particles/simulation.h"
 #include "unit.h"
 
-#define MOST_BODIES 5003
+#define MOST_BODIES 70001
 #define TOLERANCE 1e-5 /* on the relative 2-norm of the error */
 
 typedef struct body {
@@ -72,18 +72,24 @@ static void assert_close(const via_vector *found, size_t field, size_t count)
             sqrt(error / norm));
 }
 
-static void check_one_step(via_bridge *bridge, size_t count)
+/* Returns the total energy. */
+static double start(via_bridge *bridge, size_t count, simulation *simulation)
 {
     scene scene = {0};
     scene_bulk bulk;
-    simulation simulation;
     double energy = 0;
     assert_ok(galaxies_generate(&scene, count, count));
     assert_ok(scene_find_bulk(&scene, &bulk));
-    assert_ok(simulation_create(bridge, &scene, &bulk, &simulation));
-    assert_ok(simulation_start(&simulation, scene.time_step, &energy));
+    assert_ok(simulation_create(bridge, &scene, &bulk, simulation));
+    assert_ok(simulation_start(simulation, scene.time_step, &energy));
     scene_destroy(&scene);
+    return energy;
+}
 
+static void check_one_step(via_bridge *bridge, size_t count)
+{
+    simulation simulation;
+    double energy = start(bridge, count, &simulation);
     read_state(&simulation);
     for (size_t i = 0; i < count; i++) {
         via_vector at = state_now[i];
@@ -108,11 +114,39 @@ static void check_one_step(via_bridge *bridge, size_t count)
 static void a_step_agrees_with_double_precision(void **state)
 {
     (void)state;
-    const size_t counts[] = {1, 2, 127, 513, MOST_BODIES};
+    const size_t counts[] = {1, 2, 127, 513, 5003};
     via_bridge *bridge = NULL;
     assert_ok(via_bridge_create(&unit_bridge, &bridge));
     for (size_t i = 0; i < VIA_COUNT(counts); i++)
         check_one_step(bridge, counts[i]);
+    assert_ok(via_bridge_destroy(bridge));
+}
+
+/* On CUDA a large step finds each distance once, and a measurement finds it twice. The counts make
+ * an even and an odd number of groups, and several launches. */
+static void a_large_step_agrees_with_a_measurement(void **state)
+{
+    (void)state;
+    const size_t counts[] = {32768, 33001, MOST_BODIES};
+    via_bridge *bridge = NULL;
+    if (unit_bridge.compute != VIA_COMPUTE_CUDA)
+        skip();
+    assert_ok(via_bridge_create(&unit_bridge, &bridge));
+
+    for (const size_t *count = counts; count < counts + VIA_COUNT(counts); count++) {
+        simulation simulation;
+        double energy = start(bridge, *count, &simulation);
+        assert_ok(simulation_step(&simulation));
+        read_state(&simulation);
+        for (size_t i = 0; i < *count; i++) {
+            via_vector pull = state_now[2 * *count + i];
+            reference[i] = (body){.pull = {pull.x, pull.y, pull.z}};
+        }
+
+        assert_ok(simulation_start(&simulation, 0, &energy));
+        read_state(&simulation);
+        assert_close(state_now + 2 * *count, offsetof(body, pull), *count);
+    }
     assert_ok(via_bridge_destroy(bridge));
 }
 
@@ -121,6 +155,7 @@ int main(int count, char **arguments)
     unit_choose_bridge(count, arguments);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(a_step_agrees_with_double_precision, unit_check_validation),
+        cmocka_unit_test_teardown(a_large_step_agrees_with_a_measurement, unit_check_validation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
