@@ -16,7 +16,7 @@ viaduct_describe_to_pkg_config(viaduct -lviaduct)
 if(VIADUCT_VIEW)
     install(TARGETS viaduct_view EXPORT viaduct)
     install(TARGETS viaduct_command)
-    install(FILES /usr/share/doc/fonts-dejavu-core/copyright TYPE DOC RENAME dejavu-copyright OPTIONAL)
+    install(FILES ${viaduct_font_licence} TYPE DOC RENAME dejavu-copyright OPTIONAL)
     viaduct_describe_to_pkg_config(viaduct_view "-lviaduct_view -lviaduct")
 endif()
 

@@ -1,6 +1,5 @@
 #include "stage.h"
 
-#include "attempts.h"
 #include "console.h"
 #include "support/clock.h"
 #include "support/common.h"
@@ -38,16 +37,12 @@ static void catch_interrupts(void)
     (void)sigaction(SIGTERM, &action, NULL);
 }
 
-static via_status go_headless(stage *stage, uint32_t timeout_ms)
+static via_status explain_headless(stage *stage, const char *reason)
 {
-    char reason[VIA_MESSAGE_SIZE];
-    VIA_FORMAT(reason, "%s", via_error_message());
     VIA_FORMAT(stage->default_output, "%s.png", stage->name);
     stage->output = stage->output ? stage->output : stage->default_output;
-
     if (!stage->recorder)
         VIA_TRY(via_output_check(stage->output));
-    VIA_TRY(attempt_view(stage->options, timeout_ms, true, &stage->view));
     console_note("%s, so this runs headless and writes '%s'", reason, stage->output);
     return VIA_OK;
 }
@@ -55,15 +50,28 @@ static via_status go_headless(stage *stage, uint32_t timeout_ms)
 static via_status open_view(stage *stage, uint32_t timeout_ms)
 {
     const options *options = stage->options;
-    bool headless = options->headless || options->print;
-    via_status status = attempt_view(options, timeout_ms, headless, &stage->view);
-    if (status == VIA_ERROR_NO_DISPLAY || status == VIA_ERROR_NO_SWAPCHAIN)
-        status = go_headless(stage, timeout_ms);
-    VIA_TRY(status);
+    via_bridge_desc bridge = console_bridge_desc(options);
+    bridge.timeout_ms = timeout_ms;
+    via_view_desc desc = {
+        .struct_size = sizeof desc,
+        .bridge = &bridge,
+        .width = options->size[0],
+        .height = options->size[1],
+        .flags = VIA_VIEW_ALLOW_OPENGL | VIA_VIEW_ALLOW_HEADLESS |
+                 (options->headless || options->print ? VIA_VIEW_HEADLESS : 0) |
+                 (options->no_vsync ? VIA_VIEW_NO_VSYNC : 0),
+        .raster = (via_raster)options->raster,
+    };
+    VIA_TRY(via_view_create(&desc, &stage->view));
 
-    headless = via_view_get_info(stage->view)->headless;
+    const via_view_info *info = via_view_get_info(stage->view);
+    if (info->why_opengl[0] != '\0')
+        console_note("using OpenGL, because %s", info->why_opengl);
+    if (info->why_headless[0] != '\0')
+        VIA_TRY(explain_headless(stage, info->why_headless));
+
     stage->bridge = via_view_get_bridge(stage->view);
-    stage->frame_limit = options->frames == 0 && headless ? HEADLESS_FRAMES : options->frames;
+    stage->frame_limit = options->frames == 0 && info->headless ? HEADLESS_FRAMES : options->frames;
     return VIA_OK;
 }
 

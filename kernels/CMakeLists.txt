@@ -1,7 +1,8 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 # Each kernel is NAME_cpu.c and, with CUDA, NAME.cu.
-foreach(kernel blelloch collide figures fill flow move nbody paint plot raster texels waves)
+foreach(kernel blelloch collide figures fill flow image measure move nbody pack paint plot raster
+        scatter texels waves)
     set(target viaduct_kernel_${kernel})
     add_library(${target} STATIC ${kernel}_cpu.c)
     viaduct_configure(${target})

@@ -4,6 +4,10 @@
 
 #include "points.h"
 
+#include <viaduct/layers.h>
+
+#define VIA_NAN_COLOUR VIA_COLOUR(255, 0, 200, 255)
+
 typedef struct via_canvas {
     uint32_t *pixels;
     int32_t width;
@@ -31,6 +35,12 @@ VIA_ELEMENT via_bounds via_bounds_on(via_canvas canvas, float left, float top, f
                          (int32_t)via_clamp(ceilf(right), 0, (float)canvas.width),
                          (int32_t)via_clamp(ceilf(bottom), 0, (float)canvas.height)};
     return bounds;
+}
+
+VIA_ELEMENT via_bounds via_bounds_of_area(via_canvas canvas, via_area area)
+{
+    return via_bounds_on(canvas, area.left, area.top, area.left + area.width,
+                         area.top + area.height);
 }
 
 VIA_ELEMENT uint32_t *via_canvas_at(via_canvas canvas, int32_t x, int32_t y)

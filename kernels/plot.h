@@ -4,22 +4,15 @@
 
 #include "canvas.h"
 #include "scalar.h"
+#include "span.h"
 
 #include <viaduct/layers.h>
 
 VIA_BEGIN_C
 
-#define VIA_NAN_COLOUR VIA_COLOUR(255, 0, 200, 255)
 #define VIA_NAN_COVERAGE 0.45F
 #define VIA_BAR_SHARE 0.7      /* of a value's width */
 #define VIA_NARROWEST_SPACED 4 /* columns to a value; narrower bars have no gaps */
-
-/* Empty while `low` is above `high`. */
-typedef struct via_span {
-    double low;
-    double high;
-    bool has_nan;
-} via_span;
 
 typedef struct via_plot_job {
     const void *values;
@@ -28,7 +21,6 @@ typedef struct via_plot_job {
     via_plot_style style;
     via_span *spans;
     uint32_t columns;
-    bool measures; /* it paints nothing, and leaves infinities out */
 
     via_canvas canvas;
     via_area area; /* in whole pixels, and `columns` wide */
@@ -53,25 +45,6 @@ typedef struct via_column {
     via_span span;
 } via_column;
 
-VIA_ELEMENT via_span via_span_empty(void)
-{
-    via_span span = {(double)INFINITY, -(double)INFINITY, false};
-    return span;
-}
-
-VIA_ELEMENT via_span via_span_join(via_span a, via_span b)
-{
-    via_span span = {b.low < a.low ? b.low : a.low, b.high > a.high ? b.high : a.high,
-                     a.has_nan || b.has_nan};
-    return span;
-}
-
-VIA_ELEMENT via_span via_span_add(const via_plot_job *job, via_span span, double value)
-{
-    via_span one = {value, value, (bool)isnan(value)};
-    return job->measures && isinf(value) ? span : via_span_join(span, one);
-}
-
 VIA_ELEMENT double via_plot_value(const via_plot_job *job, uint64_t index)
 {
     return via_to_double(job->type, via_load(job->type, job->values, index));
@@ -84,7 +57,7 @@ VIA_ELEMENT via_span via_add_crossing(const via_plot_job *job, via_span span, do
     uint64_t after = before + 1 < job->count ? before + 1 : before;
     double along = place - (double)before;
     double height = (1 - along) * via_plot_value(job, before) + along * via_plot_value(job, after);
-    return isnan(height) ? span : via_span_add(job, span, height);
+    return isnan(height) ? span : via_span_add(span, height);
 }
 
 VIA_ELEMENT via_column via_line_column(const via_plot_job *job, uint32_t index)
@@ -92,8 +65,7 @@ VIA_ELEMENT via_column via_line_column(const via_plot_job *job, uint32_t index)
     double left = (double)(job->count - 1) * index / job->columns;
     double right = (double)(job->count - 1) * (index + 1) / job->columns;
     via_column column = {(uint64_t)ceil(left), (uint64_t)right + 1, via_span_empty()};
-    if (!job->measures)
-        column.span = via_add_crossing(job, via_add_crossing(job, column.span, left), right);
+    column.span = via_add_crossing(job, via_add_crossing(job, column.span, left), right);
     return column;
 }
 
@@ -109,19 +81,13 @@ VIA_ELEMENT via_column via_bar_column(const via_plot_job *job, uint32_t index)
         column.end = column.begin + !in_gap;
     }
     if (column.begin < column.end)
-        column.span = via_span_add(job, column.span, 0);
+        column.span = via_span_add(column.span, 0);
     return column;
 }
 
 VIA_ELEMENT via_column via_plot_column(const via_plot_job *job, uint32_t index)
 {
     return job->style == VIA_PLOT_BARS ? via_bar_column(job, index) : via_line_column(job, index);
-}
-
-VIA_ELEMENT via_bounds via_plot_bounds(const via_plot_job *job)
-{
-    return via_bounds_on(job->canvas, job->area.left, job->area.top,
-                         job->area.left + job->area.width, job->area.top + job->area.height);
 }
 
 /* Halving first keeps the widest range finite. */

@@ -7,13 +7,11 @@ void via_plot_cpu(const void *arguments)
     for (uint32_t index = 0; index < job.columns; index++) {
         via_column column = via_plot_column(&job, index);
         for (uint64_t i = column.begin; i < column.end; i++)
-            column.span = via_span_add(&job, column.span, via_plot_value(&job, i));
+            column.span = via_span_add(column.span, via_plot_value(&job, i));
         job.spans[index] = column.span;
     }
-    if (job.measures)
-        return;
 
-    via_bounds bounds = via_plot_bounds(&job);
+    via_bounds bounds = via_bounds_of_area(job.canvas, job.area);
 #pragma omp parallel for
     for (int32_t y = bounds.top; y < bounds.bottom; y++) {
         for (int32_t x = bounds.left; x < bounds.right; x++)

@@ -51,9 +51,20 @@ VIA_SCALARS(VIA_DEFINE)
 
 VIA_ELEMENT size_t via_scalar_size(via_scalar type)
 {
+    if (type == VIA_SCALAR_I8 || type == VIA_SCALAR_U8 || type == VIA_SCALAR_BOOL)
+        return 1;
+    if (type > VIA_SCALAR_F64)
+        return 2;
     return type == VIA_SCALAR_I64 || type == VIA_SCALAR_U64 || type == VIA_SCALAR_F64 ? 8 : 4;
 }
 
+VIA_ELEMENT bool via_scalar_is_float(via_scalar type)
+{
+    return type == VIA_SCALAR_F32 || type == VIA_SCALAR_F64 || type == VIA_SCALAR_F16 ||
+           type == VIA_SCALAR_BF16;
+}
+
+/* From here on, the type is one of VIA_SCALARS. */
 VIA_ELEMENT via_value via_load(via_scalar type, const void *memory, uint64_t index)
 {
     via_value value = {0};

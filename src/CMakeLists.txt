@@ -9,7 +9,8 @@ add_library(viaduct_objects OBJECT
     gl/transfer.c gl/use.c
     interop/attachment.c interop/batch.c interop/bridge.c interop/compute.c interop/cpu.c
     interop/cpu_image.c interop/cuda_memory.c interop/error.c interop/format.c interop/handles.c
-    interop/image.c interop/ledger.c interop/lifetime.c interop/map.c interop/names.c
+    interop/image.c interop/image_copy.c interop/ledger.c interop/lifetime.c interop/map.c
+    interop/names.c interop/no_graphics.c
     interop/refusal.c interop/resource.c interop/ring.c interop/ring_ledger.c interop/semaphore.c
     interop/staging.c interop/timelines.c interop/trace.c interop/use.c
     link/link.c link/offers.c link/service.c link/wire.c

@@ -4,6 +4,7 @@ find_program(VIADUCT_PYTEST NAMES pytest-3 pytest REQUIRED)
 set(environment
     VIADUCT=$<TARGET_FILE:viaduct_command>
     VIADUCT_LOSE=$<TARGET_FILE:lose_device>
+    PYTHONPATH=${CMAKE_CURRENT_SOURCE_DIR}/support:${PROJECT_BINARY_DIR}/python
     TSAN_OPTIONS=halt_on_error=1:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/races.supp
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
 
@@ -30,12 +31,14 @@ endforeach()
 viaduct_unit(nbody SOURCES unit/unit.c LIBRARIES viaduct_particles viaduct)
 viaduct_unit(models SOURCES unit/unit.c LIBRARIES viaduct_references)
 viaduct_unit(view SOURCES unit/unit.c LIBRARIES viaduct_view)
+viaduct_unit(preview SOURCES unit/unit.c LIBRARIES viaduct_view Threads::Threads)
 viaduct_unit(scan SOURCES unit/unit.c LIBRARIES viaduct_scan_check viaduct_kernel_fill viaduct)
 foreach(compute cpu cuda)
     viaduct_test(scan.${compute} test_scan ${compute})
     viaduct_test(nbody.${compute} test_nbody ${compute})
     viaduct_test(models.${compute} test_models ${compute})
     viaduct_test(view.${compute} test_view ${compute})
+    viaduct_test(preview.${compute} test_preview ${compute})
     viaduct_test(conformance.${compute} viaduct_command conformance --validate --compute ${compute})
 endforeach()
 set_tests_properties(conformance.cuda PROPERTIES
@@ -54,6 +57,15 @@ foreach(script ${scripts})
     string(REPLACE test_ command. name ${name})
     viaduct_test(${name} ${VIADUCT_PYTEST} -q -rs -p no:cacheprovider ${script})
 endforeach()
+
+viaduct_test(python ${VIADUCT_PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/python)
+if(VIADUCT_SANITIZE MATCHES address)
+    # The interpreter was not built with the sanitizer, and frees little at its exit.
+    execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so
+                    OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
+    set_property(TEST python APPEND PROPERTY
+        ENVIRONMENT LD_PRELOAD=${runtime}:libstdc++.so.6 ASAN_OPTIONS=detect_leaks=0)
+endif()
 
 if(NOT VIADUCT_SANITIZE)
     list(APPEND environment VIADUCT_BUILD=${PROJECT_BINARY_DIR})

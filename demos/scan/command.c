@@ -170,12 +170,26 @@ static via_status play(stage *stage, void *user)
     return status;
 }
 
+/* Printing needs no graphics, unless the flags name some. */
+static via_status print_without_graphics(const options *options, values *values)
+{
+    stage stage = {.options = options};
+    via_bridge_desc desc = console_bridge_desc(options);
+    desc.api = VIA_API_NONE;
+    desc.timeout_ms = TIMEOUT_MS;
+    VIA_TRY(via_bridge_create(&desc, &stage.bridge));
+    via_status status = play(&stage, values);
+    return via_first_failure(status, via_bridge_destroy(stage.bridge));
+}
+
 static via_status run(const options *options, values *values)
 {
     VIA_TRY(gather(options, values));
     if (options->view == VIEW_STEPS && values->count > STEPS_MOST_VALUES)
         return VIA_FAIL(VIA_ERROR_LIMIT, "the steps view has room for %d values; use --view live",
                         STEPS_MOST_VALUES);
+    if (options->print && !options->api && !options->transport && !options->semaphores)
+        return print_without_graphics(options, values);
     return stage_run(options, (stage_show){"scan", TIMEOUT_MS, play, values});
 }
 

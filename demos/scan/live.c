@@ -143,8 +143,9 @@ static via_status draw_plot(live *live, pen *pen, int index)
         .flags = VIA_PLOT_AXES,
     };
 
-    range needed;
-    VIA_TRY(via_view_measure_plot(pen->view, &plot, scan->stream, &needed.low, &needed.high));
+    via_range measured;
+    VIA_TRY(via_view_measure_plot(pen->view, &plot, scan->stream, &measured));
+    range needed = {measured.low, measured.high};
     if (plot.style == VIA_PLOT_BARS)
         needed = (range){fmin(needed.low, 0), fmax(needed.high, 0)};
     follow(&live->ranges[index], needed);

@@ -18,6 +18,8 @@ typedef enum via_api {
     VIA_API_DEFAULT = 0, /* Vulkan, unless via_bridge_desc.opengl is set */
     VIA_API_VULKAN = 1,
     VIA_API_OPENGL = 2, /* on the context that is current */
+    VIA_API_NONE =
+        3, /* for scans, modules and ordering between streams; it needs no graphics driver */
 } via_api;
 
 typedef enum via_transport {
@@ -25,6 +27,7 @@ typedef enum via_transport {
     VIA_TRANSPORT_EXTERNAL = 1, /* both sides address the same exported memory */
     VIA_TRANSPORT_REGISTERED = 2, /* CUDA maps OpenGL's own objects */
     VIA_TRANSPORT_STAGED = 3,     /* contents are copied through pinned host memory */
+    VIA_TRANSPORT_NONE = 4,       /* that of VIA_API_NONE */
 } via_transport;
 
 /* What orders the sides on the external transport with CUDA. */
@@ -106,8 +109,8 @@ typedef struct via_counters {
 /* Pairs the devices by UUID and creates a bridge. `desc` may be NULL for all defaults. A choice
  * that `desc` makes is never replaced.
  * Errors: VIA_ERROR_NO_CUDA, VIA_ERROR_NO_VULKAN, VIA_ERROR_NO_OPENGL, VIA_ERROR_NO_CONTEXT,
- * VIA_ERROR_DEVICE_MISMATCH,
- * VIA_ERROR_MISSING_EXTENSION, VIA_ERROR_UNSUPPORTED, VIA_ERROR_OUT_OF_MEMORY. */
+ * VIA_ERROR_DEVICE_MISMATCH, VIA_ERROR_MISSING_EXTENSION, VIA_ERROR_UNSUPPORTED,
+ * VIA_ERROR_OUT_OF_MEMORY. */
 via_status via_bridge_create(const via_bridge_desc *desc, via_bridge **bridge);
 
 /* Waits for the work that was handed over, then frees the bridge with everything made through

@@ -31,6 +31,9 @@ via_status via_stream_destroy(via_bridge *bridge, via_stream stream);
 via_status via_stream_call(via_bridge *bridge, via_stream stream, via_host_function function,
                            const void *arguments, size_t size);
 
+/* Holds the later work of `stream` back until the work queued so far on `earlier` has finished. */
+via_status via_stream_follow(via_bridge *bridge, via_stream stream, via_stream earlier);
+
 /* Waits until the stream is idle. Errors: VIA_ERROR_TIMEOUT. */
 via_status via_stream_wait(via_bridge *bridge, via_stream stream);
 

@@ -20,6 +20,15 @@ typedef enum via_scalar {
     VIA_SCALAR_U64 = 4,
     VIA_SCALAR_F32 = 5,
     VIA_SCALAR_F64 = 6,
+
+    /* Only a via_array_desc can have these. */
+    VIA_SCALAR_I8 = 7,
+    VIA_SCALAR_U8 = 8,
+    VIA_SCALAR_I16 = 9,
+    VIA_SCALAR_U16 = 10,
+    VIA_SCALAR_F16 = 11,
+    VIA_SCALAR_BF16 = 12,
+    VIA_SCALAR_BOOL = 13, /* one byte */
 } via_scalar;
 
 typedef enum via_format {

@@ -1,5 +1,5 @@
-/* Flat layers of the viewer: boxes, lines, text and plots. The conventions in <viaduct/view.h>
- * apply.
+/* Flat layers of the viewer: boxes, lines, text, plots and images. The conventions in
+ * <viaduct/view.h> apply.
  *
  * A layer belongs to the next via_view_draw alone, which paints them over the points in the order
  * in which they were added. Positions are in pixels from the top left corner. The fourth part of a
@@ -8,12 +8,13 @@
 #ifndef VIADUCT_LAYERS_H
 #define VIADUCT_LAYERS_H
 
+#include <viaduct/array.h>
 #include <viaduct/view.h>
 
 VIA_BEGIN_C
 
-#define VIA_MAX_FIGURES 1048576 /* boxes, lines and characters in one frame */
-#define VIA_MAX_PLOTS 256       /* in one frame */
+#define VIA_MAX_FIGURES 1048576  /* boxes, lines and characters in one frame */
+#define VIA_MAX_ARRAY_LAYERS 256 /* plots and images in one frame */
 #define VIA_MAX_TEXT_SIZE 512
 
 typedef struct via_area {
@@ -72,7 +73,7 @@ typedef struct via_plot_desc {
     const void *memory;  /* compute memory, ready on the stream that measures or draws it */
     uint64_t first;
     uint64_t count;
-    via_scalar type; /* required */
+    via_scalar type; /* required; of 32 or 64 bits */
     via_plot_style style;
     via_area area;
     double low; /* the values at the bottom and the top; default: 0 to 1 */
@@ -81,19 +82,45 @@ typedef struct via_plot_desc {
     uint32_t flags; /* via_plot_flag bits */
 } via_plot_desc;
 
+/* Kernels draw the array where it is, with the first row on top. A pixel shows the nearest element
+ * or, where it covers several, their mean. One that covers a NaN is magenta. */
+typedef struct via_image_layer_desc {
+    size_t struct_size;
+    /* Height by width, and perhaps by 1, 3 (RGB) or 4 (RGBA) channels; strides give any other
+     * order. It is ready on the stream that draws it. Opacity goes up to 1, or to the greatest
+     * VIA_SCALAR_U8 or VIA_SCALAR_U16. Required. */
+    const via_array_desc *array;
+    via_area area;
+    double
+        low; /* the ends of the map or of a channel; default: 0 to 1, or to 255 for VIA_SCALAR_U8 */
+    double high;
+    via_colour_map map; /* for one channel */
+    uint32_t reserved;
+} via_image_layer_desc;
+
+/* The least and the greatest of an array's finite values, or zeros if it has none. */
+typedef struct via_range {
+    double low;
+    double high;
+    bool has_nan;
+    uint8_t reserved[15];
+} via_range;
+
 via_status via_view_add_box(via_view *view, const via_box_desc *desc);
 via_status via_view_add_line(via_view *view, const via_line_desc *desc);
 via_status via_view_add_text(via_view *view, const via_text_desc *desc);
+via_status via_view_add_image(via_view *view, const via_image_layer_desc *desc);
 
 /* Errors: VIA_ERROR_OUT_OF_RANGE. */
 via_status via_view_add_plot(via_view *view, const via_plot_desc *desc);
 
 via_status via_view_measure_text(via_view *view, const via_text_desc *desc, float *width);
 
-/* Waits for `stream`, and gives the least and the greatest of the plot's finite values, or zeros if
- * it has none. Errors: those of via_map, VIA_ERROR_OUT_OF_RANGE, VIA_ERROR_TIMEOUT. */
+/* These wait for `stream`. Errors: those of via_map, VIA_ERROR_OUT_OF_RANGE, VIA_ERROR_TIMEOUT. */
 via_status via_view_measure_plot(via_view *view, const via_plot_desc *desc, via_stream stream,
-                                 double *least, double *greatest);
+                                 via_range *range);
+via_status via_view_measure_array(via_view *view, const via_array_desc *array, via_stream stream,
+                                  via_range *range);
 
 /* The part of the plot's area that its values get. */
 via_status via_view_get_plot_area(via_view *view, const via_plot_desc *desc, via_area *area);

@@ -1,7 +1,7 @@
 /* The viewer, in libviaduct_view: presenting for programs that have no renderer.
  *
  * The conventions in <viaduct/viaduct.h> apply, except that a view belongs to the thread that
- * created it, which for a window must be the main thread. A view on OpenGL makes its context
+ * created it, and all of a process's windows to one thread. A view on OpenGL makes its context
  * current whenever it is created, draws, waits or reads, and leaves it so. */
 #ifndef VIADUCT_VIEW_H
 #define VIADUCT_VIEW_H
@@ -20,6 +20,9 @@ typedef enum via_raster {
 typedef enum via_view_flag {
     VIA_VIEW_HEADLESS = 1 << 0,
     VIA_VIEW_NO_VSYNC = 1 << 1,
+    /* When the bridge names no API, use OpenGL if Vulkan cannot present or would have to copy. */
+    VIA_VIEW_ALLOW_OPENGL = 1 << 2,
+    VIA_VIEW_ALLOW_HEADLESS = 1 << 3, /* when no window can be had */
 } via_view_flag;
 
 #define VIA_VIEW_MAX_SIZE 16384 /* pixels each way */
@@ -52,6 +55,10 @@ typedef struct via_view_info {
     float scale;     /* how much larger text should be: 1, or more on a HiDPI screen */
     float cursor[2]; /* in pixels */
     float wheel;     /* notches away from the user, since the poll before */
+
+    /* Why VIA_VIEW_ALLOW_OPENGL and VIA_VIEW_ALLOW_HEADLESS took effect; empty unless they did. */
+    const char *why_opengl;
+    const char *why_headless;
 } via_view_info;
 
 /* It looks at `target` from `distance` away, with z up. Angles are in radians. */
@@ -77,10 +84,9 @@ typedef struct via_point {
     ((uint32_t)(red) | (uint32_t)(green) << 8 | (uint32_t)(blue) << 16 | (uint32_t)(strength) << 24)
 
 typedef enum via_blend {
-    VIA_BLEND_GLOW = 0,  /* light adds up in high dynamic range, blooms and is tone-mapped */
-    VIA_BLEND_DEPTH = 1, /* the nearest point colours each pixel */
-    VIA_BLEND_RELIEF =
-        2, /* the same, darkened behind edges and on slopes, which shows a scan's shape */
+    VIA_BLEND_GLOW = 0,    /* light adds up in high dynamic range, blooms and is tone-mapped */
+    VIA_BLEND_DEPTH = 1,   /* the nearest point colours each pixel */
+    VIA_BLEND_RELIEF = 2,  /* the same, darkened behind edges and on slopes */
     VIA_BLEND_SPHERES = 3, /* lit spheres with true depth; a point's strength scales its radius */
 } via_blend;
 
@@ -102,8 +108,8 @@ typedef struct via_points_desc {
     /* The area, in the points' units, that one glowing point lights to half of white. The default
      * suits points that fill the view. */
     float luminosity;
-    float sphere_radius; /* at full strength, in the points' units; default 1/100 of the view's
-                            height */
+    /* At full strength, in the points' units; default: 1/100 of the view's height. */
+    float sphere_radius;
     uint32_t reserved;
 } via_points_desc;
 
@@ -172,6 +178,9 @@ via_status via_view_get_projection(const via_view *view, via_projection *project
 /* An opaque VIA_COLOUR for a place from 0 to 1. An unknown map is grey. */
 uint32_t via_colour_map_sample(via_colour_map map, float place);
 
+/* Sets the size of the next frames, or asks for it for the window. Errors: VIA_ERROR_LIMIT. */
+via_status via_view_set_size(via_view *view, uint32_t width, uint32_t height);
+
 /* These do nothing to a headless view. */
 void via_view_set_full_screen(via_view *view, bool full_screen);
 void via_view_set_title(via_view *view, const char *title);
@@ -188,6 +197,10 @@ via_status via_view_wait(via_view *view);
 /* Reads the latest frame back from that image: width * height RGBA pixels, the top row first.
  * Errors: VIA_ERROR_TIMEOUT. */
 via_status via_view_read(via_view *view, void *pixels, size_t size);
+
+/* Queues a copy of the same pixels to compute memory. Errors: those of via_map, and
+ * VIA_ERROR_UNSUPPORTED if the pipeline drew points in it. */
+via_status via_view_copy(via_view *view, void *memory, size_t size, via_stream stream);
 
 /* Writes the latest frame, whole or not at all. Errors: VIA_ERROR_FILE, VIA_ERROR_TIMEOUT. */
 via_status via_view_save_png(via_view *view, const char *path);

@@ -163,6 +163,29 @@ via_status via_stream_call(via_bridge *bridge, via_stream stream, via_host_funct
     return via_bridge_leave(bridge, stream_call(bridge, stream, function, arguments, size));
 }
 
+via_status via_stream_join(via_bridge *bridge, via_stream stream, via_stream earlier)
+{
+    via_compute_side *compute = bridge->compute;
+    VIA_TRY(compute->ops->event_record(compute, bridge->join, earlier));
+    bridge->counters.event_waits++;
+    return compute->ops->event_wait(compute, bridge->join, stream);
+}
+
+static via_status stream_follow(via_bridge *bridge, via_stream stream, via_stream earlier)
+{
+    via_compute_side *compute = bridge->compute;
+    uint64_t ids[2] = {0};
+    VIA_TRY(compute->ops->stream_identify(compute, stream, &ids[0]));
+    VIA_TRY(compute->ops->stream_identify(compute, earlier, &ids[1]));
+    return ids[0] == ids[1] ? VIA_OK : via_stream_join(bridge, stream, earlier);
+}
+
+via_status via_stream_follow(via_bridge *bridge, via_stream stream, via_stream earlier)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, stream_follow(bridge, stream, earlier));
+}
+
 via_status via_stream_wait(via_bridge *bridge, via_stream stream)
 {
     VIA_TRY(via_bridge_enter(bridge));

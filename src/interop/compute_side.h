@@ -12,6 +12,12 @@ typedef struct via_imported_semaphore via_imported_semaphore;
 
 typedef struct via_registration via_registration;
 
+typedef struct via_texel_copy {
+    void *packed;
+    bool on_host; /* rather than in compute memory */
+    bool to_packed;
+} via_texel_copy;
+
 /* `levels` has one mapping for each level, whose extent is already filled in. */
 typedef struct via_image_ops {
     via_status (*check)(via_compute_side *side, const via_resource_info *info);
@@ -22,9 +28,8 @@ typedef struct via_image_ops {
                     bool owned);
     via_status (*zero)(via_compute_side *side, const via_level *level, const via_mapping *image,
                        via_stream stream);
-    /* Between a level and its packed texels in host memory. */
     via_status (*copy)(via_compute_side *side, const via_level *level, const via_mapping *image,
-                       void *host, bool to_host, via_stream stream);
+                       via_texel_copy copy, via_stream stream);
 } via_image_ops;
 
 /* Absent on a side that cannot register OpenGL's objects. The context is current. */

@@ -59,16 +59,16 @@ static void run_rows(const void *arguments)
 }
 
 static via_status copy(via_compute_side *side, const via_level *level, const via_mapping *image,
-                       void *host, bool to_host, via_stream stream)
+                       via_texel_copy how, via_stream stream)
 {
-    row_job job = {*level, *image, host, to_host};
+    row_job job = {*level, *image, how.packed, how.to_packed};
     return side->ops->stream_call(side, stream, run_rows, &job, sizeof job);
 }
 
 static via_status zero(via_compute_side *side, const via_level *level, const via_mapping *image,
                        via_stream stream)
 {
-    return copy(side, level, image, NULL, false, stream);
+    return copy(side, level, image, (via_texel_copy){0}, stream);
 }
 
 const via_image_ops via_cpu_image_ops = {check, create, destroy, zero, copy};

@@ -152,15 +152,18 @@ static via_status zero(via_compute_side *side, const via_level *level, const via
 }
 
 static via_status copy(via_compute_side *side, const via_level *level, const via_mapping *image,
-                       void *host, bool to_host, via_stream stream)
+                       via_texel_copy how, via_stream stream)
 {
+    CUmemorytype packed = how.on_host ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_DEVICE;
     CUDA_MEMCPY3D copy = {
-        .srcMemoryType = to_host ? CU_MEMORYTYPE_ARRAY : CU_MEMORYTYPE_HOST,
-        .dstMemoryType = to_host ? CU_MEMORYTYPE_HOST : CU_MEMORYTYPE_ARRAY,
+        .srcMemoryType = how.to_packed ? CU_MEMORYTYPE_ARRAY : packed,
+        .dstMemoryType = how.to_packed ? packed : CU_MEMORYTYPE_ARRAY,
         .srcArray = image->array,
         .dstArray = image->array,
-        .srcHost = host,
-        .dstHost = host,
+        .srcHost = how.packed,
+        .dstHost = how.packed,
+        .srcDevice = (CUdeviceptr)how.packed,
+        .dstDevice = (CUdeviceptr)how.packed,
         .srcPitch = level->row_size,
         .dstPitch = level->row_size,
         .srcHeight = level->height,

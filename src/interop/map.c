@@ -1,5 +1,6 @@
 #include "interop/map.h"
 
+#include "interop/compute.h"
 #include "interop/refusal.h"
 #include "interop/staging.h"
 #include "interop/timelines.h"
@@ -41,10 +42,7 @@ static via_status join_mapper(via_bridge *bridge, const via_record *record, via_
                         "cannot unmap '%s' here: it was mapped on another thread's per-thread "
                         "stream; unmap it on that thread",
                         record->label);
-
-    VIA_TRY(compute->ops->event_record(compute, bridge->join, record->map_stream));
-    bridge->counters.event_waits++;
-    return compute->ops->event_wait(compute, bridge->join, stream);
+    return via_stream_join(bridge, stream, record->map_stream);
 }
 
 /* Work on the stream that mapped a resource counts as part of the access. */

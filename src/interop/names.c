@@ -23,6 +23,8 @@ const char *via_api_name(via_api api)
         return "vulkan";
     case VIA_API_OPENGL:
         return "opengl";
+    case VIA_API_NONE:
+        return "none";
     }
     return "unknown";
 }
@@ -38,6 +40,8 @@ const char *via_transport_name(via_transport transport)
         return "registered";
     case VIA_TRANSPORT_STAGED:
         return "staged";
+    case VIA_TRANSPORT_NONE:
+        return "none";
     }
     return "unknown";
 }

@@ -28,6 +28,23 @@ via_status via_record_require_image(const via_record *record, bool image)
                     image ? "a buffer, not an image" : "an image, not a buffer");
 }
 
+via_status via_record_allocate(via_compute_side *compute, via_record *record)
+{
+    if (record->info.shape != VIA_SHAPE_BUFFER)
+        return compute->ops->image->create(compute, &record->info, record->levels);
+    return record->borrows_pointer
+               ? VIA_OK
+               : compute->ops->memory_create(compute, record->info.size, &record->levels->pointer);
+}
+
+void via_record_deallocate(via_compute_side *compute, via_record *record)
+{
+    if (record->info.shape != VIA_SHAPE_BUFFER)
+        compute->ops->image->destroy(compute, &record->info, record->levels, true);
+    else if (!record->borrows_pointer)
+        compute->ops->memory_destroy(compute, record->levels->pointer);
+}
+
 static void free_record(via_bridge *bridge, via_record *record)
 {
     if (record->levels && bridge->ledger.two_copies)

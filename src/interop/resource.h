@@ -29,6 +29,10 @@ static inline via_record *via_batch_record(const via_batch *batch, uint32_t inde
 via_status via_record_find(via_bridge *bridge, via_resource resource, via_record **record);
 via_status via_record_require_image(const via_record *record, bool image);
 
+/* The record's levels, in memory that graphics does not share. */
+via_status via_record_allocate(via_compute_side *compute, via_record *record);
+void via_record_deallocate(via_compute_side *compute, via_record *record);
+
 /* Fills in the defaults, and refuses what a buffer cannot be. */
 via_status via_buffer_describe(const via_buffer_desc *desc, via_resource_info *info);
 

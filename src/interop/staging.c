@@ -5,10 +5,7 @@
 via_status via_staging_create(via_bridge *bridge, via_record *record)
 {
     via_compute_side *compute = bridge->compute;
-    if (record->info.shape != VIA_SHAPE_BUFFER)
-        VIA_TRY(compute->ops->image->create(compute, &record->info, record->levels));
-    else if (!record->borrows_pointer)
-        VIA_TRY(compute->ops->memory_create(compute, record->info.size, &record->levels->pointer));
+    VIA_TRY(via_record_allocate(compute, record));
     if (!compute->ops->host_pin)
         return VIA_OK;
 
@@ -29,11 +26,7 @@ void via_staging_destroy(via_bridge *bridge, via_record *record)
     via_compute_side *compute = bridge->compute;
     if (record->pinned)
         compute->ops->host_unpin(compute, record->mirror);
-
-    if (record->info.shape != VIA_SHAPE_BUFFER)
-        compute->ops->image->destroy(compute, &record->info, record->levels, true);
-    else if (!record->borrows_pointer)
-        compute->ops->memory_destroy(compute, record->levels->pointer);
+    via_record_deallocate(compute, record);
 }
 
 static via_status copy_record(via_compute_side *compute, const via_record *record, bool to_mirror,
@@ -47,9 +40,8 @@ static via_status copy_record(via_compute_side *compute, const via_record *recor
 
     for (uint32_t index = 0; index < record->info.levels; index++) {
         via_level level = via_level_of(&record->info, index);
-        VIA_TRY(compute->ops->image->copy(compute, &level, &record->levels[index],
-                                          (char *)record->mirror + level.offset, to_mirror,
-                                          stream));
+        via_texel_copy copy = {(char *)record->mirror + level.offset, true, to_mirror};
+        VIA_TRY(compute->ops->image->copy(compute, &level, &record->levels[index], copy, stream));
     }
     return VIA_OK;
 }

@@ -3,6 +3,7 @@
 #include "interop/cpu.h"
 #include "interop/cuda.h"
 #include "interop/lifetime.h"
+#include "interop/no_graphics.h"
 #include "setup/probe.h"
 #include "support/descriptor.h"
 #include "support/text.h"
@@ -26,8 +27,8 @@ typedef struct builder {
 static via_status check_desc(builder *build)
 {
     via_bridge_desc *desc = &build->desc;
-    if ((unsigned)desc->compute > VIA_COMPUTE_CPU || (unsigned)desc->api > VIA_API_OPENGL ||
-        (unsigned)desc->transport > VIA_TRANSPORT_STAGED ||
+    if ((unsigned)desc->compute > VIA_COMPUTE_CPU || (unsigned)desc->api > VIA_API_NONE ||
+        (unsigned)desc->transport > VIA_TRANSPORT_NONE ||
         (unsigned)desc->semaphores > VIA_SEMAPHORES_BINARY ||
         (desc->flags & ~(uint32_t)KNOWN_FLAGS))
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
@@ -39,7 +40,8 @@ static via_status check_desc(builder *build)
     if (desc->api == VIA_API_DEFAULT)
         desc->api = desc->opengl || desc->transport == VIA_TRANSPORT_REGISTERED ? VIA_API_OPENGL
                                                                                 : VIA_API_VULKAN;
-    if (desc->api == VIA_API_OPENGL ? desc->vulkan != NULL : desc->opengl != NULL)
+    if ((desc->vulkan && desc->api != VIA_API_VULKAN) ||
+        (desc->opengl && desc->api != VIA_API_OPENGL))
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "via_bridge_desc describes an API other than %s", via_api_name(desc->api));
     return via_vk_read_desc(desc->vulkan, &build->vulkan);
@@ -73,7 +75,8 @@ static via_status choose_path(builder *build)
     }
 
     via_logger *validation = (desc->flags & VIA_BRIDGE_VALIDATE) ? &build->bridge->logger : NULL;
-    if (desc->api == VIA_API_VULKAN || desc->transport <= VIA_TRANSPORT_EXTERNAL)
+    if (desc->api == VIA_API_VULKAN ||
+        (desc->api == VIA_API_OPENGL && desc->transport <= VIA_TRANSPORT_EXTERNAL))
         VIA_TRY(
             via_probe_vulkan(&build->vulkan, validation, &build->instance, &build->facts.vulkan));
 
@@ -111,6 +114,8 @@ static via_status create_compute_side(builder *build)
 static via_status open_transport(builder *build)
 {
     via_bridge *bridge = build->bridge;
+    if (bridge->info.api == VIA_API_NONE)
+        return via_no_graphics_create(bridge);
     if (bridge->info.api == VIA_API_OPENGL && bridge->info.transport == VIA_TRANSPORT_STAGED)
         return via_gl_staged_create(bridge, &build->opengl);
     if (bridge->info.transport == VIA_TRANSPORT_REGISTERED)

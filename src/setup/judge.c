@@ -48,9 +48,12 @@ static via_verdict judge_on(const via_facts *facts, via_path path, const via_bri
                             uint32_t device)
 {
     via_verdict verdict = works;
-    if (path.compute == VIA_COMPUTE_CPU || cuda_device_works(&facts->cuda, device, &verdict))
-        (void)(path.api == VIA_API_OPENGL ? via_judge_opengl : via_judge_vulkan)(facts, path, desc,
-                                                                                 &verdict);
+    bool computes =
+        path.compute == VIA_COMPUTE_CPU || cuda_device_works(&facts->cuda, device, &verdict);
+    if (computes && path.api == VIA_API_OPENGL)
+        (void)via_judge_opengl(facts, path, desc, &verdict);
+    else if (computes && path.api == VIA_API_VULKAN)
+        (void)via_judge_vulkan(facts, path, desc, &verdict);
     return verdict;
 }
 

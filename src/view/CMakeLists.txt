@@ -13,11 +13,14 @@ viaduct_configure(viaduct_kit)
 target_link_libraries(viaduct_kit PRIVATE viaduct_shaders Threads::Threads ${CMAKE_DL_LIBS} m)
 
 viaduct_shared_library(viaduct_view
-    camera.c compute_raster.c frame.c png_file.c recorder.c video.c view.c window.c
-    axes.c figure_layers.c font.c plot_layer.c sheet.c
+    array.c camera.c compute_raster.c create.c frame.c png_file.c recorder.c video.c view.c window.c
+    axes.c figure_layers.c font.c image_layer.c plot_layer.c sheet.c
+    ../preview/cloud.c ../preview/content.c ../preview/easel.c ../preview/inbox.c
+    ../preview/legend.c ../preview/preview.c ../preview/thread.c
     gl_pipeline_raster.c gl_presenter.c vk_pipeline_raster.c vk_presenter.c vk_swapchain.c)
 target_compile_definitions(viaduct_view PRIVATE GLFW_INCLUDE_NONE VIA_FONT_FILE="${VIADUCT_FONT}")
 target_link_libraries(viaduct_view
     PUBLIC viaduct
-    PRIVATE viaduct_kit viaduct_kernel_figures viaduct_kernel_plot viaduct_kernel_raster
+    PRIVATE viaduct_kit viaduct_kernel_figures viaduct_kernel_image viaduct_kernel_measure
+            viaduct_kernel_pack viaduct_kernel_plot viaduct_kernel_raster viaduct_kernel_scatter
             viaduct_shaders glfw Freetype::Freetype PNG::PNG m)

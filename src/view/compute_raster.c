@@ -7,7 +7,7 @@
 via_status via_compute_raster_release(via_bridge *bridge, via_compute_raster *raster)
 {
     VIA_TRY(via_ring_destroy(bridge, raster->frames));
-    raster->frames = (via_ring){0};
+    *raster = (via_compute_raster){.scratch = raster->scratch};
     VIA_TRY(via_resource_destroy(bridge, raster->scratch));
     raster->scratch = (via_resource){0};
     return VIA_OK;
@@ -78,13 +78,34 @@ via_status via_compute_raster_draw(via_presenter *presenter, via_compute_raster 
     via_bridge *bridge = presenter->bridge;
     via_mapping mapped;
     VIA_TRY(provide(bridge, raster, frame));
+    if (raster->latest.id != 0)
+        VIA_TRY(via_ring_release(bridge, raster->frames));
+    raster->latest = (via_resource){0};
+    raster->holds_picture = false;
+
     VIA_TRY(via_ring_map(bridge, raster->frames, frame->stream, &mapped, NULL));
     via_status status = paint(bridge, raster, frame, mapped.pointer);
     VIA_TRY(via_ring_unmap(bridge, raster->frames, frame->stream));
 
     via_ring_slot slot;
     VIA_TRY(via_ring_take(bridge, raster->frames, &slot));
-    if (status == VIA_OK)
-        status = presenter->ops->take_pixels(presenter, slot.resource, frame->overlay);
-    return via_first_failure(status, via_ring_release(bridge, raster->frames));
+    raster->latest = slot.resource;
+    VIA_TRY(status);
+    raster->holds_picture = !frame->overlay;
+    return presenter->ops->take_pixels(presenter, slot.resource, frame->overlay);
+}
+
+via_status via_compute_raster_copy(via_bridge *bridge, const via_compute_raster *raster,
+                                   void *memory, via_stream stream)
+{
+    if (!raster->holds_picture)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
+                        "kernels did not draw all of the latest frame; use via_view_read");
+
+    via_mapping mapped;
+    VIA_TRY(via_map(bridge, &(via_access){raster->latest, VIA_READ}, 1, stream, &mapped));
+    via_array_desc bytes = VIA_DESC(via_array_desc, .memory = mapped.pointer, .type = VIA_SCALAR_U8,
+                                    .shape = &(uint64_t){mapped.size}, .dimensions = 1);
+    via_status status = via_array_pack(bridge, &bytes, VIA_SCALAR_U8, memory, mapped.size, stream);
+    return via_first_failure(status, via_unmap(bridge, &raster->latest, 1, stream));
 }

@@ -9,6 +9,8 @@
 typedef struct via_compute_raster {
     via_ring frames;
     via_resource scratch; /* a resource, so that the ledger orders frames on different streams */
+    via_resource latest;  /* the slot that stays taken until the next frame; may be zero */
+    bool holds_picture;   /* that slot is the whole of the latest frame */
 } via_compute_raster;
 
 typedef struct via_compute_frame {
@@ -28,5 +30,8 @@ via_status via_compute_raster_release(via_bridge *bridge, via_compute_raster *ra
 /* Draws into the ring's next slot, and hands that to the presenter. */
 via_status via_compute_raster_draw(via_presenter *presenter, via_compute_raster *raster,
                                    const via_compute_frame *frame);
+
+via_status via_compute_raster_copy(via_bridge *bridge, const via_compute_raster *raster,
+                                   void *memory, via_stream stream);
 
 #endif

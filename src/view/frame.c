@@ -69,6 +69,7 @@ static via_status fill_picture(via_view *view, via_compute_frame frame)
 {
     via_presenter *presenter = view->presenter;
     if (frame.points && view->raster == VIA_RASTER_PIPELINE) {
+        view->compute_raster.holds_picture = false;
         VIA_TRY(presenter->ops->draw_points(presenter, frame.points->buffer,
                                             (uint32_t)frame.points->count, frame.style));
         if (via_sheet_is_empty(frame.sheet))
@@ -85,8 +86,8 @@ static via_status draw(via_view *view, const via_frame_desc *theirs)
     VIA_TRY(via_view_enter(view));
     VIA_TRY(VIA_READ_DESC(via_frame_desc, &desc, theirs));
 
-    via_compute_frame frame = {.width = view->info.width,
-                               .height = view->info.height,
+    via_compute_frame frame = {.width = view->info.next_width,
+                               .height = view->info.next_height,
                                .sheet = &view->sheet,
                                .stream = desc.stream};
     bool visible =
@@ -115,7 +116,7 @@ via_status via_view_draw(via_view *view, const via_frame_desc *desc)
 {
     VIA_REQUIRE(view);
     via_status status = draw(view, desc);
-    view->sheet.figure_count = view->sheet.plot_count = 0;
+    via_sheet_empty(&view->sheet);
 
     if (status == VIA_OK && via_font_is_crowded(view->sheet.font)) {
         VIA_TRY(via_view_wait(view));

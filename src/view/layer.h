@@ -36,4 +36,17 @@ static inline via_status via_layer_check_area(via_area area)
     return via_layer_check_size(area.height);
 }
 
+static inline via_area via_layer_whole_pixels(via_area area)
+{
+    return (via_area){roundf(area.left), roundf(area.top), roundf(area.width), roundf(area.height)};
+}
+
+static inline via_status via_layer_check_range(double low, double high)
+{
+    if (low / 2 < high / 2 && isfinite(low) && isfinite(high))
+        return VIA_OK;
+    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                    "a range must be finite and rise, not go from %g to %g", low, high);
+}
+
 #endif

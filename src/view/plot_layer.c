@@ -1,12 +1,12 @@
 /* The public calls for plots. */
 #include "support/descriptor.h"
+#include "view/array.h"
 #include "view/axes.h"
 #include "view/layer.h"
 
 #include <inttypes.h>
 
 #define LINE_THICKNESS 1.5F
-#define MOST_VALUES (UINT64_C(1) << 48)
 
 static via_status check_values(const via_view *view, const via_plot_desc *plot)
 {
@@ -15,7 +15,7 @@ static via_status check_values(const via_view *view, const via_plot_desc *plot)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "via_plot_desc needs either a buffer or aligned memory");
 
-    uint64_t room = MOST_VALUES;
+    uint64_t room = VIA_MOST_VALUES;
     const via_resource_info *buffer = NULL;
     if (!plot->memory) {
         VIA_TRY(via_resource_get_info(view->bridge, plot->buffer, &buffer));
@@ -42,8 +42,8 @@ static via_status read_plot(const via_view *view, const via_plot_desc *theirs, v
 
     via_area area = plot->flags & VIA_PLOT_AXES ? via_axes_inner_area(plot->area, view->info.scale)
                                                 : plot->area;
-    plot->area = (via_area){roundf(area.left), roundf(area.top),
-                            fminf(roundf(area.width), VIA_VIEW_MAX_SIZE), roundf(area.height)};
+    plot->area = via_layer_whole_pixels(area);
+    plot->area.width = fminf(plot->area.width, VIA_VIEW_MAX_SIZE);
     plot->colour = via_layer_colour(plot->colour);
     return check_values(view, plot);
 }
@@ -54,43 +54,45 @@ via_status via_view_add_plot(via_view *view, const via_plot_desc *desc)
     VIA_TRY(read_plot(view, desc, &plot));
     if (plot.low == 0 && plot.high == 0)
         plot.high = 1;
-    if (!(plot.low / 2 < plot.high / 2) || !isfinite(plot.low) || !isfinite(plot.high))
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
-                        "a plot's range must be finite and rise, not go from %g to %g", plot.low,
-                        plot.high);
-
-    via_sheet *sheet = &view->sheet;
-    if (sheet->plot_count == VIA_MAX_PLOTS)
-        return VIA_FAIL(VIA_ERROR_LIMIT, "a frame has at most %d plots", VIA_MAX_PLOTS);
+    VIA_TRY(via_layer_check_range(plot.low, plot.high));
     if (plot.area.width < 1 || plot.area.height < 1)
         return VIA_OK;
 
+    via_sheet *sheet = &view->sheet;
     size_t before = sheet->figure_count;
     via_status status =
         plot.flags & VIA_PLOT_AXES ? via_axes_add(view, &plot, view->info.scale) : VIA_OK;
     float thickness = plot.style == VIA_PLOT_LINE ? LINE_THICKNESS * view->info.scale : 1;
+    if (status == VIA_OK && plot.count != 0)
+        status =
+            via_sheet_add_array(sheet, (via_array_layer){.plot = plot, .thickness = thickness});
     if (status != VIA_OK)
         sheet->figure_count = before;
-    else if (plot.count != 0)
-        sheet->plots[sheet->plot_count++] = (via_sheet_plot){plot, sheet->figure_count, thickness};
     return status;
 }
 
+static via_status measure(via_view *view, const via_plot_desc *plot, const char *memory,
+                          via_stream stream, via_range *range)
+{
+    via_grid values = via_grid_packed(memory + plot->first * via_scalar_size(plot->type),
+                                      plot->type, 1, &plot->count);
+    return via_sheet_measure(view->bridge, &view->sheet, &values, stream, range);
+}
+
 via_status via_view_measure_plot(via_view *view, const via_plot_desc *desc, via_stream stream,
-                                 double *least, double *greatest)
+                                 via_range *range)
 {
     VIA_TRY(via_view_enter(view));
-    VIA_REQUIRE(least);
-    VIA_REQUIRE(greatest);
+    VIA_REQUIRE(range);
     via_plot_desc plot;
     VIA_TRY(read_plot(view, desc, &plot));
+    if (plot.memory)
+        return measure(view, &plot, plot.memory, stream, range);
 
-    via_span span = via_span_empty();
-    if (plot.count != 0)
-        VIA_TRY(via_sheet_measure(view->bridge, &view->sheet, &plot, stream, &span));
-    *least = span.low <= span.high ? span.low : 0;
-    *greatest = span.low <= span.high ? span.high : 0;
-    return VIA_OK;
+    via_mapping mapped;
+    VIA_TRY(via_map(view->bridge, &(via_access){plot.buffer, VIA_READ}, 1, stream, &mapped));
+    via_status status = measure(view, &plot, mapped.pointer, stream, range);
+    return via_first_failure(status, via_unmap(view->bridge, &plot.buffer, 1, stream));
 }
 
 via_status via_view_get_plot_area(via_view *view, const via_plot_desc *desc, via_area *area)

@@ -1,6 +1,7 @@
 #include "view/sheet.h"
 
 #include "dispatch.h"
+#include "measure.h"
 #include "support/common.h"
 
 #include <stdlib.h>
@@ -31,6 +32,16 @@ via_status via_sheet_add_figure(via_sheet *sheet, via_figure figure)
     return VIA_OK;
 }
 
+via_status via_sheet_add_array(via_sheet *sheet, via_array_layer layer)
+{
+    if (sheet->array_count == VIA_MAX_ARRAY_LAYERS)
+        return VIA_FAIL(VIA_ERROR_LIMIT, "a frame has at most %d plots and images",
+                        VIA_MAX_ARRAY_LAYERS);
+    layer.figures_before = sheet->figure_count;
+    sheet->arrays[sheet->array_count++] = layer;
+    return VIA_OK;
+}
+
 static via_status paint_figures(via_bridge *bridge, via_figures_job *job, const via_figure *figures,
                                 size_t begin, size_t end, via_stream stream)
 {
@@ -56,16 +67,18 @@ via_status via_sheet_clear_canvas(via_bridge *bridge, via_canvas canvas, uint32_
     return paint_figures(bridge, &(via_figures_job){.canvas = canvas}, &all, 0, 1, stream);
 }
 
-/* Copies the columns' spans to `spans`, unless that is NULL. */
-static via_status run_plot(via_bridge *bridge, via_sheet *sheet, const via_plot_desc *plot,
-                           via_plot_job job, via_stream stream, via_span *spans)
+static via_status provide_spans(via_bridge *bridge, via_sheet *sheet)
 {
-    if (sheet->spans.id == 0)
-        VIA_TRY(via_buffer_create(bridge,
-                                  &VIA_DESC(via_buffer_desc, .label = "the viewer's plot columns",
-                                            .size = VIA_VIEW_MAX_SIZE * sizeof(via_span)),
-                                  &sheet->spans));
+    via_buffer_desc desc = VIA_DESC(via_buffer_desc, .label = "the viewer's plot columns",
+                                    .size = VIA_VIEW_MAX_SIZE * sizeof(via_span));
+    return sheet->spans.id == 0 ? via_buffer_create(bridge, &desc, &sheet->spans) : VIA_OK;
+}
 
+static via_status paint_plot(via_bridge *bridge, via_sheet *sheet, const via_array_layer *layer,
+                             via_canvas canvas, via_stream stream)
+{
+    const via_plot_desc *plot = &layer->plot;
+    VIA_TRY(provide_spans(bridge, sheet));
     via_resource resources[] = {sheet->spans, plot->buffer};
     via_access accesses[] = {{sheet->spans, VIA_DISCARD}, {plot->buffer, VIA_READ}};
     via_mapping mapped[VIA_COUNT(accesses)];
@@ -73,14 +86,21 @@ static via_status run_plot(via_bridge *bridge, via_sheet *sheet, const via_plot_
     VIA_TRY(via_map(bridge, accesses, count, stream, mapped));
 
     const char *values = plot->memory ? plot->memory : mapped[1].pointer;
-    job.values = values + plot->first * via_scalar_size(plot->type);
-    job.count = plot->count;
-    job.type = plot->type;
-    job.spans = mapped[0].pointer;
-
+    via_plot_job job = {
+        .values = values + plot->first * via_scalar_size(plot->type),
+        .count = plot->count,
+        .type = plot->type,
+        .style = plot->style,
+        .spans = mapped[0].pointer,
+        .columns = (uint32_t)plot->area.width,
+        .canvas = canvas,
+        .area = plot->area,
+        .low = plot->low,
+        .high = plot->high,
+        .colour = plot->colour,
+        .thickness = layer->thickness,
+    };
     via_status status = VIA_DISPATCH(via_plot, bridge, &job, stream);
-    if (status == VIA_OK && spans)
-        status = via_memory_read(bridge, spans, job.spans, job.columns * sizeof *spans, stream);
     return via_first_failure(status, via_unmap(bridge, resources, count, stream));
 }
 
@@ -91,37 +111,38 @@ via_status via_sheet_paint(via_bridge *bridge, via_sheet *sheet, via_canvas canv
     VIA_TRY(via_font_upload(sheet->font, &figures.atlas));
 
     size_t painted = 0;
-    for (const via_sheet_plot *plot = sheet->plots; plot < sheet->plots + sheet->plot_count;
-         plot++) {
-        VIA_TRY(
-            paint_figures(bridge, &figures, sheet->figures, painted, plot->figures_before, stream));
-        painted = plot->figures_before;
+    for (size_t i = 0; i < sheet->array_count; i++) {
+        via_array_layer *layer = &sheet->arrays[i];
+        VIA_TRY(paint_figures(bridge, &figures, sheet->figures, painted, layer->figures_before,
+                              stream));
+        painted = layer->figures_before;
 
-        const via_plot_desc *desc = &plot->desc;
-        via_plot_job job = {
-            .style = desc->style,
-            .columns = (uint32_t)desc->area.width,
-            .canvas = canvas,
-            .area = desc->area,
-            .low = desc->low,
-            .high = desc->high,
-            .colour = desc->colour,
-            .thickness = plot->thickness,
-        };
-        VIA_TRY(run_plot(bridge, sheet, desc, job, stream, NULL));
+        layer->image.canvas = canvas;
+        VIA_TRY(layer->is_image ? VIA_DISPATCH(via_image, bridge, &layer->image, stream)
+                                : paint_plot(bridge, sheet, layer, canvas, stream));
     }
     return paint_figures(bridge, &figures, sheet->figures, painted, sheet->figure_count, stream);
 }
 
-via_status via_sheet_measure(via_bridge *bridge, via_sheet *sheet, const via_plot_desc *plot,
-                             via_stream stream, via_span *span)
+via_status via_sheet_measure(via_bridge *bridge, via_sheet *sheet, const via_grid *values,
+                             via_stream stream, via_range *range)
 {
-    via_span spans[VIA_MEASURING_COLUMNS];
-    via_plot_job job = {.columns = VIA_MEASURING_COLUMNS, .measures = true};
-    VIA_TRY(run_plot(bridge, sheet, plot, job, stream, spans));
+    via_mapping mapped;
+    VIA_TRY(provide_spans(bridge, sheet));
+    VIA_TRY(via_map(bridge, &(via_access){sheet->spans, VIA_DISCARD}, 1, stream, &mapped));
 
-    *span = via_span_empty();
-    for (size_t i = 0; i < VIA_MEASURING_COLUMNS; i++)
-        *span = via_span_join(*span, spans[i]);
+    via_span shares[VIA_MEASURE_SHARES];
+    via_measure_job job = {via_grid_merged(values), mapped.pointer};
+    via_status status = VIA_DISPATCH(via_measure, bridge, &job, stream);
+    if (status == VIA_OK)
+        status = via_memory_read(bridge, shares, job.shares, sizeof shares, stream);
+    VIA_TRY(via_first_failure(status, via_unmap(bridge, &sheet->spans, 1, stream)));
+
+    via_span span = via_span_empty();
+    for (size_t i = 0; i < VIA_MEASURE_SHARES; i++)
+        span = via_span_join(span, shares[i]);
+    bool found = span.low <= span.high;
+    *range = (via_range){
+        .low = found ? span.low : 0, .high = found ? span.high : 0, .has_nan = span.has_nan};
     return VIA_OK;
 }

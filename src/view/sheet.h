@@ -3,16 +3,17 @@
 #define VIA_VIEW_SHEET_H
 
 #include "figures.h"
+#include "image.h"
 #include "plot.h"
 #include "view/font.h"
 
-#define VIA_MEASURING_COLUMNS 1024
-
-typedef struct via_sheet_plot {
-    via_plot_desc desc; /* its area is that of the values, in whole pixels */
+typedef struct via_array_layer {
     size_t figures_before;
+    bool is_image;
+    via_image_job image;
+    via_plot_desc plot; /* its area is that of the values, in whole pixels */
     float thickness;
-} via_sheet_plot;
+} via_array_layer;
 
 typedef struct via_sheet {
     via_font *font;
@@ -20,16 +21,22 @@ typedef struct via_sheet {
     via_figure *figures;
     size_t figure_count;
     size_t figure_room;
-    size_t plot_count;
-    via_sheet_plot plots[VIA_MAX_PLOTS];
+    size_t array_count;
+    via_array_layer arrays[VIA_MAX_ARRAY_LAYERS];
 } via_sheet;
 
 void via_sheet_destroy(via_sheet *sheet);
 via_status via_sheet_add_figure(via_sheet *sheet, via_figure figure);
+via_status via_sheet_add_array(via_sheet *sheet, via_array_layer layer);
+
+static inline void via_sheet_empty(via_sheet *sheet)
+{
+    sheet->figure_count = sheet->array_count = 0;
+}
 
 static inline bool via_sheet_is_empty(const via_sheet *sheet)
 {
-    return sheet->figure_count == 0 && sheet->plot_count == 0;
+    return sheet->figure_count == 0 && sheet->array_count == 0;
 }
 
 via_status via_sheet_clear_canvas(via_bridge *bridge, via_canvas canvas, uint32_t colour,
@@ -38,7 +45,7 @@ via_status via_sheet_paint(via_bridge *bridge, via_sheet *sheet, via_canvas canv
                            via_stream stream);
 
 /* Waits for the stream. */
-via_status via_sheet_measure(via_bridge *bridge, via_sheet *sheet, const via_plot_desc *plot,
-                             via_stream stream, via_span *span);
+via_status via_sheet_measure(via_bridge *bridge, via_sheet *sheet, const via_grid *values,
+                             via_stream stream, via_range *range);
 
 #endif

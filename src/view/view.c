@@ -1,29 +1,15 @@
-/* A view's lifetime, its input, and reading its picture. */
+/* A view's size, its input, reading its picture, and its end. */
 #include "view/view.h"
 
-#include "support/common.h"
-#include "support/descriptor.h"
-#include "view/camera.h"
 #include "view/png_file.h"
 
 #include <stdlib.h>
 
-#define DEFAULT_WIDTH 1280
-#define DEFAULT_HEIGHT 720
-#define KNOWN_FLAGS (VIA_VIEW_HEADLESS | VIA_VIEW_NO_VSYNC)
-
-static via_status read_desc(const via_view_desc *theirs, via_view_desc *desc)
+via_status via_view_check_size(uint32_t width, uint32_t height)
 {
-    VIA_TRY(VIA_READ_DESC(via_view_desc, desc, theirs));
-    if ((unsigned)desc->raster > VIA_RASTER_PIPELINE || (desc->flags & ~(uint32_t)KNOWN_FLAGS))
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "via_view_desc has an unknown raster or flag");
-    if (desc->width > VIA_VIEW_MAX_SIZE || desc->height > VIA_VIEW_MAX_SIZE)
-        return VIA_FAIL(VIA_ERROR_LIMIT, "a view is at most %d pixels each way, not %u by %u",
-                        VIA_VIEW_MAX_SIZE, desc->width, desc->height);
-
-    desc->width = desc->width ? desc->width : DEFAULT_WIDTH;
-    desc->height = desc->height ? desc->height : DEFAULT_HEIGHT;
-    desc->title = desc->title ? desc->title : "Viaduct";
+    if (VIA_MIN(width, height) == 0 || VIA_MAX(width, height) > VIA_VIEW_MAX_SIZE)
+        return VIA_FAIL(VIA_ERROR_LIMIT, "a view is from 1 to %d pixels each way, not %u by %u",
+                        VIA_VIEW_MAX_SIZE, width, height);
     return VIA_OK;
 }
 
@@ -41,75 +27,30 @@ via_status via_view_resize(via_view *view, uint32_t width, uint32_t height)
     return VIA_OK;
 }
 
-static via_status make_current(const via_view *view)
+via_status via_view_make_current(const via_view *view)
 {
     if (view->opengl && view->window.handle)
         via_window_make_current(&view->window);
     return view->egl.handle ? via_egl_make_current(&view->egl) : VIA_OK;
 }
 
-static via_status create_presenter(via_view *view, const via_view_desc *desc)
+via_status via_view_set_size(via_view *view, uint32_t width, uint32_t height)
 {
-    via_bridge_desc bridge;
-    VIA_TRY(VIA_READ_DESC(via_bridge_desc, &bridge, desc->bridge));
-    bridge.struct_size = sizeof bridge;
-    if (bridge.vulkan || bridge.opengl)
-        return VIA_FAIL(
-            VIA_ERROR_INVALID_ARGUMENT,
-            "a view makes its own device or context, so its bridge cannot describe one");
-    if (bridge.api == VIA_API_DEFAULT && bridge.transport == VIA_TRANSPORT_REGISTERED)
-        bridge.api = VIA_API_OPENGL;
-    view->opengl = bridge.api == VIA_API_OPENGL;
-
-    const via_window *window = view->info.headless ? NULL : &view->window;
-    if (window)
-        VIA_TRY(via_window_open(desc, bridge.api, &view->camera, &view->window));
-    else if (view->opengl)
-        VIA_TRY(via_egl_create(bridge.device, &view->egl));
-    VIA_TRY(make_current(view));
-
-    via_status status = (view->opengl ? via_gl_presenter_create : via_vk_presenter_create)(
-        &bridge, desc->raster, window, &view->presenter);
-    view->bridge = view->presenter ? view->presenter->bridge : NULL;
-    return status;
+    VIA_REQUIRE(view);
+    VIA_TRY(via_view_check_size(width, height));
+    view->info.next_width = width;
+    view->info.next_height = height;
+    if (!view->info.headless)
+        via_window_set_size(&view->window, width, height);
+    return VIA_OK;
 }
 
-static via_status build_view(via_view *view, const via_view_desc *theirs)
+void via_view_show(via_view *view)
 {
-    via_view_desc desc;
-    VIA_TRY(read_desc(theirs, &desc));
-    view->raster = desc.raster;
-    view->camera = via_camera_default();
-    view->info.headless = desc.flags & VIA_VIEW_HEADLESS;
-    view->info.vsync = !view->info.headless && !(desc.flags & VIA_VIEW_NO_VSYNC);
-    VIA_TRY(create_presenter(view, &desc));
-
-    VIA_TRY(via_font_create(view->bridge, desc.font, &view->sheet.font));
-
-    view->info.next_width = desc.width;
-    view->info.next_height = desc.height;
-    view->info.scale = 1;
-    if (!view->info.headless) {
-        via_window_show(&view->window);
-        via_window_describe(&view->window, &view->info);
-    }
-    return via_view_resize(view, view->info.next_width, view->info.next_height);
-}
-
-via_status via_view_create(const via_view_desc *desc, via_view **created)
-{
-    VIA_REQUIRE(created);
-    *created = NULL;
-    via_view *view = calloc(1, sizeof *view);
-    if (!view)
-        return VIA_NO_MEMORY("a view");
-
-    via_status status = build_view(view, desc);
-    if (status == VIA_OK)
-        *created = view;
-    else if (via_view_destroy(view) != VIA_OK)
-        free(view);
-    return status;
+    if (view->info.headless)
+        return;
+    via_window_show(&view->window);
+    via_window_describe(&view->window, &view->info);
 }
 
 via_status via_view_destroy(via_view *view)
@@ -118,7 +59,7 @@ via_status via_view_destroy(via_view *view)
         return VIA_OK;
 
     if (view->bridge)
-        VIA_TRY(make_current(view));
+        VIA_TRY(via_view_make_current(view));
     if (view->presenter) {
         via_status status = view->bridge ? view->presenter->ops->wait(view->presenter) : VIA_OK;
         if (status == VIA_ERROR_TIMEOUT)
@@ -189,7 +130,7 @@ via_status via_view_enter(const via_view *view)
     if (!view->presenter)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "the view is half destroyed; call via_view_destroy again");
-    return make_current(view);
+    return via_view_make_current(view);
 }
 
 via_status via_view_wait(via_view *view)
@@ -203,7 +144,7 @@ static size_t frame_size(const via_view *view)
     return sizeof(uint32_t) * view->info.width * view->info.height;
 }
 
-via_status via_view_read(via_view *view, void *pixels, size_t size)
+static via_status check_frame(const via_view *view, const void *pixels, size_t size)
 {
     VIA_TRY(via_view_enter(view));
     VIA_REQUIRE(pixels);
@@ -212,7 +153,19 @@ via_status via_view_read(via_view *view, void *pixels, size_t size)
     if (size < frame_size(view))
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "a frame of %u by %u needs %zu bytes, not %zu",
                         view->info.width, view->info.height, frame_size(view), size);
+    return VIA_OK;
+}
+
+via_status via_view_read(via_view *view, void *pixels, size_t size)
+{
+    VIA_TRY(check_frame(view, pixels, size));
     return view->presenter->ops->read(view->presenter, pixels);
+}
+
+via_status via_view_copy(via_view *view, void *memory, size_t size, via_stream stream)
+{
+    VIA_TRY(check_frame(view, memory, size));
+    return via_compute_raster_copy(view->bridge, &view->compute_raster, memory, stream);
 }
 
 via_status via_view_save_png(via_view *view, const char *path)

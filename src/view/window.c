@@ -4,12 +4,16 @@
 #include "view/camera.h"
 
 #include <GLFW/glfw3.h>
+#include <pthread.h>
 #include <wctype.h>
 
 #define MINIMISED_POLL_SECONDS 0.05
 #define LARGEST_SCALE 8
 
-/* GLFW is one per process, and only the main thread calls it. */
+/* GLFW is one per process, and only one thread may call it. On Linux that need not be the main one.
+ */
+static pthread_mutex_t glfw_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_t glfw_thread;
 static unsigned glfw_users;
 
 const char *via_window_error(void)
@@ -71,7 +75,7 @@ static void on_cursor(GLFWwindow *handle, double x, double y)
     bool left = button_is_down(handle, GLFW_MOUSE_BUTTON_LEFT);
     bool shift = glfwGetKey(handle, GLFW_KEY_LEFT_SHIFT) == GLFW_PRESS ||
                  glfwGetKey(handle, GLFW_KEY_RIGHT_SHIFT) == GLFW_PRESS;
-    if ((left && shift) || button_is_down(handle, GLFW_MOUSE_BUTTON_RIGHT) ||
+    if ((left && (shift || window->flat)) || button_is_down(handle, GLFW_MOUSE_BUTTON_RIGHT) ||
         button_is_down(handle, GLFW_MOUSE_BUTTON_MIDDLE))
         via_camera_pan(window->camera, right, down);
     else if (left)
@@ -98,12 +102,25 @@ static GLFWwindow *create_window(const via_view_desc *desc, via_api api, int maj
     return glfwCreateWindow((int)desc->width, (int)desc->height, desc->title, NULL, NULL);
 }
 
+static via_status start_glfw(void)
+{
+    if (glfw_users != 0 && !pthread_equal(glfw_thread, pthread_self()))
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
+                        "another thread has a window open, and a process's windows must share one");
+    if (!glfwInit())
+        return VIA_FAIL(VIA_ERROR_NO_DISPLAY, "there is no display (%s)", via_window_error());
+    glfw_thread = pthread_self();
+    glfw_users++;
+    return VIA_OK;
+}
+
 via_status via_window_open(const via_view_desc *desc, via_api api, via_camera *camera,
                            via_window *window)
 {
-    if (!glfwInit())
-        return VIA_FAIL(VIA_ERROR_NO_DISPLAY, "there is no display (%s)", via_window_error());
-    glfw_users++;
+    pthread_mutex_lock(&glfw_lock);
+    via_status status = start_glfw();
+    pthread_mutex_unlock(&glfw_lock);
+    VIA_TRY(status);
     *window = (via_window){.started = true, .camera = camera};
 
     window->handle = create_window(desc, api, 4, 5);
@@ -126,14 +143,35 @@ void via_window_close(via_window *window)
 {
     if (window->handle)
         glfwDestroyWindow(window->handle);
+    pthread_mutex_lock(&glfw_lock);
     if (window->started && --glfw_users == 0)
         glfwTerminate();
+    pthread_mutex_unlock(&glfw_lock);
     *window = (via_window){0};
 }
 
-void via_window_show(const via_window *window)
+void via_window_show(via_window *window)
 {
     glfwShowWindow(window->handle);
+    window->shown = true;
+}
+
+void via_window_hide(via_window *window)
+{
+    via_window_set_full_screen(window, false);
+    glfwHideWindow(window->handle);
+    window->shown = false;
+}
+
+/* GLFW takes screen coordinates, which on some HiDPI screens are not pixels. */
+void via_window_set_size(const via_window *window, uint32_t width, uint32_t height)
+{
+    int coordinates = 0;
+    int pixels = 0;
+    glfwGetWindowSize(window->handle, &coordinates, NULL);
+    glfwGetFramebufferSize(window->handle, &pixels, NULL);
+    double share = coordinates > 0 && pixels > 0 ? (double)coordinates / pixels : 1;
+    glfwSetWindowSize(window->handle, (int)ceil(share * width), (int)ceil(share * height));
 }
 
 void via_window_set_title(const via_window *window, const char *title)
@@ -185,7 +223,7 @@ bool via_window_measure(const via_window *window, uint32_t *width, uint32_t *hei
 
     *width = VIA_MIN((uint32_t)across, VIA_VIEW_MAX_SIZE);
     *height = VIA_MIN((uint32_t)down, VIA_VIEW_MAX_SIZE);
-    return true;
+    return window->shown;
 }
 
 void via_window_describe(via_window *window, via_view_info *info)
@@ -212,7 +250,7 @@ void via_window_describe(via_window *window, via_view_info *info)
 /* No display paces a minimised window, so its program would otherwise spin. */
 bool via_window_poll(via_window *window)
 {
-    if (glfwGetWindowAttrib(window->handle, GLFW_ICONIFIED))
+    if (!window->paced && glfwGetWindowAttrib(window->handle, GLFW_ICONIFIED))
         glfwWaitEventsTimeout(MINIMISED_POLL_SECONDS);
     else
         glfwPollEvents();

@@ -10,6 +10,9 @@ typedef struct via_window {
     struct GLFWwindow *handle;
     bool started; /* it holds a reference to GLFW */
     via_camera *camera;
+    bool shown;
+    bool flat;  /* every drag pans */
+    bool paced; /* its program sleeps between polls */
     double cursor_x;
     double cursor_y;
     int place[4]; /* its position and size before it filled the screen */
@@ -24,7 +27,9 @@ via_status via_window_open(const via_view_desc *desc, via_api api, via_camera *c
                            via_window *window);
 void via_window_close(via_window *window);
 
-void via_window_show(const via_window *window);
+void via_window_show(via_window *window);
+void via_window_hide(via_window *window);
+void via_window_set_size(const via_window *window, uint32_t width, uint32_t height);
 void via_window_set_title(const via_window *window, const char *title);
 void via_window_set_full_screen(via_window *window, bool full_screen);
 bool via_window_poll(via_window *window);
@@ -35,7 +40,7 @@ void via_window_make_current(const via_window *window);
 void via_window_set_swap_interval(int interval);
 void via_window_swap(const via_window *window);
 
-/* The size in pixels. False while the window is minimised. */
+/* The size in pixels. False while the window is minimised or hidden. */
 bool via_window_measure(const via_window *window, uint32_t *width, uint32_t *height);
 
 /* Fills the fields that a poll brings up to date. */

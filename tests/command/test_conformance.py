@@ -41,6 +41,8 @@ def test_a_run_that_tests_nothing_fails(viaduct):
 
 
 def test_a_crash_is_one_failure(viaduct):
+    # The leak check runs in a child too, and never ends if that is killed.
+    viaduct.environment["ASAN_OPTIONS"] = "detect_leaks=0"
     with viaduct.start("conformance", *ONE_PATH, "--filter", "load.*", "--long") as run:
         while run.stdout.readline().strip():
             pass

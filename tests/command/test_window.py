@@ -1,86 +1,19 @@
 """The demo's window on a private X server, with real key, mouse and resize events."""
 
 import contextlib
-import io
 import json
-import os
-import shutil
-import subprocess
-import time
 from itertools import product
 
 import numpy as np
 import pytest
+from desktop import Window, desktop, wait_until
 from PIL import Image
-
-TOOLS = ("Xvfb", "openbox", "xdotool", "import")
-
-
-def wait_until(condition, what):
-    deadline = time.monotonic() + 60
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"waited in vain for {what}"
-        time.sleep(0.05)
-    return result
 
 
 @pytest.fixture(scope="module")
 def display():
-    if missing := [tool for tool in TOOLS if not shutil.which(tool)]:
-        pytest.skip(f"not installed: {missing}")
-
-    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1024x768x24"]
-    with subprocess.Popen([*command, "-noreset"], stdout=subprocess.PIPE, text=True) as server:
-        name = ":" + server.stdout.readline().strip()
-        environment = {**os.environ, "DISPLAY": name}
-        with subprocess.Popen(["openbox"], env=environment) as manager:
-            probe = ["xdotool", "get_num_desktops"]
-            wait_until(lambda: subprocess.call(probe, env=environment) == 0, "the window manager")
-            yield name
-            manager.terminate()
-        server.terminate()
-
-
-class Window:
-    def __init__(self, viaduct, process):
-        self.environment = viaduct.environment
-        self.process = process
-        self.id = wait_until(self.find, "the window")
-        self.activate()
-
-    def activate(self):
-        self.send("windowactivate", "--sync", self.id)
-        wait_until(lambda: self.send("getwindowfocus").decode().strip() == self.id, "the focus")
-
-    def send(self, *arguments, program="xdotool"):
-        command = [program, *map(str, arguments)]
-        done = subprocess.run(command, env=self.environment, capture_output=True, timeout=60)
-        return done.stdout
-
-    def find(self):
-        assert self.process.poll() is None, self.process.stderr.read()
-        return self.send("search", "--onlyvisible", "--name", "^Viaduct.*fps").decode().strip()
-
-    def title_has(self, words):
-        return words in self.send("getwindowname", self.id).decode()
-
-    def grab(self):
-        contents = self.send("-silent", "-window", self.id, "png:-", program="import")
-        return np.asarray(Image.open(io.BytesIO(contents)).convert("RGB")).astype(int)
-
-    def shows(self, expected):
-        return np.array_equal(self.grab(), expected)
-
-    def drag(self, button):
-        self.send("mousemove", "--window", self.id, 100, 100, "sleep", 0.2, "mousedown", button)
-        self.send("sleep", 0.2, "mousemove", "--window", self.id, 150, 120)
-        self.send("sleep", 0.2, "mouseup", button)
-
-    def quit(self, key):
-        self.send("key", key)
-        output, errors = self.process.communicate(timeout=60)
-        assert self.process.returncode == 0, errors
-        return json.loads(output)
+    with desktop() as made:
+        yield made.name
 
 
 @pytest.fixture(params=product(["vulkan", "opengl"], ["compute", "pipeline"]), ids="-".join)
@@ -92,7 +25,7 @@ def window(request, viaduct, display):
     flags += ("--overlay", "off")
     with viaduct.start("particles", *scene, *flags, "--output", "last.png") as process:
         try:
-            yield Window(viaduct, process)
+            yield Window(viaduct.environment, process)
         finally:
             process.kill()
 
@@ -144,7 +77,7 @@ def test_a_paused_simulation_steps_singly_and_its_camera_moves(viaduct, display,
     flags = ("--count", 2000, "--size", "320x240", "--overlay", "off", "--compute", "cpu", "--json")
     with viaduct.start("particles", "--sim", simulation, *flags) as process:
         try:
-            window = Window(viaduct, process)
+            window = Window(viaduct.environment, process)
             window.send("key", "space", "r", "period", "period", "period")
             wait_until(lambda: window.title_has("paused"), "the pause")
             wait_until(lambda: window.shows(window.grab()), "the picture to stand still")
@@ -193,7 +126,7 @@ def scan_window(request, viaduct, display):
                 viaduct.start("scan", "--compute", "cpu", *common, *flags)
             )
             stack.callback(process.kill)
-            return Window(viaduct, process)
+            return Window(viaduct.environment, process)
 
         yield start
 

@@ -19,6 +19,5 @@ add_custom_command(OUTPUT fuzz_particles DEPENDS ${sources} viaduct_files
             -o ${CMAKE_CURRENT_BINARY_DIR}/fuzz_particles)
 add_custom_target(viaduct_fuzzer ALL DEPENDS fuzz_particles)
 
-list(APPEND environment VIADUCT_FUZZER=${CMAKE_CURRENT_BINARY_DIR}/fuzz_particles
-     PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/command)
+list(APPEND environment VIADUCT_FUZZER=${CMAKE_CURRENT_BINARY_DIR}/fuzz_particles)
 viaduct_test(fuzz ${VIADUCT_PYTEST} -q -rs -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR})

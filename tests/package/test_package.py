@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -46,6 +47,27 @@ def test_cmake(prefix, tmp_path, way):
     assert run(tmp_path / "shared") == run(tmp_path / "static") == version_of(prefix)
     assert "libviaduct.so.0" in run("readelf", "-d", tmp_path / "shared")
     assert "libviaduct" not in run("readelf", "-d", tmp_path / "static")
+
+
+def test_a_wheel_installs_and_works_by_itself(prefix, tmp_path):
+    """It leaves CUDA out, which would only make the build longer."""
+    run(sys.executable, "-m", "venv", tmp_path / "venv")
+    tools = tmp_path / "venv" / "bin"
+    run(tools / "pip", "wheel", ROOT, "--wheel-dir", tmp_path, CMAKE_ARGS="-DVIADUCT_CUDA=OFF")
+    (wheel,) = tmp_path.glob("*.whl")
+    assert wheel.name.startswith(f"viaduct-{version_of(prefix)}-cp310-abi3-")
+    run(tools / "pip", "install", "--no-index", wheel)
+
+    program = f"""
+import viaduct
+with viaduct.Bridge(compute="cpu").buffer((300, 300)).map() as array:
+    viaduct.show(array, headless=True).save("{tmp_path}/array.png")
+print(viaduct.__file__)
+"""
+    assert run(tools / "python", "-I", "-c", program).startswith(str(tmp_path))
+    flags = ("--headless", "--frames", "2", "--count", "500", "--output", tmp_path / "stars.png")
+    run(tools / "viaduct", "particles", *flags, PYTHONPATH="")
+    assert sorted(path.name for path in tmp_path.glob("*.png")) == ["array.png", "stars.png"]
 
 
 def test_pkg_config(prefix, tmp_path):

@@ -162,10 +162,9 @@ static void add_layers(via_view *view, via_resource heights)
     via_plot_desc bars =
         VIA_DESC(via_plot_desc, .buffer = heights, .type = VIA_SCALAR_F32, .count = 3,
                  .style = VIA_PLOT_BARS, .area = {100, 10, 60, 40}, .high = 4, .colour = GREEN);
-    double least = 0;
-    double greatest = 0;
-    assert_ok(via_view_measure_plot(view, &bars, NULL, &least, &greatest));
-    assert_true(least == 1 && greatest == 3);
+    via_range range;
+    assert_ok(via_view_measure_plot(view, &bars, NULL, &range));
+    assert_true(range.low == 1 && range.high == 3 && range.has_nan);
 
     assert_ok(
         via_view_add_box(view, &VIA_DESC(via_box_desc, .area = {-5, -5, 25, 15}, .colour = RED)));

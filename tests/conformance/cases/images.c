@@ -185,6 +185,53 @@ static via_status ring_of_images(trial *trial)
     return via_ring_destroy(trial->bridge, ring);
 }
 
+static via_status copy_levels(const trial *trial, const picture *picture, bool writes)
+{
+    via_mapping mapped;
+    via_bridge *bridge = trial->bridge;
+    VIA_TRY(
+        via_map(bridge, &(via_access){picture->image, VIA_READ_WRITE}, 1, trial->stream, &mapped));
+    REFUSED(VIA_ERROR_OUT_OF_RANGE, "bytes",
+            via_image_read(bridge, picture->image, 0, picture->memory, 1, trial->stream));
+
+    for (uint32_t index = 0; index < picture->info->levels; index++) {
+        via_level level = via_level_of(picture->info, index);
+        uint8_t *memory = picture->memory + level.offset;
+        VIA_TRY(
+            writes
+                ? via_image_write(bridge, picture->image, index, memory, level.size, trial->stream)
+                : via_image_read(bridge, picture->image, index, memory, level.size, trial->stream));
+    }
+    return via_unmap(bridge, &picture->image, 1, trial->stream);
+}
+
+static via_status copies(trial *trial)
+{
+    for (size_t i = 0; i < VIA_COUNT(shapes); i++) {
+        picture picture;
+        via_image_desc desc = shapes[i];
+        desc.format = VIA_FORMAT_RGBA32_UINT;
+        VIA_TRY(skip_unless_supported(trial, desc));
+        VIA_TRY(picture_create(trial, desc, &picture));
+        size_t size = picture.info->size;
+        REFUSED(VIA_ERROR_NOT_MAPPED, "copy a level",
+                via_image_write(trial->bridge, picture.image, 0, picture.memory, size, NULL));
+
+        picture_randomise(trial, &picture);
+        VIA_TRY(
+            via_memory_write(trial->bridge, picture.memory, picture.texels, size, trial->stream));
+        VIA_TRY(copy_levels(trial, &picture, true));
+        VIA_TRY(picture_graphics_expect(trial, &picture));
+
+        picture_randomise(trial, &picture);
+        VIA_TRY(picture_graphics_store(trial, &picture));
+        VIA_TRY(copy_levels(trial, &picture, false));
+        VIA_TRY(via_memory_read(trial->bridge, picture.found, picture.memory, size, trial->stream));
+        VIA_TRY(trial_compare(picture.found, picture.texels, size, "the copied levels"));
+    }
+    return VIA_OK;
+}
+
 const trial_case image_cases[] = {
     {"image.formats_2d", formats_2d, ANY_PATH},
     {"image.formats_mips", formats_mips, ANY_PATH},
@@ -196,6 +243,7 @@ const trial_case image_cases[] = {
     {"image.extreme_sizes", extreme_sizes, ANY_PATH},
     {"image.starts_as_zeros", starts_as_zeros, ANY_PATH},
     {"image.texture_object_decodes", texture_object_decodes, NEEDS_CUDA},
+    {"image.copies", copies, ANY_PATH},
     {"image.ring_of_images", ring_of_images, ANY_PATH},
     {0},
 };

@@ -1,0 +1,83 @@
+/* A preview shows the newest array that it was given, in libviaduct_view. It draws on a thread of
+ * the library's, so a slow, minimised or closed window never holds its program up.
+ *
+ * The conventions in <viaduct/viaduct.h> apply. All previews share that thread, and a process's
+ * windows must be on one thread, so a preview's window cannot be open beside a view's. */
+#ifndef VIADUCT_PREVIEW_H
+#define VIADUCT_PREVIEW_H
+
+#include <viaduct/layers.h>
+
+VIA_BEGIN_C
+
+typedef struct via_preview via_preview;
+
+/* Leading dimensions of 1 are ignored. */
+typedef enum via_content_kind {
+    VIA_CONTENT_DEFAULT = 0, /* the first of these that the shape fits */
+    VIA_CONTENT_PLOT = 1,    /* N, or N by 1 */
+    VIA_CONTENT_POINTS = 2,  /* N by 2, or N by 3 */
+    VIA_CONTENT_HWC = 3,     /* an image: height by width, and perhaps by 1, 3 or 4 channels */
+    VIA_CONTENT_CHW = 4,     /* an image with those channels first */
+} via_content_kind;
+
+typedef enum via_content_flag {
+    VIA_CONTENT_NO_LEGEND = 1 << 0,
+} via_content_flag;
+
+typedef struct via_content_desc {
+    size_t struct_size;
+    const via_array_desc *array; /* required */
+    /* Of points: N values for the colour map, or N by 3 or 4 channels, of which three count. */
+    const via_array_desc *colours;
+    via_stream stream; /* on which the arrays are ready; NULL on the CPU side */
+    /* The values at the ends of the colour map, of a channel, or of a plot's axis. The default is
+     * the range of the finite values. Channels default to 0 to 255 for VIA_SCALAR_U8, and to 0 to 1
+     * if they lie within that. */
+    double low;
+    double high;
+    /* The box of points to frame: its least corner, then its greatest, each with as many
+     * coordinates as a point. By default the frame follows the points. */
+    const double *bounds;
+    const char *caption;    /* one line of UTF-8; the first 127 bytes are copied */
+    const via_blend *blend; /* of points; default: glow for many without colours, otherwise depth */
+    via_content_kind kind;
+    via_colour_map map;
+    uint32_t point_size; /* in pixels, made odd; default: what suits their number */
+    uint32_t flags;      /* via_content_flag bits */
+} via_content_desc;
+
+/* Must not call a preview, or destroy the view. */
+typedef via_status (*via_preview_visitor)(via_view *view, void *user);
+
+/* `desc` is as for via_view_create, with the compute rasteriser. Without a size, the picture takes
+ * one that suits the content. A window appears with the first content.
+ * Errors: those of via_view_create, VIA_ERROR_TIMEOUT. */
+via_status via_preview_create(const via_view_desc *desc, via_preview **preview);
+
+/* Destroys the view, while other threads may still call the preview: they then get
+ * VIA_ERROR_STALE_HANDLE. It may be called again. Errors: those of via_view_destroy. */
+via_status via_preview_close(via_preview *preview);
+
+/* Closes it, then frees it. NULL is accepted. No other thread may be using it. After an error it
+ * still exists. Errors: those of via_preview_close and via_bridge_destroy. */
+via_status via_preview_destroy(via_preview *preview);
+
+/* Queues one kernel on the stream, which takes a snapshot of the arrays. Later work on that stream
+ * may change them. On the CPU side this waits for the snapshot. A snapshot larger than any before
+ * allocates. It also reports a failure of the preview's thread.
+ * Errors: those of via_ring_create and via_view_draw, VIA_ERROR_STALE_HANDLE. */
+via_status via_preview_update(via_preview *preview, const via_content_desc *desc);
+
+/* False once the user has closed the window or the preview has failed or is closed, and for NULL.
+ * A preview whose user closed the window can still be updated and visited. */
+bool via_preview_is_open(const via_preview *preview);
+
+/* Waits until the newest content, if any, has been drawn, then calls `visitor` on the preview's
+ * thread, and returns its status. It can read, save, copy or record the frame, or move the camera.
+ * Errors: those of via_view_draw, VIA_ERROR_STALE_HANDLE, VIA_ERROR_TIMEOUT. */
+via_status via_preview_visit(via_preview *preview, via_preview_visitor visitor, void *user);
+
+VIA_END_C
+
+#endif

@@ -1,0 +1,93 @@
+/* Streams, memory, packing and scans. */
+#include "native.h"
+
+#include <viaduct/scan.h>
+
+static PyObject *stream_follow(PyObject *module, PyObject *arguments)
+{
+    handle owner;
+    via_stream stream = NULL;
+    via_stream earlier = NULL;
+    PARSE(arguments, "O&O&O&", to_handle, &owner, to_pointer, &stream, to_pointer, &earlier);
+    CALL(via_stream_follow(owner.bridge, stream, earlier));
+    Py_RETURN_NONE;
+}
+
+static PyObject *stream_wait(PyObject *module, PyObject *arguments)
+{
+    handle owner;
+    via_stream stream = NULL;
+    PARSE(arguments, "O&O&", to_handle, &owner, to_pointer, &stream);
+    CALL(via_stream_wait(owner.bridge, stream));
+    Py_RETURN_NONE;
+}
+
+/* Any stream may have used it, but CUDA waits for running kernels when it frees. */
+static via_status destroy_memory(const handle *handle)
+{
+    return via_memory_destroy(handle->bridge, handle->pointer, NULL);
+}
+
+static PyObject *memory_create(PyObject *module, PyObject *arguments)
+{
+    handle memory;
+    size_t size = 0;
+    PARSE(arguments, "O&n", to_handle, &memory, &size);
+    CALL(via_memory_create(memory.bridge, size, &memory.pointer));
+    memory.destroy = destroy_memory;
+    return Py_BuildValue("NN", wrap_handle(memory), PyLong_FromVoidPtr(memory.pointer));
+}
+
+static PyObject *pack(PyObject *module, PyObject *arguments)
+{
+    handle bridge;
+    array from;
+    via_scalar type = VIA_SCALAR_NONE;
+    void *memory = NULL;
+    size_t size = 0;
+    via_stream stream = NULL;
+    PARSE(arguments, "O&O&IO&nO&", to_handle, &bridge, to_array, &from, &type, to_pointer, &memory,
+          &size, to_pointer, &stream);
+    CALL(via_array_pack(bridge.bridge, &from.desc, type, memory, size, stream));
+    Py_RETURN_NONE;
+}
+
+static via_status destroy_scanner(const handle *handle)
+{
+    return via_scanner_destroy(handle->bridge, (via_scanner){handle->id});
+}
+
+static PyObject *scanner_create(PyObject *module, PyObject *arguments)
+{
+    handle made;
+    via_scanner scanner;
+    PARSE(arguments, "O&", to_handle, &made);
+    CALL(via_scanner_create(made.bridge, &scanner));
+    made.destroy = destroy_scanner;
+    made.id = scanner.id;
+    return wrap_handle(made);
+}
+
+static PyObject *scan(PyObject *module, PyObject *arguments)
+{
+    handle scanner;
+    int exclusive = 0;
+    Py_ssize_t initial_size = 0;
+    via_scan_desc desc = {.struct_size = sizeof desc};
+    PARSE(arguments, "O&O&O&KIIpz#O&", to_handle, &scanner, to_pointer, &desc.input, to_pointer,
+          &desc.output, &desc.count, &desc.type, &desc.op, &exclusive, &desc.initial, &initial_size,
+          to_pointer, &desc.stream);
+    desc.exclusive = exclusive;
+    CALL(via_scan(scanner.bridge, (via_scanner){scanner.id}, &desc));
+    Py_RETURN_NONE;
+}
+
+PyMethodDef compute_functions[] = {
+    FUNCTION(stream_follow),
+    FUNCTION(stream_wait),
+    FUNCTION(memory_create),
+    FUNCTION(pack),
+    FUNCTION(scanner_create),
+    FUNCTION(scan),
+    {0},
+};

@@ -1,0 +1,217 @@
+/* Previews and recorders. */
+#include "native.h"
+
+#include <viaduct/preview.h>
+#include <viaduct/recorder.h>
+
+static via_status destroy_preview(const handle *handle)
+{
+    return via_preview_destroy(handle->pointer);
+}
+
+static PyObject *preview_create(PyObject *module, PyObject *arguments)
+{
+    via_bridge_desc bridge = VIA_DESC(via_bridge_desc, .flags = VIA_BRIDGE_ALLOW_STAGED);
+    via_view_desc desc = VIA_DESC(via_view_desc, .bridge = &bridge);
+    via_preview *preview = NULL;
+    PARSE(arguments, "IIIIs(II)I", &bridge.compute, &bridge.api, &bridge.device, &bridge.timeout_ms,
+          &desc.title, &desc.width, &desc.height, &desc.flags);
+    CALL(via_preview_create(&desc, &preview));
+    return wrap_handle((handle){.destroy = destroy_preview, .pointer = preview});
+}
+
+static PyObject *preview_close(PyObject *module, PyObject *arguments)
+{
+    handle preview;
+    PARSE(arguments, "O&", to_handle, &preview);
+    CALL(via_preview_close(preview.pointer));
+    Py_RETURN_NONE;
+}
+
+static PyObject *preview_is_open(PyObject *module, PyObject *arguments)
+{
+    handle preview;
+    PARSE(arguments, "O&", to_handle, &preview);
+    return PyBool_FromLong(via_preview_is_open(preview.pointer));
+}
+
+static PyObject *preview_update(PyObject *module, PyObject *arguments)
+{
+    handle preview;
+    array values;
+    array colours;
+    const char *packed_bounds = NULL;
+    Py_ssize_t bounds_size = 0;
+    uint32_t blend = 0; /* one more than the via_blend */
+    via_content_desc desc = VIA_DESC(via_content_desc, .array = &values.desc);
+    PARSE(arguments, "O&O&O&O&(dd)z#zIIIII", to_handle, &preview, to_array, &values, to_array,
+          &colours, to_pointer, &desc.stream, &desc.low, &desc.high, &packed_bounds, &bounds_size,
+          &desc.caption, &desc.kind, &desc.map, &blend, &desc.point_size, &desc.flags);
+
+    double bounds[6] = {0};
+    if (packed_bounds)
+        memcpy(bounds, packed_bounds, Py_MIN((size_t)bounds_size, sizeof bounds));
+    desc.bounds = packed_bounds ? bounds : NULL;
+    via_blend chosen = (via_blend)(blend - 1);
+    desc.blend = blend != 0 ? &chosen : NULL;
+    desc.colours = colours.desc.type != VIA_SCALAR_NONE ? &colours.desc : NULL;
+    CALL(via_preview_update(preview.pointer, &desc));
+    Py_RETURN_NONE;
+}
+
+/* Copies, because another thread may close the view after the visit. */
+typedef struct report {
+    via_view_info view;
+    via_bridge_info bridge;
+    char why_headless[1024];
+    char why_staged[1024];
+} report;
+
+static via_status make_report(via_view *view, void *user)
+{
+    report *report = user;
+    report->view = *via_view_get_info(view);
+    report->bridge = *via_bridge_get_info(via_view_get_bridge(view));
+    bool staged = report->bridge.transport == VIA_TRANSPORT_STAGED;
+    (void)snprintf(report->why_headless, sizeof report->why_headless, "%s",
+                   report->view.why_headless);
+    (void)snprintf(report->why_staged, sizeof report->why_staged, "%s",
+                   staged ? report->bridge.fallback : "");
+    return via_view_wait(view);
+}
+
+static PyObject *preview_wait(PyObject *module, PyObject *arguments)
+{
+    handle preview;
+    report report;
+    PARSE(arguments, "O&", to_handle, &preview);
+    CALL(via_preview_visit(preview.pointer, make_report, &report));
+    return Py_BuildValue(
+        "IIKNssyy", report.view.width, report.view.height, (unsigned long long)report.view.frames,
+        PyBool_FromLong(report.view.headless), via_api_name(report.bridge.api),
+        via_transport_name(report.bridge.transport), report.why_headless, report.why_staged);
+}
+
+static via_status save(via_view *view, void *path)
+{
+    return via_view_save_png(view, path);
+}
+
+static PyObject *preview_save(PyObject *module, PyObject *arguments)
+{
+    handle preview;
+    char *path = NULL;
+    PARSE(arguments, "O&y", to_handle, &preview, &path);
+    CALL(via_preview_visit(preview.pointer, save, path));
+    Py_RETURN_NONE;
+}
+
+typedef struct frame_copy {
+    void *memory;
+    uint32_t width;
+    uint32_t height;
+    via_stream stream;
+    bool fits;
+} frame_copy;
+
+static via_status copy_frame(via_view *view, void *user)
+{
+    frame_copy *copy = user;
+    via_bridge *bridge = via_view_get_bridge(view);
+    const via_view_info *info = via_view_get_info(view);
+    copy->fits = info->width == copy->width && info->height == copy->height;
+    if (!copy->fits)
+        return VIA_OK;
+
+    size_t size = sizeof(uint32_t) * copy->width * copy->height;
+    via_status status = via_view_copy(view, copy->memory, size, copy->stream);
+    bool cpu = via_bridge_get_info(bridge)->compute == VIA_COMPUTE_CPU;
+    return status == VIA_OK && cpu ? via_stream_wait(bridge, copy->stream) : status;
+}
+
+static PyObject *preview_copy(PyObject *module, PyObject *arguments)
+{
+    handle preview;
+    frame_copy copy = {0};
+    PARSE(arguments, "O&O&IIO&", to_handle, &preview, to_pointer, &copy.memory, &copy.width,
+          &copy.height, to_pointer, &copy.stream);
+    CALL(via_preview_visit(preview.pointer, copy_frame, &copy));
+    return PyBool_FromLong(copy.fits);
+}
+
+static via_status turn(via_view *view, void *user)
+{
+    const float *angles = user;
+    via_view_get_camera(view)->yaw = angles[0];
+    via_view_get_camera(view)->pitch = angles[1];
+    return VIA_OK;
+}
+
+static PyObject *preview_turn(PyObject *module, PyObject *arguments)
+{
+    handle preview;
+    float angles[2];
+    PARSE(arguments, "O&ff", to_handle, &preview, &angles[0], &angles[1]);
+    CALL(via_preview_visit(preview.pointer, turn, angles));
+    Py_RETURN_NONE;
+}
+
+/* The handle points to a pointer, which finishing clears. The caller makes one call at a time. */
+static via_status finish(const handle *handle)
+{
+    via_recorder **recorder = (via_recorder **)handle->pointer;
+    via_status status = via_recorder_destroy(*recorder);
+    *recorder = NULL;
+    return status;
+}
+
+static via_status destroy_recorder(const handle *handle)
+{
+    via_status status = finish(handle);
+    free(handle->pointer);
+    return status;
+}
+
+static PyObject *recorder_create(PyObject *module, PyObject *arguments)
+{
+    via_recorder_desc desc = {.struct_size = sizeof desc};
+    PARSE(arguments, "yI", &desc.path, &desc.fps);
+    via_recorder **recorder = (via_recorder **)calloc(1, sizeof(via_recorder *));
+    if (!recorder)
+        return PyErr_NoMemory();
+
+    via_status status = via_recorder_create(&desc, recorder);
+    if (status == VIA_OK)
+        return wrap_handle((handle){.destroy = destroy_recorder, .pointer = (void *)recorder});
+    free((void *)recorder);
+    return raise_status(status);
+}
+
+static via_status record(via_view *view, void *recorder)
+{
+    return via_recorder_add(*(via_recorder **)recorder, view);
+}
+
+static PyObject *recorder_add(PyObject *module, PyObject *arguments)
+{
+    handle recorder;
+    handle preview;
+    PARSE(arguments, "O&O&", to_handle, &recorder, to_handle, &preview);
+    CALL(via_preview_visit(preview.pointer, record, recorder.pointer));
+    Py_RETURN_NONE;
+}
+
+static PyObject *recorder_finish(PyObject *module, PyObject *arguments)
+{
+    handle recorder;
+    PARSE(arguments, "O&", to_handle, &recorder);
+    CALL(finish(&recorder));
+    Py_RETURN_NONE;
+}
+
+PyMethodDef preview_functions[] = {
+    FUNCTION(preview_create), FUNCTION(preview_close),   FUNCTION(preview_is_open),
+    FUNCTION(preview_update), FUNCTION(preview_wait),    FUNCTION(preview_save),
+    FUNCTION(preview_copy),   FUNCTION(preview_turn),    FUNCTION(recorder_create),
+    FUNCTION(recorder_add),   FUNCTION(recorder_finish), {0},
+};

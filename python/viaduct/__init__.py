@@ -1,0 +1,43 @@
+"""PyTorch, CuPy, Numba and NumPy arrays on screen, with no trip through the host."""
+
+from . import _native
+from ._array import Array
+from ._bridge import Bridge
+from ._errors import (
+    ArgumentError,
+    ClosedError,
+    Error,
+    FileError,
+    OrderingError,
+    OutOfMemoryError,
+    UnavailableError,
+    WaitError,
+)
+from ._mapping import ImageMapping
+from ._resource import Buffer, Image
+from ._ring import Ring
+from ._scan import scan
+from ._show import show
+from ._viewer import Viewer, ViewerInfo
+
+__version__ = _native.version
+__all__ = [
+    "ArgumentError",
+    "Array",
+    "Bridge",
+    "Buffer",
+    "ClosedError",
+    "Error",
+    "FileError",
+    "Image",
+    "ImageMapping",
+    "OrderingError",
+    "OutOfMemoryError",
+    "Ring",
+    "UnavailableError",
+    "Viewer",
+    "ViewerInfo",
+    "WaitError",
+    "scan",
+    "show",
+]

@@ -1,0 +1,50 @@
+"""The C library's statuses, as exceptions."""
+
+
+class Error(Exception):
+    """`status` is the C name, such as "VIA_ERROR_DEVICE_LOST"."""
+
+    status = "VIA_ERROR_DRIVER"
+
+
+class ArgumentError(Error, ValueError):
+    """A shape, size, device or choice is wrong."""
+
+    status = "VIA_ERROR_INVALID_ARGUMENT"
+
+
+class ClosedError(ArgumentError):
+    """The object has been closed, or its block has ended."""
+
+    status = "VIA_ERROR_STALE_HANDLE"
+
+
+class OrderingError(Error):
+    """The call would break an ordering rule, or a ring is full or empty."""
+
+
+class UnavailableError(Error):
+    """This machine lacks a driver, a display or a feature."""
+
+
+class OutOfMemoryError(Error, MemoryError):
+    """The host or the device has no room."""
+
+
+class WaitError(Error, TimeoutError):
+    """A wait reached its time limit."""
+
+
+class FileError(Error, OSError):
+    """A picture or a video cannot be written."""
+
+
+_BY_STATUS = {103: ClosedError, 400: OutOfMemoryError, 401: WaitError, 404: FileError}
+_BY_HUNDRED = {1: ArgumentError, 2: OrderingError, 3: UnavailableError}
+
+
+def from_status(number: int, name: str, message: bytes) -> Error:
+    kind = _BY_STATUS.get(number) or _BY_HUNDRED.get(number // 100, Error)
+    error = kind(message.decode(errors="replace"))
+    error.status = name
+    return error

@@ -1,0 +1,287 @@
+"""A window, or a picture without one, that shows the newest array it was given."""
+
+import atexit
+import contextlib
+import math
+import os
+import struct
+import sys
+import tempfile
+import threading
+import time
+import warnings
+import weakref
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from . import _arguments, _array, _compute, _dtypes, _native, _source, _streams
+from ._errors import ArgumentError, ClosedError, Error
+
+Kind = Literal["plot", "points", "hwc", "chw"]
+ColourMap = Literal["viridis", "inferno", "temperature", "grey"]
+Blend = Literal["glow", "depth", "relief", "spheres"]
+
+_KINDS = (None, "plot", "points", "hwc", "chw")
+_COLOUR_MAPS = ("viridis", "inferno", "temperature", "grey")
+_BLENDS = (None, "glow", "depth", "relief", "spheres")
+_HEADLESS = 1 << 0
+_ALLOW_OPENGL = 1 << 2
+_ALLOW_HEADLESS = 1 << 3
+_LARGEST_SIZE = 16384
+_POLL_SECONDS = 0.02
+
+
+class ViewerInfo(NamedTuple):
+    width: int
+    height: int
+    frames: int  # drawn so far
+    headless: bool
+    api: str
+    transport: str
+
+
+def notebook() -> Any:
+    """The IPython shell, if this is a Jupyter kernel."""
+    ipython: Any = sys.modules.get("IPython")
+    shell = ipython.get_ipython() if ipython else None
+    return shell if hasattr(shell, "kernel") else None
+
+
+def _read_limits(limits: Sequence[float] | None) -> tuple[float, float]:
+    if limits is None:
+        return 0, 0
+    if len(limits) != 2 or not limits[0] < limits[1]:
+        raise ArgumentError(f"limits is {limits}; expected (low, high) with low < high")
+    return float(limits[0]), float(limits[1])
+
+
+def _pack_bounds(bounds: Sequence[Sequence[float]] | None, shape: tuple[int, ...]) -> bytes | None:
+    if bounds is None:
+        return None
+    if [len(corner) for corner in bounds] != [*shape[-1:], *shape[-1:]]:
+        raise ArgumentError(
+            f"bounds is {bounds}; expected two corners, each like one of the points"
+        )
+    return b"".join(struct.pack(f"{len(corner)}d", *corner) for corner in bounds)
+
+
+class Viewer:
+    """Call `update` in a loop. A thread of the library's draws, so the loop never waits for it.
+
+    Without a `size`, the picture takes one that suits the content. By default there is a window,
+    except in Jupyter or without a display. The first update opens it, on that array's device.
+    """
+
+    def __init__(
+        self,
+        title: str = "Viaduct",
+        size: tuple[int, int] | None = None,
+        *,
+        headless: bool | None = None,
+        api: _arguments.Api | None = None,
+        timeout: float = 60,
+    ) -> None:
+        if size is not None and len(size) != 2:
+            raise ArgumentError(f"size is {size}; expected (width, height)")
+        width, height = (
+            (_arguments.whole("a size", n, 1, _LARGEST_SIZE) for n in size) if size else (0, 0)
+        )
+        self._size = width, height
+        self._title = title
+        self._flags = _ALLOW_OPENGL
+        if headless or (headless is None and notebook()):
+            self._flags |= _HEADLESS
+        elif headless is None:
+            self._flags |= _ALLOW_HEADLESS
+        self._api = _arguments.choice("api", api, (None, "vulkan", "opengl"))
+        self._timeout_ms = _arguments.milliseconds(timeout)
+
+        self._lock = threading.RLock()  # for opening, closing and recording
+        self._preview: _native.Handle | None = None
+        self._recorder: _native.Handle | None = None
+        self._closed = False
+        self._library: str | None = None  # of the newest array
+        self._device = _streams.CPU
+        self._shown_in_cell: int | None = None
+
+    def _check_not_closed(self) -> None:
+        if self._closed:
+            raise ClosedError("this Viewer is closed; expected an open one")
+
+    @property
+    def _live(self) -> "_native.Handle":
+        preview = self._preview
+        self._check_not_closed()
+        if preview is None or self._library is None:
+            raise ArgumentError("this Viewer has shown nothing yet; expected an update first")
+        return preview
+
+    def _open(self, device: int) -> "_native.Handle":
+        with self._lock:
+            self._check_not_closed()
+            if self._preview is not None:
+                return self._preview
+
+            compute, number = _compute.side_of(device)
+            preview = _native.preview_create(
+                compute, self._api, number, self._timeout_ms, self._title, self._size, self._flags
+            )
+            self._device, self._preview = device, preview
+            _viewers.add(self)
+
+        outcomes = ("this runs headless; call save or record", "frames go through host memory")
+        for reason, outcome in zip(_native.preview_wait(preview)[-2:], outcomes, strict=True):
+            if reason:
+                warnings.warn(f"{reason.decode(errors='replace')}, so {outcome}", stacklevel=3)
+        return preview
+
+    def update(
+        self,
+        array: Any,
+        colours: Any = None,
+        *,
+        kind: Kind | None = None,
+        limits: Sequence[float] | None = None,
+        colour_map: ColourMap = "viridis",
+        legend: bool = True,
+        caption: str | None = None,
+        bounds: Sequence[Sequence[float]] | None = None,
+        blend: Blend | None = None,
+        point_size: int | None = None,
+        stream: Any = None,
+    ) -> None:
+        """Takes a snapshot of the array, in one kernel on its own stream. It may change afterwards.
+
+        (N) is a plot, (N, 2) and (N, 3) are points, and (H, W), (H, W, C) and (C, H, W) are images.
+        Points take `colours` of (N), (N, 3) or (N, 4), and `bounds` of two corners. `limits` are
+        the values at the ends of the colours or of the plot's axis. They default to the data's.
+        """
+        sources = [_source.find(array)]
+        device = sources[0].device
+        if colours is not None:
+            sources.append(_source.find(colours))
+            _source.require_device(sources[1], device, "colours", "where the points are")
+        queue = sources[0].stream if stream is None else _streams.handle(stream, device)
+        looks = (
+            _read_limits(limits),
+            _pack_bounds(bounds, sources[0].shape),
+            caption,
+            _arguments.choice("kind", kind, _KINDS),
+            _arguments.choice("colour_map", colour_map, _COLOUR_MAPS),
+            _arguments.choice("blend", blend, _BLENDS),
+            0 if point_size is None else _arguments.whole("point_size", point_size, 1),
+            not legend,
+        )
+
+        preview = self._preview or self._open(device)
+        _source.require_device(sources[0], self._device, "the array", "as in the first update")
+        second = sources[1].for_c() if colours is not None else None
+        with _compute.ordered(queue, *sources):
+            _native.preview_update(preview, sources[0].for_c(), second, queue, *looks)
+        self._library = _source.library_of(array)
+
+        if self._recorder is not None:
+            with self._lock:
+                if self._recorder is not None:
+                    _native.recorder_add(self._recorder, preview)
+
+    @property
+    def is_open(self) -> bool:
+        """False once it or its window has been closed. Updates go on working without the window."""
+        preview = self._preview
+        return not self._closed and (preview is None or _native.preview_is_open(preview))
+
+    def wait(self) -> ViewerInfo:
+        """Waits until the newest update is in the graphics API's image, and describes that."""
+        return ViewerInfo(*_native.preview_wait(self._live)[:6])
+
+    def wait_until_closed(self) -> None:
+        """Waits for the user to close the window. Without one, it returns at once."""
+        if self.is_open and not self.wait().headless:
+            while self.is_open:
+                time.sleep(_POLL_SECONDS)
+
+    def look(self, yaw: float, pitch: float) -> None:
+        """Turns the camera round the points. The angles are in radians, with z up."""
+        if not abs(yaw) + abs(pitch) < math.inf:
+            raise ArgumentError(f"the angles are {yaw} and {pitch}; expected finite ones")
+        _native.preview_turn(self._live, *(math.remainder(a, math.tau) for a in (yaw, pitch)))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the picture of the newest update as a PNG, whole or not at all."""
+        if Path(path).suffix.lower() != ".png":
+            raise ArgumentError(f"the path is '{path}'; expected one that ends in .png")
+        _native.preview_save(self._live, os.fsencode(path))
+
+    def frame(self) -> Any:
+        """Returns that picture as (H, W, 4) bytes, in an array of the update's kind and device."""
+        while True:
+            width, height = self.wait()[:2]
+            shape, byte = (height, width, 4), _dtypes.BY_NAME["uint8"]
+            pixels = _array.allocate(self._library or "", shape, byte, self._device)
+            target = _source.find(pixels)
+            # The library's thread queues the copy, and the default stream orders per-thread ones.
+            stream = 0 if target.stream == _streams.PER_THREAD else target.stream
+            if _native.preview_copy(self._live, target.pointer, width, height, stream):
+                return pixels
+
+    @contextlib.contextmanager
+    def record(self, path: str | os.PathLike[str], fps: int | None = None) -> Iterator[None]:
+        """Makes each update in the block a frame of a .mp4 or .gif, or of PNGs named with %04d.
+
+        Updates then wait for their frames. Videos need ffmpeg on the PATH.
+        """
+        with self._lock:
+            self._check_not_closed()
+            if self._recorder is not None:
+                raise ArgumentError("this Viewer is recording already; expected one at a time")
+            rate = 0 if fps is None else _arguments.whole("fps", fps, 1)
+            recorder = self._recorder = _native.recorder_create(os.fsencode(path), rate)
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._recorder = None
+                _native.recorder_finish(recorder)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            preview, self._preview = self._preview, None
+        if preview is not None:
+            _native.preview_close(preview)
+
+    def __enter__(self) -> "Viewer":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _repr_png_(self) -> bytes | None:
+        if self._closed or self._library is None:
+            return None
+        with tempfile.TemporaryDirectory() as folder:
+            self.save(path := Path(folder) / "picture.png")
+            return path.read_bytes()
+
+    def _ipython_display_(self) -> None:
+        """A cell that ends in `show(x)` gets the picture from that call, and not again."""
+        shell = notebook()
+        shown, self._shown_in_cell = self._shown_in_cell, None
+        if shell is None or shown != shell.execution_count:
+            png = self._repr_png_()
+            bundle = {"text/plain": repr(self), **({"image/png": png} if png else {})}
+            sys.modules["IPython"].display.display(bundle, raw=True)
+
+
+_viewers: weakref.WeakSet[Viewer] = weakref.WeakSet()
+os.register_at_fork(after_in_child=_viewers.clear)
+
+
+@atexit.register
+def _close_all() -> None:
+    """The library's thread must not be drawing while the drivers are unloaded."""
+    for viewer in list(_viewers):
+        with contextlib.suppress(Error):
+            viewer.close()

@@ -1,0 +1,62 @@
+#include "interop/no_graphics.h"
+
+#include "interop/resource.h"
+#include "support/text.h"
+
+#include <stdlib.h>
+
+typedef struct no_graphics {
+    via_graphics_side base;
+    via_compute_side *compute;
+} no_graphics;
+
+static via_status image_check(via_graphics_side *side, const via_resource_info *info)
+{
+    (void)side;
+    (void)info;
+    return VIA_OK;
+}
+
+static via_status resource_create(via_graphics_side *side, via_record *record,
+                                  const via_origin *origin)
+{
+    (void)origin;
+    record->storage = side; /* anything but NULL has resource_destroy called */
+    return via_record_allocate(((no_graphics *)side)->compute, record);
+}
+
+static void resource_destroy(via_graphics_side *side, via_record *record)
+{
+    via_record_deallocate(((no_graphics *)side)->compute, record);
+}
+
+static via_status abandon(via_graphics_side *side, const via_ledger *ledger)
+{
+    (void)side;
+    (void)ledger;
+    return VIA_OK;
+}
+
+static void destroy(via_graphics_side *side)
+{
+    free(side);
+}
+
+via_status via_no_graphics_create(via_bridge *bridge)
+{
+    static const via_graphics_ops ops = {
+        .destroy = destroy,
+        .image_check = image_check,
+        .resource_create = resource_create,
+        .resource_destroy = resource_destroy,
+        .abandon = abandon,
+    };
+    no_graphics *side = malloc(sizeof *side);
+    if (!side)
+        return VIA_NO_MEMORY("a bridge");
+
+    *side = (no_graphics){.base.ops = &ops, .compute = bridge->compute};
+    VIA_FORMAT(side->base.name, "no device");
+    bridge->graphics = &side->base;
+    return VIA_OK;
+}

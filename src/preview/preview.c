@@ -1,0 +1,255 @@
+/* The public calls of a preview, and what its thread does for it. */
+#include "preview/easel.h"
+#include "preview/inbox.h"
+#include "preview/thread.h"
+#include "support/clock.h"
+#include "support/descriptor.h"
+#include "support/text.h"
+#include "view/view.h"
+
+#include <stdlib.h>
+
+#define DEFAULT_TIMEOUT_MS 10000
+#define REPAINT_NS (VIA_NS_PER_SECOND / 2) /* for a window that something has covered */
+
+struct via_preview {
+    via_inbox inbox;
+    uint32_t timeout_ms;
+    bool has_inbox;
+    atomic_bool open;
+    atomic_bool closed;
+    _Atomic via_status failure; /* once it is set, the message is constant */
+    char failure_message[VIA_MESSAGE_SIZE];
+
+    /* The thread's. */
+    via_chore chore;
+    via_easel easel;
+    uint64_t drawn_serial;
+    uint64_t drawn_ns;
+    via_camera drawn_camera;
+};
+
+/* The arguments of an errand. */
+typedef struct request {
+    via_preview *preview;
+    const via_view_desc *desc;
+    via_bridge_desc bridge;
+    via_preview_visitor visitor;
+    void *user;
+} request;
+
+static via_status check_usable(const via_preview *preview)
+{
+    VIA_REQUIRE(preview);
+    if (preview->closed)
+        return VIA_FAIL(VIA_ERROR_STALE_HANDLE, "the preview has been closed");
+    via_status failure = preview->failure;
+    return failure == VIA_OK ? VIA_OK : via_error_set(failure, "%s", preview->failure_message);
+}
+
+static bool is_stale(const via_preview *preview)
+{
+    const via_view *view = preview->easel.view;
+    const via_camera *now = &view->camera;
+    const via_camera *drawn = &preview->drawn_camera;
+    bool moved = now->distance != drawn->distance || now->yaw != drawn->yaw ||
+                 now->pitch != drawn->pitch || now->field_of_view != drawn->field_of_view;
+    for (size_t axis = 0; axis < 3; axis++)
+        moved |= now->target[axis] != drawn->target[axis];
+
+    return moved || !view->has_frame || preview->drawn_serial != preview->inbox.content.serial ||
+           view->info.width != view->info.next_width || view->info.height != view->info.next_height;
+}
+
+static via_status catch_up(via_preview *preview)
+{
+    if (preview->inbox.content.serial == preview->inbox.serial)
+        return VIA_OK;
+    VIA_TRY(via_stream_wait(preview->easel.view->bridge, preview->easel.stream));
+    return via_inbox_take(&preview->inbox);
+}
+
+static via_status draw(via_preview *preview)
+{
+    VIA_TRY(via_easel_draw(&preview->easel, &preview->inbox.content));
+    preview->drawn_serial = preview->inbox.content.serial;
+    preview->drawn_camera = preview->easel.view->camera;
+    preview->drawn_ns = via_clock_ns();
+    return VIA_OK;
+}
+
+/* False once the user has closed the window. */
+static bool handle_input(const via_easel *easel)
+{
+    via_view *view = easel->view;
+    bool open = via_view_poll(view);
+    for (uint32_t key; (key = via_view_next_key(view)) != VIA_KEY_NONE;) {
+        open &= key != 'q' && key != VIA_KEY_ESCAPE;
+        if (key == 'r')
+            view->camera = easel->home;
+        else if (key == 'f')
+            via_view_set_full_screen(view, !view->info.full_screen);
+    }
+    return open;
+}
+
+static via_status refresh_window(via_preview *preview)
+{
+    uint32_t size[2];
+    const via_window *window = &preview->easel.view->window;
+    bool minimised = window->shown && !via_window_measure(window, &size[0], &size[1]);
+    if (minimised)
+        return VIA_OK;
+    VIA_TRY(catch_up(preview));
+
+    bool due = is_stale(preview) || via_clock_ns() - preview->drawn_ns > REPAINT_NS;
+    return due && preview->inbox.content.serial != 0 ? draw(preview) : VIA_OK;
+}
+
+/* A busy GPU is no failure: the window waits for its turn. */
+static void tend_window(void *user)
+{
+    via_preview *preview = user;
+    bool open = handle_input(&preview->easel);
+    if (!preview->open)
+        return;
+
+    via_status status = open ? refresh_window(preview) : VIA_OK;
+    if (status != VIA_OK && status != VIA_ERROR_TIMEOUT) {
+        VIA_FORMAT(preview->failure_message, "%s", via_error_message());
+        preview->failure = status;
+        open = false;
+    }
+    if (!open)
+        via_window_hide(&preview->easel.view->window);
+    preview->open = open;
+}
+
+/* The inbox takes the compute side that the view got. */
+static via_status open_view(void *user)
+{
+    const request *request = user;
+    via_preview *preview = request->preview;
+    via_easel *easel = &preview->easel;
+    VIA_TRY(via_view_create_hidden(request->desc, &easel->view));
+    VIA_TRY(via_stream_create(easel->view->bridge, &easel->stream));
+
+    const via_bridge_info *info = via_bridge_get_info(easel->view->bridge);
+    via_bridge_desc bridge = request->bridge;
+    bridge.struct_size = sizeof bridge;
+    bridge.compute = info->compute;
+    bridge.device = VIA_DEVICE(info->cuda_device);
+    preview->has_inbox = true;
+    VIA_TRY(via_inbox_create(bridge, &preview->inbox));
+
+    easel->view->window.paced = true;
+    preview->chore = (via_chore){.run = tend_window, .user = preview};
+    preview->open = true;
+    if (!easel->view->info.headless)
+        via_thread_add_chore(&preview->chore);
+    return VIA_OK;
+}
+
+/* The thread paces itself, so that one window's display does not hold up another's. */
+static via_status build(via_preview *preview, const via_view_desc *theirs)
+{
+    via_view_desc desc;
+    via_bridge_desc bridge;
+    VIA_TRY(VIA_READ_DESC(via_view_desc, &desc, theirs));
+    VIA_TRY(VIA_READ_DESC(via_bridge_desc, &bridge, desc.bridge));
+    if (desc.raster != VIA_RASTER_COMPUTE)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "a preview uses the compute rasteriser");
+
+    desc.struct_size = sizeof desc;
+    desc.flags |= VIA_VIEW_NO_VSYNC;
+    preview->easel.follows_content = desc.width == 0 && desc.height == 0;
+    preview->timeout_ms = bridge.timeout_ms ? bridge.timeout_ms : DEFAULT_TIMEOUT_MS;
+    return via_thread_run(open_view,
+                          &(request){.preview = preview, .desc = &desc, .bridge = bridge},
+                          preview->timeout_ms);
+}
+
+via_status via_preview_create(const via_view_desc *desc, via_preview **created)
+{
+    VIA_REQUIRE(created);
+    *created = NULL;
+    via_preview *preview = calloc(1, sizeof *preview);
+    if (!preview)
+        return VIA_NO_MEMORY("a preview");
+
+    via_status status = via_thread_hold();
+    if (status != VIA_OK) {
+        free(preview);
+        return status;
+    }
+
+    status = build(preview, desc);
+    if (status == VIA_OK)
+        *created = preview;
+    else
+        (void)via_preview_destroy(preview);
+    return status; /* NOLINT(clang-analyzer-unix.Malloc): what cannot be destroyed is still in use
+                    */
+}
+
+static via_status close_view(void *user)
+{
+    via_preview *preview = user;
+    via_thread_remove_chore(&preview->chore);
+    VIA_TRY(via_view_destroy(preview->easel.view));
+    preview->easel.view = NULL;
+    return VIA_OK;
+}
+
+via_status via_preview_close(via_preview *preview)
+{
+    VIA_REQUIRE(preview);
+    preview->closed = true;
+    return via_thread_run(close_view, preview, preview->timeout_ms);
+}
+
+via_status via_preview_destroy(via_preview *preview)
+{
+    if (!preview)
+        return VIA_OK;
+    if (preview->easel.view)
+        VIA_TRY(via_preview_close(preview));
+    if (preview->has_inbox)
+        VIA_TRY(via_inbox_destroy(&preview->inbox));
+    free(preview);
+    via_thread_release();
+    return VIA_OK;
+}
+
+via_status via_preview_update(via_preview *preview, const via_content_desc *desc)
+{
+    VIA_TRY(check_usable(preview));
+    via_content content;
+    VIA_TRY(via_content_read(desc, &content));
+    return via_inbox_put(&preview->inbox, &content);
+}
+
+bool via_preview_is_open(const via_preview *preview)
+{
+    return preview && preview->open && !preview->closed;
+}
+
+static via_status visit(void *user)
+{
+    const request *request = user;
+    via_preview *preview = request->preview;
+    VIA_TRY(check_usable(preview));
+    VIA_TRY(catch_up(preview));
+    if (is_stale(preview) && preview->inbox.content.serial != 0)
+        VIA_TRY(draw(preview));
+    return request->visitor(preview->easel.view, request->user);
+}
+
+via_status via_preview_visit(via_preview *preview, via_preview_visitor visitor, void *user)
+{
+    VIA_TRY(check_usable(preview));
+    VIA_REQUIRE(visitor);
+    VIA_TRY(via_bridge_wait(preview->inbox.bridge));
+    return via_thread_run(visit, &(request){.preview = preview, .visitor = visitor, .user = user},
+                          preview->timeout_ms);
+}

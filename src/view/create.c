@@ -1,0 +1,170 @@
+/* Creating a view, on the best path that its descriptor allows. */
+#include "support/common.h"
+#include "support/descriptor.h"
+#include "support/text.h"
+#include "view/camera.h"
+#include "view/view.h"
+
+#include <stdlib.h>
+
+#define DEFAULT_WIDTH 1280
+#define DEFAULT_HEIGHT 720
+#define KNOWN_FLAGS                                                                                \
+    (VIA_VIEW_HEADLESS | VIA_VIEW_NO_VSYNC | VIA_VIEW_ALLOW_OPENGL | VIA_VIEW_ALLOW_HEADLESS)
+#define FALLBACKS ((uint32_t)(VIA_BRIDGE_ALLOW_STAGED | VIA_BRIDGE_ALLOW_CPU))
+
+/* Sharing memory through either API beats copying, and that beats the CPU. */
+static const struct attempt {
+    via_api api;
+    uint32_t fallbacks;
+} attempts[] = {
+    {VIA_API_VULKAN, 0},
+    {VIA_API_OPENGL, 0},
+    {VIA_API_VULKAN, FALLBACKS},
+    {VIA_API_OPENGL, FALLBACKS},
+};
+
+static via_status read_bridge(const via_bridge_desc *theirs, via_bridge_desc *bridge)
+{
+    VIA_TRY(VIA_READ_DESC(via_bridge_desc, bridge, theirs));
+    bridge->struct_size = sizeof *bridge;
+    if (bridge->vulkan || bridge->opengl || bridge->api == VIA_API_NONE)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "a view makes its own device or context, so its bridge cannot describe "
+                        "one, or do without");
+    if (bridge->api == VIA_API_DEFAULT && bridge->transport == VIA_TRANSPORT_REGISTERED)
+        bridge->api = VIA_API_OPENGL;
+    return VIA_OK;
+}
+
+static via_status read_desc(const via_view_desc *theirs, via_view_desc *desc)
+{
+    VIA_TRY(VIA_READ_DESC(via_view_desc, desc, theirs));
+    if ((unsigned)desc->raster > VIA_RASTER_PIPELINE || (desc->flags & ~(uint32_t)KNOWN_FLAGS))
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "via_view_desc has an unknown raster or flag");
+
+    desc->width = desc->width ? desc->width : DEFAULT_WIDTH;
+    desc->height = desc->height ? desc->height : DEFAULT_HEIGHT;
+    desc->title = desc->title ? desc->title : "Viaduct";
+    return via_view_check_size(desc->width, desc->height);
+}
+
+static via_status create_presenter(via_view *view, const via_view_desc *desc,
+                                   const via_bridge_desc *bridge)
+{
+    view->opengl = bridge->api == VIA_API_OPENGL;
+    const via_window *window = view->info.headless ? NULL : &view->window;
+    if (window)
+        VIA_TRY(via_window_open(desc, bridge->api, &view->camera, &view->window));
+    else if (view->opengl)
+        VIA_TRY(via_egl_create(bridge->device, &view->egl));
+    VIA_TRY(via_view_make_current(view));
+
+    via_status status = (view->opengl ? via_gl_presenter_create : via_vk_presenter_create)(
+        bridge, desc->raster, window, &view->presenter);
+    view->bridge = view->presenter ? view->presenter->bridge : NULL;
+    return status;
+}
+
+static via_status build_view(via_view *view, const via_view_desc *desc,
+                             const via_bridge_desc *bridge)
+{
+    view->raster = desc->raster;
+    view->camera = via_camera_default();
+    view->info = (via_view_info){
+        .headless = desc->flags & VIA_VIEW_HEADLESS,
+        .vsync = !(desc->flags & (VIA_VIEW_HEADLESS | VIA_VIEW_NO_VSYNC)),
+        .next_width = desc->width,
+        .next_height = desc->height,
+        .scale = 1,
+        .why_opengl = view->why_opengl,
+        .why_headless = view->why_headless,
+    };
+    VIA_TRY(create_presenter(view, desc, bridge));
+    VIA_TRY(via_font_create(view->bridge, desc->font, &view->sheet.font));
+
+    if (!view->info.headless)
+        via_window_describe(&view->window, &view->info);
+    return via_view_resize(view, view->info.next_width, view->info.next_height);
+}
+
+static via_status try_view(const via_view_desc *desc, const via_bridge_desc *bridge,
+                           via_view **created)
+{
+    via_view *view = calloc(1, sizeof *view);
+    if (!view)
+        return VIA_NO_MEMORY("a view");
+
+    via_status status = build_view(view, desc, bridge);
+    if (status == VIA_OK)
+        *created = view;
+    else if (via_view_destroy(view) != VIA_OK)
+        free(view);
+    return status;
+}
+
+static bool another_path_may_work(via_status status)
+{
+    return status >= VIA_ERROR_NO_CUDA && status < VIA_ERROR_OUT_OF_MEMORY &&
+           status != VIA_ERROR_NO_DISPLAY;
+}
+
+static via_status try_apis(const via_view_desc *desc, const via_bridge_desc *wanted,
+                           via_view **view)
+{
+    if (wanted->api != VIA_API_DEFAULT || !(desc->flags & VIA_VIEW_ALLOW_OPENGL))
+        return try_view(desc, wanted, view);
+
+    char vulkan_failure[VIA_MESSAGE_SIZE] = "";
+    via_status vulkan_status = VIA_OK;
+    via_status status = VIA_ERROR_UNSUPPORTED;
+    size_t count = wanted->flags & FALLBACKS ? VIA_COUNT(attempts) : VIA_COUNT(attempts) / 2;
+    for (size_t i = 0; i < count && another_path_may_work(status); i++) {
+        if (status == VIA_ERROR_NO_CUDA && attempts[i].fallbacks == 0)
+            continue;
+
+        via_bridge_desc bridge = *wanted;
+        bridge.api = attempts[i].api;
+        bridge.flags &= ~FALLBACKS | attempts[i].fallbacks;
+        status = try_view(desc, &bridge, view);
+        if (bridge.api == VIA_API_VULKAN) {
+            vulkan_status = status;
+            VIA_FORMAT(vulkan_failure, "%s", status == VIA_OK ? "" : via_error_message());
+        }
+    }
+
+    if (status == VIA_OK)
+        VIA_FORMAT((*view)->why_opengl, "%s", vulkan_failure);
+    return another_path_may_work(status) ? via_error_set(vulkan_status, "%s", vulkan_failure)
+                                         : status;
+}
+
+via_status via_view_create_hidden(const via_view_desc *theirs, via_view **view)
+{
+    VIA_REQUIRE(view);
+    *view = NULL;
+    via_view_desc desc;
+    via_bridge_desc bridge;
+    VIA_TRY(read_desc(theirs, &desc));
+    VIA_TRY(read_bridge(desc.bridge, &bridge));
+
+    via_status status = try_apis(&desc, &bridge, view);
+    if ((status != VIA_ERROR_NO_DISPLAY && status != VIA_ERROR_NO_SWAPCHAIN) ||
+        !(desc.flags & VIA_VIEW_ALLOW_HEADLESS))
+        return status;
+
+    char reason[VIA_MESSAGE_SIZE];
+    VIA_FORMAT(reason, "%s", via_error_message());
+    desc.flags |= VIA_VIEW_HEADLESS;
+    status = try_apis(&desc, &bridge, view);
+    if (*view)
+        VIA_FORMAT((*view)->why_headless, "%s", reason);
+    return status;
+}
+
+via_status via_view_create(const via_view_desc *desc, via_view **view)
+{
+    VIA_TRY(via_view_create_hidden(desc, view));
+    via_view_show(*view);
+    return VIA_OK;
+}

@@ -1,0 +1,86 @@
+"""Viewers in windows, on a private X server."""
+
+import contextlib
+import signal
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+from desktop import Window, desktop, wait_until
+
+LEVEL = """
+import numpy as np, sys, viaduct
+def level(value):
+    return np.full((300, 512, 3), value, np.uint8)
+"""
+
+
+@pytest.fixture(scope="module")
+def screen():
+    with desktop() as made:
+        yield made
+
+
+@contextlib.contextmanager
+def running(screen, program):
+    command = [sys.executable, "-u", "-c", LEVEL + program]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    with subprocess.Popen(
+        command, env=screen.environment, text=True, bufsize=1, **pipes
+    ) as process:
+        try:
+            yield process
+            assert process.communicate(timeout=60)[1] == "" and process.returncode == 0
+        finally:
+            process.kill()
+
+
+def ask(process, expression):
+    print(expression, file=process.stdin)
+    return process.stdout.readline().strip()
+
+
+def test_show_waits_until_its_window_is_closed(screen):
+    with running(screen, "viaduct.show(level(99), title='One'); print('closed')") as process:
+        window = Window(screen.environment, process, "^One$")
+        wait_until(lambda: window.shows(np.full((300, 512, 3), 99)), "the image")
+        window.send("mousemove", "--window", window.id, 50, 50, "click", "--repeat", 5, 5)
+        wait_until(lambda: window.grab()[0, 0, 0] != 99, "the image to shrink")
+        window.send("key", "r")
+        wait_until(lambda: window.grab()[0, 0, 0] == 99, "the reset")
+        window.send("key", "q")
+        assert process.stdout.readline() == "closed\n"
+
+
+@pytest.mark.parametrize("api", ["vulkan", "opengl"])
+def test_no_state_of_a_window_stalls_the_producer(screen, api):
+    program = f"""
+viewer, other = (viaduct.Viewer(title, api="{api}", timeout=10) for title in ("Two", "Other"))
+other.update(np.arange(9))
+other.wait()
+def feed(last):
+    for value in range(last + 1):
+        viewer.update(level(value))
+    return viewer.is_open
+for line in sys.stdin:
+    print(eval(line))
+"""
+    with running(screen, program) as process:
+        assert ask(process, "feed(50)") == "True"
+        window = Window(screen.environment, process, "^Two$")
+        wait_until(lambda: (window.grab() == 50).all(), "the newest image")
+
+        screen.server.send_signal(signal.SIGSTOP)
+        try:
+            assert ask(process, "feed(200)") == "True"
+        finally:
+            screen.server.send_signal(signal.SIGCONT)
+        window.send("windowminimize", "--sync", window.id)
+        assert ask(process, "feed(150)") == "True"
+        window.activate()
+        wait_until(lambda: (window.grab() == 150).all(), "the image after restoring")
+
+        window.send("key", "alt+F4")
+        wait_until(lambda: ask(process, "feed(70)") == "False", "the window to close")
+        assert ask(process, "int(viewer.frame()[0, 0, 0]), other.is_open") == "(70, True)"

@@ -1,0 +1,86 @@
+"""A private X server, and a window on it that takes real key and mouse events."""
+
+import contextlib
+import io
+import json
+import os
+import shutil
+import subprocess
+import time
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from PIL import Image
+
+TOOLS = ("Xvfb", "openbox", "xdotool", "import")
+
+
+def wait_until(condition, what):
+    deadline = time.monotonic() + 60
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"waited in vain for {what}"
+        time.sleep(0.05)
+    return result
+
+
+@contextlib.contextmanager
+def desktop():
+    if missing := [tool for tool in TOOLS if not shutil.which(tool)]:
+        pytest.skip(f"not installed: {missing}")
+
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1024x768x24"]
+    with subprocess.Popen([*command, "-noreset"], stdout=subprocess.PIPE, text=True) as server:
+        name = ":" + server.stdout.readline().strip()
+        environment = {**os.environ, "DISPLAY": name}
+        with subprocess.Popen(["openbox"], env=environment) as manager:
+            probe = ["xdotool", "get_num_desktops"]
+            wait_until(lambda: subprocess.call(probe, env=environment) == 0, "the window manager")
+            try:
+                yield SimpleNamespace(name=name, environment=environment, server=server)
+            finally:
+                manager.terminate()
+                server.terminate()
+
+
+class Window:
+    def __init__(self, environment, process, title="^Viaduct.*fps"):
+        self.environment = environment
+        self.title = title
+        self.process = process
+        self.id = wait_until(self.find, "the window")
+        self.activate()
+
+    def activate(self):
+        self.send("windowactivate", "--sync", self.id)
+        wait_until(lambda: self.send("getwindowfocus").decode().strip() == self.id, "the focus")
+
+    def send(self, *arguments, program="xdotool"):
+        command = [program, *map(str, arguments)]
+        done = subprocess.run(command, env=self.environment, capture_output=True, timeout=60)
+        return done.stdout
+
+    def find(self):
+        assert self.process.poll() is None, self.process.stderr.read()
+        return self.send("search", "--onlyvisible", "--name", self.title).decode().strip()
+
+    def title_has(self, words):
+        return words in self.send("getwindowname", self.id).decode()
+
+    def grab(self):
+        contents = self.send("-silent", "-window", self.id, "png:-", program="import")
+        return np.asarray(Image.open(io.BytesIO(contents)).convert("RGB")).astype(int)
+
+    def shows(self, expected):
+        return np.array_equal(self.grab(), expected)
+
+    def drag(self, button):
+        self.send("mousemove", "--window", self.id, 100, 100, "sleep", 0.2, "mousedown", button)
+        self.send("sleep", 0.2, "mousemove", "--window", self.id, 150, 120)
+        self.send("sleep", 0.2, "mouseup", button)
+
+    def quit(self, key):
+        self.send("key", key)
+        output, errors = self.process.communicate(timeout=60)
+        assert self.process.returncode == 0, errors
+        return json.loads(output)

@@ -1,0 +1,189 @@
+/* Arrays, the image layer and previews, as a C program uses them. tests/python has the pictures. */
+#include "unit.h"
+
+#include <viaduct/preview.h>
+
+#include <pthread.h>
+
+enum {
+    SIDE = 8,
+    PIXELS = SIDE * SIDE,
+    PRODUCERS = 3,
+    UPDATES = 200
+};
+
+#define GREY(level) VIA_COLOUR(level, level, level, 255)
+
+static void *upload(via_bridge *bridge, const void *bytes, size_t size)
+{
+    void *memory = NULL;
+    assert_ok(via_memory_create(bridge, size, &memory));
+    assert_ok(via_memory_write(bridge, memory, bytes, size, NULL));
+    return memory;
+}
+
+static via_bridge *open_bridge(void)
+{
+    via_bridge *bridge = NULL;
+    via_bridge_desc desc = unit_bridge;
+    desc.api = VIA_API_NONE;
+    assert_ok(via_bridge_create(&desc, &bridge));
+    return bridge;
+}
+
+static via_view_desc small_view(void)
+{
+    return VIA_DESC(via_view_desc, .bridge = &unit_bridge, .width = SIDE, .height = SIDE,
+                    .flags = VIA_VIEW_HEADLESS);
+}
+
+static void packing_follows_strides_and_converts(void **state)
+{
+    (void)state;
+    via_bridge *bridge = open_bridge();
+    const uint16_t halves[] = {0x3f80, 0xc000, 0x4040}; /* 1, -2 and 3 */
+    const char *from = upload(bridge, halves, sizeof halves);
+    float found[6] = {0};
+    void *to = upload(bridge, found, sizeof found);
+
+    via_array_desc array =
+        VIA_DESC(via_array_desc, .memory = from + 4, .type = VIA_SCALAR_BF16,
+                 .shape = (uint64_t[]){3, 2}, .strides = (int64_t[]){-2, 0}, .dimensions = 2);
+    assert_ok(via_array_pack(bridge, &array, VIA_SCALAR_F32, to, sizeof found, NULL));
+    assert_ok(via_memory_read(bridge, found, to, sizeof found, NULL));
+    assert_memory_equal(found, ((float[]){3, 3, -2, -2, 1, 1}), sizeof found);
+
+    assert_int_equal(via_array_pack(bridge, &array, VIA_SCALAR_F64, to, sizeof found, NULL),
+                     VIA_ERROR_OUT_OF_RANGE);
+    assert_int_equal(via_array_pack(bridge, &array, VIA_SCALAR_I64, to, SIZE_MAX, NULL),
+                     VIA_ERROR_INVALID_ARGUMENT);
+    array.shape = (uint64_t[]){UINT64_C(1) << 32, UINT64_C(1) << 32};
+    assert_int_equal(via_array_pack(bridge, &array, VIA_SCALAR_F32, to, SIZE_MAX, NULL),
+                     VIA_ERROR_LIMIT);
+    assert_ok(via_bridge_destroy(bridge));
+}
+
+static void an_image_layer_is_measured_drawn_and_copied(void **state)
+{
+    (void)state;
+    via_view *view = NULL;
+    via_view_desc desc = small_view();
+    assert_ok(via_view_create(&desc, &view));
+    via_bridge *bridge = via_view_get_bridge(view);
+
+    const int16_t values[] = {-100, 155};
+    via_array_desc array =
+        VIA_DESC(via_array_desc, .memory = upload(bridge, values, sizeof values),
+                 .type = VIA_SCALAR_I16, .shape = (uint64_t[]){1, 2}, .dimensions = 2);
+    via_range range;
+    assert_ok(via_view_measure_array(view, &array, NULL, &range));
+    assert_true(range.low == -100 && range.high == 155 && !range.has_nan);
+
+    assert_ok(via_view_set_size(view, 4, 1));
+    assert_ok(via_view_add_image(view, &VIA_DESC(via_image_layer_desc, .array = &array,
+                                                 .area = {-1, 0, 6, 1}, .low = range.low,
+                                                 .high = range.high, .map = VIA_MAP_GREY)));
+    assert_ok(
+        via_view_add_box(view, &VIA_DESC(via_box_desc, .area = {3, 0, 1, 1}, .colour = GREY(9))));
+    assert_ok(via_view_draw(view, NULL));
+
+    const uint32_t expected[] = {GREY(0), GREY(0), GREY(255), GREY(9)};
+    uint32_t found[4] = {0};
+    void *copy = upload(bridge, found, sizeof found);
+    assert_ok(via_view_copy(view, copy, sizeof found, NULL));
+    assert_ok(via_memory_read(bridge, found, copy, sizeof found, NULL));
+    assert_memory_equal(found, expected, sizeof expected);
+    assert_ok(via_view_read(view, found, sizeof found));
+    assert_memory_equal(found, expected, sizeof expected);
+    assert_ok(via_view_destroy(view));
+}
+
+typedef struct producer {
+    via_preview *preview;
+    const uint8_t *levels; /* each its own index */
+    via_status status;
+} producer;
+
+/* An image of one level, whose size keeps changing. */
+static via_status show_level(const producer *producer, uint8_t level)
+{
+    via_array_desc array =
+        VIA_DESC(via_array_desc, .memory = producer->levels + level, .type = VIA_SCALAR_U8,
+                 .shape = (uint64_t[]){level + 2U, level + 2U, 3}, .strides = (int64_t[]){0, 0, 0},
+                 .dimensions = 3);
+    return via_preview_update(producer->preview, &VIA_DESC(via_content_desc, .array = &array));
+}
+
+static void *produce(void *argument)
+{
+    producer *producer = argument;
+    for (uint8_t level = 0; level < UPDATES && producer->status == VIA_OK; level++)
+        producer->status = show_level(producer, level);
+    return NULL;
+}
+
+static via_status read_level(via_view *view, void *level)
+{
+    uint32_t pixels[PIXELS];
+    VIA_TRY(via_view_read(view, pixels, sizeof pixels));
+    *(uint32_t *)level = pixels[0] & 255;
+    for (size_t i = 0; i < PIXELS; i++) {
+        if (pixels[i] != GREY(pixels[0] & 255))
+            return VIA_FAIL(VIA_ERROR_DRIVER, "the picture mixes snapshots");
+    }
+    return VIA_OK;
+}
+
+static via_status reenter(via_view *view, void *preview)
+{
+    (void)view;
+    return via_preview_visit(preview, reenter, preview);
+}
+
+static void threads_share_a_preview(void **state)
+{
+    (void)state;
+    uint8_t levels[UINT8_MAX];
+    for (size_t i = 0; i < sizeof levels; i++)
+        levels[i] = (uint8_t)i;
+    via_bridge *bridge = open_bridge();
+    via_view_desc desc = small_view();
+    producer first = {.levels = upload(bridge, levels, sizeof levels)};
+    assert_ok(via_preview_create(&desc, &first.preview));
+    assert_ok(show_level(&first, 0));
+
+    uint32_t level = 0;
+    producer producers[PRODUCERS] = {first, first, first};
+    pthread_t threads[PRODUCERS];
+    for (size_t i = 0; i < PRODUCERS; i++)
+        assert_int_equal(pthread_create(&threads[i], NULL, produce, &producers[i]), 0);
+    for (int i = 0; i < UPDATES / 10; i++)
+        assert_ok(via_preview_visit(first.preview, read_level, &level));
+    for (size_t i = 0; i < PRODUCERS; i++) {
+        pthread_join(threads[i], NULL);
+        assert_int_equal(producers[i].status, VIA_OK);
+    }
+    assert_ok(via_preview_visit(first.preview, read_level, &level));
+    assert_int_equal(level, UPDATES - 1);
+    assert_int_equal(via_preview_visit(first.preview, reenter, first.preview),
+                     VIA_ERROR_INVALID_ARGUMENT);
+
+    assert_true(via_preview_is_open(first.preview));
+    assert_ok(via_preview_close(first.preview));
+    assert_false(via_preview_is_open(first.preview));
+    assert_int_equal(show_level(&first, 1), VIA_ERROR_STALE_HANDLE);
+    assert_ok(via_preview_destroy(first.preview));
+    assert_ok(via_bridge_destroy(bridge));
+}
+
+int main(int count, char **arguments)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(packing_follows_strides_and_converts),
+        cmocka_unit_test_teardown(an_image_layer_is_measured_drawn_and_copied,
+                                  unit_check_validation),
+        cmocka_unit_test_teardown(threads_share_a_preview, unit_check_validation),
+    };
+    unit_choose_bridge(count, arguments);
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
