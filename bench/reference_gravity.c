@@ -39,7 +39,7 @@ via_status reference_check_gravity(const simulation *simulation)
     if (!state)
         return VIA_NO_MEMORY("the bodies");
 
-    via_status status = via_memory_read(simulation->bridge, state, simulation->bodies.positions,
+    via_status status = via_memory_read(simulation->bridge, simulation->bodies.positions, state,
                                         size, simulation->stream);
     if (status == VIA_OK)
         status = compare_pulls(&simulation->bodies, state);

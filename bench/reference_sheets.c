@@ -47,10 +47,10 @@ static via_status read_patches(const sheets *sheets, float patches[SAMPLES][3 * 
 {
     for (size_t sample = 0; sample < SAMPLES; sample++) {
         for (uint32_t i = 0; i < VIA_FLOW_VECTORS; i++)
-            VIA_TRY(via_memory_read(sheets->base.bridge, patches[sample] + (size_t)4 * i,
-                                    sheets->job.state +
-                                        via_flow_vector_index(sampled_patch(sheets, sample), i),
-                                    sizeof(via_vector), sheets->base.stream));
+            VIA_TRY(via_memory_read(
+                sheets->base.bridge,
+                sheets->job.state + via_flow_vector_index(sampled_patch(sheets, sample), i),
+                patches[sample] + (size_t)4 * i, sizeof(via_vector), sheets->base.stream));
     }
     return VIA_OK;
 }
@@ -77,7 +77,7 @@ static via_status count_light(const sheets *sheets, via_vector *host, size_t pix
 
     VIA_TRY(via_memory_create(bridge, pixels * sizeof *host, (void **)&job.light));
     VIA_TRY(VIA_DISPATCH(via_flow, bridge, &job, sheets->base.stream));
-    VIA_TRY(via_memory_read(bridge, host, job.light, pixels * sizeof *host, sheets->base.stream));
+    VIA_TRY(via_memory_read(bridge, job.light, host, pixels * sizeof *host, sheets->base.stream));
     VIA_TRY(via_memory_destroy(bridge, job.light, sheets->base.stream));
 
     double weight = 0;

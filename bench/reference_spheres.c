@@ -87,9 +87,9 @@ static via_status read_snapshot(const spheres *spheres, const snapshot *snapshot
 {
     const via_collide_job *job = &spheres->job;
     size_t size = job->count * sizeof(via_vector);
-    VIA_TRY(via_memory_read(spheres->base.bridge, snapshot->positions, job->positions, size,
+    VIA_TRY(via_memory_read(spheres->base.bridge, job->positions, snapshot->positions, size,
                             spheres->base.stream));
-    return via_memory_read(spheres->base.bridge, snapshot->velocities, job->velocities, size,
+    return via_memory_read(spheres->base.bridge, job->velocities, snapshot->velocities, size,
                            spheres->base.stream);
 }
 

@@ -64,7 +64,7 @@ static via_status compare(sums *sums, bench_scan_case one, bench_result *result)
 static via_status scan_once(sums *sums, void *output)
 {
     VIA_TRY(run_ours(sums, 1));
-    return via_memory_read(sums->context->bridge, output, sums->desc.output, sums->size,
+    return via_memory_read(sums->context->bridge, sums->desc.output, output, sums->size,
                            sums->desc.stream);
 }
 

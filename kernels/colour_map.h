@@ -6,7 +6,7 @@
 #include "canvas.h"
 
 #define VIA_RAMP_STOPS 9
-#define VIA_COLOUR_MAPS (VIA_MAP_GREY + 1)
+#define VIA_COLOUR_MAPS (VIA_COLOUR_MAP_GREY + 1)
 
 /* It travels in a job, so that a kernel needs no table. Each stop is 0xRRGGBB. */
 typedef struct via_ramp {

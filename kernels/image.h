@@ -38,9 +38,11 @@ VIA_ELEMENT via_stretch via_stretch_under(int32_t pixel, float start, float pixe
 {
     uint64_t index = (uint64_t)(pixel - (int32_t)start);
     uint64_t length = (uint64_t)pixels;
-    int64_t nearest = (int64_t)((2 * index + 1) * extent / (2 * length));
-    via_stretch stretch = {nearest, nearest + 1};
-    if (extent > length) {
+    via_stretch stretch = {(int64_t)index, (int64_t)index + 1};
+    if (extent < length) {
+        stretch.begin = (int64_t)((2 * index + 1) * extent / (2 * length));
+        stretch.end = stretch.begin + 1;
+    } else if (extent > length) {
         stretch.begin = (int64_t)(index * extent / length);
         stretch.end = (int64_t)((index + 1) * extent / length);
     }

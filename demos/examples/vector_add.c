@@ -50,7 +50,7 @@ int main(void)
     for (int turn = 0; turn < 3; turn++)
         check(via_launch(bridge, &VIA_DESC(via_launch_desc, .function = add, .block = {WORDS},
                                            .arguments = arguments, .argument_count = 2)));
-    check(via_memory_read(bridge, values, mapped.pointer, BYTES, NULL));
+    check(via_memory_read(bridge, mapped.pointer, values, BYTES, NULL));
     check(via_unmap(bridge, &sum, 1, NULL));
 
     for (int i = 0; i < WORDS; i++)

@@ -148,7 +148,7 @@ static via_status measure(const simulation *simulation, measures *total)
     if (!state)
         return VIA_NO_MEMORY("measuring the energy");
 
-    via_status status = via_memory_read(simulation->bridge, state, simulation->bodies.positions,
+    via_status status = via_memory_read(simulation->bridge, simulation->bodies.positions, state,
                                         size, simulation->stream);
     if (status == VIA_OK)
         *total = sum_up(&simulation->bodies, state);

@@ -49,7 +49,7 @@ static void place_lattice(const spheres *spheres, via_point *points)
                                               JITTER * (2 * via_random_unit(&random) - 1)) -
                                1);
 
-        via_ramp ramp = via_ramp_of(VIA_MAP_TEMPERATURE);
+        via_ramp ramp = via_ramp_of(VIA_COLOUR_MAP_TEMPERATURE);
         uint32_t colour = via_ramp_colour(&ramp, (float)(cell[0] + cell[2]) / (float)(2 * side));
         points[i] =
             (via_point){at[0], at[1], at[2], colour & VIA_COLOUR(255, 255, 255, strength_of(job))};

@@ -66,7 +66,7 @@ static via_status fetch(const problem *problem, const void *memory, values *copy
     *copy = values_start(scan->type);
     VIA_TRY(values_reserve(copy, scan->count));
     copy->count = scan->count;
-    return via_memory_read(problem->bridge, copy->data, memory,
+    return via_memory_read(problem->bridge, memory, copy->data,
                            scan->count * via_scalar_size(scan->type), scan->stream);
 }
 

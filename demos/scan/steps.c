@@ -27,7 +27,7 @@ static via_status run_row(steps *steps, uint32_t row)
         row == 0 ? via_memory_write(bridge, job.rows, steps->cells, row_size(steps), NULL)
                  : VIA_DISPATCH(via_blelloch, bridge, &job, NULL);
     if (status == VIA_OK)
-        status = via_memory_read(bridge, steps->cells, job.rows, (row + 1) * row_size(steps), NULL);
+        status = via_memory_read(bridge, job.rows, steps->cells, (row + 1) * row_size(steps), NULL);
     steps->row = row;
     return via_first_failure(status, via_unmap(bridge, &steps->buffer, 1, NULL));
 }

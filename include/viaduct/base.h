@@ -6,8 +6,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define VIA_VERSION_MAJOR 0
-#define VIA_VERSION_MINOR 1
+#define VIA_VERSION_MAJOR 1
+#define VIA_VERSION_MINOR 0
 #define VIA_VERSION_PATCH 0
 
 /* clang-format off */
@@ -28,7 +28,8 @@
 
 /* A descriptor starts with its own size, and a field left zero takes its default, so later
  * releases can add fields. In C, `&VIA_DESC(via_buffer_desc, .size = 64)` is a whole argument.
- * In C++, zero the struct and set struct_size. */
+ * In C++, zero the struct and set struct_size. Leave `reserved` fields zero. A struct that has
+ * neither, and is not the library's own, is a small value that will never change. */
 #define VIA_DESC(type, ...) ((type){.struct_size = sizeof(type), __VA_ARGS__})
 
 VIA_BEGIN_C
@@ -91,7 +92,7 @@ typedef enum via_status {
     VIA_ERROR_BAD_MESSAGE = 406,
 } via_status;
 
-/* The version of the library that is loaded, such as "0.1.0". Static storage. */
+/* The version of the library that is loaded, such as "1.0.0". Static storage. */
 const char *via_version(void);
 
 /* The status as it is spelt in C, or "VIA_ERROR_UNKNOWN". Static storage. */

@@ -74,6 +74,7 @@ typedef struct via_bridge_desc {
     void *log_user;
     const struct via_gl_desc *opengl; /* <viaduct/opengl.h> */
     via_semaphores semaphores; /* naming a kind also asks for CUDA and the external transport */
+    uint32_t reserved;
 } via_bridge_desc;
 
 /* Owned by the bridge and constant for its lifetime. Later releases may add fields. */

@@ -49,7 +49,7 @@ via_status via_memory_destroy(via_bridge *bridge, void *memory, via_stream strea
  * copy is complete on return. Errors: VIA_ERROR_TIMEOUT. */
 via_status via_memory_write(via_bridge *bridge, void *memory, const void *host, size_t size,
                             via_stream stream);
-via_status via_memory_read(via_bridge *bridge, void *host, const void *memory, size_t size,
+via_status via_memory_read(via_bridge *bridge, const void *memory, void *host, size_t size,
                            via_stream stream);
 
 /* Make the bridge's CUDA context current on this thread for the caller's own launches, and put

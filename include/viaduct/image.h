@@ -35,6 +35,7 @@ typedef struct via_image_desc {
     uint32_t usage;    /* via_usage bits; default: VIA_USAGE_SAMPLED */
     const char *label;
     uint32_t api_usage; /* more VkImageUsageFlags */
+    uint32_t reserved;
 } via_image_desc;
 
 /* NULL for a number that is no format. They are numbered from 1 with no gaps. */

@@ -4,7 +4,8 @@
  * A layer belongs to the next via_view_draw alone, which paints them over the points in the order
  * in which they were added. Positions are in pixels from the top left corner. The fourth part of a
  * VIA_COLOUR is its opacity here, and a colour left zero is opaque white. Adding copies the
- * descriptor and its text, and can fail with VIA_ERROR_LIMIT and VIA_ERROR_OUT_OF_MEMORY. */
+ * descriptor and its text, but a plot's or an image's memory must last until that frame has been
+ * painted on its stream. Adding can fail with VIA_ERROR_LIMIT and VIA_ERROR_OUT_OF_MEMORY. */
 #ifndef VIADUCT_LAYERS_H
 #define VIADUCT_LAYERS_H
 
@@ -53,6 +54,7 @@ typedef struct via_text_desc {
     float size; /* the font's height in pixels; default 16 */
     uint32_t colour;
     via_align align;
+    uint32_t reserved;
 } via_text_desc;
 
 typedef enum via_plot_style {
@@ -94,7 +96,7 @@ typedef struct via_image_layer_desc {
     double
         low; /* the ends of the map or of a channel; default: 0 to 1, or to 255 for VIA_SCALAR_U8 */
     double high;
-    via_colour_map map; /* for one channel */
+    via_colour_map colour_map; /* for one channel */
     uint32_t reserved;
 } via_image_layer_desc;
 
@@ -114,6 +116,7 @@ via_status via_view_add_image(via_view *view, const via_image_layer_desc *desc);
 /* Errors: VIA_ERROR_OUT_OF_RANGE. */
 via_status via_view_add_plot(via_view *view, const via_plot_desc *desc);
 
+/* The width in pixels that it would take. */
 via_status via_view_measure_text(via_view *view, const via_text_desc *desc, float *width);
 
 /* These wait for `stream`. Errors: those of via_map, VIA_ERROR_OUT_OF_RANGE, VIA_ERROR_TIMEOUT. */

@@ -21,8 +21,9 @@ typedef struct via_link {
 
 typedef struct via_link_desc {
     size_t struct_size;
-    int socket; /* a connected Unix stream socket; the link keeps a duplicate, and all its traffic
-                 */
+    /* A connected Unix stream socket. The link keeps a duplicate, and takes all its traffic. */
+    int socket;
+    uint32_t reserved;
 } via_link_desc;
 
 typedef enum via_ring_role {
@@ -41,13 +42,13 @@ typedef struct via_parcel {
 /* Starts a thread that serves the link. Errors: VIA_ERROR_UNSUPPORTED (the transport). */
 via_status via_link_create(via_bridge *bridge, const via_link_desc *desc, via_link *link);
 
-/* Shuts the socket down. What is away stays away, and can be destroyed. A zero handle is accepted.
- */
+/* Shuts the socket down, and waits for the link's thread. What is away stays away, and can be
+ * destroyed. A zero handle is accepted. */
 via_status via_link_destroy(via_bridge *bridge, via_link link);
 
-/* Sends a resource that was created with VIA_USAGE_SHARED. This process still has it.
- * Errors: VIA_ERROR_NOT_EXPORTABLE, VIA_ERROR_ALREADY_SENT, VIA_ERROR_RING_SLOT, VIA_ERROR_TIMEOUT.
- */
+/* Sends a resource that was created with VIA_USAGE_SHARED. This process still has it. Sending
+ * waits for room in the socket. Errors: VIA_ERROR_NOT_EXPORTABLE, VIA_ERROR_ALREADY_SENT,
+ * VIA_ERROR_RING_SLOT, VIA_ERROR_TIMEOUT. */
 via_status via_link_send_resource(via_bridge *bridge, via_link link, via_resource resource);
 
 /* Sends a ring whose slots have VIA_USAGE_SHARED, before its first frame. The other process gets

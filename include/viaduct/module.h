@@ -35,8 +35,7 @@ typedef struct via_module_desc {
     const char *const *options;     /* for NVRTC, such as "-DSIZE=4" */
     uint32_t input_count;
     uint32_t option_count;
-    char
-        *log; /* gets the compiler's and linker's output, of which a message holds only the start */
+    char *log; /* gets the compiler's and linker's whole output; optional */
     size_t log_size;
 } via_module_desc;
 

@@ -42,7 +42,7 @@ typedef struct via_content_desc {
     const char *caption;    /* one line of UTF-8; the first 127 bytes are copied */
     const via_blend *blend; /* of points; default: glow for many without colours, otherwise depth */
     via_content_kind kind;
-    via_colour_map map;
+    via_colour_map colour_map;
     uint32_t point_size; /* in pixels, made odd; default: what suits their number */
     uint32_t flags;      /* via_content_flag bits */
 } via_content_desc;

@@ -1,5 +1,5 @@
 /* Records a view's frames as a video or as numbered pictures. The conventions in <viaduct/view.h>
- * apply. */
+ * apply. A recorder takes one call at a time, from any thread that may use the view. */
 #ifndef VIADUCT_RECORDER_H
 #define VIADUCT_RECORDER_H
 
@@ -15,6 +15,7 @@ typedef struct via_recorder_desc {
      * for their numbers from 0. Required. */
     const char *path;
     uint32_t fps; /* of a video; default 60, or 25 for a GIF */
+    uint32_t reserved;
 } via_recorder_desc;
 
 /* Whether a recorder takes such a path. */
@@ -27,8 +28,8 @@ via_status via_recorder_create(const via_recorder_desc *desc, via_recorder **rec
  * or pads later ones. Errors: those of via_view_read, VIA_ERROR_FILE. */
 via_status via_recorder_add(via_recorder *recorder, via_view *view);
 
-/* Finishes the video, which appears whole or not at all, and frees the recorder after an error too.
- * NULL is accepted. Errors: VIA_ERROR_FILE. */
+/* Waits for the video's end, and frees the recorder, after an error too. The video appears whole or
+ * not at all. NULL is accepted. Errors: VIA_ERROR_FILE. */
 via_status via_recorder_destroy(via_recorder *recorder);
 
 VIA_END_C

@@ -23,8 +23,7 @@ typedef enum via_usage {
     VIA_USAGE_INDIRECT = 1 << 4,
     VIA_USAGE_SAMPLED = 1 << 5,
     VIA_USAGE_TARGET = 1 << 6, /* a colour or depth attachment */
-    VIA_USAGE_SHARED =
-        1 << 7, /* it can be sent to another process; alone, it adds to the default */
+    VIA_USAGE_SHARED = 1 << 7, /* with another process; alone, it adds to the default */
 } via_usage;
 
 typedef struct via_buffer_desc {

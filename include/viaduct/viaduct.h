@@ -6,9 +6,12 @@
  *  - it may be called from any thread, and does not wait for the GPU;
  *  - it keeps none of the pointers passed to it;
  *  - when it fails it changes nothing, and via_error_message() says why;
- *  - it can fail with VIA_ERROR_INVALID_ARGUMENT, VIA_ERROR_INVALID_DESCRIPTOR, VIA_ERROR_DRIVER
- *    and VIA_ERROR_DEVICE_LOST, and, where it takes a handle, with VIA_ERROR_INVALID_HANDLE,
- *    VIA_ERROR_STALE_HANDLE and VIA_ERROR_FOREIGN_HANDLE. */
+ *  - it can fail with VIA_ERROR_INVALID_ARGUMENT, VIA_ERROR_INVALID_DESCRIPTOR, VIA_ERROR_DRIVER,
+ *    VIA_ERROR_OUT_OF_MEMORY and VIA_ERROR_DEVICE_LOST, and, where it takes a handle, with
+ *    VIA_ERROR_INVALID_HANDLE, VIA_ERROR_STALE_HANDLE and VIA_ERROR_FOREIGN_HANDLE.
+ *
+ * Arguments come in one order: the bridge or view, the object acted on, what the call needs, the
+ * stream, and where its results go. */
 #ifndef VIADUCT_VIADUCT_H
 #define VIADUCT_VIADUCT_H
 

@@ -91,10 +91,10 @@ typedef enum via_blend {
 } via_blend;
 
 typedef enum via_colour_map {
-    VIA_MAP_VIRIDIS = 0,
-    VIA_MAP_INFERNO = 1,
-    VIA_MAP_TEMPERATURE = 2, /* blue, white, red */
-    VIA_MAP_GREY = 3,
+    VIA_COLOUR_MAP_VIRIDIS = 0,
+    VIA_COLOUR_MAP_INFERNO = 1,
+    VIA_COLOUR_MAP_TEMPERATURE = 2, /* blue, white, red */
+    VIA_COLOUR_MAP_GREY = 3,
 } via_colour_map;
 
 #define VIA_MAX_POINT_RADIUS 16
@@ -110,7 +110,6 @@ typedef struct via_points_desc {
     float luminosity;
     /* At full strength, in the points' units; default: 1/100 of the view's height. */
     float sphere_radius;
-    uint32_t reserved;
 } via_points_desc;
 
 /* For a program that draws in kernels of its own. A point p = (x, y, z, 1) lands at the pixel
@@ -123,6 +122,7 @@ typedef struct via_projection {
     uint32_t height;
     float nearest;
     float focal_length; /* in pixels */
+    float reserved[8];
 } via_projection;
 
 /* Light that such a program has added up. It blooms and is tone-mapped as glowing points are. */
@@ -152,8 +152,8 @@ typedef enum via_key {
 } via_key;
 
 /* Creates a bridge and, unless headless, a window. `desc` may be NULL for all defaults.
- * Errors: those of via_bridge_create, VIA_ERROR_NO_DISPLAY, VIA_ERROR_NO_SWAPCHAIN, VIA_ERROR_FILE.
- */
+ * Errors: those of via_bridge_create, VIA_ERROR_NO_DISPLAY, VIA_ERROR_NO_SWAPCHAIN, VIA_ERROR_FILE
+ * (the font), VIA_ERROR_LIMIT (the size), VIA_ERROR_UNSUPPORTED (another thread has a window). */
 via_status via_view_create(const via_view_desc *desc, via_view **view);
 
 /* Waits for the frames in flight, then destroys the view and its bridge. NULL is accepted. After
@@ -166,7 +166,8 @@ via_camera *via_view_get_camera(via_view *view);
 const via_view_info *via_view_get_info(const via_view *view);
 
 /* Handles the window's events: dragging orbits, dragging with the right or middle button or Shift
- * pans, and the wheel zooms. False once the user has closed the window. */
+ * pans, and the wheel zooms. It waits up to 50 ms while the window is minimised. False once the
+ * user has closed the window. */
 bool via_view_poll(via_view *view);
 
 /* The oldest key press that has not been read, or VIA_KEY_NONE. */
@@ -187,14 +188,15 @@ void via_view_set_title(via_view *view, const char *title);
 void via_view_set_vsync(via_view *view, bool vsync);
 
 /* Queues one frame and, in a window, presents it. It waits only while three frames are in flight,
- * and for the display. The frame's layers are gone afterwards, after an error too. Errors: those of
- * via_map, VIA_ERROR_TIMEOUT, VIA_ERROR_NO_SWAPCHAIN. */
+ * and for the display. The frame's layers are gone afterwards, after an error too.
+ * Errors: those of via_map, VIA_ERROR_OUT_OF_RANGE, VIA_ERROR_LIMIT, VIA_ERROR_OUT_OF_MEMORY,
+ * VIA_ERROR_TIMEOUT, VIA_ERROR_NO_SWAPCHAIN. */
 via_status via_view_draw(via_view *view, const via_frame_desc *desc);
 
 /* Waits until every queued frame is in the graphics API's image. Errors: VIA_ERROR_TIMEOUT. */
 via_status via_view_wait(via_view *view);
 
-/* Reads the latest frame back from that image: width * height RGBA pixels, the top row first.
+/* Waits, and reads the latest frame from that image: width * height RGBA pixels, the top row first.
  * Errors: VIA_ERROR_TIMEOUT. */
 via_status via_view_read(via_view *view, void *pixels, size_t size);
 
@@ -202,7 +204,7 @@ via_status via_view_read(via_view *view, void *pixels, size_t size);
  * VIA_ERROR_UNSUPPORTED if the pipeline drew points in it. */
 via_status via_view_copy(via_view *view, void *memory, size_t size, via_stream stream);
 
-/* Writes the latest frame, whole or not at all. Errors: VIA_ERROR_FILE, VIA_ERROR_TIMEOUT. */
+/* Waits, and writes it, whole or not at all. Errors: VIA_ERROR_FILE, VIA_ERROR_TIMEOUT. */
 via_status via_view_save_png(via_view *view, const char *path);
 
 VIA_END_C

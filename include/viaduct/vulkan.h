@@ -37,6 +37,7 @@ typedef struct via_vk_desc {
     via_vk_lock_function unlock_queue;
     void *lock_user;
     bool device_address; /* the adopted device has the bufferDeviceAddress feature on */
+    uint8_t reserved[7];
 } via_vk_desc;
 
 /* What a device needs for a bridge to adopt it. Its instance needs only Vulkan 1.2. */
@@ -118,8 +119,8 @@ typedef struct via_vk_barriers {
 } via_vk_barriers;
 
 /* What one submit must contain. The barrier arrays are valid until the commit or cancel. On the
- * staged transport a use has copies too, so only via_vk_record_opening and _closing record it all.
- */
+ * staged transport a use has copies too, which only via_vk_record_opening and
+ * via_vk_record_closing record. */
 typedef struct via_vk_use {
     uint64_t id;
     uint32_t wait_count;

@@ -46,7 +46,7 @@ static PyObject *preview_update(PyObject *module, PyObject *arguments)
     via_content_desc desc = VIA_DESC(via_content_desc, .array = &values.desc);
     PARSE(arguments, "O&O&O&O&(dd)z#zIIIII", to_handle, &preview, to_array, &values, to_array,
           &colours, to_pointer, &desc.stream, &desc.low, &desc.high, &packed_bounds, &bounds_size,
-          &desc.caption, &desc.kind, &desc.map, &blend, &desc.point_size, &desc.flags);
+          &desc.caption, &desc.kind, &desc.colour_map, &blend, &desc.point_size, &desc.flags);
 
     double bounds[6] = {0};
     if (packed_bounds)

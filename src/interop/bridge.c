@@ -5,9 +5,8 @@
 
 #include <string.h>
 
-#define SUSPICIOUS_NS                                                                              \
-    (100 * VIA_NS_PER_MS) /* then a wait asks whether the compute side is alive                    \
-                           */
+/* After this long, a wait asks whether the compute side is alive. */
+#define SUSPICIOUS_NS (100 * VIA_NS_PER_MS)
 
 void via_bridge_lock(via_bridge *bridge)
 {

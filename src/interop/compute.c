@@ -263,7 +263,7 @@ via_status via_memory_write(via_bridge *bridge, void *memory, const void *host, 
     return via_bridge_leave(bridge, memory_copy(bridge, memory, host, size, stream));
 }
 
-via_status via_memory_read(via_bridge *bridge, void *host, const void *memory, size_t size,
+via_status via_memory_read(via_bridge *bridge, const void *memory, void *host, size_t size,
                            via_stream stream)
 {
     VIA_TRY(via_bridge_enter(bridge));

@@ -89,7 +89,7 @@ static via_status choose_colours(const via_easel *easel, const via_content *cont
                                  via_scatter_job *job, via_range *range)
 {
     job->plain_colour = PLAIN_COLOUR;
-    job->ramp = via_ramp_of(content->desc.map);
+    job->ramp = via_ramp_of(content->desc.colour_map);
     bool given = content->colours.dimensions != 0;
     if (!given && !via_cloud_is_mapped(content))
         return VIA_OK;

@@ -109,7 +109,7 @@ static via_status read_bounds(via_content *content)
 
 static via_status check_choices(const via_content_desc *desc)
 {
-    if ((unsigned)desc->kind > VIA_CONTENT_CHW || (unsigned)desc->map >= VIA_COLOUR_MAPS ||
+    if ((unsigned)desc->kind > VIA_CONTENT_CHW || (unsigned)desc->colour_map >= VIA_COLOUR_MAPS ||
         (desc->blend && (unsigned)*desc->blend >= VIA_BLENDS) ||
         (desc->flags & ~(uint32_t)VIA_CONTENT_NO_LEGEND))
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,

@@ -135,7 +135,7 @@ static via_status add_image(const via_easel *easel, const via_content *content, 
     return via_view_add_image(easel->view, &VIA_DESC(via_image_layer_desc, .array = &array,
                                                      .area = place_image(easel, image, layout),
                                                      .low = range->low, .high = range->high,
-                                                     .map = content->desc.map));
+                                                     .colour_map = content->desc.colour_map));
 }
 
 static via_status add_plot(const via_easel *easel, const via_content *content, via_layout layout)
@@ -178,7 +178,7 @@ static via_status compose(via_easel *easel, const via_content *content, via_poin
         VIA_TRY(add_plot(easel, content, layout));
 
     if (layout.has_legend)
-        VIA_TRY(via_legend_add(view, content->desc.map, range));
+        VIA_TRY(via_legend_add(view, content->desc.colour_map, range));
     return content->caption[0] != '\0' ? via_caption_add(view, content->caption) : VIA_OK;
 }
 

@@ -5,10 +5,12 @@
 #include "support/text.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <stdatomic.h>
 #include <unistd.h>
 
 #define CHORE_PERIOD_NS (VIA_NS_PER_SECOND / 60)
+#define SPIN_NS (500 * VIA_NS_PER_US) /* waking a thread can take longer than drawing a frame */
 
 /* It lies on its caller's stack. */
 typedef struct errand {
@@ -28,17 +30,41 @@ static _Atomic pid_t process; /* in which the thread runs, or 0 */
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static atomic_uint changes;
 static errand *errands;
 static bool stopping;
 
 static via_chore *chores; /* the thread's own */
 static _Thread_local bool is_the_thread;
 
-static void wait_until(uint64_t time_ns)
+/* Each of these may return early. `since_ns` is when the caller began to wait. */
+static void sleep_until(uint64_t time_ns)
 {
     struct timespec time = {(time_t)(time_ns / VIA_NS_PER_SECOND),
                             (long)(time_ns % VIA_NS_PER_SECOND)};
-    (void)pthread_cond_clockwait(&changed, &lock, CLOCK_MONOTONIC, &time);
+    if (time_ns == UINT64_MAX)
+        pthread_cond_wait(&changed, &lock);
+    else
+        (void)pthread_cond_clockwait(&changed, &lock, CLOCK_MONOTONIC, &time);
+}
+
+static void wait_until(uint64_t time_ns, uint64_t since_ns)
+{
+    if (via_clock_ns() - since_ns >= SPIN_NS) {
+        sleep_until(time_ns);
+        return;
+    }
+    unsigned seen = changes;
+    pthread_mutex_unlock(&lock);
+    while (changes == seen && via_clock_ns() - since_ns < SPIN_NS)
+        sched_yield();
+    pthread_mutex_lock(&lock);
+}
+
+static void announce(void)
+{
+    changes++;
+    pthread_cond_broadcast(&changed);
 }
 
 static void run_first_errand(void)
@@ -54,7 +80,7 @@ static void run_first_errand(void)
     pthread_mutex_lock(&lock);
 
     first->done = true;
-    pthread_cond_broadcast(&changed);
+    announce();
 }
 
 static void run_chores(void)
@@ -69,15 +95,16 @@ static void run_chores(void)
 static void *serve(void *unused)
 {
     uint64_t due = 0;
+    uint64_t last_errand = 0;
     is_the_thread = true;
     pthread_mutex_lock(&lock);
     while (!stopping) {
-        if (errands)
+        if (errands) {
             run_first_errand();
-        else if (chores)
-            wait_until(due);
-        else
-            pthread_cond_wait(&changed, &lock);
+            last_errand = via_clock_ns();
+        } else {
+            wait_until(chores ? due : UINT64_MAX, last_errand);
+        }
 
         if (chores && via_clock_ns() >= due) {
             due = VIA_MAX(due + CHORE_PERIOD_NS, via_clock_ns());
@@ -118,7 +145,7 @@ void via_thread_release(void)
     if (--holders == 0) {
         pthread_mutex_lock(&lock);
         stopping = true;
-        pthread_cond_broadcast(&changed);
+        announce();
         pthread_mutex_unlock(&lock);
         pthread_join(thread, NULL);
         process = 0;
@@ -139,17 +166,18 @@ via_status via_thread_run(via_status (*run)(void *user), void *user, uint32_t ti
 {
     VIA_TRY(check_caller());
     errand mine = {.run = run, .user = user};
-    uint64_t limit = via_clock_ns() + timeout_ms * VIA_NS_PER_MS;
+    uint64_t start = via_clock_ns();
+    uint64_t limit = start + timeout_ms * VIA_NS_PER_MS;
 
     pthread_mutex_lock(&lock);
     *link_to(NULL) = &mine;
-    pthread_cond_broadcast(&changed);
+    announce();
     while (!mine.started && via_clock_ns() < limit)
-        wait_until(limit);
+        wait_until(limit, start);
     if (!mine.started)
         *link_to(&mine) = mine.next;
     while (mine.started && !mine.done)
-        pthread_cond_wait(&changed, &lock);
+        wait_until(UINT64_MAX, start);
     pthread_mutex_unlock(&lock);
 
     /* NOLINTBEGIN(clang-analyzer-core.StackAddressEscape): the errand has left the list */

@@ -146,6 +146,6 @@ via_status via_view_get_projection(const via_view *view, via_projection *project
 
 uint32_t via_colour_map_sample(via_colour_map map, float place)
 {
-    via_ramp ramp = via_ramp_of((unsigned)map < VIA_COLOUR_MAPS ? map : VIA_MAP_GREY);
+    via_ramp ramp = via_ramp_of((unsigned)map < VIA_COLOUR_MAPS ? map : VIA_COLOUR_MAP_GREY);
     return via_ramp_colour(&ramp, place);
 }

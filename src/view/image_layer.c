@@ -12,7 +12,7 @@ via_status via_view_add_image(via_view *view, const via_image_layer_desc *desc)
     VIA_TRY(via_array_read(image.array, &values));
     VIA_TRY(via_grid_as_image(&values));
     VIA_TRY(via_layer_check_area(image.area));
-    if ((unsigned)image.map >= VIA_COLOUR_MAPS)
+    if ((unsigned)image.colour_map >= VIA_COLOUR_MAPS)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "via_image_layer_desc needs a known colour map");
 
@@ -25,7 +25,7 @@ via_status via_view_add_image(via_view *view, const via_image_layer_desc *desc)
         .area = via_layer_whole_pixels(image.area),
         .low = image.low,
         .high = image.high,
-        .ramp = via_ramp_of(image.map),
+        .ramp = via_ramp_of(image.colour_map),
     };
     return via_sheet_add_array(&view->sheet, (via_array_layer){.is_image = true, .image = job});
 }

@@ -135,7 +135,7 @@ via_status via_sheet_measure(via_bridge *bridge, via_sheet *sheet, const via_gri
     via_measure_job job = {via_grid_merged(values), mapped.pointer};
     via_status status = VIA_DISPATCH(via_measure, bridge, &job, stream);
     if (status == VIA_OK)
-        status = via_memory_read(bridge, shares, job.shares, sizeof shares, stream);
+        status = via_memory_read(bridge, job.shares, shares, sizeof shares, stream);
     VIA_TRY(via_first_failure(status, via_unmap(bridge, &sheet->spans, 1, stream)));
 
     via_span span = via_span_empty();

@@ -66,7 +66,7 @@ via_status kernel_expect(trial *trial, via_resource buffer, size_t offset, const
 
     VIA_TRY(move_mapped(trial, trial->stream, (via_access){buffer, VIA_READ}, offset,
                         (via_move_job){.to = memory, .size = size}));
-    VIA_TRY(via_memory_read(trial->bridge, found, memory, size, trial->stream));
+    VIA_TRY(via_memory_read(trial->bridge, memory, found, size, trial->stream));
     return trial_compare(found, expected, size, "what a kernel read");
 }
 

@@ -93,7 +93,7 @@ via_status picture_kernel_store(trial *trial, const picture *picture)
 via_status picture_kernel_expect(trial *trial, const picture *picture)
 {
     VIA_TRY(picture_run_kernel(trial, picture->image, VIA_TEXELS_FETCH, picture->memory));
-    VIA_TRY(via_memory_read(trial->bridge, picture->found, picture->memory, picture->info->size,
+    VIA_TRY(via_memory_read(trial->bridge, picture->memory, picture->found, picture->info->size,
                             trial->stream));
     return compare_levels(picture, picture->found, "what a kernel read");
 }

@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.22)
 project(consumer C)
 
 if(VIADUCT_FROM STREQUAL package)
-    find_package(viaduct 0.1 REQUIRED)
+    find_package(viaduct 1.0 REQUIRED)
 elseif(VIADUCT_FROM STREQUAL git)
     include(FetchContent)
     FetchContent_Declare(viaduct GIT_REPOSITORY ${VIADUCT_SOURCE} GIT_TAG ${VIADUCT_COMMIT})

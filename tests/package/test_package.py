@@ -45,7 +45,7 @@ def test_cmake(prefix, tmp_path, way):
     run("cmake", "-GNinja", "-S", source, "-B", tmp_path, *flags)
     run("cmake", "--build", tmp_path)
     assert run(tmp_path / "shared") == run(tmp_path / "static") == version_of(prefix)
-    assert "libviaduct.so.0" in run("readelf", "-d", tmp_path / "shared")
+    assert "libviaduct.so.1" in run("readelf", "-d", tmp_path / "shared")
     assert "libviaduct" not in run("readelf", "-d", tmp_path / "static")
 
 

@@ -39,7 +39,7 @@ static void spheres_repeat_and_stay_in_their_box(void **state)
     for (size_t run = 0; run < 2; run++) {
         assert_ok(spheres.base.reset(&spheres.base));
         run_steps(&spheres, 400);
-        assert_ok(via_memory_read(bridge, runs[run], spheres.job.positions, sizeof runs[run],
+        assert_ok(via_memory_read(bridge, spheres.job.positions, runs[run], sizeof runs[run],
                                   spheres.base.stream));
     }
 
@@ -73,7 +73,7 @@ static void the_ball_goes_under_the_cursor(void **state)
     run_steps(&spheres, 200);
 
     via_point ball;
-    assert_ok(via_memory_read(spheres.base.bridge, &ball, spheres.job.positions + 3000, sizeof ball,
+    assert_ok(via_memory_read(spheres.base.bridge, spheres.job.positions + 3000, &ball, sizeof ball,
                               spheres.base.stream));
     float depth = via_apply_row(projection.to_depth, ball);
     assert_true(fabsf(via_apply_row(projection.to_x, ball) / depth - cursor[0]) < 0.1F);

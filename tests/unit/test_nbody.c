@@ -51,7 +51,7 @@ static void kick_and_drift(size_t count, double kick, double drift)
 
 static void read_state(const simulation *simulation)
 {
-    assert_ok(via_memory_read(simulation->bridge, state_now, simulation->bodies.positions,
+    assert_ok(via_memory_read(simulation->bridge, simulation->bodies.positions, state_now,
                               3 * sizeof(via_vector) * simulation->bodies.count,
                               simulation->stream));
 }

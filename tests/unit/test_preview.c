@@ -50,7 +50,7 @@ static void packing_follows_strides_and_converts(void **state)
         VIA_DESC(via_array_desc, .memory = from + 4, .type = VIA_SCALAR_BF16,
                  .shape = (uint64_t[]){3, 2}, .strides = (int64_t[]){-2, 0}, .dimensions = 2);
     assert_ok(via_array_pack(bridge, &array, VIA_SCALAR_F32, to, sizeof found, NULL));
-    assert_ok(via_memory_read(bridge, found, to, sizeof found, NULL));
+    assert_ok(via_memory_read(bridge, to, found, sizeof found, NULL));
     assert_memory_equal(found, ((float[]){3, 3, -2, -2, 1, 1}), sizeof found);
 
     assert_int_equal(via_array_pack(bridge, &array, VIA_SCALAR_F64, to, sizeof found, NULL),
@@ -80,9 +80,9 @@ static void an_image_layer_is_measured_drawn_and_copied(void **state)
     assert_true(range.low == -100 && range.high == 155 && !range.has_nan);
 
     assert_ok(via_view_set_size(view, 4, 1));
-    assert_ok(via_view_add_image(view, &VIA_DESC(via_image_layer_desc, .array = &array,
-                                                 .area = {-1, 0, 6, 1}, .low = range.low,
-                                                 .high = range.high, .map = VIA_MAP_GREY)));
+    assert_ok(via_view_add_image(
+        view, &VIA_DESC(via_image_layer_desc, .array = &array, .area = {-1, 0, 6, 1},
+                        .low = range.low, .high = range.high, .colour_map = VIA_COLOUR_MAP_GREY)));
     assert_ok(
         via_view_add_box(view, &VIA_DESC(via_box_desc, .area = {3, 0, 1, 1}, .colour = GREY(9))));
     assert_ok(via_view_draw(view, NULL));
@@ -91,7 +91,7 @@ static void an_image_layer_is_measured_drawn_and_copied(void **state)
     uint32_t found[4] = {0};
     void *copy = upload(bridge, found, sizeof found);
     assert_ok(via_view_copy(view, copy, sizeof found, NULL));
-    assert_ok(via_memory_read(bridge, found, copy, sizeof found, NULL));
+    assert_ok(via_memory_read(bridge, copy, found, sizeof found, NULL));
     assert_memory_equal(found, expected, sizeof expected);
     assert_ok(via_view_read(view, found, sizeof found));
     assert_memory_equal(found, expected, sizeof expected);

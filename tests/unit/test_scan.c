@@ -70,7 +70,7 @@ static void run(via_scan_desc desc, size_t from, size_t to, bool in_place)
     assert_ok(via_memory_write(bridge, device[1], bytes, size, stream));
     assert_ok(via_memory_write(bridge, (void *)desc.input, host[0], desc.count * each, stream));
     assert_ok(via_scan(bridge, scanner, &desc));
-    assert_ok(via_memory_read(bridge, bytes, device[1], size, stream));
+    assert_ok(via_memory_read(bridge, device[1], bytes, size, stream));
 
     require(via_scan_check(&desc, host[0], bytes + to * each, NULL) == VIA_OK,
             "type %d, op %d, %zu items: %s", desc.type, desc.op, (size_t)desc.count,
@@ -143,7 +143,7 @@ static void floats_repeat_on_any_stream(void **state)
             desc.stream = i % 2 ? stream : NULL;
             assert_ok(via_scan(bridge, scanner, &desc));
         }
-        assert_ok(via_memory_read(bridge, host[0], device[1], desc.count * sizeof(float), stream));
+        assert_ok(via_memory_read(bridge, device[1], host[0], desc.count * sizeof(float), stream));
         assert_int_equal(memcmp(host[0], host[1], desc.count * sizeof(float)), 0);
     }
 }
@@ -168,7 +168,7 @@ static void refusals(void **state)
 static void assert_sum_at(const uint32_t *memory, uint64_t index, uint32_t expected)
 {
     uint32_t found = 0;
-    assert_ok(via_memory_read(bridge, &found, memory + index, sizeof found, stream));
+    assert_ok(via_memory_read(bridge, memory + index, &found, sizeof found, stream));
     assert_int_equal(found, expected);
 }
 
@@ -213,7 +213,7 @@ static void replays_in_a_graph(void **state)
         generate(&desc, seed);
         assert_ok(via_memory_write(bridge, device[0], host[0], desc.count * sizeof **host, stream));
         assert_ok(CUDA(cudaGraphLaunch, replay, stream));
-        assert_ok(via_memory_read(bridge, host[1], device[1], desc.count * sizeof **host, stream));
+        assert_ok(via_memory_read(bridge, device[1], host[1], desc.count * sizeof **host, stream));
         assert_ok(via_scan_check(&desc, host[0], host[1], NULL));
     }
     assert_ok(CUDA(cudaGraphExecDestroy, replay));

@@ -69,7 +69,7 @@ static via_status pass_stamp(trial *trial, race *race, const owned *there, const
         if (!race->sabotaged)
             VIA_TRY(relay(trial, there, back, 2 * round + 11, &streams[round % 2]));
     }
-    VIA_TRY(via_memory_read(trial->bridge, &stamp, memory + ROUNDS * STAMP_SIZE, STAMP_SIZE,
+    VIA_TRY(via_memory_read(trial->bridge, memory + ROUNDS * STAMP_SIZE, &stamp, STAMP_SIZE,
                             streams[ROUNDS % 2]));
     race->stale = stamp != 7;
     return via_stream_wait(trial->bridge, trial->stream);
@@ -119,7 +119,7 @@ static via_status race_of_many_waiters(trial *trial, race *race)
 
     for (size_t i = 0; i < WAITERS; i++) {
         uint32_t stamp = 0;
-        VIA_TRY(via_memory_read(trial->bridge, &stamp, memory + (i + 1) * STAMP_SIZE, STAMP_SIZE,
+        VIA_TRY(via_memory_read(trial->bridge, memory + (i + 1) * STAMP_SIZE, &stamp, STAMP_SIZE,
                                 streams[i]));
         race->stale |= stamp != 7;
     }

@@ -94,7 +94,7 @@ static via_status run_frame(subject *subject, via_status *verdict)
     STEP(via_scan(trial->bridge, subject->scanner,
                   &VIA_DESC(via_scan_desc, .input = subject->memory, .output = subject->memory,
                             .count = 1, .type = VIA_SCALAR_U32, .stream = subject->stream)));
-    STEP(via_memory_read(trial->bridge, &found, subject->memory, sizeof found, subject->stream));
+    STEP(via_memory_read(trial->bridge, subject->memory, &found, sizeof found, subject->stream));
     STEP(painter_finish(trial->painter));
     if (!arrived || found != stamp + 1)
         *verdict = VIA_ERROR_DRIVER;

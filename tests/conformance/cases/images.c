@@ -137,7 +137,7 @@ static via_status sample(trial *trial, via_format format,
     picture_randomise(trial, &picture);
     VIA_TRY(picture_graphics_store(trial, &picture));
     VIA_TRY(picture_run_kernel(trial, picture.image, VIA_TEXELS_SAMPLE, memory));
-    VIA_TRY(via_memory_read(trial->bridge, found, memory, size, trial->stream));
+    VIA_TRY(via_memory_read(trial->bridge, memory, found, size, trial->stream));
     for (size_t i = 0; i < picture.info->size; i++)
         CHECK(fabs(((const float *)found)[i] - decode(picture.texels[i] / 255.0, i % 4)) < 0.004);
     return VIA_OK;
@@ -226,7 +226,7 @@ static via_status copies(trial *trial)
         picture_randomise(trial, &picture);
         VIA_TRY(picture_graphics_store(trial, &picture));
         VIA_TRY(copy_levels(trial, &picture, false));
-        VIA_TRY(via_memory_read(trial->bridge, picture.found, picture.memory, size, trial->stream));
+        VIA_TRY(via_memory_read(trial->bridge, picture.memory, picture.found, size, trial->stream));
         VIA_TRY(trial_compare(picture.found, picture.texels, size, "the copied levels"));
     }
     return VIA_OK;

@@ -66,7 +66,7 @@ static via_status fetch_after_race(trial *trial, race *race, via_stream stream, 
 
     uint32_t stamp = 0;
     VIA_TRY(status);
-    VIA_TRY(via_memory_read(trial->bridge, &stamp, memory, STAMP_SIZE, stream));
+    VIA_TRY(via_memory_read(trial->bridge, memory, &stamp, STAMP_SIZE, stream));
     race->stale = stamp != NEW;
     return VIA_OK;
 }

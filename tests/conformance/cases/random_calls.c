@@ -55,7 +55,7 @@ static via_status check_and_stamp(player *player)
     if (!player->pointer)
         return VIA_OK;
 
-    VIA_TRY(via_memory_read(player->bridge, &found, player->pointer, STAMP_SIZE, stream));
+    VIA_TRY(via_memory_read(player->bridge, player->pointer, &found, STAMP_SIZE, stream));
     CHECK(found == player->stamp);
     return kernel_move(player->member->trial, stream,
                        (via_move_job){player->pointer, NULL, STAMP_SIZE, ++player->stamp, 0});

@@ -144,7 +144,7 @@ static via_status a_kernel_consumes(trial *trial)
         VIA_TRY(via_unmap(bridge, &slot.resource, 1, reader));
         VIA_TRY(via_ring_release(bridge, ring));
     }
-    VIA_TRY(via_memory_read(bridge, tray_stamps(trial), copies, frames * STAMP_SIZE, reader));
+    VIA_TRY(via_memory_read(bridge, copies, tray_stamps(trial), frames * STAMP_SIZE, reader));
     return tray_expect_counting(trial, frames);
 }
 
