@@ -27,7 +27,7 @@ set(dependencies Threads::Threads ${CMAKE_DL_LIBS})
 if(VIADUCT_WITH_CUDA)
     target_sources(viaduct_objects PRIVATE
         interop/cuda.c interop/cuda_driver.c interop/cuda_image.c interop/cuda_import.c
-        interop/cuda_registration.c module/cuda_loader.c)
+        interop/cuda_loader.c interop/cuda_registration.c)
     viaduct_embed_kernels(viaduct_objects scan ../kernels/scan_job.h ../kernels/scalar.h)
 else()
     target_sources(viaduct_objects PRIVATE interop/cuda_absent.c)

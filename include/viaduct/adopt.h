@@ -31,7 +31,8 @@ via_status via_cuda_adopt_memory(via_bridge *bridge, const via_cuda_memory_desc 
 
 /* The next four are for a semaphore from via_vk_adopt_semaphore, whose every signal and wait the
  * bridge must hear of. `value` is ignored for a binary one.
- * Errors of a signal: VIA_ERROR_ALREADY_SIGNALLED (binary), VIA_ERROR_VALUE_NOT_RISING (timeline).
+ * Errors of a signal: VIA_ERROR_ALREADY_SIGNALLED (binary), VIA_ERROR_VALUE_NOT_RISING and
+ * VIA_ERROR_OUT_OF_RANGE (a timeline that rises further than the device allows).
  * Errors of a wait: VIA_ERROR_NOT_SIGNALLED. */
 
 /* Queue the operation on a stream. A timeline's signal waits for the value before it, and a binary

@@ -53,8 +53,10 @@ static via_status describe(via_gl_side *side, via_gl_object object, const char *
     if (info->shape == VIA_SHAPE_BUFFER)
         return VIA_OK;
 
-    via_image_desc desc = {sizeof desc, info->shape,  info->format, info->width, info->height,
-                           info->depth, info->levels, info->usage,  label,       0};
+    via_image_desc desc =
+        VIA_DESC(via_image_desc, .shape = info->shape, .format = info->format, .width = info->width,
+                 .height = info->height, .depth = info->depth, .levels = info->levels,
+                 .usage = info->usage, .label = label);
     return via_image_describe(side->bridge, &desc, info, NULL);
 }
 

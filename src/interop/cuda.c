@@ -2,7 +2,7 @@
 #include "interop/cuda.h"
 
 #include "interop/cuda_driver.h"
-#include "module/loader.h"
+#include "interop/loader.h"
 #include "support/common.h"
 #include "support/text.h"
 

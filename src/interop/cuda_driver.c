@@ -114,6 +114,8 @@ via_status via_cuda_describe(const via_cuda_driver *driver, uint32_t ordinal,
     facts->major = attribute(driver, device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
     facts->minor = attribute(driver, device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
     facts->units = (uint32_t)attribute(driver, device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    facts->lacks_timelines =
+        !attribute(driver, device, CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED);
 
     int mode = attribute(driver, device, CU_DEVICE_ATTRIBUTE_COMPUTE_MODE);
     if (mode == CU_COMPUTEMODE_PROHIBITED)

@@ -21,6 +21,7 @@ typedef struct via_cuda_device_facts {
     uint32_t units;
     uint64_t memory;
     via_compute_mode mode;
+    bool lacks_timelines; /* it imports only binary semaphores */
 } via_cuda_device_facts;
 
 typedef struct via_cuda_facts {

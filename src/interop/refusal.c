@@ -48,6 +48,8 @@ static const rule semaphore_rules[] = {
     {VIA_ERROR_ALREADY_SIGNALLED, "each signal of a binary semaphore has one wait",
      "wait for it, or call via_semaphore_note_wait, first"},
     {VIA_ERROR_VALUE_NOT_RISING, "a timeline's values must rise", "signal a greater one"},
+    {VIA_ERROR_OUT_OF_RANGE, "a timeline rises by at most maxTimelineSemaphoreValueDifference",
+     "signal a smaller value"},
 };
 
 static rule find_rule(const rule *rules, size_t count, via_status status)

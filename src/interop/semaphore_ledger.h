@@ -6,8 +6,8 @@
 
 typedef struct via_semaphore_entry {
     bool timeline;
-    uint64_t
-        value; /* the latest that was submitted; for a binary one, 1 while a signal is unspent */
+    uint64_t value;        /* the latest submitted; for a binary one, 1 while a signal is unspent */
+    uint64_t largest_step; /* of a timeline's value */
 } via_semaphore_entry;
 
 /* Gives the entry as it is after the operation. */
@@ -25,7 +25,9 @@ static inline via_status via_ledger_plan_semaphore(via_semaphore_entry entry, bo
     if (!signal)
         return value <= entry.value ? VIA_OK : VIA_ERROR_NOT_SIGNALLED;
     after->value = value;
-    return value > entry.value ? VIA_OK : VIA_ERROR_VALUE_NOT_RISING;
+    if (value <= entry.value)
+        return VIA_ERROR_VALUE_NOT_RISING;
+    return value - entry.value <= entry.largest_step ? VIA_OK : VIA_ERROR_OUT_OF_RANGE;
 }
 
 #endif

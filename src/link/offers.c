@@ -181,9 +181,10 @@ static via_status describe_offer(via_bridge *bridge, const via_wire_message *off
                                              .api_usage = offer->api_usage),
                                    info);
 
-    via_image_desc image = {sizeof image,     offer->shape,     offer->format, offer->extent[0],
-                            offer->extent[1], offer->extent[2], offer->levels, usage,
-                            offer->label,     offer->api_usage};
+    via_image_desc image = VIA_DESC(
+        via_image_desc, .shape = offer->shape, .format = offer->format, .width = offer->extent[0],
+        .height = offer->extent[1], .depth = offer->extent[2], .levels = offer->levels,
+        .usage = usage, .label = offer->label, .api_usage = offer->api_usage);
     return via_image_describe(bridge, &image, info, NULL);
 }
 

@@ -1,8 +1,8 @@
 /* The public calls on modules. */
 #include "interop/attachment.h"
+#include "interop/loader.h"
 #include "interop/refusal.h"
 #include "interop/resource.h"
-#include "module/loader.h"
 #include "module/nvrtc.h"
 #include "support/descriptor.h"
 #include "support/text.h"

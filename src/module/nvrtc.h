@@ -4,8 +4,6 @@
 
 #include "module/input.h"
 
-#define VIA_MODULE_LOG_SIZE 16384
-
 /* Turns source into a cubin for `architecture`, such as 90, and appends the compiler's words to the
  * log. With several inputs, the code is relocatable. */
 via_status via_nvrtc_compile(const via_module_desc *desc, int architecture, via_code *code,

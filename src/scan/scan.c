@@ -1,8 +1,7 @@
 /* The public scan calls. The kernels are a fatbin in the library, loaded as any module is. */
 #include "interop/attachment.h"
 #include "interop/compute.h"
-#include "module/loader.h"
-#include "module/nvrtc.h"
+#include "interop/loader.h"
 #include "scan_job.h"
 #include "support/descriptor.h"
 

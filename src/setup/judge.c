@@ -1,6 +1,8 @@
 /* The diagnosis of one path, as far as it depends on the compute side. */
 #include "setup/judge.h"
 
+#include <string.h>
+
 #define MAJOR(cuda_version) ((cuda_version) / 1000)
 #define MINOR(cuda_version) ((cuda_version) % 1000 / 10)
 
@@ -20,6 +22,11 @@ static bool cuda_starts(const via_cuda_facts *cuda, via_verdict *verdict)
                           "the driver supports CUDA %u.%u, but this build uses CUDA %u.%u",
                           MAJOR(cuda->driver_version), MINOR(cuda->driver_version),
                           MAJOR(cuda->runtime_version), MINOR(cuda->runtime_version));
+    if (strstr(cuda->error, "DRIVER_MISMATCH") || strstr(cuda->error, "COMPAT_NOT_SUPPORTED"))
+        return VIA_REFUSE(
+            verdict, VIA_ERROR_NO_CUDA,
+            "reboot after updating the driver, and keep cuda-compat off the library path",
+            "CUDA's library and the kernel's driver are of different versions (%s)", cuda->error);
     if (cuda->count == 0)
         return VIA_REFUSE(
             verdict, VIA_ERROR_NO_CUDA,

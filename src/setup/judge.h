@@ -27,4 +27,7 @@ bool via_vulkan_starts(const via_vk_facts *vulkan, via_verdict *verdict);
 bool via_vulkan_exports(const via_vk_facts *vulkan, uint32_t index, bool semaphores,
                         via_verdict *verdict);
 
+/* The verdict names both devices. */
+bool via_choose_semaphores(const via_facts *facts, via_semaphores wanted, via_verdict *verdict);
+
 #endif

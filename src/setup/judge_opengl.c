@@ -46,9 +46,9 @@ static bool is_on_cuda_device(const via_facts *facts, via_verdict *verdict)
         opengl->memory_fd ? via_text_uuid(opengl->uuid).text : "unknown");
 }
 
-static bool choose_semaphores(const via_gl_facts *opengl, via_semaphores wanted,
-                              via_verdict *verdict)
+static bool choose_semaphores(const via_facts *facts, via_semaphores wanted, via_verdict *verdict)
 {
+    const via_gl_facts *opengl = &facts->opengl;
     if (!opengl->semaphore_fd)
         return VIA_REFUSE(verdict, VIA_ERROR_MISSING_EXTENSION, OTHER_TRANSPORT_FIX,
                           "%s lacks GL_EXT_semaphore_fd", opengl->renderer);
@@ -56,10 +56,8 @@ static bool choose_semaphores(const via_gl_facts *opengl, via_semaphores wanted,
         return VIA_REFUSE(verdict, VIA_ERROR_MISSING_EXTENSION,
                           "update the driver, or use binary semaphores",
                           "%s lacks GL_NV_timeline_semaphore", opengl->renderer);
-
-    bool binary = wanted == VIA_SEMAPHORES_BINARY || !opengl->timelines;
-    verdict->semaphores = binary ? VIA_SEMAPHORES_BINARY : VIA_SEMAPHORES_TIMELINE;
-    return true;
+    return via_choose_semaphores(facts, opengl->timelines ? wanted : VIA_SEMAPHORES_BINARY,
+                                 verdict);
 }
 
 /* Opaque handles pass only between the same device and the same driver. */
@@ -106,5 +104,5 @@ bool via_judge_opengl(const via_facts *facts, via_path path, const via_bridge_de
         return false;
     return path.transport == VIA_TRANSPORT_REGISTERED ||
            (has_allocator(facts, true, verdict) &&
-            choose_semaphores(&facts->opengl, desc->semaphores, verdict));
+            choose_semaphores(facts, desc->semaphores, verdict));
 }

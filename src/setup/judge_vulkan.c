@@ -99,6 +99,10 @@ bool via_vulkan_exports(const via_vk_facts *vulkan, uint32_t index, bool semapho
         return false;
 
     const via_vk_device_facts *device = &vulkan->devices[index];
+    if (device->grouped)
+        return VIA_REFUSE(verdict, VIA_ERROR_UNSUPPORTED, "turn SLI off, or use another transport",
+                          "%s is in a group of devices, from which CUDA cannot import",
+                          device->name);
     if (device->memory_fd && (device->semaphore_fd || !semaphores))
         return true;
     return VIA_REFUSE(verdict, VIA_ERROR_MISSING_EXTENSION,
@@ -107,6 +111,21 @@ bool via_vulkan_exports(const via_vk_facts *vulkan, uint32_t index, bool semapho
                       "%s lacks %s", device->name,
                       device->memory_fd ? "VK_KHR_external_semaphore_fd"
                                         : "VK_KHR_external_memory_fd");
+}
+
+bool via_choose_semaphores(const via_facts *facts, via_semaphores wanted, via_verdict *verdict)
+{
+    const via_vk_device_facts *device = &facts->vulkan.devices[verdict->vulkan_device];
+    bool timelines =
+        !device->lacks_timelines && !facts->cuda.devices[verdict->cuda_device].lacks_timelines;
+    if (wanted == VIA_SEMAPHORES_TIMELINE && !timelines)
+        return VIA_REFUSE(verdict, VIA_ERROR_UNSUPPORTED,
+                          "update the driver, or use binary semaphores",
+                          "%s cannot share timeline semaphores with CUDA", device->name);
+
+    bool binary = wanted == VIA_SEMAPHORES_BINARY || !timelines;
+    verdict->semaphores = binary ? VIA_SEMAPHORES_BINARY : VIA_SEMAPHORES_TIMELINE;
+    return true;
 }
 
 bool via_judge_vulkan(const via_facts *facts, via_path path, const via_bridge_desc *desc,
@@ -129,7 +148,6 @@ bool via_judge_vulkan(const via_facts *facts, via_path path, const via_bridge_de
             verdict);
     if (twin == VIA_NO_DEVICE)
         return explain_no_twin(facts, verdict);
-
-    verdict->semaphores = desc->semaphores ? desc->semaphores : VIA_SEMAPHORES_TIMELINE;
-    return via_vulkan_exports(vulkan, twin, true, verdict);
+    return via_vulkan_exports(vulkan, twin, true, verdict) &&
+           via_choose_semaphores(facts, desc->semaphores, verdict);
 }

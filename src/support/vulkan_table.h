@@ -13,9 +13,11 @@
     X(vkDestroyInstance)                                                                           \
     X(vkDestroySurfaceKHR)                                                                         \
     X(vkEnumerateDeviceExtensionProperties)                                                        \
+    X(vkEnumeratePhysicalDeviceGroups)                                                             \
     X(vkEnumeratePhysicalDevices)                                                                  \
     X(vkGetDeviceProcAddr)                                                                         \
     X(vkGetPhysicalDeviceExternalBufferProperties)                                                 \
+    X(vkGetPhysicalDeviceExternalSemaphoreProperties)                                              \
     X(vkGetPhysicalDeviceFeatures2)                                                                \
     X(vkGetPhysicalDeviceFormatProperties)                                                         \
     X(vkGetPhysicalDeviceImageFormatProperties2)                                                   \

@@ -36,6 +36,7 @@ static via_status share(const via_vk_side *side, adopted_semaphore *semaphore)
 {
     const via_vk_device *device = &side->device;
     via_semaphore_entry *entry = &semaphore->base.entry;
+    entry->largest_step = device->largest_timeline_step;
     if (entry->timeline)
         VIA_TRY(VIA_VK(device->vk, vkGetSemaphoreCounterValue, device->info.device,
                        semaphore->handle, &entry->value));

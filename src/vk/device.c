@@ -141,8 +141,12 @@ static void assign_queues(via_vk_device *device)
 
 static void read_properties(via_vk_device *device)
 {
+    VkPhysicalDeviceTimelineSemaphoreProperties timelines = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_PROPERTIES,
+    };
     VkPhysicalDeviceMaintenance3Properties limits = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES,
+        .pNext = &timelines,
     };
     VkPhysicalDeviceProperties2 properties = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
@@ -151,6 +155,7 @@ static void read_properties(via_vk_device *device)
     device->vk->vkGetPhysicalDeviceProperties2(device->info.physical_device, &properties);
     device->vk->vkGetPhysicalDeviceMemoryProperties(device->info.physical_device, &device->memory);
     device->largest_allocation = limits.maxMemoryAllocationSize;
+    device->largest_timeline_step = timelines.maxTimelineSemaphoreValueDifference;
 }
 
 via_status via_vk_device_open(via_vk_instance *instance, const via_vk_desc *desc,

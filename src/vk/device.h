@@ -14,6 +14,7 @@ typedef struct via_vk_device {
     via_vk_families families;
     VkPhysicalDeviceMemoryProperties memory;
     VkDeviceSize largest_allocation; /* as the driver states it; larger ones may work */
+    uint64_t largest_timeline_step;
     bool software;
     bool addresses; /* bufferDeviceAddress is on */
     uint32_t queue_count;

@@ -19,6 +19,8 @@ typedef struct via_vk_device_facts {
     bool copy_lane;
     bool memory_fd; /* available or, on an adopted device, enabled */
     bool semaphore_fd;
+    bool lacks_timelines; /* it exports only binary semaphores */
+    bool grouped;         /* with other GPUs, as under SLI */
 } via_vk_device_facts;
 
 typedef struct via_vk_facts {

@@ -226,6 +226,40 @@ static bool can_use(const via_vk_table *vk, const via_vk_desc *desc, VkPhysicalD
     return via_vk_has_extension(vk, device, extension);
 }
 
+static bool exports_semaphores(const via_vk_table *vk, VkPhysicalDevice device,
+                               VkSemaphoreType kind)
+{
+    VkSemaphoreTypeCreateInfo type = {VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, NULL, kind, 0};
+    VkPhysicalDeviceExternalSemaphoreInfo query = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_EXTERNAL_SEMAPHORE_INFO, &type,
+        VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT};
+    VkExternalSemaphoreProperties answer = {.sType =
+                                                VK_STRUCTURE_TYPE_EXTERNAL_SEMAPHORE_PROPERTIES};
+    vk->vkGetPhysicalDeviceExternalSemaphoreProperties(device, &query, &answer);
+    return answer.externalSemaphoreFeatures & VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT;
+}
+
+static void find_groups(const via_vk_instance *instance, via_vk_facts *facts)
+{
+    VkPhysicalDeviceGroupProperties groups[VIA_MAX_DEVICES];
+    uint32_t count = VIA_MAX_DEVICES;
+    for (uint32_t i = 0; i < count; i++)
+        groups[i] = (VkPhysicalDeviceGroupProperties){
+            .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GROUP_PROPERTIES};
+    if (!instance->vk.vkEnumeratePhysicalDeviceGroups ||
+        instance->vk.vkEnumeratePhysicalDeviceGroups(instance->handle, &count, groups) < VK_SUCCESS)
+        return;
+
+    for (const VkPhysicalDeviceGroupProperties *group = groups; group < groups + count; group++) {
+        for (uint32_t member = 0; member < group->physicalDeviceCount; member++) {
+            for (uint32_t i = 0; i < facts->count; i++)
+                facts->devices[i].grouped |=
+                    group->physicalDeviceCount > 1 &&
+                    facts->devices[i].handle == group->physicalDevices[member];
+        }
+    }
+}
+
 static void describe(const via_vk_table *vk, const via_vk_desc *desc, VkPhysicalDevice device,
                      via_vk_device_facts *facts)
 {
@@ -246,8 +280,13 @@ static void describe(const via_vk_table *vk, const via_vk_desc *desc, VkPhysical
         .semaphore_fd = can_use(vk, desc, device, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME),
     };
     VIA_FORMAT(facts->name, "%s", properties.deviceName);
-    if (properties.apiVersion >= VK_API_VERSION_1_2 && vk->vkGetPhysicalDeviceProperties2)
-        describe_identity(vk, facts);
+    if (properties.apiVersion < VK_API_VERSION_1_2 || !vk->vkGetPhysicalDeviceProperties2)
+        return;
+
+    describe_identity(vk, facts);
+    facts->semaphore_fd =
+        facts->semaphore_fd && exports_semaphores(vk, device, VK_SEMAPHORE_TYPE_BINARY);
+    facts->lacks_timelines = !exports_semaphores(vk, device, VK_SEMAPHORE_TYPE_TIMELINE);
 }
 
 via_status via_vk_instance_probe(const via_vk_instance *instance, const via_vk_desc *desc,
@@ -263,5 +302,6 @@ via_status via_vk_instance_probe(const via_vk_instance *instance, const via_vk_d
     facts->count = count;
     for (uint32_t i = 0; i < count; i++)
         describe(&instance->vk, desc, devices[i], &facts->devices[i]);
+    find_groups(instance, facts);
     return VIA_OK;
 }

@@ -39,6 +39,28 @@ def test_the_core_library_needs_only_the_c_runtime(viaduct):
     assert needed <= {"libc", "libm", "libdl", "librt", "libpthread", "ld", "libasan", "libubsan"}
 
 
+# What each folder of src may include, besides itself and support.
+BELOW = {
+    "support": set(),
+    "interop": set(),
+    "link": {"interop"},
+    "module": {"interop"},
+    "scan": {"interop"},
+    "vk": {"interop"},
+    "gl": {"interop", "vk"},
+    "setup": {"interop", "vk", "gl"},
+    "view": set(),
+    "preview": {"view"},
+}
+
+
+def test_dependencies_point_one_way():
+    for path in (ROOT / "src").glob("*/*.[ch]"):
+        folder = path.parent.name
+        used = set(re.findall(r'#include "(\w+)/', path.read_text()))
+        assert used <= BELOW[folder] | {folder, "support"}, path
+
+
 def test_every_status_is_documented():
     statuses = re.findall(r"(VIA_ERROR_\w+) =", (ROOT / "include/viaduct/base.h").read_text())
     documented = re.findall(r"^\| `(VIA_ERROR_\w+)`", (ROOT / "docs/errors.md").read_text(), re.M)

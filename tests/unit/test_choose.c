@@ -68,6 +68,39 @@ static void adopted_without_semaphores(via_facts *facts)
     facts->vulkan.devices[0].semaphore_fd = false;
 }
 
+static void half_updated(via_facts *facts)
+{
+    VIA_FORMAT(facts->cuda.error, "cuInit failed with CUDA_ERROR_SYSTEM_DRIVER_MISMATCH (803)");
+}
+
+static void in_a_group(via_facts *facts)
+{
+    facts->vulkan.devices[0].grouped = true;
+}
+
+static void cuda_lacks_timelines(via_facts *facts)
+{
+    facts->cuda.devices[0].lacks_timelines = true;
+}
+
+static void vulkan_lacks_timelines(via_facts *facts)
+{
+    facts->vulkan.devices[0].lacks_timelines = true;
+}
+
+static void timelines_need_both_sides(void **state)
+{
+    (void)state;
+    for (int side = 0; side < 2; side++) {
+        const via_facts *facts =
+            facts_of((machine){"a", "a", side ? cuda_lacks_timelines : vulkan_lacks_timelines});
+        via_bridge_desc desc = {.api = VIA_API_VULKAN};
+        assert_int_equal(via_choose(facts, &desc).verdict.semaphores, VIA_SEMAPHORES_BINARY);
+        desc.semaphores = VIA_SEMAPHORES_TIMELINE;
+        assert_int_equal(via_choose(facts, &desc).verdict.status, VIA_ERROR_UNSUPPORTED);
+    }
+}
+
 static void devices_pair_by_uuid(void **state)
 {
     (void)state;
@@ -110,6 +143,8 @@ static void refusals_name_the_cause_and_the_fix(void **state)
         {{"a", "a", old_driver}, VIA_ERROR_NO_CUDA, "CUDA 12.4, but", "update"},
         {{"", "a", NULL}, VIA_ERROR_NO_CUDA, "no device", "CUDA_VISIBLE_DEVICES"},
         {{"a", "a", first_is_prohibited}, VIA_ERROR_NO_CUDA, "prohibited", "nvidia-smi -c"},
+        {{"", "a", half_updated}, VIA_ERROR_NO_CUDA, "different versions", "reboot"},
+        {{"a", "a", in_a_group}, VIA_ERROR_UNSUPPORTED, "group of devices", "SLI"},
         {{"a", NULL, NULL}, VIA_ERROR_NO_VULKAN, "loader", "libvulkan1"},
         {{"a", "", NULL}, VIA_ERROR_NO_VULKAN, "no device", "NVIDIA_DRIVER_CAPABILITIES"},
         {{"a", "s", NULL}, VIA_ERROR_DEVICE_MISMATCH, "software", "NVIDIA_DRIVER_CAPABILITIES"},
@@ -237,6 +272,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(devices_pair_by_uuid),
+        cmocka_unit_test(timelines_need_both_sides),
         cmocka_unit_test(refusals_name_the_cause_and_the_fix),
         cmocka_unit_test(opengl_takes_the_best_transport),
         cmocka_unit_test(vulkan_stages_only_when_allowed),

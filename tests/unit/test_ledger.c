@@ -1,4 +1,5 @@
 /* The ledger against its model. */
+#include "interop/semaphore_ledger.h"
 #include "ledger_model.h"
 #include "support/random.h"
 #include "unit.h"
@@ -121,9 +122,19 @@ static void a_ninth_open_use_is_refused(void **state)
                          i < VIA_GRAPHICS_TIMELINES);
 }
 
+static void a_timeline_rises_within_the_devices_limit(void **state)
+{
+    (void)state;
+    via_semaphore_entry entry = {.timeline = true, .value = 5, .largest_step = 10};
+    via_semaphore_entry after;
+    assert_int_equal(via_ledger_plan_semaphore(entry, true, 15, &after), VIA_OK);
+    assert_int_equal(via_ledger_plan_semaphore(entry, true, 16, &after), VIA_ERROR_OUT_OF_RANGE);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_timeline_rises_within_the_devices_limit),
         cmocka_unit_test(every_sequence_on_one_resource),
         cmocka_unit_test(every_sequence_on_two_resources),
         cmocka_unit_test(long_random_sequences),

@@ -1,7 +1,6 @@
-#include "module/loader.h"
+#include "interop/loader.h"
 
 #include "interop/cuda_driver.h"
-#include "module/nvrtc.h"
 #include "support/common.h"
 #include "support/text.h"
 

@@ -1,9 +1,26 @@
 /* What modules need of a compute side. */
-#ifndef VIA_MODULE_LOADER_H
-#define VIA_MODULE_LOADER_H
+#ifndef VIA_INTEROP_LOADER_H
+#define VIA_INTEROP_LOADER_H
 
 #include "interop/compute_side.h"
-#include "module/input.h"
+
+#include <viaduct/module.h>
+
+#define VIA_MODULE_LOG_SIZE 16384
+
+typedef enum via_code_kind {
+    VIA_CODE_SOURCE,
+    VIA_CODE_PTX,
+    VIA_CODE_CUBIN,
+    VIA_CODE_FATBIN,
+} via_code_kind;
+
+typedef struct via_code {
+    via_code_kind kind;
+    const char *name;
+    char *bytes; /* with a zero after them; the caller frees them, after a failure too */
+    size_t size;
+} via_code;
 
 typedef struct via_loader_ops {
     via_status (*architecture)(via_compute_side *side, int *architecture);
