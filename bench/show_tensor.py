@@ -6,7 +6,6 @@ from collections.abc import Callable
 
 import moderngl
 import torch
-
 import viaduct
 
 HEIGHT, WIDTH = 1080, 1920

@@ -1,7 +1,6 @@
 """Watches a network learn an image, with PyTorch."""
 
 import torch
-
 import viaduct
 
 SIZE = 384

@@ -3,9 +3,8 @@
 import math
 from typing import Any
 
-from numba import cuda
-
 import viaduct
+from numba import cuda
 
 HEIGHT, WIDTH = 720, 1280
 FRAMES = 1000

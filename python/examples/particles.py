@@ -1,7 +1,6 @@
 """Two million particles on Lorenz's attractor, coloured by speed, with CuPy."""
 
 import cupy
-
 import viaduct
 
 COUNT = 2_000_000

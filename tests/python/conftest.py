@@ -7,7 +7,6 @@ import sys
 
 import numpy as np
 import pytest
-
 import viaduct
 
 BACKGROUND = (3, 4, 9, 255)

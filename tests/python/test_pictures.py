@@ -4,10 +4,9 @@ import subprocess
 
 import numpy as np
 import pytest
+import viaduct
 from conftest import BACKGROUND, MAGENTA, noise
 from PIL import Image
-
-import viaduct
 
 HEIGHT, WIDTH = 131, 257
 

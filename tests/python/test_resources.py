@@ -6,9 +6,8 @@ import threading
 
 import numpy as np
 import pytest
-from conftest import noise
-
 import viaduct
+from conftest import noise
 
 
 def contents(library, buffer):

@@ -2,9 +2,8 @@
 
 import numpy as np
 import pytest
-from conftest import noise
-
 import viaduct
+from conftest import noise
 
 RESULTS = {
     "int32": "int32",

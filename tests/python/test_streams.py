@@ -2,7 +2,6 @@
 
 import numpy as np
 import pytest
-
 import viaduct
 from viaduct import _native, _source, _streams
 

@@ -1,0 +1,116 @@
+"""The manual's code compiles, its whole programs run, and its links lead somewhere."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+import pytest
+from conftest import ROOT
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+# A fragment becomes the body of a function that has what it mentions.
+FRAGMENT = """
+#include <viaduct/opengl.h>
+#include <viaduct/preview.h>
+#include <viaduct/scan.h>
+#include <viaduct/vulkan.h>
+#include <GL/gl.h>
+extern via_bridge *bridge;
+extern via_resource points, image;
+extern via_mapping mapped;
+extern via_stream stream;
+extern via_ring ring;
+extern via_ring_slot slot;
+extern VkCommandBuffer draw;
+extern float *values, *sums;
+extern void *steps[], *capture_step(void *);
+extern int count;
+extern unsigned texture;
+void launch_step(void *, int, via_stream), launch_paint(uint64_t, uint32_t, uint32_t, via_stream);
+void cudaGraphLaunch(void *, via_stream);
+void fragment(void) {
+%s
+}
+"""
+
+
+def blocks(language):
+    return [
+        pytest.param(code, id=f"{page.stem}-{index}")
+        for page in PAGES
+        for index, code in enumerate(
+            re.findall(rf"```{language}\n(.*?)```", page.read_text(), re.S)
+        )
+    ]
+
+
+def run(viaduct, *command, **options):
+    done = subprocess.run(
+        command,
+        cwd=viaduct.folder,
+        env=viaduct.environment,
+        capture_output=True,
+        text=True,
+        **options,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+@pytest.fixture
+def build(viaduct):
+    if "asan" in run(viaduct, "readelf", "-d", viaduct.program):
+        pytest.skip("a plain program cannot load this build's libraries")
+    return viaduct.program.parent
+
+
+@pytest.mark.parametrize("code", blocks("c"))
+def test_c(viaduct, build, code):
+    compiler = [
+        "cc",
+        "-std=c11",
+        "-Wall",
+        "-Wextra",
+        "-Werror",
+        f"-I{ROOT / 'include'}",
+        "-xc",
+        "-",
+    ]
+    if "int main" not in code:
+        run(viaduct, *compiler, "-fsyntax-only", input=FRAGMENT % code)
+        return
+    run(
+        viaduct, *compiler, f"-L{build}", f"-Wl,-rpath,{build}", "-lviaduct", "-lvulkan", input=code
+    )
+    assert run(viaduct, "./a.out") == re.search(r"prints: (.*) \*/", code)[1] + "\n"
+
+
+@pytest.mark.parametrize("code", blocks("cuda"))
+def test_cuda(viaduct, build, code):
+    if not shutil.which("nvcc"):
+        pytest.skip("no CUDA toolkit")
+    (viaduct.folder / "main.cu").write_text(code)
+    linking = [f"-L{build}", "-lviaduct", "-lglfw", "-lOpenGL"] if "int main" in code else ["-c"]
+    run(viaduct, "nvcc", f"-I{ROOT / 'include'}", "main.cu", *linking)
+
+
+@pytest.mark.parametrize("code", blocks("python"))
+def test_python(viaduct, build, request, code):
+    compile(code, "the manual", "exec")
+    for library in re.findall("torch|cupy", code.splitlines()[0]):
+        request.getfixturevalue("cuda")
+        pytest.importorskip(library)
+    run(viaduct, sys.executable, "-c", code)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+def test_links(page):
+    prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.S)
+    for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
+        path = page.parent / (target or page.name)
+        assert path.exists(), target
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", path.read_text(), re.M)
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings], anchor
