@@ -16,6 +16,7 @@ typedef struct via_image_job {
     via_area area; /* in whole pixels */
     double low;
     double high;
+    double scale; /* the inverse of half the range */
     via_ramp ramp;
 } via_image_job;
 
@@ -69,7 +70,8 @@ VIA_ELEMENT float via_image_channel(const via_image_job *job, via_stretch rows, 
         }
     }
     int64_t count = (rows.end - rows.begin) * (columns.end - columns.begin);
-    return (float)(sum / ((double)count * (high / 2 - low / 2)));
+    float total = (float)(sum * (channel == 3 ? 2 / opaque : job->scale));
+    return count == 1 ? total : total / (float)count;
 }
 
 VIA_ELEMENT void via_image_paint(const via_image_job *job, int32_t x, int32_t y)

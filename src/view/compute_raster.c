@@ -66,7 +66,7 @@ static via_status paint(via_bridge *bridge, const via_compute_raster *raster,
     via_canvas canvas = {pixels, (int32_t)frame->width, (int32_t)frame->height};
     if (has_scene(frame))
         VIA_TRY(paint_scene(bridge, raster, frame, canvas));
-    else
+    else if (!via_sheet_covers(frame->sheet, canvas))
         VIA_TRY(via_sheet_clear_canvas(bridge, canvas, frame->overlay ? 0 : VIA_BACKGROUND,
                                        frame->stream));
     return via_sheet_paint(bridge, frame->sheet, canvas, frame->stream);

@@ -3,6 +3,8 @@
 #include "view/array.h"
 #include "view/layer.h"
 
+#include <float.h>
+
 via_status via_view_add_image(via_view *view, const via_image_layer_desc *desc)
 {
     VIA_REQUIRE(view);
@@ -25,6 +27,7 @@ via_status via_view_add_image(via_view *view, const via_image_layer_desc *desc)
         .area = via_layer_whole_pixels(image.area),
         .low = image.low,
         .high = image.high,
+        .scale = fmin(1 / (image.high / 2 - image.low / 2), DBL_MAX),
         .ramp = via_ramp_of(image.colour_map),
     };
     return via_sheet_add_array(&view->sheet, (via_array_layer){.is_image = true, .image = job});

@@ -57,6 +57,16 @@ static via_status paint_figures(via_bridge *bridge, via_figures_job *job, const 
     return VIA_OK;
 }
 
+bool via_sheet_covers(const via_sheet *sheet, via_canvas canvas)
+{
+    const via_array_layer *first = sheet->arrays;
+    if (sheet->array_count == 0 || !first->is_image || first->image.values.shape[2] == 4)
+        return false;
+    via_bounds bounds = via_bounds_of_area(canvas, first->image.area);
+    return bounds.right - bounds.left == canvas.width &&
+           bounds.bottom - bounds.top == canvas.height;
+}
+
 via_status via_sheet_clear_canvas(via_bridge *bridge, via_canvas canvas, uint32_t colour,
                                   via_stream stream)
 {

@@ -39,6 +39,9 @@ static inline bool via_sheet_is_empty(const via_sheet *sheet)
     return sheet->figure_count == 0 && sheet->array_count == 0;
 }
 
+/* Whether its first array hides all that is under it. */
+bool via_sheet_covers(const via_sheet *sheet, via_canvas canvas);
+
 via_status via_sheet_clear_canvas(via_bridge *bridge, via_canvas canvas, uint32_t colour,
                                   via_stream stream);
 via_status via_sheet_paint(via_bridge *bridge, via_sheet *sheet, via_canvas canvas,
