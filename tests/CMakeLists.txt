@@ -8,6 +8,11 @@ set(environment
     TSAN_OPTIONS=halt_on_error=1:suppressions=${CMAKE_CURRENT_SOURCE_DIR}/races.supp
     LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/leaks.supp:print_suppressions=0)
 
+# ThreadSanitizer cannot see OpenMP's own barriers.
+if(VIADUCT_SANITIZE MATCHES thread)
+    list(APPEND environment OMP_THREAD_LIMIT=1)
+endif()
+
 function(viaduct_test name)
     add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
     set_tests_properties(${name} PROPERTIES

@@ -5,6 +5,7 @@
 
 #include <GLFW/glfw3.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <wctype.h>
 
 #define MINIMISED_POLL_SECONDS 0.05
@@ -107,6 +108,12 @@ static via_status start_glfw(void)
     if (glfw_users != 0 && !pthread_equal(glfw_thread, pthread_self()))
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
                         "another thread has a window open, and a process's windows must share one");
+#ifdef GLFW_PLATFORM
+    /* From 3.4 on, GLFW may try Wayland first, whose library prints if there is no session. */
+    bool wayland =
+        getenv("XDG_RUNTIME_DIR") || getenv("WAYLAND_DISPLAY") || getenv("WAYLAND_SOCKET");
+    glfwInitHint(GLFW_PLATFORM, wayland ? GLFW_ANY_PLATFORM : GLFW_PLATFORM_X11);
+#endif
     if (!glfwInit())
         return VIA_FAIL(VIA_ERROR_NO_DISPLAY, "there is no display (%s)", via_window_error());
     glfw_thread = pthread_self();
