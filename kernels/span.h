@@ -26,7 +26,7 @@ VIA_ELEMENT via_span via_span_join(via_span a, via_span b)
 
 VIA_ELEMENT via_span via_span_add(via_span span, double value)
 {
-    via_span one = {value, value, (bool)isnan(value)};
+    via_span one = {value, value, isnan(value) != 0};
     return via_span_join(span, one);
 }
 

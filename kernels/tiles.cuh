@@ -9,7 +9,7 @@ constexpr unsigned via_tile_width = 32;
 constexpr unsigned via_tile_height = 8;
 
 template <class Job, void paint(const Job *, int32_t, int32_t)>
-__global__ void via_paint_tile(const __grid_constant__ Job job, via_bounds bounds)
+static __global__ void via_paint_tile(const __grid_constant__ Job job, via_bounds bounds)
 {
     int32_t x = bounds.left + static_cast<int32_t>(blockIdx.x * via_tile_width + threadIdx.x);
     int32_t y = bounds.top + static_cast<int32_t>(blockIdx.y * via_tile_height + threadIdx.y);

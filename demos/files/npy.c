@@ -23,6 +23,7 @@ static via_status read_type(const source *source, const char *text, field *eleme
         return SOURCE_FAIL(source, "is a structured array; save a plain array of numbers");
 
     size_t length = strcspn(type, "'\"");
+    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): it does not follow strcspn */
     if (length != 3 || !strchr("<>|=", type[0]) || !strchr("iufb", type[1]) ||
         !strchr(type[1] == 'f' ? "248" : "1248", type[2]))
         return SOURCE_FAIL(source, "holds the type '%.*s'; only integers and floats can be read",

@@ -20,7 +20,7 @@ typedef enum attribute {
     COLOUR = 6, /* in the file's own scale */
     MASS = 9,
     SOFTENING = 10,
-    ATTRIBUTES,
+    ATTRIBUTES = 11,
 } attribute;
 
 /* An attribute that the file lacks is zero. */

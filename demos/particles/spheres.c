@@ -158,15 +158,15 @@ static via_status allocate(spheres *spheres)
         void *pointer;
         size_t size;
     } arrays[] = {
-        {&job->positions, vectors + EXTRAS * sizeof(via_point)},
-        {&job->velocities, vectors},
-        {&job->moved_positions, vectors},
-        {&job->moved_velocities, vectors},
-        {&job->sorted_velocities, vectors},
-        {&job->counts, cells},
-        {&job->starts, cells},
-        {&job->arrivals, job->count * sizeof(uint32_t)},
-        {&job->members, job->count * sizeof(uint32_t)},
+        {(void *)&job->positions, vectors + EXTRAS * sizeof(via_point)},
+        {(void *)&job->velocities, vectors},
+        {(void *)&job->moved_positions, vectors},
+        {(void *)&job->moved_velocities, vectors},
+        {(void *)&job->sorted_velocities, vectors},
+        {(void *)&job->counts, cells},
+        {(void *)&job->starts, cells},
+        {(void *)&job->arrivals, job->count * sizeof(uint32_t)},
+        {(void *)&job->members, job->count * sizeof(uint32_t)},
     };
     for (size_t i = 0; i < VIA_COUNT(arrays); i++) {
         void *memory = NULL;

@@ -103,8 +103,7 @@ int to_array(PyObject *tuple, void *array_pointer)
     return 1;
 }
 
-PyMODINIT_FUNC PyInit__native(void); /* NOLINT(bugprone-reserved-identifier): Python's name */
-
+/* NOLINTNEXTLINE(misc-use-internal-linkage): the interpreter looks it up */
 PyMODINIT_FUNC PyInit__native(void)
 {
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "viaduct._native",

@@ -116,8 +116,9 @@ bool via_vulkan_exports(const via_vk_facts *vulkan, uint32_t index, bool semapho
 bool via_choose_semaphores(const via_facts *facts, via_semaphores wanted, via_verdict *verdict)
 {
     const via_vk_device_facts *device = &facts->vulkan.devices[verdict->vulkan_device];
-    bool timelines =
-        !device->lacks_timelines && !facts->cuda.devices[verdict->cuda_device].lacks_timelines;
+    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the verdict names a device */
+    bool cuda_lacks = facts->cuda.devices[verdict->cuda_device].lacks_timelines;
+    bool timelines = !device->lacks_timelines && !cuda_lacks;
     if (wanted == VIA_SEMAPHORES_TIMELINE && !timelines)
         return VIA_REFUSE(verdict, VIA_ERROR_UNSUPPORTED,
                           "update the driver, or use binary semaphores",

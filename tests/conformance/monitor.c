@@ -11,6 +11,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define CALLER __builtin_return_address(0)
@@ -102,7 +103,8 @@ static void *own_realloc(void *memory, size_t size)
 
 static void own_free(void *memory)
 {
-    if ((held[HELD_HOST_MEMORY] -= memory != NULL) == 0 && calls >= first_lost_call)
+    held[HELD_HOST_MEMORY] -= memory != NULL;
+    if (held[HELD_HOST_MEMORY] == 0 && calls >= first_lost_call)
         lost_provider = PROVIDER_NONE;
     free(memory);
 }
@@ -204,7 +206,7 @@ void monitor_step(void)
 bool monitor_relax(void)
 {
     bool reached = watch.reached;
-    watch = (__typeof__(watch)){0};
+    memset(&watch, 0, sizeof watch);
     return reached;
 }
 

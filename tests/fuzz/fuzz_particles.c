@@ -4,8 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
-
 static via_status check_batch(void *user, const particle_file *file, const particle_batch *batch)
 {
     (void)user;
@@ -34,6 +32,7 @@ static void read_all(const uint8_t *data, size_t size, bool as_pipe)
         abort();
 }
 
+/* NOLINTNEXTLINE(misc-use-internal-linkage): libFuzzer calls it */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     read_all(data, size, false);

@@ -168,6 +168,7 @@ static void refusals(void **state)
 static void assert_sum_at(const uint32_t *memory, uint64_t index, uint32_t expected)
 {
     uint32_t found = 0;
+    require(memory, "there is no memory");
     assert_ok(via_memory_read(bridge, memory + index, &found, sizeof found, stream));
     assert_int_equal(found, expected);
 }
