@@ -82,6 +82,8 @@ def test_a_failed_write_keeps_the_old_file(viaduct):
 
     (viaduct.folder / "a.png").write_text("old")
     flags = ("--headless", "--compute", "cpu", "--frames", 1, "--output", "a.png")
+    # A newer lavapipe keeps its memory in files, which the limit would cut short too.
+    flags += ("--api", "opengl", "--transport", "staged")
     assert "'a.png'" in viaduct.refuse("particles", *SMALL, *flags, preexec_fn=limit_files)
     assert os.listdir(viaduct.folder) == ["a.png"]
     assert (viaduct.folder / "a.png").read_text() == "old"
