@@ -54,6 +54,8 @@ static via_status create_presenter(via_view *view, const via_view_desc *desc,
 {
     view->opengl = bridge->api == VIA_API_OPENGL;
     const via_window *window = view->info.headless ? NULL : &view->window;
+    if (view->opengl)
+        via_view_make_way(view);
     if (window)
         VIA_TRY(via_window_open(desc, bridge->api, &view->camera, &view->window));
     else if (view->opengl)

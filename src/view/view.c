@@ -27,11 +27,34 @@ via_status via_view_resize(via_view *view, uint32_t width, uint32_t height)
     return VIA_OK;
 }
 
+/* The latest that a view made current on this thread. One is zero. */
+static _Thread_local via_egl_context current_headless;
+static _Thread_local const via_window *current_window;
+
+/* GLX ends the process if it is made current while EGL is, and EGL refuses the reverse. */
+void via_view_make_way(const via_view *view)
+{
+    if (view->info.headless && current_window) {
+        via_window_make_current(NULL);
+        current_window = NULL;
+    } else if (!view->info.headless) {
+        via_egl_release(&current_headless);
+        current_headless = (via_egl_context){0};
+    }
+}
+
 via_status via_view_make_current(const via_view *view)
 {
-    if (view->opengl && view->window.handle)
-        via_window_make_current(&view->window);
-    return view->egl.handle ? via_egl_make_current(&view->egl) : VIA_OK;
+    if (!view->opengl)
+        return VIA_OK;
+    via_view_make_way(view);
+    if (view->info.headless) {
+        current_headless = view->egl;
+        return via_egl_make_current(&view->egl);
+    }
+    current_window = &view->window;
+    via_window_make_current(current_window);
+    return VIA_OK;
 }
 
 via_status via_view_set_size(via_view *view, uint32_t width, uint32_t height)
@@ -72,6 +95,8 @@ via_status via_view_destroy(via_view *view)
     via_sheet_destroy(&view->sheet);
     via_egl_destroy(&view->egl);
     via_window_close(&view->window);
+    if (current_window == &view->window)
+        current_window = NULL;
     free(view);
     return VIA_OK;
 }

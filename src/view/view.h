@@ -27,6 +27,8 @@ struct via_view {
 via_status via_view_create_hidden(const via_view_desc *desc, via_view **view);
 void via_view_show(via_view *view);
 
+/* Releases another view's OpenGL context, if it is of the other kind: window or headless. */
+void via_view_make_way(const via_view *view);
 via_status via_view_make_current(const via_view *view);
 
 /* Checks that the view can be used, and makes its OpenGL context current. */

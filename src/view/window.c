@@ -206,8 +206,9 @@ void via_window_set_full_screen(via_window *window, bool full_screen)
 
 void via_window_make_current(const via_window *window)
 {
-    if (glfwGetCurrentContext() != window->handle)
-        glfwMakeContextCurrent(window->handle);
+    GLFWwindow *handle = window ? window->handle : NULL;
+    if (glfwGetCurrentContext() != handle)
+        glfwMakeContextCurrent(handle);
 }
 
 void via_window_set_swap_interval(int interval)

@@ -35,7 +35,7 @@ void via_window_set_full_screen(via_window *window, bool full_screen);
 bool via_window_poll(via_window *window);
 uint32_t via_window_next_key(via_window *window);
 
-/* For a window with an OpenGL context. The interval is the current context's. */
+/* For a window with an OpenGL context, or NULL for none. The interval is the current context's. */
 void via_window_make_current(const via_window *window);
 void via_window_set_swap_interval(int interval);
 void via_window_swap(const via_window *window);

@@ -84,3 +84,15 @@ for line in sys.stdin:
         window.send("key", "alt+F4")
         wait_until(lambda: ask(process, "feed(70)") == "False", "the window to close")
         assert ask(process, "int(viewer.frame()[0, 0, 0]), other.is_open") == "(70, True)"
+
+
+def test_opengl_viewers_with_and_without_a_window_take_turns(screen):
+    program = """
+viewers = [viaduct.Viewer(headless=headless, api="opengl") for headless in (True, False, True)]
+for value, viewer in enumerate(2 * viewers):
+    viewer.update(level(value))
+    print(viewer.frame()[0, 0, 0], end="")
+print()
+"""
+    with running(screen, program) as process:
+        assert process.stdout.readline() == "012345\n"
