@@ -27,9 +27,10 @@ function(viaduct_unit name)
 endfunction()
 
 viaduct_unit(choose LIBRARIES viaduct_static)
+viaduct_unit(hand_over LIBRARIES viaduct_static)
 viaduct_unit(ledger SOURCES unit/ledger_model.c LIBRARIES viaduct_static)
 viaduct_unit(ring_ledger LIBRARIES viaduct_static)
-foreach(name choose ledger ring_ledger)
+foreach(name choose hand_over ledger ring_ledger)
     viaduct_test(${name} test_${name})
 endforeach()
 
@@ -68,7 +69,7 @@ if(VIADUCT_SANITIZE MATCHES address)
     # The interpreter was not built with the sanitizer, and frees little at its exit.
     execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so
                     OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
-    set_property(TEST python APPEND PROPERTY
+    set_property(TEST python command.release APPEND PROPERTY
         ENVIRONMENT LD_PRELOAD=${runtime}:libstdc++.so.6 ASAN_OPTIONS=detect_leaks=0)
 endif()
 

@@ -74,7 +74,12 @@ via_status via_unmap_batch(via_bridge *bridge, via_stream stream)
     VIA_TRY(via_timelines_order(bridge, plan.waits, VIA_TIMELINES, stream));
     if (bridge->graphics->ops->unmap)
         VIA_TRY(bridge->graphics->ops->unmap(bridge->graphics, batch, stream));
-    VIA_TRY(via_timelines_end(bridge, plan.end, plan.signal, stream));
+
+    /* The driver's unmap cannot be taken back, and would be refused a second time. */
+    status = via_timelines_end(bridge, plan.end, plan.signal, stream);
+    if (status != VIA_OK && bridge->graphics->ops->unmap)
+        via_bridge_lose(bridge);
+    VIA_TRY(status);
 
     via_ledger_unmap(&bridge->ledger, batch, &plan);
     return VIA_OK;
