@@ -51,6 +51,7 @@ set_tests_properties(conformance.cuda PROPERTIES
     SKIP_REGULAR_EXPRESSION "nothing could be tested")
 
 viaduct_test(conformance.threads viaduct_command conformance --compute cpu --filter threads.*)
+set_tests_properties(conformance.threads preview.cpu PROPERTIES LABELS threads)
 
 add_library(lose_device MODULE command/lose_device.c)
 viaduct_configure(lose_device)
