@@ -203,17 +203,21 @@ static void update_title(stage *stage)
     stage->title_frames = view->frames;
 }
 
+/* Keys that were pressed before the end still get their frame. */
 bool stage_next_frame(stage *stage)
 {
-    bool running = via_view_poll(stage->view) && !interrupted;
+    bool open = via_view_poll(stage->view) && !interrupted;
     stage->key_count = stage->keys_read = 0;
-    for (uint32_t key;
-         stage->key_count < STAGE_KEYS && (key = via_view_next_key(stage->view)) != VIA_KEY_NONE;) {
-        running &= handle_key(stage, key);
-        stage->keys[stage->key_count++] = key;
+    for (uint32_t key; !stage->ending && stage->key_count < STAGE_KEYS &&
+                       (key = via_view_next_key(stage->view)) != VIA_KEY_NONE;) {
+        stage->ending = !handle_key(stage, key);
+        if (!stage->ending)
+            stage->keys[stage->key_count++] = key;
     }
+    stage->ending |= !open;
     update_title(stage);
 
+    bool running = !stage->ending || stage->key_count != 0;
     bool within_limit = stage->frame_limit == 0 || stage_frames(stage) < stage->frame_limit;
     return via_view_get_info(stage->view)->frames == 0 || (running && within_limit);
 }

@@ -18,6 +18,7 @@ typedef struct stage {
     const char *output;     /* NULL if no picture is written */
     via_recorder *recorder; /* if that is every frame */
     bool wants_screenshot;
+    bool ending;
     char default_output[64];
     uint64_t frame_limit;    /* 0 for none */
     uint64_t earlier_frames; /* on bridges that were lost */

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import signal
 from itertools import product
 
 import numpy as np
@@ -129,6 +130,15 @@ def scan_window(request, viaduct, display):
             return Window(viaduct.environment, process)
 
         yield start
+
+
+def test_keys_that_arrive_together_with_the_last_still_count(scan_window, viaduct):
+    window = scan_window()
+    window.process.send_signal(signal.SIGSTOP)
+    window.send("key", "r", "Right", "s", "q")
+    window.process.send_signal(signal.SIGCONT)
+    assert json.loads(window.process.communicate(timeout=60)[0])["step"] == 1
+    assert (viaduct.folder / "scan-001.png").exists()
 
 
 def test_the_steps_go_either_way(scan_window):
