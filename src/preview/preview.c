@@ -36,6 +36,8 @@ typedef struct request {
     via_bridge_desc bridge;
     via_preview_visitor visitor;
     void *user;
+    uint64_t serial; /* the visit needs this snapshot, or a later one */
+    bool visited;
 } request;
 
 static via_status check_usable(const via_preview *preview)
@@ -236,10 +238,14 @@ bool via_preview_is_open(const via_preview *preview)
 
 static via_status visit(void *user)
 {
-    const request *request = user;
+    request *request = user;
     via_preview *preview = request->preview;
     VIA_TRY(check_usable(preview));
     VIA_TRY(catch_up(preview));
+    request->visited = preview->inbox.content.serial >= request->serial;
+    if (!request->visited)
+        return VIA_OK;
+
     if (is_stale(preview) && preview->inbox.content.serial != 0)
         VIA_TRY(draw(preview));
     return request->visitor(preview->easel.view, request->user);
@@ -249,7 +255,16 @@ via_status via_preview_visit(via_preview *preview, via_preview_visitor visitor, 
 {
     VIA_TRY(check_usable(preview));
     VIA_REQUIRE(visitor);
-    VIA_TRY(via_bridge_wait(preview->inbox.bridge));
-    return via_thread_run(visit, &(request){.preview = preview, .visitor = visitor, .user = user},
-                          preview->timeout_ms);
+
+    /* Another thread's larger snapshot can replace the one that was waited for. */
+    request request = {
+        .preview = preview, .visitor = visitor, .user = user, .serial = preview->inbox.serial};
+    via_deadline deadline = via_deadline_after(preview->timeout_ms);
+    do {
+        VIA_TRY(via_bridge_wait(preview->inbox.bridge));
+        VIA_TRY(via_thread_run(visit, &request, preview->timeout_ms));
+    } while (!request.visited && via_deadline_pause(&deadline));
+    return request.visited ? VIA_OK
+                           : VIA_FAIL(VIA_ERROR_TIMEOUT, "waited %u ms for a preview's snapshot",
+                                      preview->timeout_ms);
 }
