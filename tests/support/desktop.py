@@ -68,7 +68,11 @@ class Window:
         return words in self.send("getwindowname", self.id).decode()
 
     def grab(self):
-        contents = self.send("-silent", "-window", self.id, "png:-", program="import")
+        """A window that has just been restored cannot be read until it is mapped."""
+        arguments = ("-silent", "-window", self.id, "png:-")
+        contents = wait_until(
+            lambda: self.send(*arguments, program="import"), "the window's picture"
+        )
         return np.asarray(Image.open(io.BytesIO(contents)).convert("RGB")).astype(int)
 
     def shows(self, expected):
