@@ -48,7 +48,7 @@ typedef struct options {
     int transport;  /* via_transport */
     int semaphores; /* via_semaphores */
     int raster;     /* via_raster */
-    int blend;      /* via_blend + 1 */
+    int blend;      /* via_blend */
     int simulation; /* simulation_kind */
     int view;       /* scan_view */
     int op;         /* via_scan_op */

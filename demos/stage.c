@@ -65,10 +65,10 @@ static via_status open_view(stage *stage, uint32_t timeout_ms)
     VIA_TRY(via_view_create(&desc, &stage->view));
 
     const via_view_info *info = via_view_get_info(stage->view);
-    if (info->why_opengl[0] != '\0')
-        console_note("using OpenGL, because %s", info->why_opengl);
-    if (info->why_headless[0] != '\0')
-        VIA_TRY(explain_headless(stage, info->why_headless));
+    if (info->opengl_fallback[0] != '\0')
+        console_note("using OpenGL, because %s", info->opengl_fallback);
+    if (info->headless_fallback[0] != '\0')
+        VIA_TRY(explain_headless(stage, info->headless_fallback));
 
     stage->bridge = via_view_get_bridge(stage->view);
     stage->frame_limit = options->frames == 0 && info->headless ? HEADLESS_FRAMES : options->frames;

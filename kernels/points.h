@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-#define VIA_BLENDS (VIA_BLEND_SPHERES + 1)
+#define VIA_BLENDS (VIA_BLEND_SPHERES + 1) /* a table of them leaves the default's entry empty */
 #define VIA_BACKGROUND VIA_COLOUR(3, 4, 9, 255)
 
 /* Laid out as the shaders' constants are. A point's pixel is (to_x, to_y) / to_depth, each a dot
@@ -23,7 +23,7 @@ typedef struct via_point_style {
     float light;           /* in each pixel of a full-strength point at depth 1 */
     float brightest_depth; /* nearer points grow no brighter */
     int32_t radius;
-    uint32_t blend;     /* via_blend */
+    uint32_t blend;     /* a via_blend, and not the default */
     float focal_length; /* in pixels */
     float sphere_radius;
     uint32_t padding[3];

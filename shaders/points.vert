@@ -22,8 +22,8 @@ layout(location = 0) in vec3 position;
 layout(location = 1) in vec4 colour;
 layout(location = 0) flat out vec4 shade;
 
-const uint BLEND_GLOW = 0u;
-const uint BLEND_RELIEF = 2u;
+const uint BLEND_GLOW = 1u;
+const uint BLEND_RELIEF = 3u;
 const vec4 CLIPPED = vec4(0.0, 0.0, -2.0, 1.0);
 
 void main()

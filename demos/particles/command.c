@@ -136,7 +136,7 @@ via_status command_particles_check_usage(const options *options)
         problem = "collide and flow make their own scenes, so they take no FILE, --kernel, "
                   "--softening or --time-step";
     else if (options->simulation == SIMULATION_FLOW &&
-             (options->raster == VIA_RASTER_PIPELINE || options->blend > 1 ||
+             (options->raster == VIA_RASTER_PIPELINE || options->blend > VIA_BLEND_GLOW ||
               options->point_size > 1))
         problem = "the flow draws glowing pixels while it steps, so --raster, --blend and "
                   "--point-size do not apply";

@@ -82,14 +82,14 @@ static model describe(const gravity *gravity, const options *options)
     double speed_unit = simulation->length_unit / simulation->time_unit;
     double fastest = FASTEST_SHOWN * typical_speed(gravity->scene);
     fastest = fastest > 0 ? fastest : speed_unit;
-    bool glows = options->blend == 0 || options->blend - 1 == VIA_BLEND_GLOW;
+    bool glows = options->blend == VIA_BLEND_DEFAULT || options->blend == VIA_BLEND_GLOW;
 
     return (model){
         .bridge = simulation->bridge,
         .stream = simulation->stream,
         .count = count,
         .steps_per_frame = 1,
-        .points = VIA_DESC(via_points_desc, .count = count,
+        .points = VIA_DESC(via_points_desc, .count = count, .blend = VIA_BLEND_GLOW,
                            .luminosity = (float)(TOTAL_LIGHT * radius * radius / shining)),
         .paint = {.count = count,
                   .mapped_count = count,

@@ -17,8 +17,8 @@
 
 static via_blend blend_of(const player *player)
 {
-    int chosen = player->stage->options->blend;
-    return chosen != 0 ? (via_blend)(chosen - 1) : player->model->points.blend;
+    via_blend chosen = (via_blend)player->stage->options->blend;
+    return chosen != VIA_BLEND_DEFAULT ? chosen : player->model->points.blend;
 }
 
 static via_status paint(const player *player, via_point *points)

@@ -18,8 +18,7 @@ typedef enum via_api {
     VIA_API_DEFAULT = 0, /* Vulkan, unless via_bridge_desc.opengl is set */
     VIA_API_VULKAN = 1,
     VIA_API_OPENGL = 2, /* on the context that is current */
-    VIA_API_NONE =
-        3, /* for scans, modules and ordering between streams; it needs no graphics driver */
+    VIA_API_NONE = 3,   /* no graphics: for scans, modules and ordering between streams */
 } via_api;
 
 typedef enum via_transport {

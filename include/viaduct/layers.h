@@ -93,8 +93,8 @@ typedef struct via_image_layer_desc {
      * VIA_SCALAR_U8 or VIA_SCALAR_U16. Required. */
     const via_array_desc *array;
     via_area area;
-    double
-        low; /* the ends of the map or of a channel; default: 0 to 1, or to 255 for VIA_SCALAR_U8 */
+    /* The ends of the map or of a channel; default: 0 to 1, or to 255 for VIA_SCALAR_U8. */
+    double low;
     double high;
     via_colour_map colour_map; /* for one channel */
     uint32_t reserved;

@@ -39,12 +39,13 @@ typedef struct via_content_desc {
     /* The box of points to frame: its least corner, then its greatest, each with as many
      * coordinates as a point. By default the frame follows the points. */
     const double *bounds;
-    const char *caption;    /* one line of UTF-8; the first 127 bytes are copied */
-    const via_blend *blend; /* of points; default: glow for many without colours, otherwise depth */
+    const char *caption; /* one line of UTF-8; the first 127 bytes are copied */
     via_content_kind kind;
+    via_blend blend; /* of points; default: glow for many without colours, otherwise depth */
     via_colour_map colour_map;
     uint32_t point_size; /* in pixels, made odd; default: what suits their number */
     uint32_t flags;      /* via_content_flag bits */
+    uint32_t reserved;
 } via_content_desc;
 
 /* Must not call a preview, or destroy the view. */

@@ -57,8 +57,8 @@ typedef struct via_view_info {
     float wheel;     /* notches away from the user, since the poll before */
 
     /* Why VIA_VIEW_ALLOW_OPENGL and VIA_VIEW_ALLOW_HEADLESS took effect; empty unless they did. */
-    const char *why_opengl;
-    const char *why_headless;
+    const char *opengl_fallback;
+    const char *headless_fallback;
 } via_view_info;
 
 /* It looks at `target` from `distance` away, with z up. Angles are in radians. */
@@ -84,10 +84,11 @@ typedef struct via_point {
     ((uint32_t)(red) | (uint32_t)(green) << 8 | (uint32_t)(blue) << 16 | (uint32_t)(strength) << 24)
 
 typedef enum via_blend {
-    VIA_BLEND_GLOW = 0,    /* light adds up in high dynamic range, blooms and is tone-mapped */
-    VIA_BLEND_DEPTH = 1,   /* the nearest point colours each pixel */
-    VIA_BLEND_RELIEF = 2,  /* the same, darkened behind edges and on slopes */
-    VIA_BLEND_SPHERES = 3, /* lit spheres with true depth; a point's strength scales its radius */
+    VIA_BLEND_DEFAULT = 0, /* glow, unless the descriptor says otherwise */
+    VIA_BLEND_GLOW = 1,    /* light adds up in high dynamic range, blooms and is tone-mapped */
+    VIA_BLEND_DEPTH = 2,   /* the nearest point colours each pixel */
+    VIA_BLEND_RELIEF = 3,  /* the same, darkened behind edges and on slopes */
+    VIA_BLEND_SPHERES = 4, /* lit spheres with true depth; a point's strength scales its radius */
 } via_blend;
 
 typedef enum via_colour_map {
@@ -202,7 +203,7 @@ via_status via_view_read(via_view *view, void *pixels, size_t size);
 
 /* Queues a copy of the same pixels to compute memory. Errors: those of via_map, and
  * VIA_ERROR_UNSUPPORTED if the pipeline drew points in it. */
-via_status via_view_copy(via_view *view, void *memory, size_t size, via_stream stream);
+via_status via_view_copy_to(via_view *view, void *memory, size_t size, via_stream stream);
 
 /* Waits, and writes it, whole or not at all. Errors: VIA_ERROR_FILE, VIA_ERROR_TIMEOUT. */
 via_status via_view_save_png(via_view *view, const char *path);

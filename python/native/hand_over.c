@@ -79,8 +79,8 @@ static PyObject *image_copy(PyObject *module, PyObject *arguments)
     via_stream stream = NULL;
     PARSE(arguments, "O&KIO&npO&", to_handle, &owner, &image.id, &level, to_pointer, &memory, &size,
           &writes, to_pointer, &stream);
-    CALL(writes ? via_image_write(owner.bridge, image, level, memory, size, stream)
-                : via_image_read(owner.bridge, image, level, memory, size, stream));
+    CALL(writes ? via_image_copy_from(owner.bridge, image, level, memory, size, stream)
+                : via_image_copy_to(owner.bridge, image, level, memory, size, stream));
     Py_RETURN_NONE;
 }
 

@@ -42,18 +42,15 @@ static PyObject *preview_update(PyObject *module, PyObject *arguments)
     array colours;
     const char *packed_bounds = NULL;
     Py_ssize_t bounds_size = 0;
-    uint32_t blend = 0; /* one more than the via_blend */
     via_content_desc desc = VIA_DESC(via_content_desc, .array = &values.desc);
     PARSE(arguments, "O&O&O&O&(dd)z#zIIIII", to_handle, &preview, to_array, &values, to_array,
           &colours, to_pointer, &desc.stream, &desc.low, &desc.high, &packed_bounds, &bounds_size,
-          &desc.caption, &desc.kind, &desc.colour_map, &blend, &desc.point_size, &desc.flags);
+          &desc.caption, &desc.kind, &desc.colour_map, &desc.blend, &desc.point_size, &desc.flags);
 
     double bounds[6] = {0};
     if (packed_bounds)
         memcpy(bounds, packed_bounds, Py_MIN((size_t)bounds_size, sizeof bounds));
     desc.bounds = packed_bounds ? bounds : NULL;
-    via_blend chosen = (via_blend)(blend - 1);
-    desc.blend = blend != 0 ? &chosen : NULL;
     desc.colours = colours.desc.type != VIA_SCALAR_NONE ? &colours.desc : NULL;
     CALL(via_preview_update(preview.pointer, &desc));
     Py_RETURN_NONE;
@@ -63,8 +60,8 @@ static PyObject *preview_update(PyObject *module, PyObject *arguments)
 typedef struct report {
     via_view_info view;
     via_bridge_info bridge;
-    char why_headless[1024];
-    char why_staged[1024];
+    char headless_fallback[1024];
+    char staged_fallback[1024];
 } report;
 
 static via_status make_report(via_view *view, void *user)
@@ -73,9 +70,9 @@ static via_status make_report(via_view *view, void *user)
     report->view = *via_view_get_info(view);
     report->bridge = *via_bridge_get_info(via_view_get_bridge(view));
     bool staged = report->bridge.transport == VIA_TRANSPORT_STAGED;
-    (void)snprintf(report->why_headless, sizeof report->why_headless, "%s",
-                   report->view.why_headless);
-    (void)snprintf(report->why_staged, sizeof report->why_staged, "%s",
+    (void)snprintf(report->headless_fallback, sizeof report->headless_fallback, "%s",
+                   report->view.headless_fallback);
+    (void)snprintf(report->staged_fallback, sizeof report->staged_fallback, "%s",
                    staged ? report->bridge.fallback : "");
     return via_view_wait(view);
 }
@@ -86,10 +83,11 @@ static PyObject *preview_wait(PyObject *module, PyObject *arguments)
     report report;
     PARSE(arguments, "O&", to_handle, &preview);
     CALL(via_preview_visit(preview.pointer, make_report, &report));
-    return Py_BuildValue(
-        "IIKNssyy", report.view.width, report.view.height, (unsigned long long)report.view.frames,
-        PyBool_FromLong(report.view.headless), via_api_name(report.bridge.api),
-        via_transport_name(report.bridge.transport), report.why_headless, report.why_staged);
+    return Py_BuildValue("IIKNssyy", report.view.width, report.view.height,
+                         (unsigned long long)report.view.frames,
+                         PyBool_FromLong(report.view.headless), via_api_name(report.bridge.api),
+                         via_transport_name(report.bridge.transport), report.headless_fallback,
+                         report.staged_fallback);
 }
 
 static via_status save(via_view *view, void *path)
@@ -124,7 +122,7 @@ static via_status copy_frame(via_view *view, void *user)
         return VIA_OK;
 
     size_t size = sizeof(uint32_t) * copy->width * copy->height;
-    via_status status = via_view_copy(view, copy->memory, size, copy->stream);
+    via_status status = via_view_copy_to(view, copy->memory, size, copy->stream);
     bool cpu = via_bridge_get_info(bridge)->compute == VIA_COMPUTE_CPU;
     return status == VIA_OK && cpu ? via_stream_wait(bridge, copy->stream) : status;
 }

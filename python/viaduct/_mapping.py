@@ -78,16 +78,18 @@ class ImageMapping(Mapping):
 
     def _viaduct_source(self) -> Source:
         if self._source.device != CPU:
-            raise BufferError("an image on CUDA is no array; use write, read, surface or texture")
+            raise BufferError(
+                "an image on CUDA is no array; use copy_from, copy_to, surface or texture"
+            )
         return super()._viaduct_source()
 
-    def write(self, array: Any, level: int = 0) -> None:
+    def copy_from(self, array: Any, level: int = 0) -> None:
         """Queues a copy of a contiguous array, of the level's shape and type, into the image."""
         if self._source.read_only:
             raise ArgumentError("the image is mapped to be read; expected an intent that writes")
         self._copy(array, level, writes=True)
 
-    def read(self, out: Any, level: int = 0) -> None:
+    def copy_to(self, out: Any, level: int = 0) -> None:
         """Queues a copy of a level into a contiguous array."""
         self._copy(out, level, writes=False)
 

@@ -40,16 +40,16 @@ static via_status copy_level(via_bridge *bridge, via_resource image, uint32_t in
     return VIA_OK;
 }
 
-via_status via_image_write(via_bridge *bridge, via_resource image, uint32_t level,
-                           const void *memory, size_t size, via_stream stream)
+via_status via_image_copy_from(via_bridge *bridge, via_resource image, uint32_t level,
+                               const void *memory, size_t size, via_stream stream)
 {
     via_texel_copy copy = {.packed = (void *)memory};
     VIA_TRY(via_bridge_enter(bridge));
     return via_bridge_leave(bridge, copy_level(bridge, image, level, copy, size, stream));
 }
 
-via_status via_image_read(via_bridge *bridge, via_resource image, uint32_t level, void *memory,
-                          size_t size, via_stream stream)
+via_status via_image_copy_to(via_bridge *bridge, via_resource image, uint32_t level, void *memory,
+                             size_t size, via_stream stream)
 {
     via_texel_copy copy = {.packed = memory, .to_packed = true};
     VIA_TRY(via_bridge_enter(bridge));

@@ -138,7 +138,7 @@ static via_points_desc choose_looks(const via_easel *easel, const via_content *c
 
     double covered = 2 * (2 * radius + 1) / (double)pixels;
     return VIA_DESC(via_points_desc, .count = content->values.shape[0], .buffer = easel->points,
-                    .blend = content->blend, .radius = radius, .sphere_radius = (float)covered,
+                    .blend = content->desc.blend, .radius = radius, .sphere_radius = (float)covered,
                     .luminosity =
                         (float)fmin(4 * LIT_SHARE / count, BRIGHTEST_POINT * covered * covered));
 }

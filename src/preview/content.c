@@ -110,8 +110,7 @@ static via_status read_bounds(via_content *content)
 static via_status check_choices(const via_content_desc *desc)
 {
     if ((unsigned)desc->kind > VIA_CONTENT_CHW || (unsigned)desc->colour_map >= VIA_COLOUR_MAPS ||
-        (desc->blend && (unsigned)*desc->blend >= VIA_BLENDS) ||
-        (desc->flags & ~(uint32_t)VIA_CONTENT_NO_LEGEND))
+        (unsigned)desc->blend >= VIA_BLENDS || (desc->flags & ~(uint32_t)VIA_CONTENT_NO_LEGEND))
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "via_content_desc has an unknown kind, colour map, blend or flag");
     if (desc->point_size > LARGEST_POINT)
@@ -139,7 +138,8 @@ via_status via_content_read(const via_content_desc *theirs, via_content *content
         VIA_TRY(read_bounds(content));
 
     bool glows = !desc->colours && content->values.shape[0] >= FEWEST_GLOWING;
-    content->blend = desc->blend ? *desc->blend : (glows ? VIA_BLEND_GLOW : VIA_BLEND_DEPTH);
+    if (desc->blend == VIA_BLEND_DEFAULT)
+        desc->blend = glows ? VIA_BLEND_GLOW : VIA_BLEND_DEPTH;
 
     via_grid image = with_channels_last(content->values, desc->kind);
     return via_content_is_image(content) ? via_grid_as_image(&image) : VIA_OK;

@@ -10,10 +10,9 @@
 
 typedef struct via_content {
     uint64_t serial;       /* counts a preview's updates from 1 */
-    via_content_desc desc; /* its kind is settled, and its pointers are not to be followed */
+    via_content_desc desc; /* with its kind and blend settled; do not follow its pointers */
     via_grid values;
     via_grid colours; /* N by 1, 3 or 4; without dimensions if there are none */
-    via_blend blend;
     double bounds[2][3];
     char caption[VIA_CAPTION_SIZE];
 } via_content;

@@ -107,7 +107,7 @@ via_status via_camera_style(const via_camera *camera, const via_points_desc *poi
         .light = luminosity * focal_length * focal_length / (side * side),
         .brightest_depth = BRIGHTEST_SHARE * camera->distance,
         .radius = (int32_t)points->radius,
-        .blend = points->blend,
+        .blend = points->blend != VIA_BLEND_DEFAULT ? points->blend : VIA_BLEND_GLOW,
         .focal_length = focal_length,
         .sphere_radius =
             points->sphere_radius > 0 ? points->sphere_radius : DEFAULT_SPHERE_SHARE * span,

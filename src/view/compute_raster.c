@@ -45,14 +45,14 @@ static via_status paint_scene(via_bridge *bridge, const via_compute_raster *rast
     via_mapping mapped[VIA_COUNT(accesses)];
     VIA_TRY(via_map(bridge, accesses, VIA_COUNT(accesses), frame->stream, mapped));
 
-    via_raster_job job = {.style = {.width = canvas.width, .height = canvas.height},
-                          .scratch = mapped[1].pointer,
-                          .pixels = canvas.pixels};
+    via_raster_job job = {.scratch = mapped[1].pointer, .pixels = canvas.pixels};
     if (points) {
         job.style = *frame->style;
         job.points = mapped[0].pointer;
         job.count = points->count;
     } else {
+        job.style = (via_point_style){
+            .width = canvas.width, .height = canvas.height, .blend = VIA_BLEND_GLOW};
         job.light = mapped[0].pointer;
     }
     via_status status = VIA_DISPATCH(via_raster, bridge, &job, frame->stream);

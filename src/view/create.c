@@ -79,8 +79,8 @@ static via_status build_view(via_view *view, const via_view_desc *desc,
         .next_width = desc->width,
         .next_height = desc->height,
         .scale = 1,
-        .why_opengl = view->why_opengl,
-        .why_headless = view->why_headless,
+        .opengl_fallback = view->opengl_fallback,
+        .headless_fallback = view->headless_fallback,
     };
     VIA_TRY(create_presenter(view, desc, bridge));
     VIA_TRY(via_font_create(view->bridge, desc->font, &view->sheet.font));
@@ -136,7 +136,7 @@ static via_status try_apis(const via_view_desc *desc, const via_bridge_desc *wan
     }
 
     if (status == VIA_OK)
-        VIA_FORMAT((*view)->why_opengl, "%s", vulkan_failure);
+        VIA_FORMAT((*view)->opengl_fallback, "%s", vulkan_failure);
     return another_path_may_work(status) ? via_error_set(vulkan_status, "%s", vulkan_failure)
                                          : status;
 }
@@ -160,7 +160,7 @@ via_status via_view_create_hidden(const via_view_desc *theirs, via_view **view)
     desc.flags |= VIA_VIEW_HEADLESS;
     status = try_apis(&desc, &bridge, view);
     if (*view)
-        VIA_FORMAT((*view)->why_headless, "%s", reason);
+        VIA_FORMAT((*view)->headless_fallback, "%s", reason);
     return status;
 }
 

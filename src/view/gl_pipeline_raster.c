@@ -40,7 +40,7 @@ void via_gl_pipeline_raster_attach(const via_gl_table *gl, via_gl_pipeline_raste
     via_gl_renew_texture(gl, &raster->depth, GL_DEPTH_COMPONENT32F, width, height);
 
     raster->picture = picture;
-    for (via_blend blend = 0; blend < VIA_BLENDS; blend++) {
+    for (via_blend blend = VIA_BLEND_GLOW; blend < VIA_BLENDS; blend++) {
         gl->NamedFramebufferTexture(raster->framebuffers[blend], GL_COLOR_ATTACHMENT0,
                                     via_blend_is_deferred(blend) ? raster->light : picture, 0);
         gl->NamedFramebufferTexture(raster->framebuffers[blend], GL_DEPTH_ATTACHMENT,

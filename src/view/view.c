@@ -187,7 +187,7 @@ via_status via_view_read(via_view *view, void *pixels, size_t size)
     return view->presenter->ops->read(view->presenter, pixels);
 }
 
-via_status via_view_copy(via_view *view, void *memory, size_t size, via_stream stream)
+via_status via_view_copy_to(via_view *view, void *memory, size_t size, via_stream stream)
 {
     VIA_TRY(check_frame(view, memory, size));
     return via_compute_raster_copy(view->bridge, &view->compute_raster, memory, stream);

@@ -19,8 +19,8 @@ struct via_view {
     via_sheet sheet;
     bool sized;     /* the presenter and the rasteriser have the size in `info` */
     bool has_frame; /* of that size */
-    char why_opengl[VIA_MESSAGE_SIZE];
-    char why_headless[VIA_MESSAGE_SIZE];
+    char opengl_fallback[VIA_MESSAGE_SIZE];
+    char headless_fallback[VIA_MESSAGE_SIZE];
 };
 
 /* As via_view_create, but a window waits for via_view_show. */

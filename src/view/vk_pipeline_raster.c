@@ -69,7 +69,7 @@ via_status via_vk_pipeline_raster_create(const via_kit *kit, via_vk_pipeline_ras
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
                         "this device cannot blend 32-bit floats; use the compute rasteriser");
 
-    for (via_blend blend = 0; blend < VIA_BLENDS; blend++)
+    for (via_blend blend = VIA_BLEND_GLOW; blend < VIA_BLENDS; blend++)
         VIA_TRY(via_point_pass_create(kit, blend, &raster->passes[blend]));
     VIA_TRY(create_descriptors(kit, raster));
     return create_glow(kit, raster);
@@ -123,7 +123,7 @@ via_status via_vk_pipeline_raster_attach(const via_kit *kit, via_vk_pipeline_ras
                                   &raster->levels));
 
     write_descriptors(kit, raster, picture);
-    for (via_blend blend = 0; blend < VIA_BLENDS; blend++)
+    for (via_blend blend = VIA_BLEND_GLOW; blend < VIA_BLENDS; blend++)
         VIA_TRY(via_point_pass_attach(kit, &raster->passes[blend],
                                       via_blend_is_deferred(blend) ? &raster->light : picture));
     return VIA_OK;

@@ -80,11 +80,11 @@ def test_images_take_and_give_arrays(library, api):
             texels = noise(shape, np.float32)
             found = library.array(texels * 0)
             with image.map(library.stream) as mapped:
-                mapped.write(library.array(texels), level)
+                mapped.copy_from(library.array(texels), level)
             with image.map(library.stream, "read") as mapped:
-                mapped.read(found, level)
+                mapped.copy_to(found, level)
                 with pytest.raises(ValueError, match=r"expected \(3, 10, 21, 2\)"):
-                    mapped.read(library.array(np.zeros(3, np.float32)))
+                    mapped.copy_to(library.array(np.zeros(3, np.float32)))
                 if library.compute == "cuda":
                     assert mapped.surface and mapped.texture
                 elif level == 0:
@@ -154,7 +154,7 @@ def test_moderngl_shares_its_own_objects(library, context, registering):
     texture, texels = context.texture((7, 5), 4), noise((5, 7, 4))
     image = registering.register_image(texture)
     with image.map(library.stream, "discard") as mapped:
-        mapped.write(library.array(texels))
+        mapped.copy_from(library.array(texels))
     with registering.use(image, buffer):
         assert texture.read() == texels.tobytes()
 

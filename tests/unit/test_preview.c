@@ -90,7 +90,7 @@ static void an_image_layer_is_measured_drawn_and_copied(void **state)
     const uint32_t expected[] = {GREY(0), GREY(0), GREY(255), GREY(9)};
     uint32_t found[4] = {0};
     void *copy = upload(bridge, found, sizeof found);
-    assert_ok(via_view_copy(view, copy, sizeof found, NULL));
+    assert_ok(via_view_copy_to(view, copy, sizeof found, NULL));
     assert_ok(via_memory_read(bridge, copy, found, sizeof found, NULL));
     assert_memory_equal(found, expected, sizeof expected);
     assert_ok(via_view_read(view, found, sizeof found));

@@ -146,7 +146,7 @@ static void every_way_draws_the_same_picture(void **state)
         via_points_desc cloud =
             VIA_DESC(via_points_desc, .buffer = upload_cloud(view), .count = CLOUD);
         for (uint32_t look = 0; look < VIA_COUNT(references); look++) {
-            cloud.blend = look / 2;
+            cloud.blend = VIA_BLEND_GLOW + look / 2;
             cloud.radius = look % 2;
             cloud.sphere_radius = look % 2 ? 0.4F : 0.2F;
             render(view, cloud, way == 0 ? references[look] : found);

@@ -192,15 +192,15 @@ static via_status copy_levels(const trial *trial, const picture *picture, bool w
     VIA_TRY(
         via_map(bridge, &(via_access){picture->image, VIA_READ_WRITE}, 1, trial->stream, &mapped));
     REFUSED(VIA_ERROR_OUT_OF_RANGE, "bytes",
-            via_image_read(bridge, picture->image, 0, picture->memory, 1, trial->stream));
+            via_image_copy_to(bridge, picture->image, 0, picture->memory, 1, trial->stream));
 
     for (uint32_t index = 0; index < picture->info->levels; index++) {
         via_level level = via_level_of(picture->info, index);
         uint8_t *memory = picture->memory + level.offset;
-        VIA_TRY(
-            writes
-                ? via_image_write(bridge, picture->image, index, memory, level.size, trial->stream)
-                : via_image_read(bridge, picture->image, index, memory, level.size, trial->stream));
+        VIA_TRY(writes ? via_image_copy_from(bridge, picture->image, index, memory, level.size,
+                                             trial->stream)
+                       : via_image_copy_to(bridge, picture->image, index, memory, level.size,
+                                           trial->stream));
     }
     return via_unmap(bridge, &picture->image, 1, trial->stream);
 }
@@ -215,7 +215,7 @@ static via_status copies(trial *trial)
         VIA_TRY(picture_create(trial, desc, &picture));
         size_t size = picture.info->size;
         REFUSED(VIA_ERROR_NOT_MAPPED, "copy a level",
-                via_image_write(trial->bridge, picture.image, 0, picture.memory, size, NULL));
+                via_image_copy_from(trial->bridge, picture.image, 0, picture.memory, size, NULL));
 
         picture_randomise(trial, &picture);
         VIA_TRY(
