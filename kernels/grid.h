@@ -2,6 +2,7 @@
 #ifndef VIA_KERNELS_GRID_H
 #define VIA_KERNELS_GRID_H
 
+#include "half.h"
 #include "scalar.h"
 
 #include <viaduct/array.h>
@@ -51,22 +52,6 @@ static inline via_grid via_grid_merged(const via_grid *grid)
     return merged;
 }
 
-VIA_ELEMENT float via_float_of_bits(uint32_t bits)
-{
-    float value;
-    memcpy(&value, &bits, sizeof value);
-    return value;
-}
-
-/* A half's exponent and fraction, moved into a float's places, lack only the difference of the two
- * biases. That holds for subnormals too. */
-VIA_ELEMENT float via_float_of_half(uint32_t half)
-{
-    uint32_t moved = (half & 0x8000U) << 16 | (half & 0x7fffU) << 13;
-    bool finite = (half & 0x7c00U) != 0x7c00U;
-    return finite ? via_float_of_bits(moved) * 0x1p112F : via_float_of_bits(moved | 0x7f800000U);
-}
-
 VIA_ELEMENT double via_read_number(via_scalar type, const char *element)
 {
     const void *place = element;
@@ -84,7 +69,7 @@ VIA_ELEMENT double via_read_number(via_scalar type, const char *element)
     case VIA_SCALAR_F16:
         return via_float_of_half(*(const uint16_t *)place);
     case VIA_SCALAR_BF16:
-        return via_float_of_bits((uint32_t)(*(const uint16_t *)place) << 16);
+        return via_float_of_bfloat(*(const uint16_t *)place);
     default:
         return via_to_double(type, via_load(type, place, 0));
     }

@@ -1,11 +1,9 @@
 #include "move.h"
 
-#include "launch.cuh"
+#include "elements.cuh"
 
 namespace
 {
-
-constexpr unsigned block_size = 256;
 
 __device__ uint64_t now_ns()
 {
@@ -21,21 +19,12 @@ __global__ void pause_for(uint64_t nanoseconds)
         __nanosleep(1000);
 }
 
-__global__ void move(via_move_job job)
-{
-    size_t i = size_t{blockIdx.x} * block_size + threadIdx.x;
-    if (i < job.size)
-        via_move_byte(&job, i);
-}
-
 } // namespace
 
-via_status via_move_cuda(const via_move_job *job, via_stream handle)
+via_status via_move_cuda(const via_move_job *job, via_stream stream)
 {
-    auto *stream = static_cast<cudaStream_t>(handle);
     if (job->pause_us != 0)
-        pause_for<<<1, 1, 0, stream>>>(uint64_t{job->pause_us} * 1000);
-    if (job->size != 0)
-        move<<<via_blocks_for(job->size, block_size), block_size, 0, stream>>>(*job);
+        pause_for<<<1, 1, 0, static_cast<cudaStream_t>(stream)>>>(uint64_t{job->pause_us} * 1000);
+    via_run_elements<via_move_byte>(*job, job->size, stream);
     return via_check_launches("the move kernel");
 }

@@ -2,7 +2,8 @@
 #ifndef DEMOS_FILES_FIELD_H
 #define DEMOS_FILES_FIELD_H
 
-#include <math.h>
+#include "half.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
@@ -41,16 +42,6 @@ static inline int64_t field_signed(field field, const unsigned char *data)
     return (int64_t)((field_bits(data, field.size, field.big_endian) ^ sign) - sign);
 }
 
-static inline double field_half(uint64_t bits)
-{
-    int exponent = (int)(bits >> 10 & 31);
-    double fraction = (double)(bits & 1023);
-    double size = exponent == 0 ? ldexp(fraction, -24) : ldexp(1024 + fraction, exponent - 25);
-    if (exponent == 31)
-        size = fraction == 0 ? INFINITY : NAN;
-    return bits >> 15 ? -size : size;
-}
-
 static inline double field_read(field field, const unsigned char *data)
 {
     if (field.kind == FIELD_SIGNED)
@@ -65,7 +56,7 @@ static inline double field_read(field field, const unsigned char *data)
         return (double)stored.bits;
     if (field.size == sizeof(float))
         return stored.single;
-    return field.size == sizeof(double) ? stored.wide : field_half(stored.bits);
+    return field.size == sizeof(double) ? stored.wide : via_float_of_half((uint32_t)stored.bits);
 }
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "the host must be little-endian");

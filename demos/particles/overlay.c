@@ -2,6 +2,7 @@
 #include "particles/player.h"
 #include "pen.h"
 #include "support/common.h"
+#include "support/digits.h"
 #include "support/text.h"
 
 /* In points. */
@@ -56,7 +57,6 @@ static void add_figures(pen *pen, const player *player)
         add_row(pen, 7, "help", "H");
 }
 
-/* With enough digits to tell the ends of a map's coordinates apart. */
 static void add_legend(pen *pen, const player *player)
 {
     const model *model = player->model;
@@ -68,8 +68,7 @@ static void add_legend(pen *pen, const player *player)
         pen_box(pen, (via_area){MARGIN + PADDING + strip * (float)i, top + 25, strip + 1, 12},
                 via_colour_map_sample(map, (float)i / (LEGEND_STRIPS - 1)), 0);
 
-    double largest = fmax(fabs(model->low), fabs(model->high));
-    int digits = 3 + (int)fmax(0, fmin(log10(largest / (model->high - model->low)), 9));
+    int digits = via_digits_for_range(model->low, model->high);
     pen_text(pen, MARGIN + PADDING, top + 13, (lettering){TEXT, COLOUR_QUIET, 0, 0}, "%s",
              model->quantity);
     pen_text(pen, MARGIN + PADDING, top + 49, (lettering){TEXT, COLOUR_TEXT, 0, 0}, "%.*g", digits,

@@ -39,7 +39,7 @@ typedef struct via_machine {
     uint32_t device_count;
     uint32_t path_count;
     const via_device_info *const *devices;
-    const via_path_info *const *paths;
+    const via_path_info *const *paths; /* those with graphics, best first */
 } via_machine;
 
 /* Looks at the drivers without creating a device or a CUDA context. OpenGL is judged on the GPU

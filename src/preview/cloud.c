@@ -6,6 +6,7 @@
 
 #include <float.h>
 
+#define HEIGHT_AXIS 2
 #define SLACK 0.08       /* of the box's size, so that a frame lasts while its points move */
 #define LEAST_FILLED 0.5 /* of the frame, below which it shrinks */
 #define FLAT_MARGIN 0.97
@@ -41,17 +42,26 @@ static double half_extent(const via_easel *easel, size_t axis)
     return easel->frame[1][axis] / 2 - easel->frame[0][axis] / 2;
 }
 
-/* The frame stays while the points are inside it and fill enough of it, or it would tremble. */
-static via_status follow_points(via_easel *easel, const via_content *content)
+/* With bounds, only a height that gives the points their colour matters. */
+static via_status measure_axes(const via_easel *easel, const via_content *content,
+                               via_range ranges[3])
 {
-    via_range ranges[3] = {0};
-    bool inside = easel->framed;
-    bool filled = false;
+    bool coloured = content->colours.dimensions != 0;
     for (size_t axis = 0; axis < content->values.shape[1]; axis++) {
         via_grid column = columns_of(content->values, axis, 1);
-        via_range *range = &ranges[axis];
-        VIA_TRY(via_sheet_measure(easel->view->bridge, &easel->view->sheet, &column, easel->stream,
-                                  range));
+        if (!content->desc.bounds || (axis == HEIGHT_AXIS && !coloured))
+            VIA_TRY(via_easel_measure(easel, &column, &ranges[axis]));
+    }
+    return VIA_OK;
+}
+
+/* The frame stays while the points are inside it and fill enough of it, or it would tremble. */
+static void follow_points(via_easel *easel, size_t axes, const via_range ranges[3])
+{
+    bool inside = easel->framed;
+    bool filled = false;
+    for (size_t axis = 0; axis < axes; axis++) {
+        const via_range *range = &ranges[axis];
         inside &= range->low >= easel->frame[0][axis] && range->high <= easel->frame[1][axis];
         filled |= range->high / 2 - range->low / 2 > LEAST_FILLED * half_extent(easel, axis);
     }
@@ -62,7 +72,6 @@ static via_status follow_points(via_easel *easel, const via_content *content)
         easel->frame[1][axis] = fmin(ranges[axis].high + slack, DBL_MAX);
     }
     easel->framed = true;
-    return VIA_OK;
 }
 
 /* The camera sees two units of height, or a ball of radius 1. The picture's middle is half a legend
@@ -86,20 +95,20 @@ static void fit_frame(const via_easel *easel, via_layout layout, via_scatter_job
 }
 
 static via_status choose_colours(const via_easel *easel, const via_content *content,
-                                 via_scatter_job *job, via_range *range)
+                                 via_range heights, via_scatter_job *job, via_range *range)
 {
     job->plain_colour = PLAIN_COLOUR;
     job->ramp = via_ramp_of(content->desc.colour_map);
-    bool given = content->colours.dimensions != 0;
-    if (!given && !via_cloud_is_mapped(content))
-        return VIA_OK;
+    if (content->colours.dimensions != 0) {
+        via_grid colours = columns_of(content->colours, 0, VIA_MIN(content->colours.shape[1], 3));
+        VIA_TRY(via_easel_find_range(easel, content, &colours, colours.shape[1] != 1, range));
+        job->colours = rows_of(colours);
+    } else if (via_cloud_is_mapped(content)) {
+        heights.has_nan = false; /* such a point is not drawn */
+        *range = via_easel_settle_range(content, heights, false);
+        job->colours = rows_of(columns_of(content->values, HEIGHT_AXIS, 1));
+    }
 
-    via_grid colours = given
-                           ? columns_of(content->colours, 0, VIA_MIN(content->colours.shape[1], 3))
-                           : columns_of(content->values, 2, 1);
-    VIA_TRY(via_easel_find_range(easel, content, &colours, colours.shape[1] != 1, range));
-    range->has_nan &= given;
-    job->colours = rows_of(colours);
     job->low = range->low;
     job->high = range->high;
     return VIA_OK;
@@ -148,14 +157,16 @@ via_status via_cloud_prepare(via_easel *easel, const via_content *content, via_l
 {
     via_scatter_job job = {.count = content->values.shape[0],
                            .positions = rows_of(content->values)};
-    VIA_TRY(choose_colours(easel, content, &job, range));
+    via_range axes[3] = {0};
+    VIA_TRY(measure_axes(easel, content, axes));
+    VIA_TRY(choose_colours(easel, content, axes[HEIGHT_AXIS], &job, range));
     if (job.count == 0)
         return VIA_OK;
 
     if (content->desc.bounds)
         memcpy(easel->frame, content->bounds, sizeof easel->frame);
     else
-        VIA_TRY(follow_points(easel, content));
+        follow_points(easel, content->values.shape[1], axes);
     fit_frame(easel, layout, &job);
 
     VIA_TRY(convert(easel, &job));

@@ -54,16 +54,17 @@ static via_status settle_kind(via_content *content)
     if (wanted == VIA_CONTENT_DEFAULT && content->desc.colours)
         wanted = VIA_CONTENT_POINTS;
 
-    char shape[VIA_SHAPE_TEXT_SIZE];
-    via_grid_spell_shape(&content->values, shape);
+    via_grid given = content->values;
     drop_leading_ones(&content->values, kinds[wanted].dimensions);
     for (via_content_kind kind = VIA_CONTENT_PLOT; kind <= VIA_CONTENT_CHW; kind++) {
         content->desc.kind = kind;
         if ((wanted == kind || wanted == VIA_CONTENT_DEFAULT) && fits(&content->values, kind))
             return VIA_OK;
     }
-    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "cannot show the shape %s; expected %s", shape,
-                    kinds[wanted].shapes);
+
+    char shape[VIA_SHAPE_TEXT_SIZE];
+    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "cannot show the shape %s; expected %s",
+                    via_grid_spell_shape(&given, shape), kinds[wanted].shapes);
 }
 
 static via_grid with_channels_last(via_grid grid, via_content_kind kind)
@@ -82,7 +83,7 @@ static via_status read_colours(via_content *content)
     uint64_t count = content->values.shape[0];
     char shape[VIA_SHAPE_TEXT_SIZE];
     VIA_TRY(via_array_read(content->desc.colours, colours));
-    via_grid_spell_shape(colours, shape);
+    via_grid given = *colours;
 
     drop_leading_ones(colours, count == 1 ? 2 : 1);
     if (colours->dimensions == 1)
@@ -91,7 +92,7 @@ static via_status read_colours(via_content *content)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "the colours have the shape %s; expected (N), (N, 3) or (N, 4) with N = "
                         "%" PRIu64,
-                        shape, count);
+                        via_grid_spell_shape(&given, shape), count);
     return VIA_OK;
 }
 

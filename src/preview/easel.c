@@ -48,12 +48,11 @@ static via_status follow_content(const via_easel *easel, const via_content *cont
         (uint32_t)fmax(round(factor * height), beside ? VIA_LEGEND_LEAST_HEIGHT * info->scale : 1));
 }
 
-/* 3 for points in space, and otherwise one number for each kind of flat content. */
-static uint32_t subject_of(const via_content *content)
+static via_subject subject_of(const via_content *content)
 {
     if (content->desc.kind == VIA_CONTENT_POINTS)
-        return (uint32_t)content->values.shape[1];
-    return via_content_is_image(content) ? 4 : 1;
+        return content->values.shape[1] == 3 ? VIA_SUBJECT_SPACE : VIA_SUBJECT_PLANE;
+    return via_content_is_image(content) ? VIA_SUBJECT_IMAGE : VIA_SUBJECT_PLOT;
 }
 
 /* Flat content is seen from above, with two units in the picture's height. */
@@ -64,7 +63,7 @@ static void place_camera(via_easel *easel, const via_content *content)
 
     easel->subject = subject_of(content);
     easel->framed = false;
-    easel->view->window.flat = easel->subject != 3;
+    easel->view->window.flat = easel->subject != VIA_SUBJECT_SPACE;
     easel->home = via_camera_default();
     if (easel->view->window.flat) {
         easel->home.pitch = (float)M_PI_2;
@@ -77,26 +76,38 @@ static void place_camera(via_easel *easel, const via_content *content)
     easel->view->camera = easel->home;
 }
 
+via_range via_easel_settle_range(const via_content *content, via_range range, bool are_channels)
+{
+    if (content->desc.low < content->desc.high) {
+        range.low = content->desc.low;
+        range.high = content->desc.high;
+    } else if (are_channels && range.low >= 0 && range.high <= 1) {
+        range.low = 0;
+        range.high = 1;
+    } else if (!(range.low / 2 < range.high / 2)) {
+        double room = fabs(range.low) > DBL_EPSILON ? fabs(range.low) / 2 : 1;
+        range.low = fmax(range.low - room, -DBL_MAX);
+        range.high = fmin(range.high + room, DBL_MAX);
+    }
+    return range;
+}
+
+via_status via_easel_measure(const via_easel *easel, const via_grid *values, via_range *range)
+{
+    return via_sheet_measure(easel->view->bridge, &easel->view->sheet, values, easel->stream,
+                             range);
+}
+
+/* A legend marks NaN, so its values are measured even when their range is given. */
 via_status via_easel_find_range(const via_easel *easel, const via_content *content,
                                 const via_grid *values, bool are_channels, via_range *range)
 {
-    bool given = content->desc.low < content->desc.high;
-    *range = (via_range){.high = UINT8_MAX};
-    if (!are_channels || (!given && values->type != VIA_SCALAR_U8))
-        VIA_TRY(via_sheet_measure(easel->view->bridge, &easel->view->sheet, values, easel->stream,
-                                  range));
-
-    if (given) {
-        range->low = content->desc.low;
-        range->high = content->desc.high;
-    } else if (are_channels && range->low >= 0 && range->high <= 1) {
-        range->low = 0;
-        range->high = 1;
-    } else if (!(range->low / 2 < range->high / 2)) {
-        double room = fabs(range->low) > DBL_EPSILON ? fabs(range->low) / 2 : 1;
-        range->low = fmax(range->low - room, -DBL_MAX);
-        range->high = fmin(range->high + room, DBL_MAX);
-    }
+    bool known =
+        content->desc.low < content->desc.high || (are_channels && values->type == VIA_SCALAR_U8);
+    via_range found = {.high = UINT8_MAX};
+    if (!known || has_legend(content))
+        VIA_TRY(via_easel_measure(easel, values, &found));
+    *range = via_easel_settle_range(content, found, are_channels);
     return VIA_OK;
 }
 
@@ -158,9 +169,9 @@ static via_status add_plot(const via_easel *easel, const via_content *content, v
 static via_status compose(via_easel *easel, const via_content *content, via_points_desc *points)
 {
     via_view *view = easel->view;
-    if (easel->follows_content && (view->info.headless || easel->subject == 0))
+    if (easel->follows_content && (view->info.headless || easel->subject == VIA_SUBJECT_NONE))
         VIA_TRY(follow_content(easel, content));
-    if (easel->subject == 0)
+    if (easel->subject == VIA_SUBJECT_NONE)
         via_view_show(view);
     place_camera(easel, content);
 

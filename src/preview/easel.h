@@ -4,12 +4,21 @@
 
 #include "preview/content.h"
 
+/* Each has its own camera. */
+typedef enum via_subject {
+    VIA_SUBJECT_NONE,
+    VIA_SUBJECT_PLOT,
+    VIA_SUBJECT_IMAGE,
+    VIA_SUBJECT_PLANE, /* of points */
+    VIA_SUBJECT_SPACE,
+} via_subject;
+
 /* The view's bridge frees what this holds. */
 typedef struct via_easel {
     via_view *view;
     via_stream stream;
     bool follows_content; /* in size */
-    uint32_t subject;     /* what the camera was set up for; see subject_of */
+    via_subject subject;
     via_camera home;
     via_resource points;
     uint64_t point_room;
@@ -26,7 +35,11 @@ typedef struct via_layout {
 
 via_status via_easel_draw(via_easel *easel, const via_content *content);
 
-/* The range that colours or a plot's axis span. `values` are a colour's channels if they say so. */
+via_status via_easel_measure(const via_easel *easel, const via_grid *values, via_range *range);
+
+/* The range that colours or a plot's axis span, given that of the values or the values themselves.
+ */
+via_range via_easel_settle_range(const via_content *content, via_range range, bool are_channels);
 via_status via_easel_find_range(const via_easel *easel, const via_content *content,
                                 const via_grid *values, bool are_channels, via_range *range);
 

@@ -2,6 +2,7 @@
 
 #include "canvas.h"
 #include "support/common.h"
+#include "support/digits.h"
 #include "support/text.h"
 
 #define WIDTH 104
@@ -41,10 +42,7 @@ static via_status add_label(via_view *view, via_area bar, float y, const char *t
 static via_status add_labels(via_view *view, via_area bar, via_range range)
 {
     double largest = fmax(fabs(range.low), fabs(range.high));
-    int digits = 3 + (int)fmax(0, fmin(log10(largest / 2 / (range.high / 2 - range.low / 2)), 9));
-    if (largest < 1e6)
-        digits = VIA_MAX(digits, (int)log10(largest) + 1);
-
+    int digits = via_digits_for_range(range.low, range.high);
     for (int i = 0; i < LABELS; i++) {
         char text[32];
         double along = (double)i / (LABELS - 1);

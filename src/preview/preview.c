@@ -9,7 +9,6 @@
 
 #include <stdlib.h>
 
-#define DEFAULT_TIMEOUT_MS 10000
 #define REPAINT_NS (VIA_NS_PER_SECOND / 2) /* for a window that something has covered */
 
 struct via_preview {
@@ -29,16 +28,20 @@ struct via_preview {
     via_camera drawn_camera;
 };
 
-/* The arguments of an errand. */
-typedef struct request {
+/* The arguments of the errands. */
+typedef struct opening {
     via_preview *preview;
-    const via_view_desc *desc;
+    via_view_desc view;
     via_bridge_desc bridge;
+} opening;
+
+typedef struct visit {
+    via_preview *preview;
     via_preview_visitor visitor;
     void *user;
-    uint64_t serial; /* the visit needs this snapshot, or a later one */
-    bool visited;
-} request;
+    uint64_t serial; /* it needs this snapshot, or a later one */
+    bool paid;
+} visit;
 
 static via_status check_usable(const via_preview *preview)
 {
@@ -130,14 +133,14 @@ static void tend_window(void *user)
 /* The inbox takes the compute side that the view got. */
 static via_status open_view(void *user)
 {
-    const request *request = user;
-    via_preview *preview = request->preview;
+    const opening *opening = user;
+    via_preview *preview = opening->preview;
     via_easel *easel = &preview->easel;
-    VIA_TRY(via_view_create_hidden(request->desc, &easel->view));
+    VIA_TRY(via_view_create_hidden(&opening->view, &easel->view));
     VIA_TRY(via_stream_create(easel->view->bridge, &easel->stream));
 
     const via_bridge_info *info = via_bridge_get_info(easel->view->bridge);
-    via_bridge_desc bridge = request->bridge;
+    via_bridge_desc bridge = opening->bridge;
     bridge.struct_size = sizeof bridge;
     bridge.compute = info->compute;
     bridge.device = VIA_DEVICE(info->cuda_device);
@@ -165,10 +168,8 @@ static via_status build(via_preview *preview, const via_view_desc *theirs)
     desc.struct_size = sizeof desc;
     desc.flags |= VIA_VIEW_NO_VSYNC;
     preview->easel.follows_content = desc.width == 0 && desc.height == 0;
-    preview->timeout_ms = bridge.timeout_ms ? bridge.timeout_ms : DEFAULT_TIMEOUT_MS;
-    return via_thread_run(open_view,
-                          &(request){.preview = preview, .desc = &desc, .bridge = bridge},
-                          preview->timeout_ms);
+    preview->timeout_ms = bridge.timeout_ms ? bridge.timeout_ms : VIA_DEFAULT_TIMEOUT_MS;
+    return via_thread_run(open_view, &(opening){preview, desc, bridge}, preview->timeout_ms);
 }
 
 via_status via_preview_create(const via_view_desc *desc, via_preview **created)
@@ -190,8 +191,8 @@ via_status via_preview_create(const via_view_desc *desc, via_preview **created)
         *created = preview;
     else
         (void)via_preview_destroy(preview);
-    return status; /* NOLINT(clang-analyzer-unix.Malloc): what cannot be destroyed is still in use
-                    */
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): what cannot be destroyed is still in use */
+    return status;
 }
 
 static via_status close_view(void *user)
@@ -236,19 +237,19 @@ bool via_preview_is_open(const via_preview *preview)
     return preview && preview->open && !preview->closed;
 }
 
-static via_status visit(void *user)
+static via_status pay_visit(void *user)
 {
-    request *request = user;
-    via_preview *preview = request->preview;
+    visit *visit = user;
+    via_preview *preview = visit->preview;
     VIA_TRY(check_usable(preview));
     VIA_TRY(catch_up(preview));
-    request->visited = preview->inbox.content.serial >= request->serial;
-    if (!request->visited)
+    visit->paid = preview->inbox.content.serial >= visit->serial;
+    if (!visit->paid)
         return VIA_OK;
 
     if (is_stale(preview) && preview->inbox.content.serial != 0)
         VIA_TRY(draw(preview));
-    return request->visitor(preview->easel.view, request->user);
+    return visit->visitor(preview->easel.view, visit->user);
 }
 
 via_status via_preview_visit(via_preview *preview, via_preview_visitor visitor, void *user)
@@ -257,14 +258,14 @@ via_status via_preview_visit(via_preview *preview, via_preview_visitor visitor, 
     VIA_REQUIRE(visitor);
 
     /* Another thread's larger snapshot can replace the one that was waited for. */
-    request request = {
+    visit visit = {
         .preview = preview, .visitor = visitor, .user = user, .serial = preview->inbox.serial};
     via_deadline deadline = via_deadline_after(preview->timeout_ms);
     do {
         VIA_TRY(via_bridge_wait(preview->inbox.bridge));
-        VIA_TRY(via_thread_run(visit, &request, preview->timeout_ms));
-    } while (!request.visited && via_deadline_pause(&deadline));
-    return request.visited ? VIA_OK
-                           : VIA_FAIL(VIA_ERROR_TIMEOUT, "waited %u ms for a preview's snapshot",
-                                      preview->timeout_ms);
+        VIA_TRY(via_thread_run(pay_visit, &visit, preview->timeout_ms));
+    } while (!visit.paid && via_deadline_pause(&deadline));
+    return visit.paid ? VIA_OK
+                      : VIA_FAIL(VIA_ERROR_TIMEOUT, "waited %u ms for a preview's snapshot",
+                                 preview->timeout_ms);
 }

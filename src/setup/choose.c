@@ -15,7 +15,7 @@ const via_path via_paths[] = {
     {VIA_COMPUTE_CUDA, VIA_API_NONE, VIA_TRANSPORT_NONE},
     {VIA_COMPUTE_CPU, VIA_API_NONE, VIA_TRANSPORT_NONE},
 };
-const uint32_t via_path_count = VIA_COUNT(via_paths) - 2;
+const uint32_t via_path_count = VIA_COUNT(via_paths);
 
 static bool is_allowed(via_path path, const via_bridge_desc *desc)
 {
@@ -42,7 +42,7 @@ via_choice via_choose(const via_facts *facts, const via_bridge_desc *desc)
     VIA_FORMAT(choice.verdict.fix, "choose one that 'viaduct info' lists");
 
     bool first = true;
-    for (uint32_t i = 0; i < VIA_COUNT(via_paths) && choice.verdict.status != VIA_OK; i++) {
+    for (uint32_t i = 0; i < via_path_count && choice.verdict.status != VIA_OK; i++) {
         if (!is_allowed(via_paths[i], desc))
             continue;
 

@@ -34,7 +34,7 @@ typedef struct via_choice {
     char fallback[VIA_MESSAGE_SIZE]; /* why the best path was passed over, if it was */
 } via_choice;
 
-/* Every path there is, best first. The count leaves out the last two, which have no graphics. */
+/* Every path there is, best first. */
 extern const via_path via_paths[];
 extern const uint32_t via_path_count;
 

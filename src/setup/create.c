@@ -11,7 +11,6 @@
 
 #include <stdlib.h>
 
-#define DEFAULT_TIMEOUT_MS 10000
 #define KNOWN_FLAGS (VIA_BRIDGE_ALLOW_CPU | VIA_BRIDGE_VALIDATE | VIA_BRIDGE_ALLOW_STAGED)
 
 typedef struct builder {
@@ -99,7 +98,7 @@ static via_status create_compute_side(builder *build)
     info->transport = choice->path.transport;
     info->semaphores = choice->verdict.semaphores;
     info->cuda_device = cuda ? (int32_t)choice->verdict.cuda_device : -1;
-    info->timeout_ms = build->desc.timeout_ms ? build->desc.timeout_ms : DEFAULT_TIMEOUT_MS;
+    info->timeout_ms = build->desc.timeout_ms ? build->desc.timeout_ms : VIA_DEFAULT_TIMEOUT_MS;
     VIA_FORMAT(bridge->fallback, "%s", choice->fallback);
 
     VIA_TRY(cuda ? via_cuda_create(choice->verdict.cuda_device, build->desc.cuda_context,

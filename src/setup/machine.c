@@ -97,21 +97,27 @@ static void list_opengl(machine_store *store)
         add_device(store, info, opengl->uuid, opengl->major, opengl->minor);
 }
 
+static void add_path(machine_store *store, via_path path)
+{
+    uint32_t index = store->machine.path_count++;
+    via_verdict *verdict = &store->verdicts[index];
+    *verdict = via_judge(&store->facts, path, &(via_bridge_desc){0});
+    store->paths[index] = (via_path_info){
+        .compute = path.compute,
+        .api = path.api,
+        .transport = path.transport,
+        .status = verdict->status,
+        .reason = verdict->reason,
+        .fix = verdict->fix,
+    };
+    store->path_list[index] = &store->paths[index];
+}
+
 static void list_paths(machine_store *store)
 {
-    store->machine.path_count = VIA_MIN(via_path_count, MOST_PATHS);
-    for (uint32_t i = 0; i < store->machine.path_count; i++) {
-        via_verdict *verdict = &store->verdicts[i];
-        *verdict = via_judge(&store->facts, via_paths[i], &(via_bridge_desc){0});
-        store->paths[i] = (via_path_info){
-            .compute = via_paths[i].compute,
-            .api = via_paths[i].api,
-            .transport = via_paths[i].transport,
-            .status = verdict->status,
-            .reason = verdict->reason,
-            .fix = verdict->fix,
-        };
-        store->path_list[i] = &store->paths[i];
+    for (uint32_t i = 0; i < via_path_count && store->machine.path_count < MOST_PATHS; i++) {
+        if (via_paths[i].api != VIA_API_NONE)
+            add_path(store, via_paths[i]);
     }
 }
 

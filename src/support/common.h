@@ -8,6 +8,7 @@
 #define VIA_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define VIA_MAX(a, b) ((a) > (b) ? (a) : (b))
 
+#define VIA_DEFAULT_TIMEOUT_MS 10000
 #define VIA_MESSAGE_SIZE 1024
 #define VIA_MEBIBYTE (1024.0 * 1024.0)
 
