@@ -100,9 +100,10 @@ via_status via_resource_get_info(via_bridge *bridge, via_resource resource,
 
 /* Hands `count` idle resources to the compute side, all or none, for the cost of one. Work queued
  * on `stream` afterwards runs after every earlier access to them. Fills one mapping for each.
- * The stream must exist until they are unmapped.
+ * The stream must exist until they are unmapped. On the staged transport, this and a use's begin
+ * wait for the last access if the host had no pinned memory for the resource.
  * Errors: VIA_ERROR_ALREADY_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_DUPLICATE_RESOURCE,
- * VIA_ERROR_RING_SLOT, VIA_ERROR_LIMIT. */
+ * VIA_ERROR_RING_SLOT, VIA_ERROR_LIMIT, VIA_ERROR_TIMEOUT. */
 via_status via_map(via_bridge *bridge, const via_access *accesses, uint32_t count,
                    via_stream stream, via_mapping *mappings);
 

@@ -187,7 +187,7 @@ via_status via_vk_get_image(via_bridge *bridge, via_resource resource, VkImage *
  * signal, then commit; or cancel. Up to 8 uses may be open at once, and be submitted in any order.
  * A resource in host memory that changes its queue makes this wait for its previous use.
  * Errors: VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_DUPLICATE_RESOURCE,
- * VIA_ERROR_RING_SLOT, VIA_ERROR_UNKNOWN_QUEUE, VIA_ERROR_LIMIT. */
+ * VIA_ERROR_RING_SLOT, VIA_ERROR_UNKNOWN_QUEUE, VIA_ERROR_LIMIT, VIA_ERROR_TIMEOUT. */
 via_status via_vk_begin(via_bridge *bridge, const via_vk_access *accesses, uint32_t count,
                         VkQueue queue, via_vk_use *use);
 
@@ -207,7 +207,7 @@ via_status via_vk_cancel(via_bridge *bridge, const via_vk_use *use);
 
 /* Begins, submits the caller's command buffers between the barriers, and commits. The barriers
  * are recorded once for each distinct batch; with 128 distinct batches in flight on one queue
- * family, it waits for the oldest. Errors: those of via_vk_begin, VIA_ERROR_TIMEOUT. */
+ * family, it waits for the oldest. Errors: those of via_vk_begin. */
 via_status via_vk_submit(via_bridge *bridge, const via_vk_submit_desc *desc);
 
 VIA_END_C

@@ -1,5 +1,6 @@
 #include "interop/staging.h"
 
+#include "support/clock.h"
 #include "support/text.h"
 
 via_status via_staging_create(via_bridge *bridge, via_record *record)
@@ -29,6 +30,25 @@ void via_staging_destroy(via_bridge *bridge, via_record *record)
     via_record_deallocate(compute, record);
 }
 
+/* CUDA may read memory that is not pinned as soon as the copy is queued, ahead of the stream's
+ * waits. The bridge stays locked meanwhile, because the scratch batch is in use. */
+static via_status drain(via_bridge *bridge, const via_record *record, via_stream stream)
+{
+    via_deadline deadline = via_deadline_after(bridge->info.timeout_ms);
+    bool idle = false;
+    do {
+        VIA_TRY(bridge->compute->ops->stream_query(bridge->compute, stream, &idle));
+    } while (!idle && via_deadline_pause(&deadline));
+
+    bridge->counters.host_waits++;
+    bridge->counters.host_wait_ns += via_clock_ns() - deadline.start_ns;
+    if (!idle)
+        return VIA_FAIL(VIA_ERROR_TIMEOUT,
+                        "waited %u ms for the last access to '%s', whose mirror is not pinned",
+                        bridge->info.timeout_ms, record->label);
+    return VIA_OK;
+}
+
 static via_status copy_record(via_compute_side *compute, const via_record *record, bool to_mirror,
                               via_stream stream)
 {
@@ -54,6 +74,8 @@ via_status via_staging_copy(via_bridge *bridge, via_side side, via_stream stream
             continue;
 
         const via_record *record = via_batch_record(batch, i);
+        if (bridge->compute->ops->host_pin && !record->pinned)
+            VIA_TRY(drain(bridge, record, stream));
         VIA_TRY(copy_record(bridge->compute, record, side == VIA_SIDE_GRAPHICS, stream));
         bridge->counters.bytes_copied += record->info.size;
     }

@@ -22,8 +22,9 @@ static via_status step_pair(via_bridge *bridge, const via_plan *plan, via_pair_s
 {
     via_status status = bridge->graphics->ops->pair(
         bridge->graphics, bridge->relay, plan->end.timeline - VIA_COMPUTE_TIMELINES, step);
-    if (status == VIA_OK && step == VIA_PAIR_CLOSE)
-        status = via_timelines_end(bridge, plan->end, false, bridge->relay);
+    if (status == VIA_OK && step != VIA_PAIR_CANCEL)
+        status = via_timelines_end(bridge, step == VIA_PAIR_OPEN ? plan->relay : plan->end, false,
+                                   bridge->relay);
     if (status != VIA_OK)
         via_bridge_lose(bridge);
 
@@ -37,8 +38,8 @@ static via_status run_relay(via_bridge *bridge, const via_plan *plan)
     VIA_TRY(via_timelines_order(bridge, plan->relayed, VIA_COMPUTE_TIMELINES, bridge->relay));
     VIA_TRY(via_staging_copy(bridge, VIA_SIDE_GRAPHICS, bridge->relay));
     if (bridge->ledger.paired)
-        VIA_TRY(step_pair(bridge, plan, VIA_PAIR_OPEN));
-    return via_timelines_end(bridge, plan->relay, !bridge->ledger.paired, bridge->relay);
+        return step_pair(bridge, plan, VIA_PAIR_OPEN);
+    return via_timelines_end(bridge, plan->relay, true, bridge->relay);
 }
 
 static void copy_batch(via_batch *to, const via_batch *from)

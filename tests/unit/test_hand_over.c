@@ -1,6 +1,9 @@
-/* Failures in the middle of a hand-over, on a stand-in for a driver that maps and unmaps itself. */
-#include "interop/bridge.h"
+/* Failures round a hand-over that only a GPU's driver has, on stand-ins for it. */
+#include "interop/use.h"
+#include "support/clock.h"
 #include "unit.h"
+
+#include <viaduct/vulkan.h>
 
 static int mapped_by_driver;
 
@@ -55,8 +58,110 @@ static void the_driver_is_never_asked_to_unmap_twice(void **state)
     assert_ok(via_bridge_destroy(bridge));
 }
 
+static int pair_signals;
+
+static via_status step_pair(via_graphics_side *side, via_stream relay, uint32_t use,
+                            via_pair_step step)
+{
+    (void)side;
+    (void)relay;
+    (void)use;
+    pair_signals += step == VIA_PAIR_OPEN;
+    return VIA_OK;
+}
+
+static void a_binary_signal_with_no_wait_loses_the_bridge(void **state)
+{
+    (void)state;
+    via_bridge *bridge = NULL;
+    via_resource buffer;
+    via_mapping mapped;
+    via_use *use = NULL;
+    assert_ok(via_bridge_create(
+        &VIA_DESC(via_bridge_desc, .compute = VIA_COMPUTE_CPU, .api = VIA_API_NONE), &bridge));
+    assert_ok(via_buffer_create(bridge, &VIA_DESC(via_buffer_desc, .size = 4), &buffer));
+    via_access access = {buffer, VIA_READ};
+    assert_ok(via_batch_fill(bridge, &access, 1));
+
+    via_graphics_ops graphics = *bridge->graphics->ops;
+    via_compute_ops failing = *bridge->compute->ops;
+    const via_compute_ops *working = bridge->compute->ops;
+    graphics.pair = step_pair;
+    failing.event_record = fail_to_record;
+    bridge->graphics->ops = &graphics;
+    bridge->compute->ops = &failing;
+    bridge->ledger.paired = true;
+    assert_int_equal(via_use_begin(bridge, 1, &use), VIA_ERROR_OUT_OF_MEMORY);
+    bridge->ledger.paired = false;
+    bridge->compute->ops = working;
+
+    assert_int_equal(pair_signals, 1);
+    assert_int_equal(via_map(bridge, &access, 1, NULL, &mapped), VIA_ERROR_DEVICE_LOST);
+    assert_ok(via_bridge_destroy(bridge));
+}
+
+static via_status fail_to_pin(via_compute_side *side, void *host, size_t size)
+{
+    (void)side;
+    (void)host;
+    (void)size;
+    return VIA_FAIL(VIA_ERROR_OUT_OF_MEMORY, "no room for pinned memory");
+}
+
+/* CUDA may read memory that is not pinned as soon as a copy is queued. */
+static via_status copy_at_once(via_compute_side *side, void *to, const void *from, size_t size,
+                               via_stream stream)
+{
+    (void)side;
+    (void)stream;
+    memcpy(to, from, size);
+    return VIA_OK;
+}
+
+static void write_slowly(const void *arguments)
+{
+    via_clock_sleep(50 * VIA_NS_PER_MS);
+    **(uint32_t *const *)arguments = 7;
+}
+
+static void a_mirror_that_is_not_pinned_is_copied_in_order(void **state)
+{
+    (void)state;
+    via_bridge *bridge = NULL;
+    via_resource buffer;
+    via_mapping mapped;
+    assert_ok(via_bridge_create(
+        &VIA_DESC(via_bridge_desc, .compute = VIA_COMPUTE_CPU, .transport = VIA_TRANSPORT_STAGED),
+        &bridge));
+    via_compute_ops pageable = *bridge->compute->ops;
+    pageable.host_pin = fail_to_pin;
+    pageable.memory_copy = copy_at_once;
+    bridge->compute->ops = &pageable;
+
+    assert_ok(via_buffer_create(bridge, &VIA_DESC(via_buffer_desc, .size = 4), &buffer));
+    assert_ok(via_map(bridge, &(via_access){buffer, VIA_WRITE}, 1, NULL, &mapped));
+    assert_ok(via_stream_call(bridge, NULL, write_slowly, (void *)&mapped.pointer, sizeof(void *)));
+    assert_ok(via_unmap(bridge, &buffer, 1, NULL));
+    assert_ok(via_vk_submit(bridge, &VIA_DESC(via_vk_submit_desc, .access_count = 1,
+                                              .accesses = &(via_vk_access){.resource = buffer})));
+    assert_ok(via_bridge_wait(bridge));
+
+    /* It has been to graphics and back. */
+    uint32_t found = 0;
+    assert_ok(via_map(bridge, &(via_access){buffer, VIA_READ}, 1, NULL, &mapped));
+    assert_ok(via_stream_wait(bridge, NULL));
+    memcpy(&found, mapped.pointer, sizeof found);
+    assert_int_equal(found, 7);
+    assert_ok(via_unmap(bridge, &buffer, 1, NULL));
+    assert_ok(via_bridge_destroy(bridge));
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(the_driver_is_never_asked_to_unmap_twice)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_driver_is_never_asked_to_unmap_twice),
+        cmocka_unit_test(a_binary_signal_with_no_wait_loses_the_bridge),
+        cmocka_unit_test(a_mirror_that_is_not_pinned_is_copied_in_order),
+    };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -13,6 +13,8 @@
 #define SAMPLED_SITES 2 /* where a bridge takes long to create */
 #define BYSTANDERS 8
 #define SIDE 8
+#define PAUSE_US 4000
+#define STALL 4
 
 /* All that a script makes, so that it can be cleared away wherever the script stopped. */
 typedef struct subject {
@@ -68,7 +70,8 @@ static via_status destroy_things(subject *subject)
     return VIA_OK;
 }
 
-/* A stamp goes from a kernel to graphics and back, and must be right unless a call said no. */
+/* A stamp goes from a kernel to graphics and back, and must be right unless a call said no. On a
+ * GPU each side dawdles, or a wait that an earlier fault has spoilt would seldom show. */
 static via_status run_frame(subject *subject, via_status *verdict)
 {
     const trial *trial = subject->trial;
@@ -77,10 +80,12 @@ static via_status run_frame(subject *subject, via_status *verdict)
     via_mapping mapped[VIA_COUNT(both)];
     uint32_t stamp = ++subject->stamp;
     uint32_t found = 0;
+    bool dawdles = !trial_is_software(trial);
 
     STEP(via_map(trial->bridge, accesses, VIA_COUNT(both), subject->stream, mapped));
-    STEP(kernel_move(trial, subject->stream,
-                     (via_move_job){mapped[0].pointer, NULL, STAMP_SIZE, stamp, 0}));
+    STEP(kernel_move(
+        trial, subject->stream,
+        (via_move_job){mapped[0].pointer, NULL, STAMP_SIZE, stamp, dawdles ? PAUSE_US : 0}));
     STEP(via_unmap(trial->bridge, both, VIA_COUNT(both), trial->stream));
 
     painter_copy copies[] = {stamp_copy(both[0], 0), {.resource = both[1], .tray_offset = 256}};
@@ -89,6 +94,7 @@ static via_status run_frame(subject *subject, via_status *verdict)
     bool arrived = tray_stamps(trial)[0]++ == stamp;
 
     copies[0].store = copies[1].store = true;
+    copies[0].stall = dawdles ? STALL : 0;
     STEP(trial->painter->ops->copy(trial->painter, copies, VIA_COUNT(copies)));
     STEP(kernel_fetch_stamp(trial, subject->stream, both[0], subject->memory, 0));
     STEP(via_scan(trial->bridge, subject->scanner,
