@@ -37,8 +37,8 @@ typedef struct stage {
 typedef struct stage_show {
     const char *name;
     uint32_t timeout_ms;
-    /* Makes all that it needs on the stage's bridge. It runs again, on a new one, if that is lost.
-     */
+    /* Makes all that it needs on the stage's bridge. It runs again, on a new one, if that
+     * is lost. */
     via_status (*play)(stage *stage, void *user);
     void *user;
 } stage_show;

@@ -75,8 +75,8 @@ VIA_ELEMENT double via_read_number(via_scalar type, const char *element)
     }
 }
 
-/* Where `value` lies from `low` to `high`, as 0 to 1. Halving first keeps the widest range finite.
- */
+/* Where `value` lies from `low` to `high`, as 0 to 1. Halving first keeps the widest
+ * range finite. */
 VIA_ELEMENT float via_place_in_range(double value, double low, double high)
 {
     double place = (value / 2 - low / 2) / (high / 2 - low / 2);

@@ -1,5 +1,5 @@
-/* Points as a .npy array: one to a row or, for a long array of two or three rows, one to a column.
- */
+/* Points as a .npy array: one to a row or, for a long array of two or three rows, one to
+ * a column. */
 #include "files/npy.h"
 #include "files/particle_file.h"
 

@@ -69,35 +69,33 @@ static PyObject *dlpack_read(PyObject *module, PyObject *arguments)
 }
 
 /* One allocation for either version. The envelope's context is this. */
-typedef struct export
-{
+typedef struct loan {
     old_envelope old;
     new_envelope new;
     PyObject *owner;
     int64_t shape[MOST_EXPORTED];
     int64_t strides[MOST_EXPORTED];
-}
-export;
+} loan;
 
 /* A consumer may call a deleter on any thread, and after the interpreter has gone. */
-static void delete_export(export *export)
+static void end_loan(loan *loan)
 {
     if (Py_IsInitialized()) {
         PyGILState_STATE state = PyGILState_Ensure();
-        Py_DECREF(export->owner);
+        Py_DECREF(loan->owner);
         PyGILState_Release(state);
     }
-    free(export);
+    free(loan);
 }
 
 static void delete_old(old_envelope *self)
 {
-    delete_export(self->context);
+    end_loan(self->context);
 }
 
 static void delete_new(new_envelope *self)
 {
-    delete_export(self->context);
+    end_loan(self->context);
 }
 
 /* A consumer that takes the tensor over renames the capsule. */
@@ -132,24 +130,24 @@ static PyObject *dlpack_export(PyObject *module, PyObject *arguments)
     if (PyTuple_Size(shape) > MOST_EXPORTED)
         return PyErr_Format(PyExc_BufferError, "expected at most %d dimensions", MOST_EXPORTED);
 
-    export *export = calloc(1, sizeof *export);
-    if (!export)
+    loan *loan = calloc(1, sizeof *loan);
+    if (!loan)
         return PyErr_NoMemory();
     made.dimensions = (int32_t)PyTuple_Size(shape);
-    made.shape = export->shape;
-    made.strides = export->strides;
-    export->old = (old_envelope){made, export, delete_old};
-    export->new = (new_envelope){1, 0, export, delete_new, read_only ? READ_ONLY : 0, made};
+    made.shape = loan->shape;
+    made.strides = loan->strides;
+    loan->old = (old_envelope){made, loan, delete_old};
+    loan->new = (new_envelope){1, 0, loan, delete_new, read_only ? READ_ONLY : 0, made};
 
     PyObject *capsule = NULL;
     if (read_tuple(shape, made.shape, made.dimensions) &&
         read_tuple(strides, made.strides, made.dimensions))
-        capsule = versioned ? PyCapsule_New(&export->new, NEW_NAME, destroy_capsule)
-                            : PyCapsule_New(&export->old, OLD_NAME, destroy_capsule);
+        capsule = versioned ? PyCapsule_New(&loan->new, NEW_NAME, destroy_capsule)
+                            : PyCapsule_New(&loan->old, OLD_NAME, destroy_capsule);
     if (capsule)
-        export->owner = Py_NewRef(owner);
+        loan->owner = Py_NewRef(owner);
     else
-        free(export);
+        free(loan);
     return capsule;
 }
 

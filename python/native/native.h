@@ -32,10 +32,9 @@
             return NULL;                                                                           \
     } while (0)
 
-#define FUNCTION(name)                                                                             \
-    {                                                                                              \
-#name, name, METH_VARARGS, NULL                                                            \
-    }
+/* clang-format off */
+#define FUNCTION(name) {#name, name, METH_VARARGS, NULL}
+/* clang-format on */
 
 /* Something that is destroyed with the last reference to its capsule. So nothing can be freed under
  * a call in another thread, or under an array that views it. */

@@ -49,7 +49,7 @@ class Mapping(Array):
 
 class ImageMapping(Mapping):
     """A mapped image. On the CPU side it is an array. On CUDA it is not linear memory, so kernels
-    use `surface` or `texture`, and arrays are copied with `write` and `read`."""
+    use `surface` or `texture`, and arrays are copied with `copy_from` and `copy_to`."""
 
     def __init__(
         self,

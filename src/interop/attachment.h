@@ -1,5 +1,5 @@
-/* What a bridge holds by handle besides resources: rings, semaphores, modules, links and scanners.
- */
+/* What a bridge holds by handle besides resources: rings, semaphores, modules, links
+ * and scanners. */
 #ifndef VIA_INTEROP_ATTACHMENT_H
 #define VIA_INTEROP_ATTACHMENT_H
 

@@ -62,8 +62,8 @@ static via_status check_sendable(const via_record *record)
     return VIA_OK;
 }
 
-/* The share is entered first, because the other process may answer before the last slot has gone.
- */
+/* The share is entered first, because the other process may answer before the last slot
+ * has gone. */
 static via_status send_records(via_bridge *bridge, via_link handle, uint64_t id,
                                via_entry *const *entries, via_wire_message message)
 {

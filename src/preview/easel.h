@@ -37,8 +37,8 @@ via_status via_easel_draw(via_easel *easel, const via_content *content);
 
 via_status via_easel_measure(const via_easel *easel, const via_grid *values, via_range *range);
 
-/* The range that colours or a plot's axis span, given that of the values or the values themselves.
- */
+/* The range that colours or a plot's axis span, given that of the values or the
+ * values themselves. */
 via_range via_easel_settle_range(const via_content *content, via_range range, bool are_channels);
 via_status via_easel_find_range(const via_easel *easel, const via_content *content,
                                 const via_grid *values, bool are_channels, via_range *range);

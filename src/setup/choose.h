@@ -1,5 +1,5 @@
-/* Which path a bridge takes, and why another cannot be taken: pure functions of the probed facts.
- */
+/* Which path a bridge takes, and why another cannot be taken: pure functions of the
+ * probed facts. */
 #ifndef VIA_SETUP_CHOOSE_H
 #define VIA_SETUP_CHOOSE_H
 

@@ -15,8 +15,8 @@ typedef struct via_gl_points {
 via_status via_gl_points_create(const via_gl_table *gl, via_gl_points *points);
 void via_gl_points_destroy(const via_gl_table *gl, via_gl_points *points);
 
-/* Clears the framebuffer and draws into it, as the style's blend says. Row 0 is the picture's top.
- */
+/* Clears the framebuffer and draws into it, as the style's blend says. Row 0 is the
+ * picture's top. */
 void via_gl_points_draw(const via_gl_table *gl, const via_gl_points *points, GLuint framebuffer,
                         GLuint buffer, uint32_t count, const via_point_style *style);
 

@@ -13,8 +13,8 @@ via_status via_vk_queue_submit(const via_vk_table *vk, const via_vk_info *info, 
 /* Waits until the queue has finished what has been submitted to it.
  *
  * lavapipe (Mesa 22.3) needs this before a timeline semaphore is destroyed, even if the host has
- * seen its last value: the queue's thread touches the semaphore after signalling it, and crashes.
- */
+ * seen its last value: the queue's thread touches the semaphore after signalling it,
+ * and crashes. */
 via_status via_vk_queue_drain(const via_vk_table *vk, const via_vk_info *info, VkQueue queue,
                               uint32_t timeout_ms);
 

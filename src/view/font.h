@@ -15,8 +15,8 @@ typedef struct via_glyph {
     float advance;
 } via_glyph;
 
-/* A NULL `path` is the built-in font. The bridge frees the atlas. Destroy it after a failure too.
- */
+/* A NULL `path` is the built-in font. The bridge frees the atlas. Destroy it after a
+ * failure too. */
 via_status via_font_create(via_bridge *bridge, const char *path, via_font **font);
 void via_font_destroy(via_font *font);
 

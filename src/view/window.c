@@ -11,8 +11,8 @@
 #define MINIMISED_POLL_SECONDS 0.05
 #define LARGEST_SCALE 8
 
-/* GLFW is one per process, and only one thread may call it. On Linux that need not be the main one.
- */
+/* GLFW is one per process, and only one thread may call it. On Linux that need not be the
+ * main one. */
 static pthread_mutex_t glfw_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_t glfw_thread;
 static unsigned glfw_users;

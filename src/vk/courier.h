@@ -1,7 +1,7 @@
 /* Lets a CUDA stream wait for a Vulkan timeline that CUDA cannot import. A thread copies the
  * timelines' values to pinned words, and the stream waits for those. A host function could not do
- * the waiting: CUDA may run them all on one thread, so it would hold up the signal that it needs.
- */
+ * the waiting: CUDA may run them all on one thread, so it would hold up the signal that
+ * it needs. */
 #ifndef VIA_VK_COURIER_H
 #define VIA_VK_COURIER_H
 

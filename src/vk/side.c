@@ -120,8 +120,8 @@ static void destroy(via_graphics_side *base)
 {
     via_vk_side *side = (via_vk_side *)base;
 
-    /* See via_vk_queue_drain. It also tells a validation layer that the semaphores are done with.
-     */
+    /* See via_vk_queue_drain. It also tells a validation layer that the semaphores are
+     * done with. */
     if (side->device.software || (side->device.info.device && !side->device.instance.adopted))
         (void)via_vk_device_drain(&side->device, side->bridge->info.timeout_ms);
 

@@ -2,8 +2,8 @@
 
 #define HANDLE_TYPE VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
 
-/* llvmpipe (Mesa 22.3) reports GL_OUT_OF_MEMORY unless a buffer's memory has some bytes to spare.
- */
+/* llvmpipe (Mesa 22.3) reports GL_OUT_OF_MEMORY unless a buffer's memory has some bytes
+ * to spare. */
 #define LLVMPIPE_SLACK 256
 
 static VkBufferUsageFlags buffer_usage(uint32_t usage)

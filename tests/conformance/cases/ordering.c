@@ -189,8 +189,8 @@ static via_status many_streams(trial *trial)
     return stamp_frames(trial, streams, STREAMS, trial->thorough ? FRAMES : 10 * STREAMS);
 }
 
-/* Each side moves a stamp one place on, so a single lost ordering drops it. The host never waits.
- */
+/* Each side moves a stamp one place on, so a single lost ordering drops it. The host
+ * never waits. */
 static via_status alternating_rounds(trial *trial)
 {
     const uint32_t stamp = 0x5eed4321;
