@@ -50,6 +50,7 @@ via_status bench_handoff_vulkan(bench_context *context, bench_result *result);
 via_status bench_handoff_opengl(bench_context *context, bench_result *result);
 via_status bench_handoff_batch(bench_context *context, bench_result *result);
 via_status bench_handoff_copy_lane(bench_context *context, bench_result *result);
+via_status bench_handoff_same_lane(bench_context *context, bench_result *result);
 via_status bench_large_frame(bench_context *context, bench_result *result);
 via_status bench_ring_every_frame(bench_context *context, bench_result *result);
 via_status bench_ring_latest(bench_context *context, bench_result *result);

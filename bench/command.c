@@ -29,6 +29,7 @@ static const bench_case cases[] = {
     {"handoff.batch64", bench_handoff_batch, "handoff.vulkan", VIA_API_VULKAN, 0, NULL},
     {"handoff.copy_lane", bench_handoff_copy_lane, "raw on the graphics queue", VIA_API_VULKAN, 0,
      NULL},
+    {"handoff.same_lane", bench_handoff_same_lane, "raw on the copy lane", VIA_API_VULKAN, 0, NULL},
     {"frame.256MiB", bench_large_frame, "raw copy through pinned host memory", VIA_API_VULKAN, 0,
      NULL},
     {"ring.every_frame", bench_ring_every_frame, "the step alone", VIA_API_VULKAN, 0, NULL},

@@ -60,34 +60,42 @@ static via_status build(const bench_context *context, work_desc desc, uint32_t c
     return work_prepare(&loop->work, context->bridge, loop->resources[0], 0);
 }
 
-static via_status against_raw(bench_context *context, work_desc desc, raw_route route,
-                              bench_result *result)
+static via_status against_raw(bench_context *context, work_desc ours, work_desc theirs,
+                              raw_route route, bench_result *result)
 {
     lockstep loop;
-    via_status status = build(context, desc, 1, &loop);
-
-    desc.on_copy_lane = false;
+    via_status status = build(context, ours, 1, &loop);
     if (status == VIA_OK)
-        status = raw_compare(context, contender(&loop), desc, route, result);
+        status = raw_compare(context, contender(&loop), theirs, route, result);
     work_destroy(&loop.work);
     return status;
 }
 
+static work_desc tiny_copy(bool on_copy_lane)
+{
+    return (work_desc){
+        work_tiny_draw.size, {WORK_TINY_SIDE, WORK_TINY_SIDE}, .on_copy_lane = on_copy_lane};
+}
+
 via_status bench_handoff_vulkan(bench_context *context, bench_result *result)
 {
-    return against_raw(context, work_tiny_draw, RAW_SHARED, result);
+    return against_raw(context, work_tiny_draw, work_tiny_draw, RAW_SHARED, result);
 }
 
 via_status bench_handoff_copy_lane(bench_context *context, bench_result *result)
 {
-    work_desc tiny_copy = {
-        work_tiny_draw.size, {WORK_TINY_SIDE, WORK_TINY_SIDE}, .on_copy_lane = true};
-    return against_raw(context, tiny_copy, RAW_SHARED, result);
+    return against_raw(context, tiny_copy(true), tiny_copy(false), RAW_SHARED, result);
+}
+
+via_status bench_handoff_same_lane(bench_context *context, bench_result *result)
+{
+    return against_raw(context, tiny_copy(true), tiny_copy(true), RAW_SHARED, result);
 }
 
 via_status bench_large_frame(bench_context *context, bench_result *result)
 {
-    return against_raw(context, (work_desc){.size = LARGE_SIZE, .draws = true}, RAW_PINNED, result);
+    work_desc large = {.size = LARGE_SIZE, .draws = true};
+    return against_raw(context, large, large, RAW_PINNED, result);
 }
 
 via_status bench_handoff_batch(bench_context *context, bench_result *result)
