@@ -33,7 +33,7 @@ typedef enum via_transport {
 typedef enum via_semaphores {
     VIA_SEMAPHORES_DEFAULT = 0, /* timelines where both sides have them */
     VIA_SEMAPHORES_TIMELINE = 1,
-    VIA_SEMAPHORES_BINARY = 2, /* a pair for each use */
+    VIA_SEMAPHORES_BINARY = 2, /* a pair for each use, which can be much slower */
 } via_semaphores;
 
 typedef enum via_bridge_flag {
