@@ -43,7 +43,8 @@ bool via_is_video(const char *path)
     return kind_of(path) != NULL;
 }
 
-/* In a process group of its own, so that Ctrl-C leaves it to finish the file. */
+/* In a process group of its own, so that Ctrl-C leaves it to finish the file. The signal is
+ * blocked too, because it can arrive before the child has left our group. */
 static int spawn(via_video *video, const char *const *arguments, int input)
 {
     posix_spawn_file_actions_t files;
@@ -53,7 +54,12 @@ static int spawn(via_video *video, const char *const *arguments, int input)
     (void)posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
     (void)posix_spawn_file_actions_adddup2(&files, fileno(video->complaints), STDOUT_FILENO);
     (void)posix_spawn_file_actions_adddup2(&files, fileno(video->complaints), STDERR_FILENO);
-    (void)posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+
+    sigset_t blocked;
+    (void)sigemptyset(&blocked);
+    (void)sigaddset(&blocked, SIGINT);
+    (void)posix_spawnattr_setsigmask(&attributes, &blocked);
+    (void)posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
 
     int error = posix_spawnp(&video->process, arguments[0], &files, &attributes,
                              (char *const *)arguments, environ);

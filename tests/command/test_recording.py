@@ -46,14 +46,17 @@ def test_a_video_has_every_frame(viaduct, ffmpeg, name, codec):
     assert found["r_frame_rate"] == "20/1"
 
 
+@pytest.mark.parametrize("reaches_ffmpeg", [False, True])
 @pytest.mark.parametrize("name", ["a.mp4", "a.gif"])
-def test_ctrl_c_leaves_a_playable_file(viaduct, ffmpeg, name):
+def test_ctrl_c_leaves_a_playable_file(viaduct, ffmpeg, name, reaches_ffmpeg):
     flags = ("--frames", 10**9, "--output", name, "--json")
     with viaduct.start(*SCENE, *flags, start_new_session=True) as process:
         try:
             children = f"/proc/{process.pid}/task/{process.pid}/children"
             while process.poll() is None and not Path(children).read_text():
                 time.sleep(0.05)
+            if reaches_ffmpeg:  # as it does before ffmpeg has left the process group
+                os.kill(int(Path(children).read_text()), signal.SIGINT)
             os.killpg(process.pid, signal.SIGINT)  # as a terminal does
             output, errors = process.communicate(timeout=120)
         finally:
