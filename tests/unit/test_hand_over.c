@@ -5,6 +5,22 @@
 
 #include <viaduct/vulkan.h>
 
+static via_bridge *create_bridge(via_api api, via_transport transport)
+{
+    via_bridge *bridge = NULL;
+    assert_ok(via_bridge_create(
+        &VIA_DESC(via_bridge_desc, .compute = VIA_COMPUTE_CPU, .api = api, .transport = transport),
+        &bridge));
+    return bridge;
+}
+
+static via_resource create_word(via_bridge *bridge)
+{
+    via_resource buffer;
+    assert_ok(via_buffer_create(bridge, &VIA_DESC(via_buffer_desc, .size = 4), &buffer));
+    return buffer;
+}
+
 static int mapped_by_driver;
 
 static via_status driver_map(via_graphics_side *side, const via_batch *batch, via_stream stream)
@@ -34,11 +50,8 @@ static via_status fail_to_record(via_compute_side *side, via_event *event, via_s
 static void the_driver_is_never_asked_to_unmap_twice(void **state)
 {
     (void)state;
-    via_bridge *bridge = NULL;
-    via_resource buffer;
     via_mapping mapped;
-    assert_ok(via_bridge_create(
-        &VIA_DESC(via_bridge_desc, .compute = VIA_COMPUTE_CPU, .api = VIA_API_NONE), &bridge));
+    via_bridge *bridge = create_bridge(VIA_API_NONE, VIA_TRANSPORT_DEFAULT);
     via_graphics_ops graphics = *bridge->graphics->ops;
     via_compute_ops failing = *bridge->compute->ops;
     const via_compute_ops *working = bridge->compute->ops;
@@ -47,7 +60,7 @@ static void the_driver_is_never_asked_to_unmap_twice(void **state)
     failing.event_record = fail_to_record;
     bridge->graphics->ops = &graphics;
 
-    assert_ok(via_buffer_create(bridge, &VIA_DESC(via_buffer_desc, .size = 4), &buffer));
+    via_resource buffer = create_word(bridge);
     assert_ok(via_map(bridge, &(via_access){buffer, VIA_READ}, 1, NULL, &mapped));
     bridge->compute->ops = &failing;
     assert_int_equal(via_unmap(bridge, &buffer, 1, NULL), VIA_ERROR_OUT_OF_MEMORY);
@@ -73,13 +86,10 @@ static via_status step_pair(via_graphics_side *side, via_stream relay, uint32_t 
 static void a_binary_signal_with_no_wait_loses_the_bridge(void **state)
 {
     (void)state;
-    via_bridge *bridge = NULL;
-    via_resource buffer;
     via_mapping mapped;
     via_use *use = NULL;
-    assert_ok(via_bridge_create(
-        &VIA_DESC(via_bridge_desc, .compute = VIA_COMPUTE_CPU, .api = VIA_API_NONE), &bridge));
-    assert_ok(via_buffer_create(bridge, &VIA_DESC(via_buffer_desc, .size = 4), &buffer));
+    via_bridge *bridge = create_bridge(VIA_API_NONE, VIA_TRANSPORT_DEFAULT);
+    via_resource buffer = create_word(bridge);
     via_access access = {buffer, VIA_READ};
     assert_ok(via_batch_fill(bridge, &access, 1));
 
@@ -127,18 +137,14 @@ static void write_slowly(const void *arguments)
 static void a_mirror_that_is_not_pinned_is_copied_in_order(void **state)
 {
     (void)state;
-    via_bridge *bridge = NULL;
-    via_resource buffer;
     via_mapping mapped;
-    assert_ok(via_bridge_create(
-        &VIA_DESC(via_bridge_desc, .compute = VIA_COMPUTE_CPU, .transport = VIA_TRANSPORT_STAGED),
-        &bridge));
+    via_bridge *bridge = create_bridge(VIA_API_DEFAULT, VIA_TRANSPORT_STAGED);
     via_compute_ops pageable = *bridge->compute->ops;
     pageable.host_pin = fail_to_pin;
     pageable.memory_copy = copy_at_once;
     bridge->compute->ops = &pageable;
 
-    assert_ok(via_buffer_create(bridge, &VIA_DESC(via_buffer_desc, .size = 4), &buffer));
+    via_resource buffer = create_word(bridge);
     assert_ok(via_map(bridge, &(via_access){buffer, VIA_WRITE}, 1, NULL, &mapped));
     assert_ok(via_stream_call(bridge, NULL, write_slowly, (void *)&mapped.pointer, sizeof(void *)));
     assert_ok(via_unmap(bridge, &buffer, 1, NULL));
