@@ -35,3 +35,4 @@ set_target_properties(viaduct_command PROPERTIES
 target_link_libraries(viaduct_command PRIVATE
     viaduct_bench viaduct_conformance viaduct_particles viaduct_kernel_blelloch viaduct_kernel_paint
     viaduct_kernel_waves viaduct_scan_check viaduct_kit viaduct_json viaduct_view m)
+add_subdirectory(info)

@@ -83,3 +83,4 @@ if(NOT VIADUCT_SANITIZE)
 endif()
 
 add_subdirectory(fuzz)
+add_subdirectory(swapchain)

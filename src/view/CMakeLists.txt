@@ -24,3 +24,4 @@ target_link_libraries(viaduct_view
     PRIVATE viaduct_kit viaduct_kernel_figures viaduct_kernel_image viaduct_kernel_measure
             viaduct_kernel_pack viaduct_kernel_plot viaduct_kernel_raster viaduct_kernel_scatter
             viaduct_shaders glfw Freetype::Freetype PNG::PNG m)
+add_subdirectory(record)

@@ -18,3 +18,4 @@ target_link_libraries(viaduct_conformance PRIVATE
 if(VIADUCT_WITH_CUDA)
     target_sources(viaduct_conformance PRIVATE cases/cuda.c cases/cuda_driver.c)
 endif()
+add_subdirectory(cases/gl)
