@@ -263,8 +263,8 @@ static via_status create_bridge(via_bridge_desc desc, bool windowed, via_bridge 
     via_vk_desc vulkan =
         VIA_DESC(via_vk_desc, .device_extensions = &swapchain, .device_extension_count = 1);
     if (windowed) {
-        VIA_TRY(via_vk_surface_extensions(&vulkan.instance_extensions,
-                                          &vulkan.instance_extension_count));
+        VIA_TRY(via_window_vulkan_extensions(&vulkan.instance_extensions,
+                                             &vulkan.instance_extension_count));
         desc.vulkan = &vulkan;
     }
 

@@ -2,22 +2,11 @@
 
 #include "support/clock.h"
 
-#include <GLFW/glfw3.h>
-
 #define MOST_CHOICES 64
 #define PREFERRED_IMAGES 3U
 
 /* A hidden window may get no image for as long as it is hidden, which is no error. */
 #define ACQUIRE_LIMIT_NS (250 * VIA_NS_PER_MS)
-
-via_status via_vk_surface_extensions(const char *const **names, uint32_t *count)
-{
-    *names = glfwGetRequiredInstanceExtensions(count);
-    if (!*names)
-        return VIA_FAIL(VIA_ERROR_NO_SWAPCHAIN, "Vulkan cannot draw to a window here (%s)",
-                        via_window_error());
-    return VIA_OK;
-}
 
 static via_status create_semaphores(const via_kit *kit, VkSemaphore *semaphores, size_t count)
 {
@@ -30,10 +19,7 @@ static via_status create_semaphores(const via_kit *kit, VkSemaphore *semaphores,
 via_status via_vk_swapchain_create(const via_kit *kit, const via_window *window,
                                    via_vk_swapchain *swapchain)
 {
-    if (glfwCreateWindowSurface(kit->info.instance, window->handle, NULL, &swapchain->surface) !=
-        VK_SUCCESS)
-        return VIA_FAIL(VIA_ERROR_NO_SWAPCHAIN, "Vulkan has no surface for the window (%s)",
-                        via_window_error());
+    VIA_TRY(via_window_create_surface(window, kit->info.instance, &swapchain->surface));
 
     VkBool32 supported = VK_FALSE;
     (void)kit->vk.vkGetPhysicalDeviceSurfaceSupportKHR(

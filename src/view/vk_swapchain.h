@@ -19,9 +19,6 @@ typedef struct via_vk_swapchain {
     VkSemaphore acquired[VIA_FRAMES_IN_FLIGHT];
 } via_vk_swapchain;
 
-/* The instance extensions that a surface needs. They stay GLFW's. */
-via_status via_vk_surface_extensions(const char *const **names, uint32_t *count);
-
 via_status via_vk_swapchain_create(const via_kit *kit, const via_window *window,
                                    via_vk_swapchain *swapchain);
 

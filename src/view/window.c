@@ -17,7 +17,7 @@ static pthread_mutex_t glfw_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_t glfw_thread;
 static unsigned glfw_users;
 
-const char *via_window_error(void)
+static const char *latest_error(void)
 {
     const char *description = NULL;
     (void)glfwGetError(&description);
@@ -115,7 +115,7 @@ static via_status start_glfw(void)
     glfwInitHint(GLFW_PLATFORM, wayland ? GLFW_ANY_PLATFORM : GLFW_PLATFORM_X11);
 #endif
     if (!glfwInit())
-        return VIA_FAIL(VIA_ERROR_NO_DISPLAY, "there is no display (%s)", via_window_error());
+        return VIA_FAIL(VIA_ERROR_NO_DISPLAY, "there is no display (%s)", latest_error());
     glfw_thread = pthread_self();
     glfw_users++;
     return VIA_OK;
@@ -135,7 +135,7 @@ via_status via_window_open(const via_view_desc *desc, via_api api, via_camera *c
         window->handle = create_window(desc, api, 3, 3);
     if (!window->handle)
         return VIA_FAIL(api == VIA_API_OPENGL ? VIA_ERROR_NO_OPENGL : VIA_ERROR_NO_DISPLAY,
-                        "cannot open a window (%s)", via_window_error());
+                        "cannot open a window (%s)", latest_error());
 
     glfwSetWindowUserPointer(window->handle, window);
     glfwGetCursorPos(window->handle, &window->cursor_x, &window->cursor_y);
@@ -270,4 +270,22 @@ uint32_t via_window_next_key(via_window *window)
     if (window->keys_read == window->keys_pressed)
         return VIA_KEY_NONE;
     return window->keys[window->keys_read++ % VIA_QUEUED_KEYS];
+}
+
+via_status via_window_vulkan_extensions(const char *const **names, uint32_t *count)
+{
+    *names = glfwGetRequiredInstanceExtensions(count);
+    if (!*names)
+        return VIA_FAIL(VIA_ERROR_NO_SWAPCHAIN, "Vulkan cannot draw to a window here (%s)",
+                        latest_error());
+    return VIA_OK;
+}
+
+via_status via_window_create_surface(const via_window *window, VkInstance instance,
+                                     VkSurfaceKHR *surface)
+{
+    if (glfwCreateWindowSurface(instance, window->handle, NULL, surface) != VK_SUCCESS)
+        return VIA_FAIL(VIA_ERROR_NO_SWAPCHAIN, "Vulkan has no surface for the window (%s)",
+                        latest_error());
+    return VIA_OK;
 }

@@ -3,6 +3,7 @@
 #define VIA_VIEW_WINDOW_H
 
 #include <viaduct/view.h>
+#include <viaduct/vulkan.h>
 
 #define VIA_QUEUED_KEYS 64
 
@@ -46,7 +47,9 @@ bool via_window_measure(const via_window *window, uint32_t *width, uint32_t *hei
 /* Fills the fields that a poll brings up to date. */
 void via_window_describe(via_window *window, via_view_info *info);
 
-/* GLFW's words for its latest failure. */
-const char *via_window_error(void);
+/* The instance extensions that a surface needs. They last while a window is open. */
+via_status via_window_vulkan_extensions(const char *const **names, uint32_t *count);
+via_status via_window_create_surface(const via_window *window, VkInstance instance,
+                                     VkSurfaceKHR *surface);
 
 #endif
