@@ -16,11 +16,21 @@ VIA_BEGIN_C
 
 typedef void (*via_gl_function)(void);
 
-/* Both default to EGL's or GLX's, whichever has a current context. Give both or neither. */
 typedef struct via_gl_desc {
     size_t struct_size;
+
+    /* Both default to EGL's or GLX's, whichever has a current context. Give both or neither. */
     via_gl_function (*get_proc_address)(const char *name);
     void *(*get_current_context)(void);
+
+    /* Optional; give both or neither. A later call that needs the bridge's context, and finds
+     * another or none, calls make_current, and fails as usual if that returns false. Each `true` is
+     * followed by one restore_current on the same thread, before the call returns or, after a
+     * successful via_gl_begin, once no use is open. They run on the caller's thread, and must not
+     * call the bridge. The context must still be current when the bridge is created. */
+    bool (*make_current)(void *user);
+    void (*restore_current)(void *user);
+    void *user;
 } via_gl_desc;
 
 typedef struct via_gl_use {

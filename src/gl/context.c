@@ -12,10 +12,13 @@ via_status via_gl_context_open(const via_gl_desc *theirs, via_gl_context *contex
     if (!desc.get_proc_address != !desc.get_current_context)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "via_gl_desc needs get_proc_address and get_current_context together");
+    if (!desc.make_current != !desc.restore_current)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "via_gl_desc needs make_current and restore_current together");
     if (!desc.get_proc_address)
         VIA_TRY(via_gl_system_loader(&desc));
 
-    context->get_current = desc.get_current_context;
+    context->desc = desc;
     context->handle = desc.get_current_context();
     VIA_TRY(via_gl_context_check(context));
     return via_gl_table_load(&context->gl, desc.get_proc_address);
@@ -23,7 +26,7 @@ via_status via_gl_context_open(const via_gl_desc *theirs, via_gl_context *contex
 
 via_status via_gl_context_check(const via_gl_context *context)
 {
-    void *current = context->get_current();
+    void *current = context->desc.get_current_context();
     if (!current)
         return VIA_FAIL(
             VIA_ERROR_NO_CONTEXT,

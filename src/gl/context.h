@@ -9,8 +9,8 @@
 
 typedef struct via_gl_context {
     via_gl_table gl;
-    void *(*get_current)(void);
-    void *handle; /* NULL once it has been forgotten */
+    via_gl_desc desc; /* with its defaults filled in */
+    void *handle;     /* NULL once it has been forgotten */
 } via_gl_context;
 
 typedef struct via_gl_errors {

@@ -199,7 +199,7 @@ static void destroy(via_graphics_side *base)
         side->base.gl->DeleteSemaphoresEXT(VIA_TIMELINES, side->imported);
     via_vk_semaphores_destroy(&side->semaphores);
     via_vk_device_close(&side->device);
-    free(side);
+    via_gl_side_destroy(base);
 }
 
 static via_status import_semaphores(external_side *side, bool timelines)
@@ -221,8 +221,9 @@ static via_status import_semaphores(external_side *side, bool timelines)
 
 #define COMMON_OPS                                                                                 \
     .graphics.destroy = destroy, .graphics.check_thread = via_gl_side_check_thread,                \
-    .graphics.image_check = image_check, .graphics.resource_create = resource_create,              \
-    .graphics.resource_destroy = resource_destroy, .graphics.export_memory = export_memory
+    .graphics.restore_thread = via_gl_side_restore_thread, .graphics.image_check = image_check,    \
+    .graphics.resource_create = resource_create, .graphics.resource_destroy = resource_destroy,    \
+    .graphics.export_memory = export_memory
 
 static const via_gl_ops shared_ops = {
     COMMON_OPS,

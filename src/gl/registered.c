@@ -93,7 +93,7 @@ static via_status map(via_graphics_side *base, const via_batch *batch, via_strea
     const via_gl_side *side = (via_gl_side *)base;
     via_compute_side *compute = side->bridge->compute;
     const via_registration_ops *ops = compute->ops->registration;
-    VIA_TRY(via_gl_context_check(&side->context));
+    VIA_TRY(via_gl_side_check_thread(base));
     VIA_TRY(via_gl_verify_batch(side, batch));
     VIA_TRY(set_intents(compute, batch));
 
@@ -115,23 +115,19 @@ static via_status unmap(via_graphics_side *base, const via_batch *batch, via_str
 {
     const via_gl_side *side = (via_gl_side *)base;
     via_compute_side *compute = side->bridge->compute;
-    VIA_TRY(via_gl_context_check(&side->context));
+    VIA_TRY(via_gl_side_check_thread(base));
 
     via_registration *registrations[VIA_MAX_BATCH];
     list_registrations(batch, registrations);
     return compute->ops->registration->unmap(compute, registrations, batch->count, stream);
 }
 
-static void destroy(via_graphics_side *side)
-{
-    free(side);
-}
-
 via_status via_gl_registered_create(via_bridge *bridge, const via_gl_context *context)
 {
     static const via_gl_ops ops = {
-        .graphics.destroy = destroy,
+        .graphics.destroy = via_gl_side_destroy,
         .graphics.check_thread = via_gl_side_check_thread,
+        .graphics.restore_thread = via_gl_side_restore_thread,
         .graphics.image_check = image_check,
         .graphics.resource_create = resource_create,
         .graphics.resource_destroy = resource_destroy,

@@ -19,16 +19,64 @@ via_status via_gl_side_create(via_bridge *bridge, const via_gl_context *context,
     return VIA_OK;
 }
 
+static bool switched_on_this_thread(const via_gl_side *side)
+{
+    return side->switches != 0 && pthread_equal(side->switching_thread, pthread_self());
+}
+
+static void restore_context(via_gl_side *side, uint32_t switches_left)
+{
+    const via_gl_desc *desc = &side->context.desc;
+    for (; switched_on_this_thread(side) && side->switches > switches_left; side->switches--)
+        desc->restore_current(desc->user);
+    side->switches_for_uses = VIA_MIN(side->switches_for_uses, side->switches);
+}
+
+void via_gl_side_destroy(via_graphics_side *side)
+{
+    restore_context((via_gl_side *)side, 0);
+    free(side);
+}
+
 via_status via_gl_side_check_thread(via_graphics_side *base)
 {
-    const via_gl_side *side = (via_gl_side *)base;
-    return side->context.handle ? via_gl_context_check(&side->context) : VIA_OK;
+    via_gl_side *side = (via_gl_side *)base;
+    const via_gl_desc *desc = &side->context.desc;
+    if (!side->context.handle || desc->get_current_context() == side->context.handle)
+        return VIA_OK;
+
+    bool on_another_thread = side->switches != 0 && !switched_on_this_thread(side);
+    if (desc->make_current && !on_another_thread && desc->make_current(desc->user)) {
+        side->switching_thread = pthread_self();
+        side->switches++;
+    }
+    return via_gl_context_check(&side->context);
+}
+
+static bool has_open_use(const via_bridge *bridge)
+{
+    for (uint32_t i = 0; i < VIA_GRAPHICS_TIMELINES; i++) {
+        if (bridge->uses[i].id != 0)
+            return true;
+    }
+    return false;
+}
+
+/* The uses of a lost bridge can never be ended, so they do not keep its context current. */
+void via_gl_side_restore_thread(via_graphics_side *base)
+{
+    via_gl_side *side = (via_gl_side *)base;
+    if (side->switches == 0)
+        return;
+
+    bool in_use = !side->bridge->lost && has_open_use(side->bridge);
+    restore_context(side, in_use ? side->switches_for_uses : 0);
 }
 
 via_status via_gl_side_finish(via_graphics_side *base)
 {
     const via_gl_side *side = (via_gl_side *)base;
-    if (side->context.get_current() != side->context.handle)
+    if (via_gl_side_check_thread(base) != VIA_OK || !side->context.handle)
         return VIA_OK;
 
     via_bridge_unlock(side->bridge);
@@ -101,5 +149,5 @@ via_status via_gl_side_of(const via_bridge *bridge, bool current, via_gl_side **
                         "this is an OpenGL call, but the bridge's API is %s",
                         via_api_name(bridge->info.api));
     *side = (via_gl_side *)bridge->graphics;
-    return current ? via_gl_context_check(&(*side)->context) : VIA_OK;
+    return current ? via_gl_side_check_thread(bridge->graphics) : VIA_OK;
 }

@@ -29,6 +29,11 @@ struct via_gl_side {
     via_bridge *bridge;
     via_gl_context context;
     const via_gl_table *gl;
+
+    /* The calls of make_current that no restore_current has followed yet. */
+    pthread_t switching_thread;
+    uint32_t switches;
+    uint32_t switches_for_uses; /* those of them that last until no use is open */
 };
 
 /* These set bridge->graphics, also when they fail half way. The first takes the instance over. */
@@ -40,7 +45,9 @@ via_status via_gl_staged_create(via_bridge *bridge, const via_gl_context *contex
 /* What the transports share. */
 via_status via_gl_side_create(via_bridge *bridge, const via_gl_context *context,
                               const via_gl_ops *ops, size_t size);
+void via_gl_side_destroy(via_graphics_side *side);
 via_status via_gl_side_check_thread(via_graphics_side *side);
+void via_gl_side_restore_thread(via_graphics_side *side);
 via_status via_gl_side_finish(via_graphics_side *side);
 via_status via_gl_side_abandon(via_graphics_side *side, const via_ledger *ledger);
 

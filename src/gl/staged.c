@@ -87,16 +87,12 @@ static via_status end(via_gl_side *side, const via_use *use)
     return VIA_OK;
 }
 
-static void destroy(via_graphics_side *side)
-{
-    free(side);
-}
-
 via_status via_gl_staged_create(via_bridge *bridge, const via_gl_context *context)
 {
     static const via_gl_ops ops = {
-        .graphics.destroy = destroy,
+        .graphics.destroy = via_gl_side_destroy,
         .graphics.check_thread = via_gl_side_check_thread,
+        .graphics.restore_thread = via_gl_side_restore_thread,
         .graphics.image_check = image_check,
         .graphics.resource_create = resource_create,
         .graphics.resource_destroy = resource_destroy,

@@ -38,6 +38,7 @@ static via_status begin(via_bridge *bridge, const via_access *accesses, uint32_t
     if (status != VIA_OK)
         return via_first_failure(status, via_use_cancel(bridge, open));
     use->id = open->id;
+    side->switches_for_uses = side->switches;
     return VIA_OK;
 }
 
@@ -77,6 +78,7 @@ via_status via_gl_forget_context(via_bridge *bridge)
     side->context.handle = NULL;
     (void)via_error_set(VIA_ERROR_DEVICE_LOST, "its OpenGL context has been destroyed");
     via_bridge_lose(bridge);
+    via_gl_side_restore_thread(&side->base);
     via_bridge_unlock(bridge);
     return VIA_OK;
 }

@@ -53,6 +53,8 @@ static via_status finish_call(via_bridge *bridge, via_status status)
 {
     if (status == VIA_ERROR_DEVICE_LOST && !bridge->mourned)
         mourn(bridge);
+    if (!bridge->destroying)
+        via_graphics_restore_thread(bridge->graphics);
     via_bridge_unlock(bridge);
 
     if (status != VIA_OK && status != VIA_ERROR_RING_EMPTY)

@@ -43,6 +43,7 @@ struct via_bridge {
     via_stream relay;
 
     pthread_mutex_t lock; /* guards all that follows */
+    bool destroying; /* via_bridge_destroy is running, and restores the thread's context itself */
     bool lost;
     bool mourned; /* what waited for the lost side has been released */
     char lost_reason[VIA_MESSAGE_SIZE];

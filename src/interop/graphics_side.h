@@ -20,8 +20,12 @@ typedef enum via_pair_step {
 typedef struct via_graphics_ops {
     void (*destroy)(via_graphics_side *side);
 
-    /* Refuses a thread on which resources cannot be made or freed. May be absent. */
+    /* Refuses a thread on which resources cannot be made or freed, unless it can make the side's
+     * context current there. restore_thread undoes that as a public call ends, and so does destroy.
+     * Both may be absent. */
     via_status (*check_thread)(via_graphics_side *side);
+    void (*restore_thread)(via_graphics_side *side);
+
     via_status (*image_check)(via_graphics_side *side, const via_resource_info *info);
 
     /* Fills the record's storage, and its mirror or its levels. `origin` may be NULL.
@@ -71,6 +75,12 @@ struct via_graphics_side {
 static inline via_status via_graphics_check_thread(via_graphics_side *side)
 {
     return side->ops->check_thread ? side->ops->check_thread(side) : VIA_OK;
+}
+
+static inline void via_graphics_restore_thread(via_graphics_side *side)
+{
+    if (side->ops->restore_thread)
+        side->ops->restore_thread(side);
 }
 
 #endif

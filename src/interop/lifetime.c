@@ -94,33 +94,47 @@ static via_status abandon_work(via_bridge *bridge)
     return status == VIA_ERROR_TIMEOUT ? status : VIA_OK;
 }
 
+/* Ends the bridge's work, or abandons it if the bridge is lost. It logs a failure. */
+static via_status stop_work(via_bridge *bridge)
+{
+    via_status status = bridge->lost ? VIA_ERROR_DEVICE_LOST : via_bridge_enter(bridge);
+    if (status == VIA_OK)
+        status = via_bridge_leave(bridge, finish_work(bridge));
+    if (status == VIA_OK || status == VIA_ERROR_STILL_MAPPED || status == VIA_ERROR_IN_GRAPHICS)
+        return status;
+
+    via_bridge_lock(bridge);
+    via_bridge_lose(bridge);
+    status = abandon_work(bridge);
+    via_bridge_unlock(bridge);
+
+    if (status != VIA_OK)
+        via_log(&bridge->logger, VIA_LOG_ERROR, via_error_message());
+    return status;
+}
+
 via_status via_bridge_destroy(via_bridge *bridge)
 {
     if (!bridge)
         return VIA_OK;
 
+    via_bridge_lock(bridge);
     via_status status = via_graphics_check_thread(bridge->graphics);
-    if (status != VIA_OK) {
-        via_log(&bridge->logger, VIA_LOG_ERROR, via_error_message());
-        return status;
-    }
-
-    status = bridge->lost ? VIA_ERROR_DEVICE_LOST : via_bridge_enter(bridge);
-    if (status == VIA_OK)
-        status = via_bridge_leave(bridge, finish_work(bridge));
-    if (status == VIA_ERROR_STILL_MAPPED || status == VIA_ERROR_IN_GRAPHICS)
-        return status;
-
-    if (status != VIA_OK) {
-        via_bridge_lock(bridge);
-        via_bridge_lose(bridge);
-        status = abandon_work(bridge);
-        via_bridge_unlock(bridge);
-    }
+    bridge->destroying = status == VIA_OK;
+    via_bridge_unlock(bridge);
 
     if (status == VIA_OK)
-        via_bridge_free(bridge);
+        status = stop_work(bridge);
     else
         via_log(&bridge->logger, VIA_LOG_ERROR, via_error_message());
+    if (status == VIA_OK) {
+        via_bridge_free(bridge);
+        return VIA_OK;
+    }
+
+    via_bridge_lock(bridge);
+    bridge->destroying = false;
+    via_graphics_restore_thread(bridge->graphics);
+    via_bridge_unlock(bridge);
     return status;
 }

@@ -1,6 +1,7 @@
 /* The caller's OpenGL context and its state. */
 #include "cases.h"
 #include "errands.h"
+#include "gl/gl_cases.h"
 #include "gl_painter.h"
 #include "image_errands.h"
 #include "monitor.h"
@@ -183,6 +184,7 @@ static via_status context_dies_first(trial *trial)
 const trial_case opengl_cases[] = {
     {"opengl.without_its_context", without_its_context, NEEDS_OPENGL},
     {"opengl.context_dies_first", context_dies_first, NEEDS_OPENGL},
+    {"opengl.switches_context", gl_switches_context, NEEDS_OPENGL},
     {"opengl.state_is_left_alone", state_is_left_alone, NEEDS_OPENGL},
     {"opengl.label_reaches_opengl", label_reaches_opengl, NEEDS_OPENGL},
     {"opengl.misuse", misuse, NEEDS_OPENGL},

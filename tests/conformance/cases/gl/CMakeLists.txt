@@ -1,0 +1,1 @@
+target_sources(viaduct_conformance PRIVATE switching.c)
