@@ -1,5 +1,6 @@
 /* The viewer on Vulkan. Every submit waits for the one before it on one timeline, whichever queue
  * it goes to, so a single picture serves all frames in flight. */
+#include "support/text.h"
 #include "view/presenter.h"
 #include "view/vk_pipeline_raster.h"
 #include "view/vk_swapchain.h"
@@ -44,6 +45,25 @@ static via_status wait_for_all(via_presenter *base)
 {
     const vk_presenter *presenter = (vk_presenter *)base;
     return await(presenter, presenter->submitted, "the viewer's latest frame");
+}
+
+/* A present has no fence of its own, but a signal queued behind it shows that it was handled. */
+static via_status wait_for_presents(via_presenter *base)
+{
+    vk_presenter *presenter = (vk_presenter *)base;
+    if (!presenter->swapchain.handle)
+        return wait_for_all(base);
+
+    via_vk_submit_desc desc = {
+        .queue = presenter->showing.queue,
+        .waits = &(via_vk_semaphore){presenter->progress, presenter->submitted, 0},
+        .wait_count = 1,
+        .signals = &(via_vk_semaphore){presenter->progress, presenter->submitted + 1, 0},
+        .signal_count = 1,
+    };
+    VIA_TRY(via_kit_submit(&presenter->kit, &desc));
+    presenter->submitted++;
+    return wait_for_all(base);
 }
 
 static via_status begin_commands(const vk_presenter *presenter, const lane *lane,
@@ -184,13 +204,15 @@ static via_status present(via_presenter *base, bool vsync)
     via_vk_swapchain *swapchain = &presenter->swapchain;
     lane *showing = &presenter->showing;
 
-    /* Vulkan forbids a present that depends on a signal which the host has yet to make. */
-    bool host_signals = via_bridge_get_info(base->bridge)->compute == VIA_COMPUTE_CPU;
-    bool fits = via_vk_swapchain_fits(swapchain, presenter->picture.size, vsync);
-    if (host_signals || !fits)
-        VIA_TRY(wait_for_all(base));
-    if (!fits)
+    if (!via_vk_swapchain_fits(swapchain, presenter->picture.size, vsync)) {
+        VIA_TRY(wait_for_presents(base));
         VIA_TRY(via_vk_swapchain_rebuild(kit, swapchain, presenter->picture.size, vsync));
+    }
+
+    /* Where the compute side shares no semaphores, the host signals for it when its work has run.
+     * Vulkan forbids a present that depends on a signal which has yet to be made. */
+    if (via_bridge_get_info(base->bridge)->semaphores == VIA_SEMAPHORES_DEFAULT)
+        VIA_TRY(wait_for_all(base));
 
     VkCommandBuffer commands = NULL;
     uint32_t image = 0;
@@ -253,25 +275,35 @@ static const via_presenter_ops vulkan_ops = {
     .take_pixels = take_pixels,
     .draw_points = draw_points,
     .present = present,
-    .wait = wait_for_all,
+    .wait = wait_for_presents,
     .read = read_picture,
 };
 
-static via_status create_bridge(via_bridge_desc desc, bool windowed, via_bridge **bridge)
+/* A bridge that lacked an extension, and can be made without a window, lacked the window's. */
+static via_status explain_missing_extension(via_bridge_desc headless)
+{
+    char reason[VIA_MESSAGE_SIZE];
+    VIA_FORMAT(reason, "%s", via_error_message());
+
+    via_bridge *bridge = NULL;
+    headless.log = NULL;
+    VIA_TRY(via_bridge_create(&headless, &bridge));
+    VIA_TRY(via_bridge_destroy(bridge));
+    return VIA_FAIL(VIA_ERROR_NO_SWAPCHAIN, "%s", reason);
+}
+
+static via_status create_window_bridge(const via_bridge_desc *headless, via_bridge **bridge)
 {
     static const char *const swapchain = VK_KHR_SWAPCHAIN_EXTENSION_NAME;
     via_vk_desc vulkan =
         VIA_DESC(via_vk_desc, .device_extensions = &swapchain, .device_extension_count = 1);
-    if (windowed) {
-        VIA_TRY(via_window_vulkan_extensions(&vulkan.instance_extensions,
-                                             &vulkan.instance_extension_count));
-        desc.vulkan = &vulkan;
-    }
+    VIA_TRY(via_window_vulkan_extensions(&vulkan.instance_extensions,
+                                         &vulkan.instance_extension_count));
 
+    via_bridge_desc desc = *headless;
+    desc.vulkan = &vulkan;
     via_status status = via_bridge_create(&desc, bridge);
-    bool no_swapchain =
-        status == VIA_ERROR_MISSING_EXTENSION && strstr(via_error_message(), swapchain);
-    return no_swapchain ? VIA_ERROR_NO_SWAPCHAIN : status;
+    return status == VIA_ERROR_MISSING_EXTENSION ? explain_missing_extension(*headless) : status;
 }
 
 static via_status create_lane(const via_kit *kit, via_vk_queue queue, lane *lane)
@@ -291,7 +323,7 @@ via_status via_vk_presenter_create(const via_bridge_desc *bridge, via_raster ras
     presenter->raster = raster;
     *created = &presenter->base;
 
-    VIA_TRY(create_bridge(*bridge, window != NULL, &presenter->base.bridge));
+    VIA_TRY((window ? create_window_bridge : via_bridge_create)(bridge, &presenter->base.bridge));
     via_kit *kit = &presenter->kit;
     via_kit_init(kit, presenter->base.bridge);
 

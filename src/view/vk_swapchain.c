@@ -8,88 +8,100 @@
 /* A hidden window may get no image for as long as it is hidden, which is no error. */
 #define ACQUIRE_LIMIT_NS (250 * VIA_NS_PER_MS)
 
+/* Building and presenting can fail for a moment, as while a window is resized or memory is short.
+ * That becomes an error only when it has lasted both this long and this many frames. */
+#define TOLERATED_NS (2 * VIA_NS_PER_SECOND)
+#define TOLERATED_FAILURES 8
+
+static via_status check_result(VkResult result, const char *call)
+{
+    if (result == VK_ERROR_SURFACE_LOST_KHR)
+        return VIA_FAIL(VIA_ERROR_NO_DISPLAY, "%s found that the window is gone", call);
+    return via_vk_check(result, call);
+}
+
+/* As VIA_VK, for a call that can find its surface lost. */
+#define SURFACE_CALL(kit, name, ...) check_result((kit)->vk.name(__VA_ARGS__), #name)
+
 static via_status create_semaphores(const via_kit *kit, VkSemaphore *semaphores, size_t count)
 {
     VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
-    for (size_t i = 0; i < count; i++)
-        VIA_TRY(VIA_KIT(kit, vkCreateSemaphore, &info, NULL, &semaphores[i]));
+    for (size_t i = 0; i < count; i++) {
+        VkSemaphore created = NULL;
+        VIA_TRY(VIA_KIT(kit, vkCreateSemaphore, &info, NULL, &created));
+        semaphores[i] = created;
+    }
     return VIA_OK;
 }
 
-via_status via_vk_swapchain_create(const via_kit *kit, const via_window *window,
-                                   via_vk_swapchain *swapchain)
+static void destroy_semaphores(const via_kit *kit, VkSemaphore *semaphores, size_t count)
 {
-    VIA_TRY(via_window_create_surface(window, kit->info.instance, &swapchain->surface));
-
-    VkBool32 supported = VK_FALSE;
-    (void)kit->vk.vkGetPhysicalDeviceSurfaceSupportKHR(
-        kit->info.physical_device, kit->info.graphics.family, swapchain->surface, &supported);
-    if (!supported)
-        return VIA_FAIL(VIA_ERROR_NO_SWAPCHAIN, "the Vulkan device cannot present to this display");
-
-    VIA_TRY(create_semaphores(kit, swapchain->filled, VIA_COUNT(swapchain->filled)));
-    VIA_TRY(create_semaphores(kit, swapchain->acquired, VIA_COUNT(swapchain->acquired)));
-
-    VkExtent2D size = {1, 1};
-    (void)via_window_measure(window, &size.width, &size.height);
-    return via_vk_swapchain_rebuild(kit, swapchain, size, true);
+    for (size_t i = 0; i < count; i++) {
+        kit->vk.vkDestroySemaphore(kit->device, semaphores[i], NULL);
+        semaphores[i] = NULL;
+    }
 }
 
-/* A present has no fence of its own, but one queued behind it shows that it has been handled. */
-static via_status await_presents(const via_kit *kit)
-{
-    return via_vk_queue_drain(&kit->vk, &kit->info, kit->info.graphics.queue, kit->timeout_ms);
-}
-
-static via_status drop_swapchain(const via_kit *kit, via_vk_swapchain *swapchain)
+/* The semaphores go too, because a frame that failed half-way leaves one of them signalled. */
+static void drop_swapchain(const via_kit *kit, via_vk_swapchain *swapchain)
 {
     if (!swapchain->handle)
-        return VIA_OK;
+        return;
 
-    via_status status = await_presents(kit);
     kit->vk.vkDestroySwapchainKHR(kit->device, swapchain->handle, NULL);
+    destroy_semaphores(kit, swapchain->filled, VIA_COUNT(swapchain->filled));
+    destroy_semaphores(kit, swapchain->acquired, VIA_COUNT(swapchain->acquired));
     swapchain->handle = NULL;
-    return status;
+    swapchain->holds_image = false;
 }
 
 void via_vk_swapchain_destroy(const via_kit *kit, via_vk_swapchain *swapchain)
 {
-    (void)drop_swapchain(kit, swapchain);
-    for (size_t i = 0; i < VIA_COUNT(swapchain->filled); i++)
-        kit->vk.vkDestroySemaphore(kit->device, swapchain->filled[i], NULL);
-    for (size_t i = 0; i < VIA_COUNT(swapchain->acquired); i++)
-        kit->vk.vkDestroySemaphore(kit->device, swapchain->acquired[i], NULL);
+    drop_swapchain(kit, swapchain);
     if (swapchain->surface)
         kit->vk.vkDestroySurfaceKHR(kit->info.instance, swapchain->surface, NULL);
 }
 
-/* The picture is already encoded for the display, so an sRGB format would encode it twice. */
+/* The picture is already encoded as sRGB, so an sRGB format would encode it twice. */
+static bool suits_picture(const via_kit *kit, VkSurfaceFormatKHR offer)
+{
+    bool unorm = offer.format == VK_FORMAT_B8G8R8A8_UNORM ||
+                 offer.format == VK_FORMAT_R8G8B8A8_UNORM ||
+                 offer.format == VK_FORMAT_A2R10G10B10_UNORM_PACK32 ||
+                 offer.format == VK_FORMAT_A2B10G10R10_UNORM_PACK32;
+    if (!unorm || offer.colorSpace != VK_COLOR_SPACE_SRGB_NONLINEAR_KHR)
+        return false;
+
+    VkFormatProperties properties;
+    kit->vk.vkGetPhysicalDeviceFormatProperties(kit->info.physical_device, offer.format,
+                                                &properties);
+    return properties.optimalTilingFeatures & VK_FORMAT_FEATURE_BLIT_DST_BIT;
+}
+
 static via_status choose_format(const via_kit *kit, VkSwapchainCreateInfoKHR *info)
 {
     VkSurfaceFormatKHR formats[MOST_CHOICES];
     uint32_t count = MOST_CHOICES;
-    VIA_TRY(VIA_VK(&kit->vk, vkGetPhysicalDeviceSurfaceFormatsKHR, kit->info.physical_device,
-                   info->surface, &count, formats));
+    VIA_TRY(SURFACE_CALL(kit, vkGetPhysicalDeviceSurfaceFormatsKHR, kit->info.physical_device,
+                         info->surface, &count, formats));
 
     for (uint32_t i = 0; i < count; i++) {
-        VkFormat format = formats[i].format;
-        if (format == VK_FORMAT_B8G8R8A8_UNORM || format == VK_FORMAT_R8G8B8A8_UNORM ||
-            format == VK_FORMAT_A2R10G10B10_UNORM_PACK32 ||
-            format == VK_FORMAT_A2B10G10R10_UNORM_PACK32) {
-            info->imageFormat = format;
+        if (suits_picture(kit, formats[i])) {
+            info->imageFormat = formats[i].format;
             info->imageColorSpace = formats[i].colorSpace;
             return VIA_OK;
         }
     }
-    return VIA_FAIL(VIA_ERROR_UNSUPPORTED, "the display offers no 8-bit or 10-bit UNORM format");
+    return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
+                    "the display offers no 8-bit or 10-bit UNORM format for sRGB colours");
 }
 
 static via_status choose_mode(const via_kit *kit, bool vsync, VkSwapchainCreateInfoKHR *info)
 {
     VkPresentModeKHR modes[MOST_CHOICES];
     uint32_t count = MOST_CHOICES;
-    VIA_TRY(VIA_VK(&kit->vk, vkGetPhysicalDeviceSurfacePresentModesKHR, kit->info.physical_device,
-                   info->surface, &count, modes));
+    VIA_TRY(SURFACE_CALL(kit, vkGetPhysicalDeviceSurfacePresentModesKHR, kit->info.physical_device,
+                         info->surface, &count, modes));
 
     info->presentMode = VK_PRESENT_MODE_FIFO_KHR;
     for (uint32_t i = 0; i < count && !vsync; i++) {
@@ -104,8 +116,8 @@ static via_status choose_mode(const via_kit *kit, bool vsync, VkSwapchainCreateI
 static via_status fit_surface(const via_kit *kit, VkExtent2D size, VkSwapchainCreateInfoKHR *info)
 {
     VkSurfaceCapabilitiesKHR limits;
-    VIA_TRY(VIA_VK(&kit->vk, vkGetPhysicalDeviceSurfaceCapabilitiesKHR, kit->info.physical_device,
-                   info->surface, &limits));
+    VIA_TRY(SURFACE_CALL(kit, vkGetPhysicalDeviceSurfaceCapabilitiesKHR, kit->info.physical_device,
+                         info->surface, &limits));
     if (!(limits.supportedUsageFlags & info->imageUsage))
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED, "the display's images cannot be copied to");
 
@@ -119,12 +131,31 @@ static via_status fit_surface(const via_kit *kit, VkExtent2D size, VkSwapchainCr
 
     VkCompositeAlphaFlagsKHR alphas = limits.supportedCompositeAlpha;
     info->compositeAlpha = (VkCompositeAlphaFlagBitsKHR)(alphas & ~(alphas - 1));
-    info->preTransform = limits.currentTransform;
+
+    /* The picture is upright, so on a rotated screen the display has to turn it. */
+    bool upright = limits.supportedTransforms & VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR;
+    info->preTransform = upright ? VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR : limits.currentTransform;
     return VIA_OK;
 }
 
+static via_status get_images(const via_kit *kit, via_vk_swapchain *swapchain)
+{
+    uint32_t count = 0;
+    VIA_TRY(VIA_KIT(kit, vkGetSwapchainImagesKHR, swapchain->handle, &count, NULL));
+    if (count > VIA_SWAPCHAIN_IMAGES)
+        return VIA_FAIL(VIA_ERROR_LIMIT, "it would have %u images", count);
+
+    VIA_TRY(VIA_KIT(kit, vkGetSwapchainImagesKHR, swapchain->handle, &count, swapchain->images));
+    VIA_TRY(create_semaphores(kit, swapchain->filled, count));
+    return create_semaphores(kit, swapchain->acquired, VIA_COUNT(swapchain->acquired));
+}
+
+/* It stays out of date after a failure, and while the window has no area. */
 static via_status build_swapchain(const via_kit *kit, via_vk_swapchain *swapchain)
 {
+    swapchain->out_of_date = true;
+    drop_swapchain(kit, swapchain);
+
     VkSwapchainCreateInfoKHR info = {
         .sType = VK_STRUCTURE_TYPE_SWAPCHAIN_CREATE_INFO_KHR,
         .surface = swapchain->surface,
@@ -139,35 +170,65 @@ static via_status build_swapchain(const via_kit *kit, via_vk_swapchain *swapchai
         return VIA_OK;
 
     VkSwapchainKHR handle = NULL;
-    VIA_TRY(VIA_KIT(kit, vkCreateSwapchainKHR, &info, NULL, &handle));
+    VIA_TRY(SURFACE_CALL(kit, vkCreateSwapchainKHR, kit->device, &info, NULL, &handle));
     swapchain->handle = handle;
     swapchain->size = info.imageExtent;
-
-    uint32_t count = 0;
-    VIA_TRY(VIA_KIT(kit, vkGetSwapchainImagesKHR, handle, &count, NULL));
-    if (count > VIA_SWAPCHAIN_IMAGES)
-        return VIA_FAIL(VIA_ERROR_LIMIT, "it would have %u images", count);
-    return VIA_KIT(kit, vkGetSwapchainImagesKHR, handle, &count, swapchain->images);
+    VIA_TRY(get_images(kit, swapchain));
+    swapchain->out_of_date = false;
+    return VIA_OK;
 }
 
-via_status via_vk_swapchain_rebuild(const via_kit *kit, via_vk_swapchain *swapchain,
-                                    VkExtent2D size, bool vsync)
+via_status via_vk_swapchain_create(const via_kit *kit, const via_window *window,
+                                   via_vk_swapchain *swapchain)
 {
-    VIA_TRY(drop_swapchain(kit, swapchain));
-    swapchain->wanted_size = size;
-    swapchain->vsync = vsync;
+    VIA_TRY(via_window_create_surface(window, kit->info.instance, &swapchain->surface));
 
+    VkBool32 supported = VK_FALSE;
+    (void)kit->vk.vkGetPhysicalDeviceSurfaceSupportKHR(
+        kit->info.physical_device, kit->info.graphics.family, swapchain->surface, &supported);
+    if (!supported)
+        return VIA_FAIL(VIA_ERROR_NO_SWAPCHAIN, "the Vulkan device cannot present to this display");
+
+    swapchain->vsync = true;
+    swapchain->wanted_size = (VkExtent2D){1, 1};
+    (void)via_window_measure(window, &swapchain->wanted_size.width, &swapchain->wanted_size.height);
     via_status status = build_swapchain(kit, swapchain);
-    swapchain->out_of_date = status != VIA_OK || !swapchain->handle;
     if (status == VIA_OK || status == VIA_ERROR_DEVICE_LOST)
         return status;
     return VIA_FAIL(VIA_ERROR_NO_SWAPCHAIN, "Vulkan cannot make a swapchain (%s)",
                     via_error_message());
 }
 
+/* Turns a failure that may pass into a skipped frame, after which the swapchain is built anew. */
+static via_status tolerate(via_vk_swapchain *swapchain, via_status status)
+{
+    if (status == VIA_OK)
+        return VIA_OK;
+    swapchain->out_of_date = true;
+    if (status == VIA_ERROR_NO_DISPLAY || status == VIA_ERROR_DEVICE_LOST)
+        return status;
+
+    uint64_t now = via_clock_ns();
+    if (swapchain->failures++ == 0)
+        swapchain->first_failure_ns = now;
+    if (swapchain->failures <= TOLERATED_FAILURES ||
+        now - swapchain->first_failure_ns <= TOLERATED_NS)
+        return VIA_OK;
+    return VIA_FAIL(VIA_ERROR_NO_SWAPCHAIN, "Vulkan keeps failing to present to the window (%s)",
+                    via_error_message());
+}
+
+via_status via_vk_swapchain_rebuild(const via_kit *kit, via_vk_swapchain *swapchain,
+                                    VkExtent2D size, bool vsync)
+{
+    swapchain->wanted_size = size;
+    swapchain->vsync = vsync;
+    return tolerate(swapchain, build_swapchain(kit, swapchain));
+}
+
 bool via_vk_swapchain_fits(const via_vk_swapchain *swapchain, VkExtent2D size, bool vsync)
 {
-    return !swapchain->out_of_date && swapchain->vsync == vsync &&
+    return !swapchain->out_of_date && !swapchain->holds_image && swapchain->vsync == vsync &&
            swapchain->wanted_size.width == size.width &&
            swapchain->wanted_size.height == size.height;
 }
@@ -176,19 +237,22 @@ static via_status note_result(via_vk_swapchain *swapchain, VkResult result, cons
 {
     bool outdated = result == VK_SUBOPTIMAL_KHR || result == VK_ERROR_OUT_OF_DATE_KHR;
     swapchain->out_of_date |= outdated;
-    return outdated || result > VK_SUCCESS ? VIA_OK : via_vk_check(result, call);
+    if (outdated || result >= VK_SUCCESS)
+        return VIA_OK;
+    return tolerate(swapchain, check_result(result, call));
 }
 
 via_status via_vk_swapchain_acquire(const via_kit *kit, via_vk_swapchain *swapchain, uint32_t frame,
                                     uint32_t *image, bool *ready)
 {
     *ready = false;
-    if (!swapchain->handle)
+    if (swapchain->out_of_date)
         return VIA_OK;
 
     VkResult result = kit->vk.vkAcquireNextImageKHR(
         kit->device, swapchain->handle, ACQUIRE_LIMIT_NS, swapchain->acquired[frame], NULL, image);
     *ready = result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR;
+    swapchain->holds_image = *ready;
     return note_result(swapchain, result, "vkAcquireNextImageKHR");
 }
 
@@ -207,5 +271,9 @@ via_status via_vk_swapchain_present(const via_kit *kit, via_vk_swapchain *swapch
     kit->info.lock_queue(kit->info.lock_user, queue);
     VkResult result = kit->vk.vkQueuePresentKHR(queue, &info);
     kit->info.unlock_queue(kit->info.lock_user, queue);
+
+    swapchain->holds_image = false;
+    if (result >= VK_SUCCESS)
+        swapchain->failures = 0;
     return note_result(swapchain, result, "vkQueuePresentKHR");
 }
