@@ -41,9 +41,11 @@ template <bool potential> __global__ void __launch_bounds__(block_size) sum_pull
 #pragma unroll
             for (unsigned pull = 0; pull < pulls_per_round; pull++) {
 #pragma unroll
-                for (unsigned turn = 0; turn < bodies_per_thread; turn++)
+                for (unsigned turn = 0; turn < bodies_per_thread; turn++) {
+                    bool itself = first + round + pull == body_index(turn);
                     sums[turn] = via_add_pull(sums[turn], here[turn], tile[round + pull],
-                                              bodies.softening_squared, potential);
+                                              bodies.softening_squared, potential && !itself);
+                }
             }
         }
     }

@@ -9,7 +9,7 @@ VIA_BEGIN_C
 typedef struct via_nbody {
     via_vector *positions; /* w is the mass */
     via_vector *velocities;
-    via_vector *accelerations; /* after VIA_NBODY_MEASURE, w is the sum of mass / distance */
+    via_vector *accelerations; /* after VIA_NBODY_MEASURE, w is others' mass / distance */
     via_vector *partial_sums;  /* slices * count */
     uint32_t count;
     uint32_t slices; /* the pulling bodies are split this many ways, to fill a large GPU */
@@ -37,7 +37,8 @@ void via_nbody_cpu(const void *arguments);
 
 VIA_END_C
 
-/* Adds the pull of `other` on a body at `here`. A body does not pull itself, as the offset is 0. */
+/* Adds the pull of `other` on a body at `here`. A body does not pull itself, as the offset is 0,
+ * but `potential` must then be false: its own mass / softening would round the others' away. */
 VIA_ELEMENT via_vector via_add_pull(via_vector sum, via_vector here, via_vector other,
                                     float softening_squared, bool potential)
 {

@@ -10,7 +10,9 @@ typedef struct lanes {
     float w[LANES];
 } lanes;
 
-VIA_VECTORISED static lanes sum_run(const via_nbody *bodies, const lanes *here, uint32_t first)
+/* `here` holds the bodies from `own` on, and `first` is the first that pulls them. */
+VIA_ELEMENT lanes sum_run(const via_nbody *bodies, const lanes *here, uint32_t own, uint32_t first,
+                          bool potential)
 {
     uint32_t end = bodies->count - first > RUN ? first + RUN : bodies->count;
     float softening_squared = bodies->softening_squared;
@@ -18,11 +20,11 @@ VIA_VECTORISED static lanes sum_run(const via_nbody *bodies, const lanes *here, 
 
     for (uint32_t other = first; other < end; other++) {
         via_vector position = bodies->positions[other];
-        for (int lane = 0; lane < LANES; lane++) {
+        for (uint32_t lane = 0; lane < LANES; lane++) {
             via_vector sum =
                 via_add_pull(via_vector_of(sums.x[lane], sums.y[lane], sums.z[lane], sums.w[lane]),
                              via_vector_of(here->x[lane], here->y[lane], here->z[lane], 0),
-                             position, softening_squared, true);
+                             position, softening_squared, potential && own + lane != other);
             sums.x[lane] = sum.x;
             sums.y[lane] = sum.y;
             sums.z[lane] = sum.z;
@@ -32,8 +34,9 @@ VIA_VECTORISED static lanes sum_run(const via_nbody *bodies, const lanes *here, 
     return sums;
 }
 
-static void sum_pulls(const via_nbody *bodies, uint32_t first)
+VIA_VECTORISED static void sum_pulls(const via_nbody_job *job, uint32_t first)
 {
+    const via_nbody *bodies = &job->bodies;
     uint32_t used = bodies->count - first > LANES ? LANES : bodies->count - first;
     via_vector *totals = bodies->partial_sums + first;
     lanes here = {0};
@@ -45,7 +48,8 @@ static void sum_pulls(const via_nbody *bodies, uint32_t first)
     }
 
     for (uint32_t run = 0; run < bodies->count; run += RUN) {
-        lanes sums = sum_run(bodies, &here, run);
+        lanes sums = job->action == VIA_NBODY_MEASURE ? sum_run(bodies, &here, first, run, true)
+                                                      : sum_run(bodies, &here, first, run, false);
         for (uint32_t lane = 0; lane < used; lane++)
             totals[lane] = via_add_scaled(
                 totals[lane], 1,
@@ -63,7 +67,7 @@ void via_nbody_cpu(const void *arguments)
 
 #pragma omp parallel for schedule(dynamic)
     for (uint32_t first = 0; first < count; first += LANES)
-        sum_pulls(&job->bodies, first);
+        sum_pulls(job, first);
 
     for (uint32_t i = 0; i < count; i++)
         via_nbody_gather_kick(job, i);

@@ -121,21 +121,39 @@ static double length_squared(via_vector vector)
     return (double)vector.x * vector.x + (double)vector.y * vector.y + (double)vector.z * vector.z;
 }
 
-static measures sum_up(const via_nbody *bodies, const via_vector *state)
+/* In the frame of the centre of mass, since the energy of bulk motion would hide a drift. */
+static double kinetic_energy(const via_vector *positions, const via_vector *velocities,
+                             size_t count)
 {
-    size_t count = bodies->count;
-    double softening = sqrt((double)bodies->softening_squared);
-    measures total = {0};
+    double mass = 0;
+    double momentum[3] = {0};
+    for (size_t i = 0; i < count; i++) {
+        mass += positions[i].w;
+        momentum[0] += (double)positions[i].w * velocities[i].x;
+        momentum[1] += (double)positions[i].w * velocities[i].y;
+        momentum[2] += (double)positions[i].w * velocities[i].z;
+    }
+
+    double energy = 0;
+    for (size_t i = 0; i < count && mass > 0; i++) {
+        double x = velocities[i].x - momentum[0] / mass;
+        double y = velocities[i].y - momentum[1] / mass;
+        double z = velocities[i].z - momentum[2] / mass;
+        energy += positions[i].w * (x * x + y * y + z * z) / 2;
+    }
+    return energy;
+}
+
+static measures sum_up(size_t count, const via_vector *state)
+{
+    const via_vector *velocities = state + count;
+    const via_vector *pulls = velocities + count;
+    measures total = {.energy = kinetic_energy(state, velocities, count)};
 
     for (size_t i = 0; i < count; i++) {
-        double mass = state[i].w;
-        double speed_squared = length_squared(state[count + i]);
-        via_vector pull = state[2 * count + i];
-        double depth_of_others = count > 1 ? pull.w - mass / softening : 0;
-
-        total.energy += mass * (speed_squared - depth_of_others) / 2;
-        total.strongest_pull = fmax(total.strongest_pull, sqrt(length_squared(pull)));
-        total.typical_speed += sqrt(speed_squared) / (double)count;
+        total.energy -= (double)state[i].w * pulls[i].w / 2;
+        total.strongest_pull = fmax(total.strongest_pull, sqrt(length_squared(pulls[i])));
+        total.typical_speed += sqrt(length_squared(velocities[i])) / (double)count;
     }
     return total;
 }
@@ -151,7 +169,7 @@ static via_status measure(const simulation *simulation, measures *total)
     via_status status = via_memory_read(simulation->bridge, simulation->bodies.positions, state,
                                         size, simulation->stream);
     if (status == VIA_OK)
-        *total = sum_up(&simulation->bodies, state);
+        *total = sum_up(simulation->bodies.count, state);
     free(state);
     return status;
 }

@@ -34,7 +34,8 @@ via_status simulation_start(simulation *simulation, double time_step, double *en
 /* It only queues work. */
 via_status simulation_step(const simulation *simulation);
 
-/* Kinetic plus potential, in the simulation's units. It waits for the stream. */
+/* Kinetic plus potential, in the simulation's units and the frame of the centre of mass. It waits
+ * for the stream. */
 via_status simulation_energy(const simulation *simulation, double *energy);
 
 #endif

@@ -60,6 +60,46 @@ def test_energy_is_kept_over_1000_steps(viaduct):
     assert viaduct.json("particles", *flags)["energy_drift"] < 1e-3
 
 
+def leapfrog_drift(bodies, steps, time_step, softening):
+    """In double precision, and in the frame of the centre of mass."""
+    at, mass = bodies[:, :3].copy(), bodies[:, 6]
+    velocity = bodies[:, 3:6] - np.average(bodies[:, 3:6], axis=0, weights=mass)
+
+    def pull_and_energy():
+        apart = at[None] - at[:, None]
+        inverse = (1 - np.eye(len(mass))) / np.sqrt((apart**2).sum(axis=2) + softening**2)
+        energy = mass @ ((velocity**2).sum(axis=1) - inverse @ mass) / 2
+        return np.einsum("ij,ijk->ik", mass * inverse**3, apart), energy
+
+    first = pull_and_energy()[1]
+    for _ in range(steps):
+        velocity += time_step / 2 * pull_and_energy()[0]
+        at += time_step * velocity
+        velocity += time_step / 2 * pull_and_energy()[0]
+    return abs(pull_and_energy()[1] / first - 1)
+
+
+@pytest.mark.parametrize("compute", ["cpu", "cuda"])
+@pytest.mark.parametrize(
+    ("softening", "bulk_speed", "tracers"), [(1e-4, 0, 0), (1e-7, 0, 200), (0.05, 1, 0)]
+)
+def test_the_drift_agrees_with_double_precision(
+    request, viaduct, compute, softening, bulk_speed, tracers
+):
+    """A planet falls from the far end of its orbit to the near end. Tracers have no mass."""
+    if compute == "cuda":
+        request.getfixturevalue("cuda")
+    pair = np.array([[0, 0, 0, 0, 0, bulk_speed, 1], [1.6, 0, 0, 0, 0.5, bulk_speed, 0.002]])
+    others = [[np.cos(i), np.sin(i), 3, 0, 0, 0, 0] for i in range(tracers)]
+    table = {"delimiter": ",", "header": "x,y,z,vx,vy,vz,m", "comments": ""}
+    np.savetxt(viaduct.folder / "orbit.csv", [*others, *pair], **table)
+
+    flags = ("--headless", "--size", "32x32", "--compute", compute, "--frames", 1, "--steps", 80)
+    flags += ("--time-step", 0.04, "--softening", softening)
+    drift = viaduct.json("particles", "orbit.csv", *flags)["energy_drift"]
+    assert drift == pytest.approx(leapfrog_drift(pair, 80, 0.04, softening), rel=0.01)
+
+
 def test_the_galaxy_keeps_its_energy_on_cuda(viaduct, data, cuda):
     flags = ("--headless", "--compute", "cuda", "--frames", 1000)
     report = viaduct.json("particles", data / "galaxy_20K.bin", *flags)

@@ -3,6 +3,8 @@
 #include "particles/simulation.h"
 #include "unit.h"
 
+#include <float.h>
+
 #define MOST_BODIES 70001
 #define TOLERANCE 1e-5 /* on the relative 2-norm of the error */
 
@@ -16,10 +18,22 @@ typedef struct body {
 static via_vector state_now[3 * MOST_BODIES];
 static body reference[MOST_BODIES];
 
-/* Returns the total energy. */
+static double energy_of_bulk_motion(size_t count)
+{
+    double mass = 0;
+    double momentum[3] = {0};
+    for (const body *one = reference; one < reference + count; one++) {
+        mass += one->mass;
+        for (int axis = 0; axis < 3; axis++)
+            momentum[axis] += one->mass * one->velocity[axis];
+    }
+    return (pow(momentum[0], 2) + pow(momentum[1], 2) + pow(momentum[2], 2)) / (2 * mass);
+}
+
+/* Returns the total energy, in the frame of the centre of mass. */
 static double find_pulls(size_t count, double softening_squared)
 {
-    double energy = 0;
+    double energy = -energy_of_bulk_motion(count);
     for (body *one = reference; one < reference + count; one++) {
         memset(one->pull, 0, sizeof one->pull);
         for (const body *other = reference; other < reference + count; other++) {
@@ -99,7 +113,7 @@ static void check_one_step(via_bridge *bridge, size_t count)
 
     double step = simulation.time_step;
     double true_energy = find_pulls(count, simulation.bodies.softening_squared);
-    assert_true(fabs(energy - true_energy) <= 100 * TOLERANCE * fabs(true_energy));
+    assert_true(fabs(energy - true_energy) <= TOLERANCE * fabs(true_energy) + DBL_EPSILON);
     kick_and_drift(count, step / 2, step);
     (void)find_pulls(count, simulation.bodies.softening_squared);
     kick_and_drift(count, step / 2, 0);
