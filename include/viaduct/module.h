@@ -22,7 +22,8 @@ typedef struct via_function {
 } via_function;
 
 /* PTX, a cubin, a fatbin or CUDA C, told apart by content. CUDA C needs NVRTC, which is loaded when
- * first needed, and a kernel must then be extern "C". */
+ * first needed, and a kernel must then be extern "C". An NVRTC that is older than the GPU gives
+ * PTX, which the driver compiles. */
 typedef struct via_module_input {
     const char *path; /* the file to read or, with `data`, a name for messages */
     const void *data;
@@ -64,7 +65,7 @@ typedef struct via_launch_desc {
 } via_launch_desc;
 
 /* Compiles, links and loads. The bridge destroys the module unless the caller has.
- * Errors: VIA_ERROR_BAD_MODULE, VIA_ERROR_FILE, VIA_ERROR_UNSUPPORTED (no NVRTC). */
+ * Errors: VIA_ERROR_BAD_MODULE, VIA_ERROR_FILE, VIA_ERROR_UNSUPPORTED (no NVRTC for this GPU). */
 via_status via_module_create(via_bridge *bridge, const via_module_desc *desc, via_module *module);
 
 /* Waits for the launches made through via_launch. Graphs that captured one must be gone. A zero

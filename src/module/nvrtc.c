@@ -21,7 +21,11 @@ static struct {
     int (*log)(void *program, char *log);
     int (*cubin_size)(void *program, size_t *size);
     int (*cubin)(void *program, char *cubin);
+    int (*ptx_size)(void *program, size_t *size);
+    int (*ptx)(void *program, char *ptx);
     int (*destroy)(void **program);
+    int (*architecture_count)(int *count);
+    int (*architectures)(int *architectures);
 } nvrtc;
 
 static void *open_library(void)
@@ -43,8 +47,10 @@ static void *open_library(void)
 static void load_library(void)
 {
     static const char *const names[] = {
-        "nvrtcCreateProgram", "nvrtcCompileProgram", "nvrtcGetProgramLogSize", "nvrtcGetProgramLog",
-        "nvrtcGetCUBINSize",  "nvrtcGetCUBIN",       "nvrtcDestroyProgram"};
+        "nvrtcCreateProgram",        "nvrtcCompileProgram",   "nvrtcGetProgramLogSize",
+        "nvrtcGetProgramLog",        "nvrtcGetCUBINSize",     "nvrtcGetCUBIN",
+        "nvrtcGetPTXSize",           "nvrtcGetPTX",           "nvrtcDestroyProgram",
+        "nvrtcGetNumSupportedArchs", "nvrtcGetSupportedArchs"};
     void *functions[VIA_COUNT(names)];
     _Static_assert(sizeof functions == sizeof nvrtc, "a name for each function, in order");
 
@@ -66,14 +72,37 @@ static void append_log(void *program, char *log)
     free(text);
 }
 
+/* The newest architecture that NVRTC knows and that is not newer than the GPU's. */
+static via_status find_architecture(int of_gpu, int *found)
+{
+    int count = 0;
+    int *known =
+        nvrtc.architecture_count(&count) == 0 ? calloc((size_t)count, sizeof *known) : NULL;
+    if (!known)
+        return VIA_NO_MEMORY("the compiler");
+
+    *found = 0;
+    (void)nvrtc.architectures(known);
+    for (int i = 0; i < count; i++) {
+        if (known[i] <= of_gpu)
+            *found = VIA_MAX(*found, known[i]);
+    }
+    free(known);
+
+    if (*found == 0)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
+                        "this NVRTC is too new for compute capability %d.%d; put only an older "
+                        "libnvrtc on the library path",
+                        of_gpu / 10, of_gpu % 10);
+    return VIA_OK;
+}
+
 /* A source file can include its neighbours. */
-static bool run_compiler(void *program, const via_module_desc *desc, int architecture,
+static bool run_compiler(void *program, const via_module_desc *desc, const char *target,
                          const char *name)
 {
-    char target[32];
     char folder[PATH_MAX];
     const char *slash = strrchr(name, '/');
-    VIA_FORMAT(target, "-arch=sm_%d", architecture);
     VIA_FORMAT(folder, "-I%.*s", slash ? (int)(slash - name + 1) : 1, slash ? name : ".");
 
     const char *options[OWN_OPTIONS + MOST_OPTIONS] = {
@@ -83,13 +112,19 @@ static bool run_compiler(void *program, const via_module_desc *desc, int archite
     return nvrtc.compile(program, (int)(OWN_OPTIONS + desc->option_count), options) == 0;
 }
 
-static via_status take_cubin(void *program, via_code *code)
+/* For a virtual architecture the cubin is empty, and the result is the PTX. */
+static via_status take_code(void *program, via_code *code)
 {
+    size_t size = 0;
+    bool cubin = nvrtc.cubin_size(program, &size) == 0 && size != 0;
     free(code->bytes);
-    code->kind = VIA_CODE_CUBIN;
-    code->bytes = nvrtc.cubin_size(program, &code->size) == 0 ? calloc(code->size + 1, 1) : NULL;
-    return code->bytes && nvrtc.cubin(program, code->bytes) == 0 ? VIA_OK
-                                                                 : VIA_NO_MEMORY("compiled code");
+    code->bytes = cubin || nvrtc.ptx_size(program, &size) == 0 ? calloc(size + 1, 1) : NULL;
+    if (!code->bytes || (cubin ? nvrtc.cubin : nvrtc.ptx)(program, code->bytes) != 0)
+        return VIA_NO_MEMORY("compiled code");
+
+    code->kind = cubin ? VIA_CODE_CUBIN : VIA_CODE_PTX;
+    code->size = cubin ? size : strlen(code->bytes);
+    return VIA_OK;
 }
 
 via_status via_nvrtc_compile(const via_module_desc *desc, int architecture, via_code *code,
@@ -105,16 +140,21 @@ via_status via_nvrtc_compile(const via_module_desc *desc, int architecture, via_
     if (desc->option_count > MOST_OPTIONS)
         return VIA_FAIL(VIA_ERROR_LIMIT, "a module takes at most %d options", MOST_OPTIONS);
 
+    int known = 0;
+    char target[32];
+    VIA_TRY(find_architecture(architecture, &known));
+    VIA_FORMAT(target, "-arch=%s_%d", known == architecture ? "sm" : "compute", known);
+
     void *program = NULL;
     if (nvrtc.create(&program, code->bytes, code->name, 0, NULL, NULL) != 0)
         return VIA_NO_MEMORY("the compiler");
 
-    bool compiled = run_compiler(program, desc, architecture, code->name);
+    bool compiled = run_compiler(program, desc, target, code->name);
     append_log(program, log);
     via_status status =
         VIA_FAIL(VIA_ERROR_BAD_MODULE, "'%s' does not compile: %s", code->name, log);
     if (compiled)
-        status = take_cubin(program, code);
+        status = take_code(program, code);
     (void)nvrtc.destroy(&program);
     return status;
 }
