@@ -27,6 +27,10 @@ find_path(VIADUCT_VULKAN_HEADERS vulkan/vulkan_core.h HINTS $ENV{VULKAN_SDK}/inc
 find_path(VIADUCT_EGL_HEADERS EGL/egl.h REQUIRED)
 
 add_subdirectory(src)
+if(VIADUCT_WITH_CUDA)
+    set_property(SOURCE src/interop/cuda_driver.c DIRECTORY src APPEND PROPERTY
+        COMPILE_DEFINITIONS VIA_OLDEST_ARCHITECTURE=${viaduct_oldest_architecture})
+endif()
 if(VIADUCT_VIEW)
     add_subdirectory(shaders)
     add_subdirectory(kernels)

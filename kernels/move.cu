@@ -15,8 +15,11 @@ __device__ uint64_t now_ns()
 __global__ void pause_for(uint64_t nanoseconds)
 {
     uint64_t start = now_ns();
-    while (now_ns() - start < nanoseconds)
+    while (now_ns() - start < nanoseconds) {
+#if __CUDA_ARCH__ >= 700
         __nanosleep(1000);
+#endif
+    }
 }
 
 } // namespace

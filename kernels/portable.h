@@ -18,6 +18,12 @@
 #define VIA_UNROLLED
 #endif
 
+/* nvcc refuses this annotation before Volta. Without it, a kernel may copy its parameter. */
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#undef __grid_constant__
+#define __grid_constant__
+#endif
+
 /* One copy of a CPU kernel for each vector width, picked when the program loads. */
 #if defined(__x86_64__) && !defined(__clang__) && !defined(__SANITIZE_THREAD__)
 #define VIA_VECTORISED __attribute__((target_clones("arch=x86-64-v4", "arch=x86-64-v3", "default")))

@@ -28,9 +28,10 @@ __device__ via_point load_point(const via_raster_job &job, uint64_t index)
     return {raw.x, raw.y, raw.z, __float_as_uint(raw.w)};
 }
 
+/* Hopper adds a whole vector atomically, which CUDA 12.0 cannot express. */
 __device__ void add_light(via_vector *texel, via_vector light)
 {
-#if __CUDA_ARCH__ >= 900
+#if __CUDA_ARCH__ >= 900 && CUDART_VERSION >= 12010
     atomicAdd(reinterpret_cast<float4 *>(texel), make_float4(light.x, light.y, light.z, 0));
 #else
     atomicAdd(&texel->x, light.x);

@@ -141,6 +141,7 @@ void via_cuda_probe(via_cuda_facts *facts)
 {
     memset(facts, 0, sizeof *facts);
     facts->runtime_version = CUDA_VERSION;
+    facts->oldest_architecture = VIA_OLDEST_ARCHITECTURE;
 
     int version = 0;
     CUresult (*get_version)(int *version) = NULL;

@@ -27,6 +27,7 @@ typedef struct via_cuda_device_facts {
 typedef struct via_cuda_facts {
     uint32_t runtime_version; /* 0 in a build without CUDA */
     uint32_t driver_version;  /* 0 without a driver */
+    int oldest_architecture;  /* that the build supports, such as 75 for compute capability 7.5 */
     char error[128];          /* why a driver that is present did not start */
     uint32_t count;
     via_cuda_device_facts devices[VIA_MAX_DEVICES];

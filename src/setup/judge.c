@@ -35,6 +35,20 @@ static bool cuda_starts(const via_cuda_facts *cuda, via_verdict *verdict)
     return true;
 }
 
+static bool is_recent_enough(const via_cuda_device_facts *device, int oldest, via_verdict *verdict)
+{
+    int architecture = 10 * device->major + device->minor;
+    if (architecture >= oldest)
+        return true;
+
+    char fix[sizeof verdict->fix];
+    VIA_FORMAT(fix, "use a newer GPU, or build with CUDA 12 and -DCMAKE_CUDA_ARCHITECTURES=%d",
+               architecture);
+    return VIA_REFUSE(verdict, VIA_ERROR_NO_CUDA, fix,
+                      "%s has compute capability %d.%d, and this build needs %d.%d or later",
+                      device->name, device->major, device->minor, oldest / 10, oldest % 10);
+}
+
 static bool cuda_device_works(const via_cuda_facts *cuda, uint32_t index, via_verdict *verdict)
 {
     if (index >= cuda->count)
@@ -44,6 +58,8 @@ static bool cuda_device_works(const via_cuda_facts *cuda, uint32_t index, via_ve
     if (cuda->devices[index].mode == VIA_MODE_PROHIBITED)
         return VIA_REFUSE(verdict, VIA_ERROR_NO_CUDA, "run 'nvidia-smi -c DEFAULT' as root",
                           "%s is in prohibited compute mode", cuda->devices[index].name);
+    if (!is_recent_enough(&cuda->devices[index], cuda->oldest_architecture, verdict))
+        return false;
     verdict->cuda_device = index;
     return true;
 }

@@ -32,10 +32,13 @@ static const via_facts *facts_of(machine machine)
     static via_facts facts;
     memset(&facts, 0, sizeof facts);
     facts.cuda.runtime_version = 13000;
+    facts.cuda.oldest_architecture = 75;
     facts.cuda.driver_version = machine.cuda ? 13000 : 0;
     for (const char *letter = machine.cuda; letter && *letter; letter++) {
         via_cuda_device_facts *device = &facts.cuda.devices[facts.cuda.count++];
         device->uuid[0] = (uint8_t)*letter;
+        device->major = 7;
+        device->minor = 5;
         VIA_FORMAT(device->name, "device %c", *letter);
     }
 
@@ -60,6 +63,17 @@ static void old_driver(via_facts *facts)
 static void first_is_prohibited(via_facts *facts)
 {
     facts->cuda.devices[0].mode = VIA_MODE_PROHIBITED;
+}
+
+static void first_is_volta(via_facts *facts)
+{
+    facts->cuda.devices[0].minor = 0;
+}
+
+static void built_for_volta(via_facts *facts)
+{
+    first_is_volta(facts);
+    facts->cuda.oldest_architecture = 70;
 }
 
 static void adopted_without_semaphores(via_facts *facts)
@@ -116,6 +130,8 @@ static void devices_pair_by_uuid(void **state)
         {{"b", "iab", NULL}, 0, 0, 2},
         {{"ab", "b", NULL}, 0, 1, 0},
         {{"ab", "ab", first_is_prohibited}, 0, 1, 1},
+        {{"ab", "ab", first_is_volta}, 0, 1, 1},
+        {{"ab", "ab", built_for_volta}, 0, 0, 0},
     };
 
     for (size_t i = 0; i < VIA_COUNT(rows); i++) {
@@ -143,6 +159,10 @@ static void refusals_name_the_cause_and_the_fix(void **state)
         {{"a", "a", old_driver}, VIA_ERROR_NO_CUDA, "CUDA 12.4, but", "update"},
         {{"", "a", NULL}, VIA_ERROR_NO_CUDA, "no device", "CUDA_VISIBLE_DEVICES"},
         {{"a", "a", first_is_prohibited}, VIA_ERROR_NO_CUDA, "prohibited", "nvidia-smi -c"},
+        {{"a", "a", first_is_volta},
+         VIA_ERROR_NO_CUDA,
+         "device a has compute capability 7.0, and this build needs 7.5",
+         "CMAKE_CUDA_ARCHITECTURES=70"},
         {{"", "a", half_updated}, VIA_ERROR_NO_CUDA, "different versions", "reboot"},
         {{"a", "a", in_a_group}, VIA_ERROR_UNSUPPORTED, "group of devices", "SLI"},
         {{"a", NULL, NULL}, VIA_ERROR_NO_VULKAN, "loader", "libvulkan1"},
@@ -179,6 +199,18 @@ static void the_cpu_is_used_only_when_allowed(void **state)
 
     desc.compute = VIA_COMPUTE_CUDA;
     assert_int_equal(via_choose(facts, &desc).verdict.status, VIA_ERROR_NO_CUDA);
+}
+
+static void an_old_gpu_still_draws_for_the_cpu(void **state)
+{
+    (void)state;
+    via_bridge_desc desc = {.api = VIA_API_VULKAN,
+                            .flags = VIA_BRIDGE_ALLOW_CPU | VIA_BRIDGE_ALLOW_STAGED};
+    via_choice choice = via_choose(facts_of((machine){"a", "sa", first_is_volta}), &desc);
+    assert_int_equal(choice.verdict.status, VIA_OK);
+    assert_int_equal(choice.path.compute, VIA_COMPUTE_CPU);
+    assert_int_equal(choice.verdict.vulkan_device, 1);
+    assert_non_null(strstr(choice.fallback, "compute capability 7.0"));
 }
 
 static void add_opengl(via_facts *facts, char letter)
@@ -277,6 +309,7 @@ int main(void)
         cmocka_unit_test(opengl_takes_the_best_transport),
         cmocka_unit_test(vulkan_stages_only_when_allowed),
         cmocka_unit_test(the_cpu_is_used_only_when_allowed),
+        cmocka_unit_test(an_old_gpu_still_draws_for_the_cpu),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
