@@ -69,6 +69,7 @@ typedef struct report {
     const options *options;
     char device[256]; /* empty until the first bridge exists */
     bench_result results[VIA_COUNT(cases)];
+    char skip_reasons[VIA_COUNT(cases)][VIA_MESSAGE_SIZE];
 } report;
 
 static bool is_chosen(const options *options, const bench_case *one)
@@ -87,28 +88,45 @@ static void start_report(report *report, const via_bridge *bridge)
                report->device, "case", "ours", "baseline", "ratio", "baseline is");
 }
 
-static via_status run_on_bridge(const bench_case *one, bench_context *context, bench_result *result)
+static void skip(report *report, size_t index, const char *reason)
 {
-    context->cuda = via_bridge_get_info(context->bridge)->compute == VIA_COMPUTE_CUDA;
+    console_note("%s cannot run here: %s", cases[index].name, reason);
+    report->results[index] = (bench_result){0};
+    VIA_FORMAT(report->skip_reasons[index], "%s", reason);
+}
+
+static via_status measure(const bench_case *one, bench_context *context, bench_result *result)
+{
     if (one->api == VIA_API_VULKAN)
         via_kit_init(&context->kit, context->bridge);
-    bool simulates = one->run == bench_flow || one->run == bench_nbody || one->run == bench_collide;
-    if (!context->cuda && simulates &&
-        ((const bench_simulation_case *)one->parameters)->count > LARGEST_ON_CPU) {
-        console_note("%s cannot run here: it would take the CPU side many minutes", one->name);
-        return VIA_OK;
-    }
     VIA_TRY(via_stream_create(context->bridge, &context->stream));
 
     VIA_TRY(via_context_push(context->bridge));
     via_status status = one->run(context, result);
     via_context_pop(context->bridge);
-    if (status != VIA_OK)
+    return status;
+}
+
+static via_status run_on_bridge(report *report, size_t index, bench_context *context)
+{
+    const bench_case *one = &cases[index];
+    context->cuda = via_bridge_get_info(context->bridge)->compute == VIA_COMPUTE_CUDA;
+    bool simulates = one->run == bench_flow || one->run == bench_nbody || one->run == bench_collide;
+    if (!context->cuda && simulates &&
+        ((const bench_simulation_case *)one->parameters)->count > LARGEST_ON_CPU) {
+        skip(report, index, "it would take the CPU side many minutes");
+        return VIA_OK;
+    }
+
+    via_status status = measure(one, context, &report->results[index]);
+    if (status == VIA_ERROR_OUT_OF_MEMORY)
+        skip(report, index, via_error_message());
+    else if (status != VIA_OK)
         return VIA_FAIL(status, "%s: %s", one->name, via_error_message());
     return VIA_OK;
 }
 
-/* A case whose path this machine lacks is left out, with a note. */
+/* A case is skipped if this machine lacks its path, or the memory for it. */
 static via_status run_case(report *report, size_t index)
 {
     const bench_case *one = &cases[index];
@@ -121,14 +139,14 @@ static via_status run_case(report *report, size_t index)
     bench_context context = {.desc = &desc, .parameters = one->parameters};
     via_status status = desc.api == VIA_API_OPENGL ? via_egl_create(desc.device, &egl) : VIA_OK;
     if (status != VIA_OK || via_bridge_create(&desc, &context.bridge) != VIA_OK) {
-        console_note("%s cannot run here: %s", one->name, via_error_message());
+        skip(report, index, via_error_message());
         via_egl_destroy(&egl);
         return VIA_OK;
     }
     if (report->device[0] == '\0')
         start_report(report, context.bridge);
 
-    status = run_on_bridge(one, &context, &report->results[index]);
+    status = run_on_bridge(report, index, &context);
     status = via_first_failure(status, via_bridge_destroy(context.bridge));
     via_egl_destroy(&egl);
     return status;
@@ -143,6 +161,20 @@ static void print_row(const bench_case *one, bench_result result)
     else
         printf("%11s %8s  %s (not on this path)\n", "-", "-", one->baseline);
     (void)fflush(stdout);
+}
+
+static cJSON *skipped_json(const report *report)
+{
+    cJSON *list = cJSON_CreateArray();
+    for (size_t i = 0; list && i < VIA_COUNT(cases); i++) {
+        if (report->skip_reasons[i][0] == '\0')
+            continue;
+        cJSON *row = cJSON_CreateObject();
+        cJSON_AddStringToObject(row, "name", cases[i].name);
+        cJSON_AddStringToObject(row, "reason", report->skip_reasons[i]);
+        cJSON_AddItemToArray(list, row);
+    }
+    return list;
 }
 
 static cJSON *report_json(const report *report)
@@ -163,6 +195,7 @@ static cJSON *report_json(const report *report)
         cJSON_AddStringToObject(row, "baseline", cases[i].baseline);
         cJSON_AddItemToArray(list, row);
     }
+    cJSON_AddItemToObject(object, "skipped", skipped_json(report));
     return object;
 }
 

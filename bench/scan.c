@@ -1,6 +1,7 @@
 /* Inclusive sums, beside CUB's and beside a plain copy of the same data. */
 #include "bench.h"
 #include "cub_scan.h"
+#include "room.h"
 #include "scan_check.h"
 #include "support/random.h"
 
@@ -97,6 +98,8 @@ via_status bench_scan(bench_context *context, bench_result *result)
     sums.desc = VIA_DESC(via_scan_desc, .count = UINT64_C(1) << one.log_count, .type = one.type,
                          .stream = context->stream);
 
+    size_t each = via_scalar_size(one.type);
+    VIA_TRY(room_check(context->bridge, sums.desc.count, "values", 2 * each, 3 * each));
     char *host = malloc(3 * sums.size);
     if (!host)
         return VIA_NO_MEMORY("the values");
