@@ -1,0 +1,35 @@
+#include "info/round_trip.h"
+
+#include "conformance/errands.h"
+
+#define FRAMES 3
+#define STAMP_STEP 0x9e3779b9U /* changes every byte from one frame to the next */
+
+static via_status exchange_stamps(trial *fixture)
+{
+    via_resource buffer;
+    VIA_TRY(trial_buffer(fixture, STAMP_SIZE, &buffer));
+
+    for (uint32_t frame = 1; frame <= FRAMES; frame++) {
+        uint32_t stamp = frame * STAMP_STEP;
+        VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, stamp, 0));
+        VIA_TRY(graphics_expect(fixture, buffer, 0, &stamp, STAMP_SIZE));
+
+        uint32_t reply = ~stamp;
+        VIA_TRY(graphics_store(fixture, buffer, 0, &reply, STAMP_SIZE));
+        VIA_TRY(kernel_expect(fixture, buffer, 0, &reply, STAMP_SIZE));
+    }
+    return VIA_OK;
+}
+
+via_status round_trip_run(const via_bridge_desc *desc)
+{
+    static trial fixture; /* too large for the stack */
+    memset(&fixture, 0, sizeof fixture);
+    if (desc->api == VIA_API_OPENGL)
+        VIA_TRY(via_egl_create(desc->device, &fixture.egl));
+
+    VIA_TRY(trial_open(desc, &fixture));
+    VIA_TRY(exchange_stamps(&fixture));
+    return trial_close(&fixture);
+}
