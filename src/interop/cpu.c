@@ -3,6 +3,7 @@
 #include "support/clock.h"
 #include "support/common.h"
 #include "support/text.h"
+#include "support/thread.h"
 
 #include <pthread.h>
 #include <sched.h>
@@ -91,7 +92,7 @@ static via_status start_stream(cpu_side *cpu, via_stream *started)
 
     stream->stopping = false;
     stream->calls = malloc(QUEUE_LENGTH * sizeof *stream->calls);
-    if (!stream->calls || pthread_create(&stream->worker, NULL, run_worker, stream) != 0) {
+    if (!stream->calls || !via_thread_start(&stream->worker, run_worker, stream)) {
         free(stream->calls);
         return VIA_NO_MEMORY("a stream's thread");
     }

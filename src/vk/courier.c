@@ -1,6 +1,7 @@
 #include "vk/courier.h"
 
 #include "support/clock.h"
+#include "support/thread.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -99,7 +100,7 @@ via_status via_vk_courier_create(const via_vk_device *device, via_compute_side *
 
     VIA_TRY(compute->ops->host_pin(compute, (void *)courier->words, page));
     courier->pinned = true;
-    courier->started = pthread_create(&courier->thread, NULL, run_courier, courier) == 0;
+    courier->started = via_thread_start(&courier->thread, run_courier, courier);
     return courier->started ? VIA_OK : VIA_NO_MEMORY("the courier's thread");
 }
 
