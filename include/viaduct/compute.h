@@ -9,7 +9,10 @@ VIA_BEGIN_C
 
 /* On CUDA, any cudaStream_t or CUstream of the bridge's context; NULL is the legacy default
  * stream. On the CPU side, a stream from via_stream_create; NULL is the bridge's default one.
- * Calls that take one can fail with VIA_ERROR_INVALID_STREAM and VIA_ERROR_CAPTURING. */
+ * Calls that take one can fail with VIA_ERROR_INVALID_STREAM and VIA_ERROR_CAPTURING.
+ *
+ * A CUDA stream must be alive. The driver cannot check one that has been destroyed, even by
+ * via_stream_destroy, so passing it is undefined and may crash, as it does in CUDA's own calls. */
 typedef void *via_stream;
 
 #define VIA_MAX_CALL_ARGUMENTS 256 /* bytes */

@@ -6,7 +6,10 @@
  *
  * Both bridges use the external transport on the same device and driver, through either API. The
  * calls here can also fail with VIA_ERROR_PEER_GONE and VIA_ERROR_BAD_MESSAGE, after which the link
- * can only be destroyed. So can via_ring_map, and via_ring_take once it has no new frame. */
+ * can only be destroyed. So can via_ring_map, and via_ring_take once it has no new frame.
+ *
+ * A call that lacks file descriptors fails with VIA_ERROR_LIMIT. Nothing is lost, the link goes on
+ * once some are free, and the call can be made again. */
 #ifndef VIADUCT_LINK_H
 #define VIADUCT_LINK_H
 
@@ -53,11 +56,13 @@ via_status via_link_send_resource(via_bridge *bridge, via_link link, via_resourc
 
 /* Sends a ring whose slots have VIA_USAGE_SHARED, before its first frame. The other process gets
  * `role`, and this one keeps the other; the calls of the wrong role fail with VIA_ERROR_AWAY.
+ * If the time runs out between two slots, the link is over.
  * Errors: VIA_ERROR_NOT_EXPORTABLE, VIA_ERROR_ALREADY_SENT, VIA_ERROR_TIMEOUT. */
 via_status via_link_send_ring(via_bridge *bridge, via_link link, via_ring ring, via_ring_role role);
 
 /* Waits for the next resource or ring, and imports it.
- * Errors: VIA_ERROR_TIMEOUT, VIA_ERROR_DEVICE_MISMATCH, and those of creating it. */
+ * Errors: VIA_ERROR_TIMEOUT, VIA_ERROR_DEVICE_MISMATCH, and those of creating it. After
+ * VIA_ERROR_LIMIT and VIA_ERROR_OUT_OF_MEMORY, the next call tries the same one again. */
 via_status via_link_receive(via_bridge *bridge, via_link link, via_parcel *parcel);
 
 /* Makes an idle resource away. The other process has it once its work here has finished.

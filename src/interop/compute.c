@@ -243,10 +243,10 @@ via_status via_memory_destroy(via_bridge *bridge, void *memory, via_stream strea
 }
 
 static via_status memory_copy(via_bridge *bridge, void *destination, const void *source,
-                              size_t size, via_stream stream)
+                              size_t size, bool to_host, via_stream stream)
 {
-    VIA_REQUIRE(destination);
-    VIA_REQUIRE(source);
+    VIA_REQUIRE_AS(destination, to_host ? "host" : "memory");
+    VIA_REQUIRE_AS(source, to_host ? "memory" : "host");
     VIA_TRY(via_stream_await(bridge, stream));
 
     via_compute_side *compute = bridge->compute;
@@ -260,14 +260,14 @@ via_status via_memory_write(via_bridge *bridge, void *memory, const void *host, 
                             via_stream stream)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, memory_copy(bridge, memory, host, size, stream));
+    return via_bridge_leave(bridge, memory_copy(bridge, memory, host, size, false, stream));
 }
 
 via_status via_memory_read(via_bridge *bridge, const void *memory, void *host, size_t size,
                            via_stream stream)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, memory_copy(bridge, host, memory, size, stream));
+    return via_bridge_leave(bridge, memory_copy(bridge, host, memory, size, true, stream));
 }
 
 via_status via_context_push(via_bridge *bridge)

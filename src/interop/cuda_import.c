@@ -78,8 +78,7 @@ static via_status export_memory(via_compute_side *side, void *base, size_t size,
     if (!exported)
         return VIA_FAIL(VIA_ERROR_NOT_EXPORTABLE, "the memory did not come from cuMemCreate with "
                                                   "CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR");
-    handle->type = VIA_OS_HANDLE_FD;
-    return VIA_OK;
+    return via_os_handle_accept(handle);
 }
 
 static via_status import_semaphore(via_compute_side *side, via_os_handle *handle, bool timeline,

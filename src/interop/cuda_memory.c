@@ -10,6 +10,7 @@ static via_status read_desc(const via_bridge *bridge, const via_cuda_memory_desc
     VIA_REQUIRE(theirs);
     VIA_TRY(VIA_READ_DESC(via_cuda_memory_desc, desc, theirs));
     VIA_REQUIRE(desc->base);
+    VIA_REQUIRE(desc->buffer);
     VIA_TRY(via_buffer_describe(desc->buffer, info));
     if (!bridge->compute->ops->import || bridge->info.transport == VIA_TRANSPORT_REGISTERED)
         return VIA_FAIL(

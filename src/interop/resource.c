@@ -147,7 +147,7 @@ via_status via_record_create(via_bridge *bridge, const via_resource_info *info,
     record->info = *info;
     record->info.label = record->label;
 
-    via_status status = build_record(bridge, record, origin);
+    via_status status = via_os_handle_diagnose(build_record(bridge, record, origin));
     if (status == VIA_OK) {
         *created = record;
         return VIA_OK;
@@ -176,6 +176,10 @@ via_status via_buffer_describe(const via_buffer_desc *desc, via_resource_info *i
     if (info->size == 0)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "cannot create '%s': its size is zero",
                         info->label);
+    if (info->api_usage > INT32_MAX)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "cannot create '%s': api_usage %#x is no VkBufferUsageFlags", info->label,
+                        info->api_usage);
     if (usage & ~(uint32_t)BUFFER_USAGES)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "cannot create '%s': usage %#x has bits that a buffer cannot have",

@@ -99,7 +99,7 @@ via_status via_ring_assemble(via_bridge *bridge, const via_ring_desc *desc, via_
 
 static via_status ring_create(via_bridge *bridge, const via_ring_desc *theirs, via_ring *handle)
 {
-    VIA_REQUIRE(handle);
+    VIA_REQUIRE_AS(handle, "ring");
     via_ring_desc desc;
     VIA_TRY(read_desc(theirs, &desc));
 

@@ -4,6 +4,7 @@
 #include "interop/refusal.h"
 #include "support/descriptor.h"
 #include "support/text.h"
+#include "support/thread.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
@@ -66,11 +67,10 @@ void via_share_remove(via_link_state *link, via_share *share)
 static void stop(via_attachment *base)
 {
     via_link_state *link = (via_link_state *)base;
-    atomic_store(&link->stopping, true);
+    if (atomic_exchange(&link->stopping, true))
+        return;
     via_link_wake(link);
-    if (link->started)
-        pthread_join(link->thread, NULL);
-    link->started = false;
+    pthread_join(link->thread, NULL);
 }
 
 static void destroy(via_bridge *bridge, via_attachment *base)
@@ -82,10 +82,11 @@ static void destroy(via_bridge *bridge, via_attachment *base)
         via_share_remove(link, link->shares);
     }
 
-    if (link->socket >= 0) {
+    /* After a failed creation the caller's socket must still work. */
+    if (link->started)
         (void)shutdown(link->socket, SHUT_RDWR);
+    if (link->socket >= 0)
         (void)close(link->socket);
-    }
     if (link->doorbell >= 0)
         (void)close(link->doorbell);
     free(link);
@@ -107,7 +108,7 @@ static via_status check_socket(int socket)
 static via_status link_create(via_bridge *bridge, const via_link_desc *theirs, via_link *handle)
 {
     VIA_REQUIRE(theirs);
-    VIA_REQUIRE(handle);
+    VIA_REQUIRE_AS(handle, "link");
     via_link_desc desc;
     VIA_TRY(VIA_READ_DESC(via_link_desc, &desc, theirs));
     VIA_TRY(check_socket(desc.socket));
@@ -122,15 +123,22 @@ static via_status link_create(via_bridge *bridge, const via_link_desc *theirs, v
     link->bridge = bridge;
     link->socket = fcntl(desc.socket, F_DUPFD_CLOEXEC, 0);
     link->doorbell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    VIA_TRY(via_attachment_add(bridge, VIA_KIND_LINK, &link->base, &handle->id));
+    if (link->socket < 0 || link->doorbell < 0) {
+        via_status status = via_os_handle_diagnose(VIA_NO_DESCRIPTORS());
+        destroy(bridge, &link->base);
+        return status;
+    }
 
-    link->started = link->socket >= 0 && link->doorbell >= 0 &&
-                    pthread_create(&link->thread, NULL, via_link_serve, link) == 0;
-    if (link->started)
+    uint64_t id = 0;
+    VIA_TRY(via_attachment_add(bridge, VIA_KIND_LINK, &link->base, &id));
+    link->started = via_thread_start(&link->thread, via_link_serve, link);
+    if (link->started) {
+        handle->id = id;
         return VIA_OK;
-    via_handles_remove(&bridge->handles, handle->id);
+    }
+    via_handles_remove(&bridge->handles, id);
     destroy(bridge, &link->base);
-    return VIA_NO_MEMORY("a link's thread and file descriptors");
+    return VIA_NO_MEMORY("a link's thread");
 }
 
 via_status via_link_create(via_bridge *bridge, const via_link_desc *desc, via_link *link)
@@ -207,7 +215,9 @@ via_status via_link_wait(via_bridge *bridge, via_link link, via_resource resourc
     passage passage = {.link = link, .resource = resource};
     VIA_TRY(via_bridge_enter(bridge));
     via_status status = via_bridge_poll(bridge, is_here, &passage);
-    if (status == VIA_ERROR_TIMEOUT)
+    if (status == VIA_ERROR_TIMEOUT && passage.state->starved)
+        status = VIA_NO_DESCRIPTORS();
+    else if (status == VIA_ERROR_TIMEOUT)
         (void)via_error_set(status, "waited %u ms for the other process to give '%s'",
                             bridge->info.timeout_ms, passage.record->label);
     return via_bridge_leave(bridge, status);

@@ -38,6 +38,7 @@ typedef struct via_link_state {
     pthread_t thread;
     bool started;
     atomic_bool stopping;
+    bool starved; /* the next message waits in the socket, for a free file descriptor */
     uint32_t sent;
     via_share *shares; /* oldest first */
     via_status status;

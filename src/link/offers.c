@@ -10,45 +10,54 @@
 
 typedef struct sending {
     via_link link;
-    via_wire_message message;
-    via_os_handle memory;
+    via_wire_message message; /* its slot is the next to go */
+    via_resource resources[VIA_MAX_RING_SLOTS];
+    via_foreign_memory memory[VIA_MAX_RING_SLOTS];
+    bool starved; /* the last try lacked file descriptors */
 } sending;
 
 static via_status is_sent(via_bridge *bridge, void *argument, bool *met)
 {
-    const sending *sending = argument;
+    sending *sending = argument;
     via_link_state *link = NULL;
     VIA_TRY(via_link_find(bridge, sending->link, true, &link));
-    via_status status = via_wire_send(link->socket, sending->message, sending->memory, met);
-    return status == VIA_OK ? VIA_OK : via_link_fail(link, status);
+
+    const via_foreign_memory *memory = &sending->memory[sending->message.slot];
+    sending->message.memory_size = memory->size;
+    via_status status = via_wire_send(link->socket, sending->message, memory->handle, met);
+    sending->starved = status == VIA_ERROR_LIMIT;
+    return status == VIA_OK || sending->starved ? VIA_OK : via_link_fail(link, status);
 }
 
-static via_status offer(via_bridge *bridge, via_link link, via_wire_message message,
-                        via_resource resource)
+static via_status offer_slots(via_bridge *bridge, sending *sending)
 {
-    via_record *record = NULL;
-    via_foreign_memory memory = {VIA_NO_OS_HANDLE, 0, 0, NULL};
-    VIA_TRY(via_record_find(bridge, resource, &record));
-    VIA_TRY(bridge->graphics->ops->export_memory(bridge->graphics, record, &memory));
+    for (; sending->message.slot < sending->message.slot_count; sending->message.slot++) {
+        via_status status = via_bridge_poll(bridge, is_sent, sending);
+        if (status == VIA_ERROR_TIMEOUT && sending->starved)
+            return VIA_ERROR_LIMIT; /* with the last try's message */
+        if (status == VIA_ERROR_TIMEOUT)
+            return VIA_FAIL(status, "waited %u ms for the other process to read its socket",
+                            bridge->info.timeout_ms);
+        VIA_TRY(status);
+    }
+    return VIA_OK;
+}
 
-    const via_resource_info *info = &record->info;
-    message.memory_size = memory.size;
-    message.size = info->size;
-    message.usage = info->usage;
-    message.api_usage = info->api_usage;
-    message.shape = info->shape;
-    message.format = info->format;
-    memcpy(message.extent, (uint32_t[]){info->width, info->height, info->depth},
-           sizeof message.extent);
-    message.levels = info->levels;
-    memcpy(message.uuids, bridge->graphics->uuids, sizeof message.uuids);
-
-    via_status status = via_bridge_poll(bridge, is_sent, &(sending){link, message, memory.handle});
-    via_os_handle_close(&memory.handle);
-    if (status == VIA_ERROR_TIMEOUT)
-        return VIA_FAIL(status, "waited %u ms for the other process to read its socket",
-                        bridge->info.timeout_ms);
-    return status;
+static void describe_slots(const via_bridge *bridge, const via_resource_info *info,
+                           via_wire_message *message)
+{
+    message->type = VIA_WIRE_OFFER;
+    message->flags |=
+        VIA_WIRE_MINE | (bridge->info.compute == VIA_COMPUTE_CPU ? VIA_WIRE_HOST_MEMORY : 0U);
+    message->size = info->size;
+    message->usage = info->usage;
+    message->api_usage = info->api_usage;
+    message->shape = info->shape;
+    message->format = info->format;
+    memcpy(message->extent, (uint32_t[]){info->width, info->height, info->depth},
+           sizeof message->extent);
+    message->levels = info->levels;
+    memcpy(message->uuids, bridge->graphics->uuids, sizeof message->uuids);
 }
 
 static via_status check_sendable(const via_record *record)
@@ -62,40 +71,78 @@ static via_status check_sendable(const via_record *record)
     return VIA_OK;
 }
 
+static via_status export_slots(via_bridge *bridge, via_entry *const *entries, sending *sending)
+{
+    for (uint32_t slot = 0; slot < sending->message.slot_count; slot++) {
+        via_record *record = (via_record *)entries[slot];
+        VIA_TRY(check_sendable(record));
+        VIA_TRY(via_os_handle_diagnose(bridge->graphics->ops->export_memory(
+            bridge->graphics, record, &sending->memory[slot])));
+        describe_slots(bridge, &record->info, &sending->message);
+        sending->resources[slot] = record->handle;
+    }
+    return VIA_OK;
+}
+
+/* Another thread may have destroyed a slot while this one waited for the socket. */
+static void mark_linked(via_bridge *bridge, const sending *sending, bool linked)
+{
+    for (uint32_t slot = 0; slot < sending->message.slot_count; slot++) {
+        via_record *record = NULL;
+        if (via_record_find(bridge, sending->resources[slot], &record) == VIA_OK)
+            record->linked = linked;
+    }
+}
+
+/* An offer of which nothing has gone is forgotten. Half an offer cannot be taken back. */
+static via_status withdraw(via_bridge *bridge, const sending *sending, via_status status)
+{
+    via_link_state *link = NULL;
+    VIA_TRY(via_link_find(bridge, sending->link, false, &link));
+    if (sending->message.slot != 0)
+        return via_link_fail(link, status);
+
+    via_share *share = link->shares;
+    while (share && !(share->ours && share->number == sending->message.number))
+        share = share->next;
+    if (share)
+        via_share_remove(link, share);
+    mark_linked(bridge, sending, false);
+    return status;
+}
+
 /* The share is entered first, because the other process may answer before the last slot
  * has gone. */
+static via_status share_slots(via_bridge *bridge, via_link_state *link, uint64_t id,
+                              sending *sending)
+{
+    via_share *share = NULL;
+    VIA_TRY(via_share_add(link, &share));
+    *share = (via_share){.number = ++link->sent,
+                         .ours = true,
+                         .is_ring = sending->message.flags & VIA_WIRE_RING,
+                         .slot_count = sending->message.slot_count,
+                         .handle = id};
+    sending->message.number = share->number;
+    mark_linked(bridge, sending, true);
+
+    via_status status = offer_slots(bridge, sending);
+    return status == VIA_OK ? VIA_OK : withdraw(bridge, sending, status);
+}
+
+/* Every slot is exported before the first is sent, so a lack of descriptors changes nothing. */
 static via_status send_records(via_bridge *bridge, via_link handle, uint64_t id,
                                via_entry *const *entries, via_wire_message message)
 {
     via_link_state *link = NULL;
-    via_share *share = NULL;
-    via_resource resources[VIA_MAX_RING_SLOTS];
     VIA_TRY(via_link_find(bridge, handle, true, &link));
+
+    sending sending = {.link = handle, .message = message};
+    via_status status = export_slots(bridge, entries, &sending);
+    if (status == VIA_OK)
+        status = share_slots(bridge, link, id, &sending);
     for (uint32_t slot = 0; slot < message.slot_count; slot++)
-        VIA_TRY(check_sendable((via_record *)entries[slot]));
-
-    VIA_TRY(via_share_add(link, &share));
-    *share = (via_share){.number = ++link->sent,
-                         .ours = true,
-                         .is_ring = message.flags & VIA_WIRE_RING,
-                         .slot_count = message.slot_count,
-                         .handle = id};
-    for (uint32_t slot = 0; slot < message.slot_count; slot++) {
-        ((via_record *)entries[slot])->linked = true;
-        resources[slot] = ((via_record *)entries[slot])->handle;
-    }
-
-    message.type = VIA_WIRE_OFFER;
-    message.number = share->number;
-    message.flags |=
-        VIA_WIRE_MINE | (bridge->info.compute == VIA_COMPUTE_CPU ? VIA_WIRE_HOST_MEMORY : 0U);
-    via_status status = VIA_OK;
-    for (; message.slot < message.slot_count && status == VIA_OK; message.slot++)
-        status = offer(bridge, handle, message, resources[message.slot]);
-
-    /* Half an offer cannot be taken back. */
-    if (status != VIA_OK && via_link_find(bridge, handle, false, &link) == VIA_OK)
-        return via_link_fail(link, status);
+        via_os_handle_close(&sending.memory[slot].handle);
     return status;
 }
 
@@ -213,8 +260,6 @@ static via_status import_share(via_bridge *bridge, via_link link, via_share *sha
     via_record *records[VIA_MAX_RING_SLOTS] = {0};
     uint32_t flags = share->offer.flags;
     VIA_TRY(import_records(bridge, share, records));
-    for (uint32_t slot = 0; slot < share->slot_count; slot++)
-        via_os_handle_close(&share->memory[slot]);
 
     *parcel = (via_parcel){.role = (flags & VIA_WIRE_YOU_PRODUCE) ? VIA_RING_PRODUCER
                                                                   : VIA_RING_CONSUMER};
@@ -257,12 +302,20 @@ static via_status receive(via_bridge *bridge, via_link link, via_parcel *parcel)
     receiving receiving = {.handle = link};
     VIA_TRY(via_graphics_check_thread(bridge->graphics));
     via_status status = via_bridge_poll(bridge, offer_is_whole, &receiving);
+    if (status == VIA_ERROR_TIMEOUT && receiving.link->starved)
+        return VIA_NO_DESCRIPTORS();
     if (status == VIA_ERROR_TIMEOUT)
         return VIA_FAIL(status, "waited %u ms for the other process to send something",
                         bridge->info.timeout_ms);
     VIA_TRY(status);
 
+    /* The offer waits for the next call if this process lacks descriptors or memory for it. */
     status = import_share(bridge, link, receiving.share, parcel);
+    if (status == VIA_ERROR_LIMIT || status == VIA_ERROR_OUT_OF_MEMORY)
+        return status;
+
+    for (uint32_t slot = 0; slot < receiving.share->slot_count; slot++)
+        via_os_handle_close(&receiving.share->memory[slot]);
     via_link_wake(receiving.link);
     return status == VIA_OK ? VIA_OK : via_link_fail(receiving.link, status);
 }

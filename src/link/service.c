@@ -7,6 +7,7 @@
 #include <sys/eventfd.h>
 
 #define BUSY_POLL_NS (100 * VIA_NS_PER_US) /* while work that is to be given is running */
+#define STARVED_POLL_NS (5 * VIA_NS_PER_MS)
 #define MESSAGES_PER_TURN 64
 #define MOST_WAITING_OFFERS 32 /* each holds file descriptors */
 
@@ -159,7 +160,12 @@ static via_status serve_share(via_link_state *link, via_share *share, bool *busy
 static void take_turn(via_link_state *link, bool *busy)
 {
     via_status status = read_messages(link);
-    if (status != VIA_OK)
+    bool starved = status == VIA_ERROR_LIMIT;
+    if (starved && !link->starved)
+        via_log(&link->bridge->logger, VIA_LOG_WARNING,
+                "a link is held up until this process has a free file descriptor");
+    link->starved = starved;
+    if (status != VIA_OK && !starved)
         (void)via_link_fail(link, status);
 
     for (via_share *share = link->shares, *next; share; share = next) {
@@ -168,6 +174,19 @@ static void take_turn(via_link_state *link, bool *busy)
         if (status != VIA_OK)
             (void)via_link_fail(link, status);
     }
+}
+
+/* `socket` may be -1, and `limit_ns` 0 for no limit. */
+static void await_news(const via_link_state *link, int socket, uint64_t limit_ns)
+{
+    struct pollfd sources[] = {{link->doorbell, POLLIN, 0}, {socket, POLLIN, 0}};
+    struct timespec limit = {0, (long)limit_ns};
+
+    /* Polling fails while the limit of descriptors is below the number of sources. */
+    if (ppoll(sources, VIA_COUNT(sources), limit_ns != 0 ? &limit : NULL, NULL) < 0)
+        via_clock_sleep(STARVED_POLL_NS);
+    else if (sources[0].revents)
+        (void)eventfd_read(link->doorbell, &(eventfd_t){0});
 }
 
 void *via_link_serve(void *argument)
@@ -184,15 +203,12 @@ void *via_link_serve(void *argument)
         else
             (void)via_link_fail(link, VIA_ERROR_DEVICE_LOST);
         alive = link->status == VIA_OK;
-        struct pollfd sources[] = {{link->doorbell, POLLIN, 0},
-                                   {has_room(link) ? link->socket : -1, POLLIN, 0}};
+        int socket = has_room(link) && !link->starved ? link->socket : -1;
+        uint64_t idle_limit_ns = link->starved ? STARVED_POLL_NS : 0;
         via_bridge_unlock(link->bridge);
 
-        if (alive &&
-            ppoll(sources, VIA_COUNT(sources), busy ? &(struct timespec){0, BUSY_POLL_NS} : NULL,
-                  NULL) > 0 &&
-            sources[0].revents)
-            (void)eventfd_read(link->doorbell, &(eventfd_t){0});
+        if (alive)
+            await_news(link, socket, busy ? BUSY_POLL_NS : idle_limit_ns);
     }
 
     if (entered)

@@ -28,9 +28,25 @@ static void address(envelope *envelope, via_wire_message *message, bool with_han
 static via_status check_transfer(ssize_t size, bool *done)
 {
     *done = size > 0;
-    if (size > 0 || (size < 0 && (errno == EAGAIN || errno == EINTR)))
+    if (size > 0)
         return VIA_OK;
-    return VIA_FAIL(VIA_ERROR_PEER_GONE, "the other process has closed the link or died");
+
+    switch (size == 0 ? EPIPE : errno) {
+    case EAGAIN:
+    case EINTR:
+    case ENOBUFS:
+    case ENOMEM:
+        return VIA_OK;
+    case EPIPE:
+    case ECONNRESET:
+    case ENOTCONN:
+        return VIA_FAIL(VIA_ERROR_PEER_GONE, "the other process has closed the link or died");
+    case ETOOMANYREFS:
+        return VIA_FAIL(VIA_ERROR_LIMIT, "more file descriptors are on their way between processes "
+                                         "than 'ulimit -n' allows; raise it, or try again");
+    default:
+        return VIA_FAIL(VIA_ERROR_FILE, "the link's socket failed: %s", strerror(errno));
+    }
 }
 
 /* Linux queues a message this small whole or not at all. */
@@ -71,27 +87,45 @@ static via_status validate(const via_wire_message *message, size_t size, bool ha
     return VIA_OK;
 }
 
-via_status via_wire_receive(int socket, via_wire_message *message, via_os_handle *handle,
-                            bool *done)
+/* `starved` says that a descriptor came, and that this process had no number to give it. */
+static ssize_t read_message(int socket, int flags, via_wire_message *message, via_os_handle *handle,
+                            bool *starved)
 {
     envelope envelope;
     memset(message, 0, sizeof *message);
     address(&envelope, message, true);
-    *handle = VIA_NO_OS_HANDLE;
+    via_os_handle_close(handle);
 
-    ssize_t size = recvmsg(socket, &envelope.header, MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
-    VIA_TRY(check_transfer(size, done));
-    if (!*done)
-        return VIA_OK;
-
-    const struct cmsghdr *rights = CMSG_FIRSTHDR(&envelope.header);
+    ssize_t size = recvmsg(socket, &envelope.header, flags | MSG_DONTWAIT | MSG_CMSG_CLOEXEC);
+    const struct cmsghdr *rights = size > 0 ? CMSG_FIRSTHDR(&envelope.header) : NULL;
+    *starved = size > 0 && !rights && (envelope.header.msg_flags & MSG_CTRUNC);
     if (rights && rights->cmsg_type == SCM_RIGHTS && rights->cmsg_len == CMSG_LEN(sizeof(int))) {
         handle->type = VIA_OS_HANDLE_FD;
         memcpy(&handle->fd, CMSG_DATA(rights), sizeof handle->fd);
     }
+    return size;
+}
 
-    via_status status = validate(message, (size_t)size, handle->type == VIA_OS_HANDLE_FD);
-    if (status != VIA_OK)
+/* A read loses a descriptor that the process has no room for, but a peek leaves it in the socket.
+ * So an offer's is taken by peeking. A peek at another message may bring the next offer's
+ * descriptor along, so that message is read afresh. */
+via_status via_wire_receive(int socket, via_wire_message *message, via_os_handle *handle,
+                            bool *done)
+{
+    bool starved = false;
+    *handle = VIA_NO_OS_HANDLE;
+    ssize_t size = read_message(socket, MSG_PEEK, message, handle, &starved);
+    if (size > 0 && message->type != VIA_WIRE_OFFER)
+        size = read_message(socket, 0, message, handle, &starved);
+    else if (starved)
+        return VIA_NO_DESCRIPTORS();
+    else if (size > 0)
+        size = recv(socket, message, (size_t)size, MSG_DONTWAIT);
+
+    via_status status = check_transfer(size, done);
+    if (*done)
+        status = validate(message, (size_t)size, handle->type == VIA_OS_HANDLE_FD);
+    if (status != VIA_OK || !*done)
         via_os_handle_close(handle);
     return status;
 }

@@ -49,7 +49,8 @@ typedef struct via_wire_message {
 } via_wire_message;
 
 /* Neither blocks: `done` is false if the socket is full, or empty. `handle` may hold none. Sending
- * fills in the magic and the version, and receiving checks them and the message's form. */
+ * fills in the magic and the version, and receiving checks them and the message's form.
+ * VIA_ERROR_LIMIT means that file descriptors ran short and nothing moved: try again later. */
 via_status via_wire_send(int socket, via_wire_message message, via_os_handle handle, bool *done);
 via_status via_wire_receive(int socket, via_wire_message *message, via_os_handle *handle,
                             bool *done);

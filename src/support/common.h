@@ -4,6 +4,8 @@
 
 #include <viaduct/base.h>
 
+#include <string.h>
+
 #define VIA_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define VIA_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define VIA_MAX(a, b) ((a) > (b) ? (a) : (b))
@@ -23,11 +25,17 @@
 /* Sets the message and yields `status`, in a way that static analysis can follow. */
 #define VIA_FAIL(status, ...) ((void)via_error_set((status), __VA_ARGS__), (status))
 
-#define VIA_REQUIRE(pointer)                                                                       \
+/* `name` is what the public header calls the argument. */
+#define VIA_REQUIRE_AS(pointer, name)                                                              \
     do {                                                                                           \
         if (!(pointer))                                                                            \
-            return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "the argument '%s' is NULL", #pointer);    \
+            return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "the argument '%s' is NULL", name);        \
     } while (0)
+
+/* For a variable that has its public name. A function that copies the caller's descriptor into
+ * `desc` calls the original `theirs`, which the caller knows as `desc`. */
+#define VIA_REQUIRE(pointer)                                                                       \
+    VIA_REQUIRE_AS(pointer, strcmp(#pointer, "theirs") == 0 ? "desc" : #pointer)
 
 #define VIA_NO_MEMORY(what) VIA_FAIL(VIA_ERROR_OUT_OF_MEMORY, "out of host memory for %s", what)
 

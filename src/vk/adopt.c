@@ -127,6 +127,8 @@ static via_status describe(const via_vk_side *side, const via_vk_object_desc *de
         return VIA_FAIL(
             VIA_ERROR_INVALID_ARGUMENT,
             "via_vk_object_desc needs a buffer or an image, its create info and its memory");
+    if (desc->image)
+        VIA_TRY(via_vk_check_layout(desc->layout, "via_vk_object_desc.layout"));
     VIA_TRY(check_transport(side, desc));
     VIA_TRY(check_placement(&side->device, desc));
 

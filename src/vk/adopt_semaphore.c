@@ -54,11 +54,16 @@ static via_status share(const via_vk_side *side, adopted_semaphore *semaphore)
 static via_status adopt(via_bridge *bridge, const via_vk_semaphore_desc *theirs,
                         via_semaphore *handle)
 {
-    VIA_REQUIRE(handle);
+    VIA_REQUIRE(theirs);
+    VIA_REQUIRE_AS(handle, "semaphore");
     via_vk_semaphore_desc desc;
     VIA_TRY(VIA_READ_DESC(via_vk_semaphore_desc, &desc, theirs));
     VIA_TRY(via_vk_require(bridge));
-    VIA_REQUIRE(desc.semaphore);
+    VIA_REQUIRE_AS(desc.semaphore, "desc->semaphore");
+    if (desc.type != VK_SEMAPHORE_TYPE_BINARY && desc.type != VK_SEMAPHORE_TYPE_TIMELINE)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "via_vk_semaphore_desc.type is %u, which is no VkSemaphoreType",
+                        (unsigned)desc.type);
 
     adopted_semaphore *semaphore = malloc(sizeof *semaphore);
     if (!semaphore)

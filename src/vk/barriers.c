@@ -16,11 +16,41 @@
     (VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT |                          \
      VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT | VK_PIPELINE_STAGE_ALL_COMMANDS_BIT)
 
+/* Vulkan adds no more stages or accesses to its 32-bit flags, and numbers the layouts of its
+ * extensions from a thousand million. */
+#define KNOWN_STAGES 0x03ffffffU
+#define KNOWN_ACCESSES 0x0fffffffU
+#define FIRST_EXTENSION_LAYOUT 1000000000U
+
+via_status via_vk_check_layout(VkImageLayout layout, const char *field)
+{
+    if ((unsigned)layout <= VK_IMAGE_LAYOUT_PREINITIALIZED ||
+        ((unsigned)layout >= FIRST_EXTENSION_LAYOUT && (unsigned)layout < VK_IMAGE_LAYOUT_MAX_ENUM))
+        return VIA_OK;
+    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "%s is %u, which is no VkImageLayout", field,
+                    (unsigned)layout);
+}
+
+via_status via_vk_check_stages(VkPipelineStageFlags stages, const char *field)
+{
+    if (stages & ~KNOWN_STAGES)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "%s is %#x, which is no VkPipelineStageFlags",
+                        field, stages);
+    return VIA_OK;
+}
+
 via_status via_vk_check_access(const via_vk_access *access, VkQueueFlags capabilities)
 {
     VkPipelineStageFlags stages = access->stages;
+    VIA_TRY(via_vk_check_stages(stages, "via_vk_access.stages"));
+    VIA_TRY(via_vk_check_layout(access->layout, "via_vk_access.layout"));
+    VIA_TRY(via_vk_check_layout(access->final_layout, "via_vk_access.final_layout"));
+    if (access->access & ~KNOWN_ACCESSES)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "via_vk_access.access is %#x, which is no VkAccessFlags", access->access);
     if ((access->flags & ~(uint32_t)VIA_VK_DISCARD) ||
-        access->layout == VK_IMAGE_LAYOUT_PREINITIALIZED)
+        access->layout == VK_IMAGE_LAYOUT_PREINITIALIZED ||
+        access->final_layout == VK_IMAGE_LAYOUT_PREINITIALIZED)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "a via_vk_access has an unknown flag or layout");
     if (stages & VK_PIPELINE_STAGE_HOST_BIT)

@@ -57,4 +57,8 @@ VkImageMemoryBarrier via_vk_image_barrier(const via_record *record, VkImageLayou
 void via_vk_record_barriers(const via_vk_table *vk, const via_vk_barriers *barriers,
                             VkCommandBuffer commands);
 
+/* Refuse a number that Vulkan has no name for. `field` is for the message. */
+via_status via_vk_check_layout(VkImageLayout layout, const char *field);
+via_status via_vk_check_stages(VkPipelineStageFlags stages, const char *field);
+
 #endif

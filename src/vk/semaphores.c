@@ -11,8 +11,7 @@ via_status via_vk_semaphore_export(const via_vk_device *device, VkSemaphore sema
     VkSemaphoreGetFdInfoKHR info = {VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR, NULL, semaphore,
                                     HANDLE_TYPE};
     VIA_TRY(VIA_VK(device->vk, vkGetSemaphoreFdKHR, device->info.device, &info, &handle->fd));
-    handle->type = VIA_OS_HANDLE_FD;
-    return VIA_OK;
+    return via_os_handle_accept(handle);
 }
 
 via_status via_vk_semaphore_import(const via_vk_device *device, via_compute_side *compute,

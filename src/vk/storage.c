@@ -62,9 +62,7 @@ typedef struct recipe {
 static via_status duplicate(via_os_handle handle, via_os_handle *copy)
 {
     *copy = via_os_handle_duplicate(handle);
-    return copy->type == VIA_OS_HANDLE_NONE
-               ? VIA_FAIL(VIA_ERROR_LIMIT, "the process has run out of file descriptors")
-               : VIA_OK;
+    return copy->type == VIA_OS_HANDLE_NONE ? VIA_NO_DESCRIPTORS() : VIA_OK;
 }
 
 static via_status import_memory(const via_vk_device *device, const recipe *recipe,
@@ -254,8 +252,7 @@ via_status via_vk_storage_export(const via_vk_device *device, const via_vk_stora
         .handleType = HANDLE_TYPE,
     };
     VIA_TRY(VIA_VK(device->vk, vkGetMemoryFdKHR, device->info.device, &info, &handle->fd));
-    handle->type = VIA_OS_HANDLE_FD;
-    return VIA_OK;
+    return via_os_handle_accept(handle);
 }
 
 via_status via_vk_storage_import(const via_vk_device *device, via_compute_side *compute,

@@ -30,6 +30,8 @@ static via_status read_desc(const via_vk_submit_desc *desc, via_vk_submit_desc *
     VIA_TRY(check_list((const void *)submit->command_buffers, submit->command_buffer_count,
                        "command_buffers"));
     VIA_TRY(check_list(submit->waits, submit->wait_count, "waits"));
+    for (uint32_t i = 0; i < submit->wait_count; i++)
+        VIA_TRY(via_vk_check_stages(submit->waits[i].stages, "via_vk_semaphore.stages"));
     return check_list(submit->signals, submit->signal_count, "signals");
 }
 

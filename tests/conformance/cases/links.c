@@ -6,11 +6,13 @@
 #include "link/wire.h"
 #include "support/clock.h"
 
+#include <sys/resource.h>
 #include <sys/socket.h>
 
 #define FRAMES 60
 #define PAUSE_US 3000
 #define SHORT_LIMIT_MS 100
+#define MOST_SPARE_FILES 64
 
 /* `near` is the trial's own bridge, and `far` a second one. */
 typedef struct pair {
@@ -242,8 +244,93 @@ static via_status bad_messages(trial *trial)
     return trial_apart(trial, hear_strangers);
 }
 
+/* Lowers the limit so that the process can open `spare` more files at most. */
+static via_status leave_files(int spare)
+{
+    struct rlimit limit;
+    CHECK(getrlimit(RLIMIT_NOFILE, &limit) == 0);
+    limit.rlim_cur = 0;
+    for (int free = 0; (free += fcntl((int)limit.rlim_cur, F_GETFD) < 0) <= spare;)
+        limit.rlim_cur++;
+    CHECK(setrlimit(RLIMIT_NOFILE, &limit) == 0);
+    return VIA_OK;
+}
+
+/* Puts the limit back, and passes `status` on. */
+static via_status restore_files(via_status status)
+{
+    struct rlimit limit;
+    CHECK(getrlimit(RLIMIT_NOFILE, &limit) == 0 &&
+          setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0);
+    return status;
+}
+
+#define REFUSED_FOR_FILES(call) REFUSED(VIA_ERROR_LIMIT, "file descriptors", restore_files(call))
+
+/* The far end starts reading only when the process has no descriptor left for what it finds. */
+static via_status arrive_without_files(pair *pair, via_resource buffer, via_parcel *parcel)
+{
+    int sockets[2];
+    via_bridge *far = pair->far->bridge;
+    CHECK(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0);
+    VIA_TRY(create_link(pair->near, sockets[0], &pair->near_link));
+    VIA_TRY(leave_files(0));
+    REFUSED_FOR_FILES(via_link_send_resource(pair->near->bridge, pair->near_link, buffer));
+    VIA_TRY(via_link_send_resource(pair->near->bridge, pair->near_link, buffer));
+    VIA_TRY(via_link_give(pair->near->bridge, pair->near_link, buffer));
+
+    via_link_desc desc = VIA_DESC(via_link_desc, .socket = sockets[1]);
+    VIA_TRY(leave_files(1));
+    REFUSED_FOR_FILES(via_link_create(far, &desc, &pair->far_link));
+    VIA_TRY(leave_files(2));
+    VIA_TRY(via_link_create(far, &desc, &pair->far_link));
+    uint32_t usual = control_set_timeout(pair->far, SHORT_LIMIT_MS);
+    via_status status = via_link_receive(far, pair->far_link, parcel);
+    (void)control_set_timeout(pair->far, usual);
+    REFUSED(VIA_ERROR_LIMIT, "file descriptors", restore_files(status));
+    CHECK(close(sockets[1]) == 0);
+    return VIA_OK;
+}
+
+static via_status outlast_shortage(trial *far)
+{
+    pair pair = {.near = far->parent, .far = far};
+    via_resource buffer;
+    via_parcel parcel;
+    VIA_TRY(via_buffer_create(
+        pair.near->bridge,
+        &VIA_DESC(via_buffer_desc, .size = STAMP_SIZE, .usage = VIA_USAGE_SHARED), &buffer));
+    VIA_TRY(trial_keep(pair.near, buffer));
+    VIA_TRY(kernel_stamp(pair.near, pair.near->stream, buffer, 7, 0));
+    VIA_TRY(arrive_without_files(&pair, buffer, &parcel));
+
+    /* The import needs descriptors of its own, so it runs short at each of its steps in turn. */
+    via_status status = VIA_ERROR_LIMIT;
+    for (int spare = 1; status != VIA_OK; spare++) {
+        CHECK(spare < MOST_SPARE_FILES);
+        VIA_TRY(leave_files(spare));
+        status = restore_files(via_link_receive(far->bridge, pair.far_link, &parcel));
+        if (status != VIA_OK)
+            REFUSED(VIA_ERROR_LIMIT, "file descriptors", status);
+    }
+
+    VIA_TRY(trial_keep(far, parcel.resource));
+    VIA_TRY(via_link_wait(far->bridge, pair.far_link, parcel.resource));
+    VIA_TRY(graphics_expect(far, parcel.resource, 0, &(uint32_t){7}, STAMP_SIZE));
+    VIA_TRY(pass_buffer(&pair));
+    return via_link_destroy(pair.near->bridge, pair.near_link);
+}
+
+static via_status outlasts_a_lack_of_files(trial *trial)
+{
+    VIA_TRY(skip_unless_linkable(trial));
+    return restore_files(trial_apart(trial, outlast_shortage));
+}
+
 const trial_case link_cases[] = {
     {"link.resources_and_rings", resources_and_rings, NEEDS_ONE_COPY | NEEDS_ANY_THREAD},
     {"link.bad_messages", bad_messages, NEEDS_ONE_COPY | NEEDS_VULKAN | NEEDS_TIMELINES},
+    {"link.outlasts_a_lack_of_files", outlasts_a_lack_of_files,
+     NEEDS_ONE_COPY | NEEDS_VULKAN | NEEDS_TIMELINES},
     {0},
 };
