@@ -9,8 +9,8 @@ add_library(viaduct_objects OBJECT
     gl/transfer.c gl/use.c
     interop/attachment.c interop/batch.c interop/bridge.c interop/compute.c interop/cpu.c
     interop/cpu_image.c interop/cuda_memory.c interop/error.c interop/format.c interop/handles.c
-    interop/image.c interop/image_copy.c interop/ledger.c interop/lifetime.c interop/map.c
-    interop/names.c interop/no_graphics.c
+    interop/image.c interop/image_convert.c interop/image_copy.c ../kernels/convert_cpu.c
+    interop/ledger.c interop/lifetime.c interop/map.c interop/names.c interop/no_graphics.c
     interop/refusal.c interop/resource.c interop/ring.c interop/ring_ledger.c interop/semaphore.c
     interop/staging.c interop/timelines.c interop/trace.c interop/use.c
     link/link.c link/offers.c link/service.c link/wire.c
@@ -29,6 +29,8 @@ if(VIADUCT_WITH_CUDA)
         interop/cuda.c interop/cuda_driver.c interop/cuda_image.c interop/cuda_import.c
         interop/cuda_loader.c interop/cuda_registration.c)
     viaduct_embed_kernels(viaduct_objects scan ../kernels/scan_job.h ../kernels/scalar.h)
+    viaduct_embed_kernels(viaduct_objects convert
+        ../kernels/convert.h ../kernels/grid.h ../kernels/half.h ../kernels/scalar.h)
 else()
     target_sources(viaduct_objects PRIVATE interop/cuda_absent.c)
 endif()

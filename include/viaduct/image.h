@@ -61,6 +61,8 @@ via_status via_image_get_level(via_bridge *bridge, via_resource image, uint32_t 
 
 /* Queue a copy of a mapped image's level, with all its layers or slices, from or to packed texels
  * in the `size` bytes of compute memory at `memory`. The stream is the one that maps or unmaps it.
+ * Bytes move unchanged; <viaduct/array.h> has copies that convert. `size` may be more than the
+ * level takes, but one that fits texels of another size exactly is logged as a warning.
  * Errors: VIA_ERROR_NOT_MAPPED, VIA_ERROR_OUT_OF_RANGE. */
 via_status via_image_copy_from(via_bridge *bridge, via_resource image, uint32_t level,
                                const void *memory, size_t size, via_stream stream);

@@ -11,6 +11,7 @@ typedef struct via_imported_memory via_imported_memory;
 typedef struct via_imported_semaphore via_imported_semaphore;
 
 typedef struct via_registration via_registration;
+struct via_convert_job;
 
 typedef struct via_texel_copy {
     void *packed;
@@ -30,6 +31,8 @@ typedef struct via_image_ops {
                        via_stream stream);
     via_status (*copy)(via_compute_side *side, const via_level *level, const via_mapping *image,
                        via_texel_copy copy, via_stream stream);
+    via_status (*convert)(via_compute_side *side, const struct via_convert_job *job,
+                          via_stream stream);
 } via_image_ops;
 
 /* Absent on a side that cannot register OpenGL's objects. The context is current. */
@@ -120,6 +123,7 @@ struct via_compute_side {
     uint32_t units;
     uint64_t memory;
     uint64_t imports;
+    void *convert_module; /* on a side that loads modules, from the first conversion on */
 };
 
 #endif

@@ -1,6 +1,7 @@
 /* Images as the CPU side has them: rows of texels in host memory. */
 #include "interop/cpu.h"
 
+#include "convert.h"
 #include "support/common.h"
 
 #include <string.h>
@@ -71,4 +72,10 @@ static via_status zero(via_compute_side *side, const via_level *level, const via
     return copy(side, level, image, (via_texel_copy){0}, stream);
 }
 
-const via_image_ops via_cpu_image_ops = {check, create, destroy, zero, copy};
+static via_status convert(via_compute_side *side, const via_convert_job *job, via_stream stream)
+{
+    _Static_assert(sizeof *job <= VIA_MAX_CALL_ARGUMENTS, "a job is a call's arguments");
+    return side->ops->stream_call(side, stream, via_convert_cpu, job, sizeof *job);
+}
+
+const via_image_ops via_cpu_image_ops = {check, create, destroy, zero, copy, convert};

@@ -207,8 +207,11 @@ static via_status host_wait(via_compute_side *side, const void *word, uint64_t v
 static void destroy(via_compute_side *side)
 {
     via_cuda_side *cuda = (via_cuda_side *)side;
-    if (cuda->zeros && enter(side) == VIA_OK) {
-        memory_destroy(side, cuda->zeros);
+    if ((cuda->zeros || side->convert_module) && enter(side) == VIA_OK) {
+        if (cuda->zeros)
+            memory_destroy(side, cuda->zeros);
+        if (side->convert_module)
+            side->ops->loader->unload(side, side->convert_module);
         leave(side);
     }
     if (cuda->retained)

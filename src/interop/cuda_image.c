@@ -1,6 +1,9 @@
 /* Images as CUDA has them: arrays, with a surface and a texture object for each level. */
 #include "interop/cuda_driver.h"
 
+#include "convert.h"
+#include "convert_fatbin.h"
+#include "interop/loader.h"
 #include "support/common.h"
 
 #define ZEROS_SIZE ((size_t)4 << 20) /* several of the longest rows */
@@ -175,4 +178,23 @@ static via_status copy(via_compute_side *side, const via_level *level, const via
     return VIA_CUDA(via_cuda_of(side), cuMemcpy3DAsync, &copy, stream);
 }
 
-const via_image_ops via_cuda_image_ops = {check, create, destroy, zero, copy};
+static via_status convert(via_compute_side *side, const via_convert_job *job, via_stream stream)
+{
+    const via_loader_ops *loader = side->ops->loader;
+    if (!side->convert_module) {
+        char log[VIA_MODULE_LOG_SIZE] = "";
+        via_code code = {VIA_CODE_FATBIN, "the conversion kernel", (char *)convert_fatbin,
+                         sizeof convert_fatbin};
+        VIA_TRY(loader->load(side, &code, 1, log, &side->convert_module));
+    }
+
+    uint64_t blocks = (via_convert_count(job) + VIA_CONVERT_THREADS - 1) / VIA_CONVERT_THREADS;
+    via_launch_desc desc = {.grid = {(uint32_t)blocks, 1, 1},
+                            .block = {VIA_CONVERT_THREADS, 1, 1},
+                            .argument_count = 1,
+                            .stream = stream};
+    VIA_TRY(loader->function(side, side->convert_module, "via_convert", &desc.function.handle));
+    return loader->launch(side, &desc, (void *[]){(void *)job}, NULL);
+}
+
+const via_image_ops via_cuda_image_ops = {check, create, destroy, zero, copy, convert};

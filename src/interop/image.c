@@ -28,7 +28,7 @@ static via_status read_desc(const via_image_desc *desc, via_resource_info *info)
         .levels = image.levels ? image.levels : 1,
     };
     if ((unsigned)info->shape > VIA_SHAPE_CUBE || !via_format_get_info(info->format) ||
-        (info->usage & ~(uint32_t)IMAGE_USAGES))
+        (info->usage & ~(uint32_t)IMAGE_USAGES) || info->api_usage > INT32_MAX)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "'%s' has a shape, format or usage that an image cannot have", info->label);
     return VIA_OK;
@@ -145,6 +145,20 @@ via_status via_image_create(via_bridge *bridge, const via_image_desc *desc, via_
 {
     VIA_TRY(via_bridge_enter(bridge));
     return via_bridge_leave(bridge, image_create(bridge, desc, image));
+}
+
+via_status via_image_find_for_copy(via_bridge *bridge, via_resource image, uint32_t level,
+                                   via_stream stream, via_record **record)
+{
+    VIA_TRY(via_record_find(bridge, image, record));
+    const via_record *found = *record;
+    VIA_TRY(via_record_require_image(found, true));
+    if (level >= found->info.levels)
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "'%s' has %u levels, so no level %u", found->label,
+                        found->info.levels, level);
+    if (found->entry.state != VIA_STATE_MAPPED)
+        return via_refuse(VIA_ERROR_NOT_MAPPED, "copy a level of", &found->entry);
+    return bridge->compute->ops->stream_identify(bridge->compute, stream, &(uint64_t){0});
 }
 
 static via_status get_level(via_bridge *bridge, via_resource image, uint32_t level, uint32_t layer,

@@ -11,4 +11,8 @@ via_status via_image_describe(via_bridge *bridge, const via_image_desc *desc,
 via_status via_record_create_image(via_bridge *bridge, const via_image_desc *desc,
                                    via_record **record);
 
+/* Finds a mapped image that has the level, and checks the stream. */
+via_status via_image_find_for_copy(via_bridge *bridge, via_resource image, uint32_t level,
+                                   via_stream stream, via_record **record);
+
 #endif

@@ -6,8 +6,8 @@ add_library(viaduct_conformance OBJECT
     command.c inventory.c junit.c plan.c report.c supervisor.c worker.c
     cases.c control.c crew.c errands.c gl_painter.c image_errands.c painter.c trial.c vk_painter.c
     cases/devices.c cases/faults.c cases/load.c cases/random_calls.c
-    cases/arguments.c cases/buffers.c cases/cost.c cases/image_misuse.c cases/images.c
-    cases/lifetime.c cases/misuse.c cases/objects.c cases/opengl.c cases/ordering.c
+    cases/arguments.c cases/buffers.c cases/cost.c cases/image_arrays.c cases/image_misuse.c
+    cases/images.c cases/lifetime.c cases/misuse.c cases/objects.c cases/opengl.c cases/ordering.c
     cases/engine.c cases/engine_memory.c cases/engine_semaphores.c cases/links.c cases/modules.c
     cases/rendering.c cases/rings.c cases/threads.c cases/vulkan.c)
 viaduct_configure(viaduct_conformance)

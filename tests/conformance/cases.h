@@ -7,6 +7,7 @@
 /* Each list ends with a case that has no name. */
 extern const trial_case buffer_cases[];
 extern const trial_case image_cases[];
+extern const trial_case image_array_cases[];
 extern const trial_case image_misuse_cases[];
 extern const trial_case rendering_cases[];
 extern const trial_case ordering_cases[];

@@ -2,6 +2,9 @@
 #include "cases.h"
 #include "errands.h"
 
+#include <viaduct/scan.h>
+#include <viaduct/vulkan.h>
+
 #define INVALID VIA_ERROR_INVALID_ARGUMENT
 
 static via_status null_pointers(trial *trial)
@@ -25,6 +28,35 @@ static via_status null_pointers(trial *trial)
     REFUSED(INVALID, "'function' is NULL", via_stream_call(bridge, NULL, NULL, NULL, 0));
     REFUSED(INVALID, "'counters' is NULL", via_bridge_get_counters(bridge, NULL));
     return via_bridge_destroy(NULL);
+}
+
+static via_status public_names(trial *trial)
+{
+    via_bridge *bridge = trial->bridge;
+    via_resource resource = {0};
+    via_link link;
+    uint8_t byte = 0;
+    REFUSED(INVALID, "'desc' is NULL", via_link_create(bridge, NULL, &link));
+    REFUSED(INVALID, "'desc' is NULL", via_scan(bridge, (via_scanner){0}, NULL));
+    REFUSED(INVALID, "'desc' is NULL", via_vk_adopt(bridge, NULL, &resource));
+    REFUSED(INVALID, "'desc' is NULL", via_cuda_adopt_memory(bridge, NULL, &resource));
+    REFUSED(INVALID, "'desc' is NULL", via_vk_adopt_semaphore(bridge, NULL, &(via_semaphore){0}));
+    REFUSED(
+        INVALID, "'desc->buffer' is NULL",
+        via_cuda_adopt_memory(bridge, &VIA_DESC(via_cuda_memory_desc, .base = &byte), &resource));
+
+    REFUSED(INVALID, "'link' is NULL",
+            via_link_create(bridge, &VIA_DESC(via_link_desc, .socket = -1), NULL));
+    REFUSED(INVALID, "'ring' is NULL",
+            via_ring_create(bridge, &VIA_DESC(via_ring_desc, .slot_count = 1), NULL));
+    REFUSED(INVALID, "'semaphore' is NULL",
+            via_vk_adopt_semaphore(bridge, &VIA_DESC(via_vk_semaphore_desc, .label = ""), NULL));
+    REFUSED(INVALID, "'memory' is NULL", via_memory_write(bridge, NULL, &byte, 1, NULL));
+    REFUSED(INVALID, "'host' is NULL", via_memory_write(bridge, &byte, NULL, 1, NULL));
+    REFUSED(INVALID, "'memory' is NULL", via_memory_read(bridge, NULL, &byte, 1, NULL));
+    REFUSED(INVALID, "'host' is NULL", via_memory_read(bridge, &byte, NULL, 1, NULL));
+    REFUSED(INVALID, "'memory' is NULL", via_image_copy_to(bridge, resource, 0, NULL, 1, NULL));
+    return VIA_OK;
 }
 
 static via_status create_buffer(const trial *trial, size_t size, uint32_t usage)
@@ -73,6 +105,47 @@ static via_status unknown_values(trial *trial)
     return VIA_OK;
 }
 
+static via_status begin_use(const trial *trial, via_vk_access access)
+{
+    return via_vk_begin(trial->bridge, &access, 1, NULL, &(via_vk_use){0});
+}
+
+/* Each is refused before a Vulkan handle is looked at, so any address will do for one. */
+static via_status unknown_vulkan_values(trial *trial)
+{
+    via_bridge *bridge = trial->bridge;
+    const VkImageLayout odd_layout = (VkImageLayout)77;
+    void *handle = trial;
+    via_resource made;
+    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &made));
+
+    via_vk_semaphore_desc semaphore =
+        VIA_DESC(via_vk_semaphore_desc, .semaphore = handle, .type = (VkSemaphoreType)77);
+    REFUSED(INVALID, "type is 77", via_vk_adopt_semaphore(bridge, &semaphore, &(via_semaphore){0}));
+    via_vk_object_desc object =
+        VIA_DESC(via_vk_object_desc, .image = handle, .memory = handle,
+                 .image_info = &(VkImageCreateInfo){0}, .layout = odd_layout);
+    REFUSED(INVALID, "layout is 77", via_vk_adopt(bridge, &object, &made));
+
+    REFUSED(INVALID, ".layout is 77",
+            begin_use(trial, (via_vk_access){made, .layout = odd_layout}));
+    REFUSED(INVALID, "final_layout is 77",
+            begin_use(trial, (via_vk_access){made, .final_layout = odd_layout}));
+    REFUSED(INVALID, ".stages is", begin_use(trial, (via_vk_access){made, .stages = 1U << 30}));
+    REFUSED(INVALID, ".access is", begin_use(trial, (via_vk_access){made, .access = 1U << 30}));
+    REFUSED(INVALID, "flag", begin_use(trial, (via_vk_access){made, .flags = 1U << 30}));
+    REFUSED(INVALID, "via_vk_semaphore.stages",
+            via_vk_submit(bridge, &VIA_DESC(via_vk_submit_desc, .wait_count = 1,
+                                            .waits = &(via_vk_semaphore){handle, 0, 1U << 30})));
+
+    REFUSED(
+        INVALID, "api_usage",
+        via_buffer_create(bridge, &VIA_DESC(via_buffer_desc, .size = 1, .api_usage = ~0U), &made));
+    via_image_desc image = VIA_DESC(via_image_desc, .width = 1, .height = 1, .api_usage = ~0U);
+    REFUSED(INVALID, "usage", via_image_create(bridge, &image, &made));
+    return VIA_OK;
+}
+
 static via_status descriptors_of_other_releases(trial *trial)
 {
     struct {
@@ -96,8 +169,10 @@ static via_status descriptors_of_other_releases(trial *trial)
 
 const trial_case argument_cases[] = {
     {"argument.null_pointers", null_pointers, ANY_PATH},
+    {"argument.public_names", public_names, ANY_PATH},
     {"argument.bad_sizes", bad_sizes, ANY_PATH},
     {"argument.unknown_values", unknown_values, ANY_PATH},
+    {"argument.unknown_vulkan_values", unknown_vulkan_values, NEEDS_VULKAN},
     {"argument.descriptors_of_other_releases", descriptors_of_other_releases, ANY_PATH},
     {0},
 };
