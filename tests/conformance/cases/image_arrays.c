@@ -25,8 +25,9 @@ static via_status copy(const trial *trial, via_resource image, uint32_t level, v
     array.struct_size = sizeof array;
     VIA_TRY(via_map(trial->bridge, &(via_access){image, to_array ? VIA_READ : VIA_WRITE}, 1,
                     trial->stream, &mapped));
-    via_status status = (to_array ? via_image_copy_to_array : via_image_copy_from_array)(
-        trial->bridge, image, level, &array, trial->stream);
+    via_status status =
+        to_array ? via_image_copy_to_array(trial->bridge, image, level, &array, trial->stream)
+                 : via_image_copy_from_array(trial->bridge, image, level, &array, trial->stream);
     return via_first_failure(status, via_unmap(trial->bridge, &image, 1, trial->stream));
 }
 
