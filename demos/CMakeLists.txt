@@ -23,7 +23,7 @@ target_link_libraries(viaduct_particles
     PRIVATE viaduct_kernel_collide viaduct_kernel_flow viaduct_kernel_nbody m)
 
 add_executable(viaduct_command
-    console.c info.c inspect.c main.c options.c pen.c stage.c stopwatch.c
+    console.c info.c inspect.c main.c options.c outputs.c pen.c stage.c stopwatch.c
     particles/command.c particles/controls.c particles/gravity.c particles/overlay.c
     particles/player.c particles/still.c particles/user_step.c
     scan/command.c scan/input.c scan/live.c scan/problem.c scan/steps.c scan/steps_picture.c

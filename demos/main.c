@@ -1,6 +1,7 @@
 /* `viaduct`: picks the command, and turns its status into a line and an exit status. */
 #include "commands.h"
 #include "console.h"
+#include "outputs.h"
 #include "support/common.h"
 
 #include <errno.h>
@@ -78,7 +79,8 @@ static int run_command(const command *command, int count, char **arguments)
         print_help(command);
     } else if (options.version) {
         print_version();
-    } else if (command->run(&options) != VIA_OK || console_check_validation() != VIA_OK) {
+    } else if (outputs_check(&options) != VIA_OK || command->run(&options) != VIA_OK ||
+               console_check_validation() != VIA_OK) {
         console_note("%s", via_error_message());
         return EXIT_FAILURE;
     }

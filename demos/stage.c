@@ -1,14 +1,14 @@
 #include "stage.h"
 
 #include "console.h"
+#include "outputs.h"
 #include "support/clock.h"
 #include "support/common.h"
-#include "support/output_file.h"
 #include "support/text.h"
 
 #include <inttypes.h>
 #include <signal.h>
-#include <string.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #ifdef VIA_WITH_CUDA
@@ -40,9 +40,10 @@ static void catch_interrupts(void)
 static via_status explain_headless(stage *stage, const char *reason)
 {
     VIA_FORMAT(stage->default_output, "%s.png", stage->name);
-    stage->output = stage->output ? stage->output : stage->default_output;
-    if (!stage->recorder)
-        VIA_TRY(via_output_check(stage->output));
+    if (!stage->output) {
+        VIA_TRY(outputs_check_picture(stage->options, stage->default_output));
+        stage->output = stage->default_output;
+    }
     console_note("%s, so this runs headless and writes '%s'", reason, stage->output);
     return VIA_OK;
 }
@@ -119,29 +120,20 @@ static via_status play_through_losses(stage *stage, stage_show show)
     }
 }
 
-/* A PNG under the name of another format would fool whoever opens it. */
-static via_status prepare_output(stage *stage)
+static bool was_interrupted(void *unused)
 {
-    static const char *const others[] = {".jpg", ".jpeg", ".webp", ".webm", ".mov", ".mkv", ".avi"};
-    const char *path = stage->output;
-    if (via_recorder_accepts(path))
-        return via_recorder_create(
-            &VIA_DESC(via_recorder_desc, .path = path,
-                      .fps = (uint32_t)VIA_MIN(stage->options->fps, UINT32_MAX)),
-            &stage->recorder);
-
-    const char *ending = strrchr(path, '.');
-    if (ending && via_text_listed(ending, others, VIA_COUNT(others)))
-        return VIA_FAIL(VIA_ERROR_FILE, "cannot write '%s': the formats are .png, .mp4 and .gif",
-                        path);
-    return via_output_check(path);
+    (void)unused;
+    return interrupted;
 }
 
 via_status stage_run(const options *options, stage_show show)
 {
     stage stage = {.options = options, .name = show.name, .output = options->output};
-    if (options->output)
-        VIA_TRY(prepare_output(&stage));
+    if (via_recorder_accepts(options->output))
+        VIA_TRY(via_recorder_create(&VIA_DESC(via_recorder_desc, .path = options->output,
+                                              .fps = (uint32_t)VIA_MIN(options->fps, UINT32_MAX),
+                                              .should_cancel = was_interrupted),
+                                    &stage.recorder));
     if (!options->print)
         catch_interrupts();
 

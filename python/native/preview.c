@@ -154,57 +154,107 @@ static PyObject *preview_turn(PyObject *module, PyObject *arguments)
     Py_RETURN_NONE;
 }
 
-/* The handle points to a pointer, which finishing clears. The caller makes one call at a time. */
-static via_status finish(const handle *handle)
+/* The caller makes one call at a time, but a signal handler can run inside one. */
+typedef struct recording {
+    via_recorder *recorder; /* NULL once it is finished */
+    bool in_call;
+    bool interrupted;
+} recording;
+
+/* Runs Python's signal handlers. An exception that one raises stays set, for the call's end. */
+static bool is_interrupted(void *user)
 {
-    via_recorder **recorder = (via_recorder **)handle->pointer;
-    via_status status = via_recorder_destroy(*recorder);
-    *recorder = NULL;
+    recording *recording = user;
+    if (recording->in_call && !recording->interrupted) {
+        PyGILState_STATE state = PyGILState_Ensure();
+        recording->interrupted = PyErr_CheckSignals() != 0;
+        PyGILState_Release(state);
+    }
+    return recording->interrupted;
+}
+
+static via_status finish(recording *recording)
+{
+    via_status status = via_recorder_destroy(recording->recorder);
+    recording->recorder = NULL;
     return status;
 }
 
 static via_status destroy_recorder(const handle *handle)
 {
-    via_status status = finish(handle);
+    via_status status = finish(handle->pointer);
     free(handle->pointer);
     return status;
 }
 
 static PyObject *recorder_create(PyObject *module, PyObject *arguments)
 {
-    via_recorder_desc desc = {.struct_size = sizeof desc};
-    PARSE(arguments, "yI", &desc.path, &desc.fps);
-    via_recorder **recorder = (via_recorder **)calloc(1, sizeof(via_recorder *));
-    if (!recorder)
+    via_recorder_desc desc = VIA_DESC(via_recorder_desc, .should_cancel = is_interrupted);
+    PARSE(arguments, "yII", &desc.path, &desc.fps, &desc.timeout_ms);
+    recording *recording = calloc(1, sizeof *recording);
+    if (!recording)
         return PyErr_NoMemory();
 
-    via_status status = via_recorder_create(&desc, recorder);
+    desc.user = recording;
+    via_status status = via_recorder_create(&desc, &recording->recorder);
     if (status == VIA_OK)
-        return wrap_handle((handle){.destroy = destroy_recorder, .pointer = (void *)recorder});
-    free((void *)recorder);
+        return wrap_handle((handle){.destroy = destroy_recorder, .pointer = recording});
+    free(recording);
     return raise_status(status);
 }
 
-static via_status record(via_view *view, void *recorder)
+static via_status check_not_in_call(const recording *recording)
 {
-    return via_recorder_add(*(via_recorder **)recorder, view);
+    return recording->in_call ? via_error_set(VIA_ERROR_INVALID_ARGUMENT,
+                                              "a signal handler must not record while the "
+                                              "interrupted call waits for ffmpeg")
+                              : VIA_OK;
 }
 
+static via_status flush(recording *recording)
+{
+    return via_recorder_flush(recording->recorder);
+}
+
+static PyObject *call_interruptibly(via_status (*call)(recording *), recording *recording)
+{
+    via_status status = VIA_OK;
+    recording->in_call = true;
+    UNLOCKED(status, call(recording));
+    recording->in_call = false;
+    if (PyErr_Occurred())
+        return NULL;
+    if (status != VIA_OK)
+        return raise_status(status);
+    Py_RETURN_NONE;
+}
+
+static via_status capture(via_view *view, void *recorder)
+{
+    return via_recorder_capture(recorder, view);
+}
+
+/* The wait for ffmpeg is on this thread, so that it holds up no other preview. */
 static PyObject *recorder_add(PyObject *module, PyObject *arguments)
 {
     handle recorder;
     handle preview;
     PARSE(arguments, "O&O&", to_handle, &recorder, to_handle, &preview);
-    CALL(via_preview_visit(preview.pointer, record, recorder.pointer));
-    Py_RETURN_NONE;
+    recording *recording = recorder.pointer;
+    CALL(check_not_in_call(recording));
+    CALL(via_preview_visit(preview.pointer, capture, recording->recorder));
+    return call_interruptibly(flush, recording);
 }
 
 static PyObject *recorder_finish(PyObject *module, PyObject *arguments)
 {
     handle recorder;
-    PARSE(arguments, "O&", to_handle, &recorder);
-    CALL(finish(&recorder));
-    Py_RETURN_NONE;
+    int interrupted = 0;
+    PARSE(arguments, "O&p", to_handle, &recorder, &interrupted);
+    recording *recording = recorder.pointer;
+    CALL(check_not_in_call(recording));
+    recording->interrupted = interrupted;
+    return call_interruptibly(finish, recording);
 }
 
 PyMethodDef preview_functions[] = {

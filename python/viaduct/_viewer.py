@@ -30,6 +30,7 @@ _ALLOW_OPENGL = 1 << 2
 _ALLOW_HEADLESS = 1 << 3
 _LARGEST_SIZE = 16384
 _POLL_SECONDS = 0.02
+_LEAST_FFMPEG_TIMEOUT_MS = 5000  # starting it can take seconds
 
 
 class ViewerInfo(NamedTuple):
@@ -230,20 +231,35 @@ class Viewer:
     def record(self, path: str | os.PathLike[str], fps: int | None = None) -> Iterator[None]:
         """Makes each update in the block a frame of a .mp4 or .gif, or of PNGs named with %04d.
 
-        Updates then wait for their frames. Videos need ffmpeg on the PATH.
+        Updates then wait for their frames. Videos need ffmpeg on the PATH. If that makes no
+        progress for the viewer's `timeout`, or 5 seconds if that is longer, this raises WaitError.
         """
         with self._lock:
             self._check_not_closed()
             if self._recorder is not None:
                 raise ArgumentError("this Viewer is recording already; expected one at a time")
             rate = 0 if fps is None else _arguments.whole("fps", fps, 1)
-            recorder = self._recorder = _native.recorder_create(os.fsencode(path), rate)
+            limit = max(self._timeout_ms, _LEAST_FFMPEG_TIMEOUT_MS)
+            recorder = self._recorder = _native.recorder_create(os.fsencode(path), rate, limit)
+        interrupted = False
         try:
             yield
+        except (KeyboardInterrupt, SystemExit):
+            interrupted = True
+            raise
         finally:
-            with self._lock:
-                self._recorder = None
-                _native.recorder_finish(recorder)
+            self._finish_recording(recorder, interrupted)
+
+    def _finish_recording(self, recorder: "_native.Handle", interrupted: bool) -> None:
+        """After Ctrl-C or an exit, a stalled ffmpeg is soon given up, and the exit goes on."""
+        with self._lock:
+            self._recorder = None
+            try:
+                _native.recorder_finish(recorder, interrupted)
+            except Error as error:
+                if not interrupted:
+                    raise
+                warnings.warn(str(error), stacklevel=4)
 
     def close(self) -> None:
         with self._lock:

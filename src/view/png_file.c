@@ -1,6 +1,7 @@
 #include "view/png_file.h"
 
 #include "support/common.h"
+#include "support/file_name.h"
 #include "support/output_file.h"
 
 #include <errno.h>
@@ -10,6 +11,7 @@
 via_status via_png_write(const char *path, const void *rgba, uint32_t width, uint32_t height)
 {
     via_output_file file;
+    VIA_TRY(via_file_check_format(path, VIA_FILE_PNG));
     VIA_TRY(via_output_open(path, &file));
 
     png_image image = {

@@ -1,62 +1,56 @@
 #include "support/common.h"
 #include "support/descriptor.h"
 #include "support/text.h"
+#include "view/png_file.h"
 #include "view/video.h"
 
 #include <viaduct/recorder.h>
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
+#include <unistd.h>
 
 #define USUAL_FPS 60
 #define GIF_FPS 25 /* it counts time in hundredths of a second */
 #define MOST_FPS 1000
-#define MOST_DIGITS 2 /* of the width in %04d */
+#define USUAL_TIMEOUT_MS 120000
 
 struct via_recorder {
+    via_recorder_desc desc; /* with its defaults, and `path` as its path */
     char path[PATH_MAX];
-    uint32_t fps;
-    uint32_t frames;
-    uint32_t width;
-    uint32_t height;
-    bool has_video;
-    bool broken;
+    via_picture captured; /* without pixels, unless a frame awaits writing */
+    bool is_video;
     via_video video;
+    via_number_field number; /* of numbered pictures, in `path` */
+    uint32_t pictures;
 };
-
-/* The %d's length, or 0 if the path has none. */
-static size_t find_number(const char *path, const char **number)
-{
-    for (*number = strchr(path, '%'); *number; *number = strchr(*number + 1, '%')) {
-        size_t digits = strspn(*number + 1, "0123456789");
-        if (digits <= MOST_DIGITS && (*number)[1 + digits] == 'd')
-            return digits + 2;
-    }
-    return 0;
-}
-
-static void name_picture(const via_recorder *recorder, char name[PATH_MAX])
-{
-    const char *number = NULL;
-    size_t length = find_number(recorder->path, &number);
-    via_text_format(name, PATH_MAX, "%.*s%0*u%s", (int)(number - recorder->path), recorder->path,
-                    (int)strtol(number + 1, NULL, 10), recorder->frames, number + length);
-}
 
 bool via_recorder_accepts(const char *path)
 {
-    const char *number = NULL;
-    return path && (via_is_video(path) || find_number(path, &number) != 0);
+    return path && (via_file_picture_format(path) != VIA_FILE_PNG ||
+                    via_file_find_number(path).length != 0);
 }
 
-static via_status check_path(const via_recorder *recorder)
+/* The path is made absolute, because the host may change directory between frames. */
+static via_status open_pictures(via_recorder *recorder)
 {
     char first[PATH_MAX];
-    if (via_is_video(recorder->path))
-        return via_output_check(recorder->path);
-    name_picture(recorder, first);
-    return via_output_check(first);
+    recorder->number = via_file_find_number(recorder->path);
+    via_file_fill_number(recorder->path, recorder->number, 0, first);
+    VIA_TRY(via_file_check_format(first, VIA_FILE_PNG));
+    VIA_TRY(via_output_check(first));
+    if (recorder->path[0] == '/')
+        return VIA_OK;
+
+    char absolute[PATH_MAX];
+    if (!getcwd(absolute, sizeof absolute - strlen(first) - 1))
+        return VIA_FAIL(VIA_ERROR_FILE, "cannot find the folder of '%s': %s", first,
+                        strerror(errno));
+    recorder->number.offset += strlen(absolute) + 1;
+    VIA_APPEND(absolute, "/%s", recorder->path);
+    VIA_FORMAT(recorder->path, "%s", absolute);
+    return VIA_OK;
 }
 
 via_status via_recorder_create(const via_recorder_desc *theirs, via_recorder **created)
@@ -74,10 +68,16 @@ via_status via_recorder_create(const via_recorder_desc *theirs, via_recorder **c
     via_recorder *recorder = calloc(1, sizeof *recorder);
     if (!recorder)
         return VIA_NO_MEMORY("a recorder");
+    via_file_format format = via_file_picture_format(desc.path);
     VIA_FORMAT(recorder->path, "%s", desc.path);
-    recorder->fps = desc.fps ? desc.fps : (strcasestr(desc.path, ".gif") ? GIF_FPS : USUAL_FPS);
+    desc.path = recorder->path;
+    desc.fps = desc.fps ? desc.fps : (format == VIA_FILE_GIF ? GIF_FPS : USUAL_FPS);
+    desc.timeout_ms = desc.timeout_ms ? desc.timeout_ms : USUAL_TIMEOUT_MS;
+    recorder->desc = desc;
+    recorder->is_video = format != VIA_FILE_PNG;
 
-    via_status status = check_path(recorder);
+    via_status status = recorder->is_video ? via_video_open(&recorder->desc, &recorder->video)
+                                           : open_pictures(recorder);
     if (status == VIA_OK)
         *created = recorder;
     else
@@ -85,72 +85,65 @@ via_status via_recorder_create(const via_recorder_desc *theirs, via_recorder **c
     return status;
 }
 
-/* Both pictures keep their top left corner. */
-static via_status write_fitted(via_recorder *recorder, const uint32_t *pixels,
-                               const via_view_info *view)
+via_status via_recorder_capture(via_recorder *recorder, via_view *view)
 {
-    size_t size = sizeof *pixels * recorder->width * recorder->height;
-    if (view->width == recorder->width && view->height == recorder->height)
-        return via_video_write(&recorder->video, pixels, size);
+    VIA_REQUIRE(recorder);
+    VIA_REQUIRE(view);
+    if (recorder->captured.rgba)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "the recorder holds a captured frame; call via_recorder_flush first");
 
-    uint32_t *fitted = calloc(1, size);
-    if (!fitted)
+    const via_view_info *info = via_view_get_info(view);
+    size_t size = sizeof(uint32_t) * info->width * info->height;
+    uint8_t *pixels = malloc(size);
+    if (!pixels)
         return VIA_NO_MEMORY("a frame");
-    for (size_t row = 0; row < VIA_MIN(view->height, recorder->height); row++)
-        memcpy(fitted + row * recorder->width, pixels + row * view->width,
-               sizeof *pixels * VIA_MIN(view->width, recorder->width));
-    via_status status = via_video_write(&recorder->video, fitted, size);
-    free(fitted);
+
+    via_status status = via_view_read(view, pixels, size);
+    if (status == VIA_OK)
+        recorder->captured = (via_picture){pixels, info->width, info->height};
+    else
+        free(pixels);
     return status;
 }
 
-static via_status add_to_video(via_recorder *recorder, const uint32_t *pixels,
-                               const via_view_info *view)
+static via_status write_picture(via_recorder *recorder, const via_picture *frame)
 {
-    if (!recorder->has_video) {
-        VIA_TRY(via_video_open(recorder->path, view->width, view->height, recorder->fps,
-                               &recorder->video));
-        recorder->has_video = true;
-        recorder->width = view->width;
-        recorder->height = view->height;
-    }
-    via_status status = write_fitted(recorder, pixels, view);
-    recorder->broken |= status != VIA_OK;
+    char name[PATH_MAX];
+    via_file_fill_number(recorder->path, recorder->number, recorder->pictures, name);
+    VIA_TRY(via_png_write(name, frame->rgba, frame->width, frame->height));
+    recorder->pictures++;
+    return VIA_OK;
+}
+
+via_status via_recorder_flush(via_recorder *recorder)
+{
+    VIA_REQUIRE(recorder);
+    via_picture *frame = &recorder->captured;
+    if (!frame->rgba)
+        return VIA_OK;
+
+    via_status status = recorder->is_video ? via_video_write(&recorder->video, frame)
+                                           : write_picture(recorder, frame);
+    free(frame->rgba);
+    frame->rgba = NULL;
     return status;
 }
 
 via_status via_recorder_add(via_recorder *recorder, via_view *view)
 {
-    VIA_REQUIRE(recorder);
-    VIA_REQUIRE(view);
-    if (!via_is_video(recorder->path)) {
-        char name[PATH_MAX];
-        name_picture(recorder, name);
-        VIA_TRY(via_view_save_png(view, name));
-        recorder->frames++;
-        return VIA_OK;
-    }
-
-    const via_view_info *info = via_view_get_info(view);
-    size_t size = sizeof(uint32_t) * info->width * info->height;
-    uint32_t *pixels = malloc(size);
-    if (!pixels)
-        return VIA_NO_MEMORY("a frame");
-    via_status status = via_view_read(view, pixels, size);
-    if (status == VIA_OK)
-        status = add_to_video(recorder, pixels, info);
-    free(pixels);
-    return status;
+    VIA_TRY(via_recorder_capture(recorder, view));
+    return via_recorder_flush(recorder);
 }
 
 via_status via_recorder_destroy(via_recorder *recorder)
 {
-    via_status status = VIA_OK;
-    if (recorder && recorder->broken)
-        status = VIA_FAIL(VIA_ERROR_FILE, "'%s' was not written, because a frame failed",
-                          recorder->path);
-    if (recorder && recorder->has_video)
-        status = via_video_close(&recorder->video, status);
+    if (!recorder)
+        return VIA_OK;
+
+    via_status status = via_recorder_flush(recorder);
+    if (recorder->is_video)
+        status = via_first_failure(via_video_close(&recorder->video), status);
     free(recorder);
     return status;
 }

@@ -1,163 +1,147 @@
 #include "view/video.h"
 
-#include "support/clock.h"
-#include "support/common.h"
 #include "support/text.h"
+#include "view/record/container.h"
 
-#include <errno.h>
-#include <signal.h>
-#include <spawn.h>
+#include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/socket.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include <sys/stat.h>
 
-#define LIMIT_SECONDS 120 /* for ffmpeg to take a frame, or to finish */
-#define MOST_ARGUMENTS 32
+#define MOST_ARGUMENTS 40
 
-/* Players want even sizes and 4:2:0. A palette for each frame lets a GIF stream. */
-#define PLAYABLE "pad=ceil(iw/2)*2:ceil(ih/2)*2,format=yuv420p"
-#define PALETTE "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1"
+/* Players want even sizes and 4:2:0, and assume BT.709 where ffmpeg would convert to BT.601. */
+static const char playable[] =
+    "pad=ceil(iw/2)*2:ceil(ih/2)*2,scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,"
+    "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=bt709";
 
-static const struct kind {
-    const char *ending;
-    const char *arguments[9];
-} kinds[] = {
-    {".mp4", {"-vf", PLAYABLE, "-crf", "18", "-movflags", "+faststart", "-f", "mp4"}},
-    {".gif", {"-vf", PALETTE, "-f", "gif"}},
+/* A palette for each frame lets a GIF stream. */
+static const char palette[] =
+    "split[a][b];[a]palettegen=stats_mode=single[p];[b][p]paletteuse=new=1";
+
+/* "h264" takes libx264, or else another encoder of that codec, which gets a bit rate in place of
+ * the quality. Left to itself, ffmpeg would fall back to a codec that browsers cannot play. */
+#define H264 "-c:v", "h264", "-crf", "18", "-b:v", "20M"
+
+/* Older versions of ffmpeg take the tags from these options, and newer ones from the filter. */
+#define BT709_TAGS                                                                                 \
+    "-color_range", "tv", "-colorspace", "bt709", "-color_primaries", "bt709", "-color_trc", "bt709"
+
+static const struct encoding {
+    const char *arguments[22];
+    bool (*is_complete)(FILE *file, uint32_t frames);
+} encodings[] = {
+    [VIA_FILE_MP4] = {{"-vf", playable, H264, BT709_TAGS, "-movflags", "+faststart", "-f", "mp4"},
+                      via_mp4_is_complete},
+    [VIA_FILE_GIF] = {{"-vf", palette, "-f", "gif"}, via_gif_is_complete},
 };
 
-static const struct kind *kind_of(const char *path)
+via_status via_video_open(const via_recorder_desc *desc, via_video *video)
 {
-    const char *ending = strrchr(path, '.');
-    for (size_t i = 0; ending && i < VIA_COUNT(kinds); i++) {
-        if (strcasecmp(ending, kinds[i].ending) == 0)
-            return &kinds[i];
-    }
-    return NULL;
+    *video = (via_video){.desc = desc, .format = via_file_picture_format(desc->path)};
+    VIA_TRY(via_file_check_format(desc->path, video->format));
+    return via_output_open(desc->path, &video->file);
 }
 
-bool via_is_video(const char *path)
+static via_status start_encoder(via_video *video, const via_picture *first)
 {
-    return kind_of(path) != NULL;
-}
-
-/* In a process group of its own, so that Ctrl-C leaves it to finish the file. The signal is
- * blocked too, because it can arrive before the child has left our group. */
-static int spawn(via_video *video, const char *const *arguments, int input)
-{
-    posix_spawn_file_actions_t files;
-    posix_spawnattr_t attributes;
-    (void)posix_spawn_file_actions_init(&files);
-    (void)posix_spawnattr_init(&attributes);
-    (void)posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
-    (void)posix_spawn_file_actions_adddup2(&files, fileno(video->complaints), STDOUT_FILENO);
-    (void)posix_spawn_file_actions_adddup2(&files, fileno(video->complaints), STDERR_FILENO);
-
-    sigset_t blocked;
-    (void)sigemptyset(&blocked);
-    (void)sigaddset(&blocked, SIGINT);
-    (void)posix_spawnattr_setsigmask(&attributes, &blocked);
-    (void)posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
-
-    int error = posix_spawnp(&video->process, arguments[0], &files, &attributes,
-                             (char *const *)arguments, environ);
-    (void)posix_spawn_file_actions_destroy(&files);
-    (void)posix_spawnattr_destroy(&attributes);
-    return error;
-}
-
-static via_status start_encoder(via_video *video, const struct kind *kind, const char *size,
-                                const char *rate)
-{
-    char target[PATH_MAX + 8];
-    VIA_FORMAT(target, "file:%s",
-               video->file.temporary[0] ? video->file.temporary : video->file.path);
+    char size[32];
+    char rate[16];
+    VIA_FORMAT(size, "%ux%u", first->width, first->height);
+    VIA_FORMAT(rate, "%u", video->desc->fps);
     const char *arguments[MOST_ARGUMENTS] = {
         "ffmpeg", "-y",          "-loglevel", "error",      "-f", "rawvideo", "-pixel_format",
         "rgba",   "-video_size", size,        "-framerate", rate, "-i",       "pipe:0"};
     size_t count = 0;
     while (arguments[count])
         count++;
-    for (const char *const *next = kind->arguments; *next; next++)
+    for (const char *const *next = encodings[video->format].arguments; *next; next++)
         arguments[count++] = *next;
-    arguments[count] = target;
+    arguments[count] = VIA_FFMPEG_OUTPUT;
 
-    /* Unlike a pipe, a socket can have a time limit, and raises no SIGPIPE. */
-    int ends[2];
-    video->complaints = tmpfile();
-    if (!video->complaints || socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-        return VIA_FAIL(VIA_ERROR_FILE, "cannot start ffmpeg: %s", strerror(errno));
-    video->socket = ends[0];
-    (void)setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){.tv_sec = LIMIT_SECONDS},
-                     sizeof(struct timeval));
-
-    int error = spawn(video, arguments, ends[1]);
-    (void)close(ends[1]);
+    video->fitted = (via_picture){.width = first->width, .height = first->height};
+    int error =
+        via_ffmpeg_start(arguments, fileno(video->file.stream), video->desc, &video->ffmpeg);
     if (error == 0)
         return VIA_OK;
-    video->process = 0;
     return VIA_FAIL(VIA_ERROR_FILE,
                     "'%s' needs ffmpeg, which did not start (%s); install it, or record numbered "
                     "pictures, such as 'frame%%04d.png'",
                     video->file.path, strerror(error));
 }
 
-via_status via_video_open(const char *path, uint32_t width, uint32_t height, uint32_t fps,
-                          via_video *video)
-{
-    char size[32];
-    char rate[16];
-    VIA_FORMAT(size, "%ux%u", width, height);
-    VIA_FORMAT(rate, "%u", fps);
-    *video = (via_video){.socket = -1};
-    VIA_TRY(via_output_open(path, &video->file));
-
-    via_status status = start_encoder(video, kind_of(path), size, rate);
-    return status == VIA_OK ? VIA_OK : via_video_close(video, status);
-}
-
+/* ffmpeg writes nothing until it has opened an encoder. */
 static via_status blame_encoder(const via_video *video)
 {
-    char line[VIA_MESSAGE_SIZE / 2] = "";
-    ssize_t length = pread(fileno(video->complaints), line, sizeof line - 1, 0);
-    line[strcspn(line, "\n")] = '\0';
-    return VIA_FAIL(VIA_ERROR_FILE, "ffmpeg could not write '%s': %s", video->file.path,
-                    length > 0 ? line : "it stopped without saying why");
+    struct stat output = {0};
+    (void)fstat(fileno(video->file.stream), &output);
+    const char *advice =
+        video->format == VIA_FILE_MP4 && output.st_size == 0
+            ? "; an .mp4 needs room on the disk and an ffmpeg with an H.264 "
+              "encoder, such as libx264 or libopenh264; a .gif needs no such encoder"
+            : "";
+
+    const char *log = video->ffmpeg.log;
+    const char *cause = log[0] ? log : "it left the video incomplete, without saying why";
+    return VIA_FAIL(VIA_ERROR_FILE, "ffmpeg could not write '%s': %.*s%s", video->file.path,
+                    (int)strcspn(cause, "\n"), cause, advice);
 }
 
-via_status via_video_write(via_video *video, const void *pixels, size_t size)
+static via_status send_frame(via_video *video, const via_picture *frame)
 {
-    for (size_t sent = 0; sent < size;) {
-        ssize_t part = send(video->socket, (const char *)pixels + sent, size - sent, MSG_NOSIGNAL);
-        if (part < 0 && errno != EINTR)
-            return blame_encoder(video);
-        sent += (size_t)VIA_MAX(part, 0);
+    via_status status = via_ffmpeg_send(&video->ffmpeg, frame->rgba, via_picture_size(frame));
+    if (status == VIA_OK && video->ffmpeg.ended)
+        status = blame_encoder(video);
+    if (status == VIA_OK) {
+        video->frames++;
+        return VIA_OK;
     }
+
+    video->failure = status;
+    VIA_FORMAT(video->failure_message, "%s", via_error_message());
+    (void)via_ffmpeg_stop(&video->ffmpeg);
+    return status;
+}
+
+static via_status repeat_failure(const via_video *video)
+{
+    return video->failure == VIA_OK ? VIA_OK
+                                    : VIA_FAIL(video->failure, "%s", video->failure_message);
+}
+
+via_status via_video_write(via_video *video, const via_picture *frame)
+{
+    VIA_TRY(repeat_failure(video));
+    if (video->frames == 0)
+        VIA_TRY(start_encoder(video, frame));
+
+    via_picture *fitted = &video->fitted;
+    if (frame->width == fitted->width && frame->height == fitted->height)
+        return send_frame(video, frame);
+
+    if (!fitted->rgba)
+        fitted->rgba = malloc(via_picture_size(fitted));
+    if (!fitted->rgba)
+        return VIA_NO_MEMORY("a frame");
+    via_picture_fit(frame, fitted);
+    return send_frame(video, fitted);
+}
+
+static via_status finish(via_video *video)
+{
+    via_status status = via_ffmpeg_finish(&video->ffmpeg);
+    bool exited_well = via_ffmpeg_stop(&video->ffmpeg);
+    VIA_TRY(status);
+    if (!exited_well || !encodings[video->format].is_complete(video->file.stream, video->frames))
+        return blame_encoder(video);
     return VIA_OK;
 }
 
-static bool encoder_ends_well(const via_video *video, bool wanted)
+via_status via_video_close(via_video *video)
 {
-    int result = 0;
-    via_deadline deadline = via_deadline_after(wanted ? LIMIT_SECONDS * 1000 : 0);
-    while (waitpid(video->process, &result, WNOHANG) == 0) {
-        if (!via_deadline_pause(&deadline))
-            (void)kill(video->process, SIGKILL);
-    }
-    return result == 0;
-}
+    free(video->fitted.rgba);
+    if (video->failure == VIA_OK && video->frames != 0)
+        return via_output_close(&video->file, finish(video));
 
-via_status via_video_close(via_video *video, via_status status)
-{
-    if (video->socket >= 0) {
-        (void)shutdown(video->socket, SHUT_WR);
-        (void)close(video->socket);
-    }
-    if (video->process != 0 && !encoder_ends_well(video, status == VIA_OK) && status == VIA_OK)
-        status = blame_encoder(video);
-    if (video->complaints)
-        (void)fclose(video->complaints);
-    return via_output_close(&video->file, status);
+    (void)via_output_close(&video->file, VIA_ERROR_FILE);
+    return repeat_failure(video);
 }

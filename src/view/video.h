@@ -1,27 +1,31 @@
-/* A video file, encoded by an ffmpeg process that reads raw frames from a socket. */
+/* A video file, which ffmpeg encodes from raw frames. */
 #ifndef VIA_VIEW_VIDEO_H
 #define VIA_VIEW_VIDEO_H
 
+#include "support/file_name.h"
 #include "support/output_file.h"
-
-#include <sys/types.h>
+#include "view/record/ffmpeg.h"
+#include "view/record/fit.h"
 
 typedef struct via_video {
+    const via_recorder_desc *desc;
+    via_file_format format;
     via_output_file file;
-    FILE *complaints; /* ffmpeg's standard error */
-    pid_t process;
-    int socket;
+    via_ffmpeg ffmpeg;
+    uint32_t frames;
+    via_picture fitted; /* of the first frame's size; it has pixels once a frame has another */
+    via_status failure;
+    char failure_message[VIA_MESSAGE_SIZE];
 } via_video;
 
-/* Whether the path's ending names a kind of video. */
-bool via_is_video(const char *path);
+/* `desc` must have its defaults filled in, and outlive the video. After a failure there is nothing
+ * to close. */
+via_status via_video_open(const via_recorder_desc *desc, via_video *video);
 
-/* After a failure there is nothing to close. */
-via_status via_video_open(const char *path, uint32_t width, uint32_t height, uint32_t fps,
-                          via_video *video);
-via_status via_video_write(via_video *video, const void *pixels, size_t size);
+/* The first frame starts ffmpeg. Once that has failed, every later call gives the same error. */
+via_status via_video_write(via_video *video, const via_picture *frame);
 
-/* Keeps the file if `status` is VIA_OK and ffmpeg finishes it. Returns the final status. */
-via_status via_video_close(via_video *video, via_status status);
+/* Keeps the file if it has frames, and ffmpeg finishes all of them. */
+via_status via_video_close(via_video *video);
 
 #endif
