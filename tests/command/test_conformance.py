@@ -11,6 +11,7 @@ from xml.etree import ElementTree
 
 import pytest
 from conftest import ROOT
+from desktop import desktop
 
 ONE_PATH = ("--compute", "cpu", "--api", "vulkan", "--transport", "staged")
 
@@ -58,13 +59,27 @@ def test_a_crash_is_one_failure(viaduct):
     assert len(killed) > 1 and output.count("crashed: Killed") == len(killed)
 
 
+def test_a_host_with_windows_is_left_alone(viaduct):
+    flags = ("conformance", "--compute", "cpu", "--validate", "--filter", "host.*window*", "--json")
+    cases = json.loads(viaduct.run(*flags, status=1)[0])["cases"]
+    assert all(case["result"] == "skip" and "display" in case["reason"] for case in cases)
+
+    with desktop() as display:
+        viaduct.environment["DISPLAY"] = display.name
+        with viaduct.start(*flags) as run:
+            cases = json.loads(run.communicate(timeout=600)[0])["cases"]
+    assert [case for case in cases if case["result"] == "fail"] == []
+    passed = {case["name"] for case in cases if case["result"] == "pass"}
+    assert passed and passed == {case["name"] for case in cases}
+
+
 def test_the_table_of_rules_is_true(viaduct):
     text = (ROOT / "docs" / "conformance.md").read_text()
     table = text[text.index("## Rules") :]
     statuses = re.findall(r"VIA_ERROR_(\w+) =", (ROOT / "include/viaduct/base.h").read_text())
     assert set(re.findall(r"`([A-Z_]+)`", table)) == set(statuses)
 
-    sources = "".join(path.read_text() for path in (ROOT / "tests/conformance/cases").iterdir())
+    sources = "".join(path.read_text() for path in (ROOT / "tests/conformance/cases").rglob("*.c"))
     names = re.findall(r'\{"(\w+\.\w+)",', sources)
     patterns = re.findall(r"`([a-z]+\.[\w*]+)`", table)
     assert [pattern for pattern in patterns if not fnmatch.filter(names, pattern)] == []

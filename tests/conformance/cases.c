@@ -12,7 +12,8 @@ const trial_case *case_at(uint32_t index)
 #ifdef VIA_WITH_CUDA
         cuda_cases,         cuda_driver_cases,
 #endif
-        load_cases,         fault_cases,
+        host_bridge_cases,  host_view_cases,   host_control_cases,  load_cases,
+        fault_cases,
     };
 
     for (size_t list = 0; list < VIA_COUNT(lists); list++) {

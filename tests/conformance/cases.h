@@ -29,6 +29,9 @@ extern const trial_case cuda_driver_cases[];
 extern const trial_case cuda_cases[];
 extern const trial_case device_cases[];
 extern const trial_case random_call_cases[];
+extern const trial_case host_bridge_cases[];
+extern const trial_case host_view_cases[];
+extern const trial_case host_control_cases[];
 extern const trial_case load_cases[];
 extern const trial_case fault_cases[];
 

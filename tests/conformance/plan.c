@@ -39,7 +39,7 @@ static uint32_t offers(const options *options, const plan_path *path)
     bool cuda = path->compute == CUDA;
     bool opengl = path->api == VIA_API_OPENGL;
     bool staged = path->transport == VIA_TRANSPORT_STAGED;
-    return (cuda ? NEEDS_CUDA : 0U) | (opengl ? NEEDS_OPENGL : NEEDS_VULKAN) |
+    return NEEDS_OWN_PROCESS | (cuda ? NEEDS_CUDA : 0U) | (opengl ? NEEDS_OPENGL : NEEDS_VULKAN) |
            (staged ? NEEDS_STAGED : NEEDS_ONE_COPY) |
            (opengl && path->transport != VIA_TRANSPORT_EXTERNAL ? NEEDS_OBJECTS : 0U) |
            (!opengl || (cuda && !staged) ? NEEDS_OVERLAP : 0U) |

@@ -22,6 +22,7 @@ typedef struct lane {
     pid_t process; /* 0 while there is none */
     int pipe;
     size_t next;
+    size_t stop; /* where the present child's items end */
     size_t end;
     bool has_outcome; /* for `next`, which only waits for the child to end well */
     double deadline;
@@ -53,11 +54,21 @@ static int limit_of(const plan *plan)
     return plan->options->thorough ? LONG_CASE_LIMIT_SECONDS : CASE_LIMIT_SECONDS;
 }
 
+static bool shares_a_process(const plan_item *item)
+{
+    return !(item->one->needs & NEEDS_OWN_PROCESS);
+}
+
 static via_status start_child(const plan *plan, lane *lane)
 {
+    lane->stop = lane->next + 1;
+    while (lane->stop < lane->end && shares_a_process(&plan->items[lane->next]) &&
+           shares_a_process(&plan->items[lane->stop]))
+        lane->stop++;
+
     VIA_TRY(supervisor_fork(&lane->pipe, &lane->process));
     if (lane->process == 0)
-        worker_run(plan, lane->next, lane->end, lane->pipe);
+        worker_run(plan, lane->next, lane->stop, lane->pipe);
     lane->deadline = via_clock_seconds() + limit_of(plan);
     lane->has_outcome = false;
     return VIA_OK;
@@ -99,7 +110,7 @@ static bool attend(const plan *plan, lane *lane, bool readable)
 
     plan->items[lane->next].outcome = heard;
     lane->deadline = via_clock_seconds() + limit_of(plan);
-    lane->has_outcome = lane->next + 1 == lane->end || heard.result == RESULT_FAIL;
+    lane->has_outcome = lane->next + 1 == lane->stop || heard.result == RESULT_FAIL;
     return !lane->has_outcome;
 }
 

@@ -42,6 +42,7 @@ typedef struct trial {
     bool thorough; /* the long form of each case */
     bool alone;    /* no other path is running */
     bool skipped;
+    bool no_path;          /* a case with its own process found that the machine lacks the path */
     char note[256];        /* what a case that passed has to add */
     const char *tolerated; /* the ID of a validation message that this case may cause */
     uint32_t kept_count;
@@ -55,11 +56,12 @@ typedef enum trial_need {
     NEEDS_OPENGL = 1 << 2,
     NEEDS_OBJECTS = 1 << 3, /* it can register OpenGL's own objects */
     NEEDS_STAGED = 1 << 4,
-    NEEDS_ONE_COPY = 1 << 5,   /* the sides share memory */
-    NEEDS_OVERLAP = 1 << 6,    /* graphics may still be running when its use has ended */
-    NEEDS_ANY_THREAD = 1 << 7, /* mapping needs no OpenGL context */
-    NEEDS_TIMELINES = 1 << 8,  /* it has no binary semaphores */
-    NEEDS_GIBIBYTES = 1 << 9,  /* they are in device memory, or the run is a long one */
+    NEEDS_ONE_COPY = 1 << 5,     /* the sides share memory */
+    NEEDS_OVERLAP = 1 << 6,      /* graphics may still be running when its use has ended */
+    NEEDS_ANY_THREAD = 1 << 7,   /* mapping needs no OpenGL context */
+    NEEDS_TIMELINES = 1 << 8,    /* it has no binary semaphores */
+    NEEDS_GIBIBYTES = 1 << 9,    /* they are in device memory, or the run is a long one */
+    NEEDS_OWN_PROCESS = 1 << 10, /* in which nothing has run; of its trial, only `desc` is set */
 } trial_need;
 
 typedef struct trial_case {

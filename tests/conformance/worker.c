@@ -22,8 +22,9 @@ static void note_validation(void *user, via_log_level level, const char *message
         VIA_FORMAT(first_validation_message, "%s", message);
 }
 
-static via_status open_path(const options *options, const plan_path *path, trial *trial)
+static via_status open_path(const options *options, const plan_item *first, trial *trial)
 {
+    const plan_path *path = first->path;
     via_bridge_desc desc = console_bridge_desc(options);
     desc.compute = path->compute;
     desc.api = path->api;
@@ -31,6 +32,10 @@ static via_status open_path(const options *options, const plan_path *path, trial
     desc.semaphores = path->semaphores;
     desc.log = note_validation;
     desc.log_user = trial;
+    trial->desc = desc;
+    if (first->one->needs & NEEDS_OWN_PROCESS)
+        return VIA_OK;
+
     VIA_TRY(monitor_install());
     if (path->api == VIA_API_OPENGL)
         VIA_TRY(via_egl_create(desc.device, &trial->egl));
@@ -78,6 +83,7 @@ static plan_outcome run_case(const options *options, const trial_case *one, tria
     plan_outcome outcome = outcome_of(trial->skipped     ? RESULT_SKIP
                                       : status == VIA_OK ? RESULT_PASS
                                                          : RESULT_FAIL);
+    outcome.no_path = trial->no_path;
     if (outcome.result != RESULT_FAIL && (last ? close_path(trial) : trial_tidy(trial)) != VIA_OK)
         outcome = outcome_of(RESULT_FAIL);
 
@@ -108,7 +114,7 @@ void worker_run(const plan *plan, size_t first, size_t end, int pipe)
     trial.alone = plan->jobs == 1;
     allow_many_files();
 
-    via_status status = open_path(options, items[first].path, &trial);
+    via_status status = open_path(options, &items[first], &trial);
     plan_outcome outcome = outcome_of(path_is_absent(&trial, status) ? RESULT_SKIP : RESULT_FAIL);
     outcome.no_path = outcome.result == RESULT_SKIP;
 

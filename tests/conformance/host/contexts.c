@@ -1,0 +1,188 @@
+/* What a host owns of the GPU and the display: OpenGL, Vulkan and CUDA, and a GLFW window. */
+#include "host/host.h"
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <GLFW/glfw3.h>
+#include <dlfcn.h>
+
+#define WINDOW_SIDE 48
+
+/* CUDA's driver API, spelt out so that a build without its header has these cases too. */
+#define CUDA(symbol, parameters, ...)                                                              \
+    (((int(*) parameters)host_find("libcuda.so.1", #symbol))(__VA_ARGS__) == 0)
+
+via_gl_function host_find(const char *library, const char *symbol)
+{
+    via_gl_function function = NULL;
+    void *handle = dlopen(library, RTLD_NOW);
+    void *address = handle ? dlsym(handle, symbol) : NULL;
+    memcpy((void *)&function, (void *)&address, sizeof address);
+    return function;
+}
+
+static void ignore_glfw_error(int code, const char *description)
+{
+    (void)code;
+    (void)description;
+}
+
+/* The hints stay set, for the windows that the host will open later. */
+static via_status open_window(trial *trial, host_contexts *contexts)
+{
+    (void)glfwSetErrorCallback(ignore_glfw_error);
+    if (!glfwInit())
+        return trial_skip(trial, "there is no display");
+
+    glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
+    glfwWindowHint(GLFW_RESIZABLE, GLFW_FALSE);
+    glfwWindowHint(GLFW_DECORATED, GLFW_FALSE);
+    contexts->window = glfwCreateWindow(WINDOW_SIDE, WINDOW_SIDE, "Host", NULL, NULL);
+    if (!contexts->window)
+        return trial_skip(trial, "the display has no OpenGL");
+
+    glfwMakeContextCurrent(contexts->window);
+    glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
+    (void)glfwGetError(NULL);
+    return VIA_OK;
+}
+
+/* The host binds the other API, which leaves its context current. */
+static via_status open_egl(trial *trial, host_contexts *contexts)
+{
+    if (via_egl_create(trial->desc.device, &contexts->egl) != VIA_OK)
+        return trial_skip(trial, via_error_message());
+    CHECK(HOST_EGL(eglBindAPI)(EGL_OPENGL_ES_API));
+    return VIA_OK;
+}
+
+/* Binds a target of one pixel, and leaves GL_INVALID_VALUE pending. */
+static via_status prepare_opengl(host_contexts *contexts)
+{
+    const via_gl_table *gl = &contexts->gl;
+    VIA_TRY(via_gl_system_loader(&contexts->loader));
+    VIA_TRY(via_gl_table_load(&contexts->gl, contexts->loader.get_proc_address));
+    contexts->current = contexts->loader.get_current_context();
+
+    GLuint framebuffer = 0;
+    GLuint pixel = 0;
+    gl->GenRenderbuffers(1, &pixel);
+    gl->BindRenderbuffer(GL_RENDERBUFFER, pixel);
+    gl->RenderbufferStorage(GL_RENDERBUFFER, GL_RGBA8, 1, 1);
+    gl->GenFramebuffers(1, &framebuffer);
+    gl->BindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    gl->FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, pixel);
+    VIA_TRY(via_gl_check(gl, "the host's target"));
+    gl->LineWidth(-1);
+    return VIA_OK;
+}
+
+static via_status open_vulkan(trial *trial, host_contexts *contexts)
+{
+    PFN_vkGetInstanceProcAddr loader = NULL;
+    if (via_vk_system_loader(&loader) != VIA_OK)
+        return trial_skip(trial, via_error_message());
+
+    VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                     .apiVersion = VK_API_VERSION_1_2};
+    VkInstanceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                 .pApplicationInfo = &application};
+    PFN_vkCreateInstance create = (PFN_vkCreateInstance)loader(NULL, "vkCreateInstance");
+    if (create(&info, NULL, &contexts->instance) != VK_SUCCESS)
+        return trial_skip(trial, "Vulkan has no driver");
+    via_vk_table_load_instance(&contexts->vk, loader, contexts->instance);
+    return VIA_OK;
+}
+
+static via_status open_cuda(trial *trial, host_contexts *contexts)
+{
+    int device = (int)VIA_MAX(trial->desc.device, 1) - 1;
+    if (!host_find("libcuda.so.1", "cuInit") || !CUDA(cuInit, (unsigned), 0) ||
+        !CUDA(cuCtxCreate_v2, (void **, unsigned, int), &contexts->cuda, 0, device))
+        return trial_skip(trial, "CUDA has no such device");
+    return VIA_OK;
+}
+
+via_status host_contexts_open(trial *trial, uint32_t features, host_contexts *contexts)
+{
+    if ((features & HOST_CUDA) && trial->desc.compute == VIA_COMPUTE_CUDA)
+        VIA_TRY(open_cuda(trial, contexts));
+    if (features & HOST_VULKAN)
+        VIA_TRY(open_vulkan(trial, contexts));
+    VIA_TRY((features & HOST_WINDOW) ? open_window(trial, contexts) : open_egl(trial, contexts));
+    return prepare_opengl(contexts);
+}
+
+/* glfwTerminate frees the window, so that is looked at only while GLFW still has it current. */
+static via_status check_window(GLFWwindow *window)
+{
+    HOST_KEEPS(glfwGetCurrentContext() == window, "its window, or that window's being current");
+    HOST_KEEPS(glfwSetErrorCallback(ignore_glfw_error) == ignore_glfw_error, "its error callback");
+    if (glfwGetError(NULL) != GLFW_NO_ERROR)
+        return VIA_FAIL(VIA_ERROR_DRIVER, "the host finds a GLFW error that is not its own");
+
+    int width = 0;
+    glfwGetWindowSize(window, &width, NULL);
+    HOST_KEEPS(width != 0 && !glfwWindowShouldClose(window), "its window");
+
+    GLFWwindow *next = glfwCreateWindow(WINDOW_SIDE, WINDOW_SIDE, "Host", NULL, NULL);
+    bool hinted = next && glfwGetWindowAttrib(next, GLFW_CLIENT_API) == GLFW_NO_API &&
+                  !glfwGetWindowAttrib(next, GLFW_VISIBLE) &&
+                  !glfwGetWindowAttrib(next, GLFW_RESIZABLE) &&
+                  !glfwGetWindowAttrib(next, GLFW_DECORATED);
+    glfwDestroyWindow(next);
+    HOST_KEEPS(hinted, "its window hints");
+    return VIA_OK;
+}
+
+/* A dead context can still be current, so this draws a new colour and reads it back. */
+static via_status check_opengl(host_contexts *contexts)
+{
+    const via_gl_table *gl = &contexts->gl;
+    HOST_KEEPS(contexts->loader.get_current_context() == contexts->current,
+               "its current OpenGL context");
+    HOST_KEEPS(!contexts->egl.handle || HOST_EGL(eglQueryAPI)() == EGL_OPENGL_ES_API,
+               "the API that it bound in EGL");
+    GLenum pending = gl->GetError();
+    GLenum further = gl->GetError();
+
+    uint8_t red = (uint8_t)(++contexts->frames % UINT8_MAX + 1);
+    uint8_t pixel[4] = {0};
+    gl->ClearColor((float)red / UINT8_MAX, 0, 0, 1);
+    gl->Clear(GL_COLOR_BUFFER_BIT);
+    gl->ReadPixels(0, 0, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, pixel);
+    HOST_KEEPS(pixel[0] == red && pixel[3] == UINT8_MAX, "its OpenGL rendering");
+    HOST_KEEPS(pending == GL_INVALID_VALUE && further == GL_NO_ERROR, "its pending OpenGL error");
+    gl->LineWidth(-1);
+    return VIA_OK;
+}
+
+via_status host_contexts_check(host_contexts *contexts)
+{
+    if (contexts->window)
+        VIA_TRY(check_window(contexts->window));
+    VIA_TRY(check_opengl(contexts));
+
+    uint32_t devices = 0;
+    if (contexts->instance)
+        HOST_KEEPS(contexts->vk.vkEnumeratePhysicalDevices(contexts->instance, &devices, NULL) ==
+                       VK_SUCCESS,
+                   "its Vulkan instance");
+
+    void *current = NULL;
+    if (contexts->cuda)
+        HOST_KEEPS(CUDA(cuCtxGetCurrent, (void **), &current) && current == contexts->cuda &&
+                       CUDA(cuStreamSynchronize, (void *), NULL),
+                   "its current CUDA context");
+    return VIA_OK;
+}
+
+void host_contexts_close(host_contexts *contexts)
+{
+    glfwTerminate();
+    via_egl_destroy(&contexts->egl);
+    if (contexts->instance)
+        contexts->vk.vkDestroyInstance(contexts->instance, NULL);
+    if (contexts->cuda)
+        (void)CUDA(cuCtxDestroy_v2, (void *), contexts->cuda);
+}
