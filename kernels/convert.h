@@ -76,6 +76,15 @@ VIA_ELEMENT void via_write_number(via_scalar type, void *element, double number)
         *(int64_t *)element = (int64_t)number;
 }
 
+/* The nearest of the steps from 0 to `one`. A NaN gives 0. */
+VIA_ELEMENT uint32_t via_normalise(double number, uint32_t one)
+{
+    if (number >= 1)
+        return one;
+    double rounded_up = number * one + 0.5;
+    return number > 0 ? (uint32_t)rounded_up : 0;
+}
+
 VIA_ELEMENT void via_convert_channel(const via_convert_job *job, char *channel, char *element)
 {
     if (job->array_type == job->image_type) {
@@ -87,8 +96,7 @@ VIA_ELEMENT void via_convert_channel(const via_convert_job *job, char *channel, 
     } else {
         double number = via_read_number(job->array_type, element);
         if (job->one != 1)
-            number =
-                number >= 1 ? job->one : (number > 0 ? (uint32_t)(number * job->one + 0.5) : 0);
+            number = via_normalise(number, job->one);
         via_write_number(job->image_type, channel, number);
     }
 }

@@ -116,15 +116,17 @@ static via_status lay_out(const via_record *record, uint32_t index, const via_ar
 
     uint64_t offsets = (uintptr_t)array->memory;
     int64_t packed = (int64_t)via_scalar_size(array->type);
-    for (uint32_t axis = array->dimensions; axis-- != 0; packed *= (int64_t)array->shape[axis]) {
-        if (array->shape[axis] == 1)
+    for (uint32_t place = VIA_CONVERT_AXES; place-- > first;) {
+        uint32_t axis = place - first;
+        if (axis >= array->dimensions || array->shape[axis] == 1)
             continue;
         int64_t stride = array->strides ? array->strides[axis] : packed;
         if (stride == 0 && job->to_array)
             return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                             "an array that is written cannot have a stride of zero");
-        job->strides[first + axis] = stride;
+        job->strides[place] = stride;
         offsets |= (uint64_t)stride;
+        packed *= (int64_t)array->shape[axis];
     }
     if (offsets % via_scalar_size(array->type) != 0)
         return VIA_FAIL(

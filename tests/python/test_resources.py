@@ -71,6 +71,17 @@ def test_a_status_becomes_an_exception(library, bridge):
         contents(library, buffer)
 
 
+def test_an_image_refuses_texels_of_another_type(library):
+    with viaduct.Bridge("none", compute=library.compute) as bridge:
+        image = bridge.image(8, 4)
+        with image.map(library.stream) as mapped:
+            for copy in (mapped.copy_from, mapped.copy_to):
+                with pytest.raises(TypeError, match="float32; expected uint8"):
+                    copy(library.array(np.zeros((4, 8, 4), np.float32)))
+                with pytest.raises(ValueError, match=r"expected \(4, 8, 4\)"):
+                    copy(library.array(np.zeros((4, 8), np.float32)))
+
+
 @pytest.mark.parametrize("api", ["vulkan", "none"])
 def test_images_take_and_give_arrays(library, api):
     with viaduct.Bridge(api, compute=library.compute) as bridge:
