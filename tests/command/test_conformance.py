@@ -62,7 +62,7 @@ def test_a_crash_is_one_failure(viaduct):
 def test_a_host_with_windows_is_left_alone(viaduct):
     flags = ("conformance", "--compute", "cpu", "--validate", "--filter", "host.*window*", "--json")
     cases = json.loads(viaduct.run(*flags, status=1)[0])["cases"]
-    assert all(case["result"] == "skip" and "display" in case["reason"] for case in cases)
+    assert all(case["result"] == "skip" and "display" in case["reason"].lower() for case in cases)
 
     with desktop() as display:
         viaduct.environment["DISPLAY"] = display.name

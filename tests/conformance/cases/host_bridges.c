@@ -152,6 +152,13 @@ static via_status work(host_program *host, via_bridge *bridge)
 static via_status use_bridges(host_program *host)
 {
     via_bridge *bridge = NULL;
+    via_vk_desc vulkan = VIA_DESC(via_vk_desc, .instance_extension_count = 1,
+                                  .instance_extensions = (const char *[]){"VK_VIA_absent"});
+    CHECK(via_bridge_create(
+              &VIA_DESC(via_bridge_desc, .compute = host->trial->desc.compute, .vulkan = &vulkan),
+              &bridge) != VIA_OK);
+    VIA_TRY(host_after(host, VIA_OK, "asking for an absent extension"));
+
     HOSTED_IF_PRESENT(via_bridge_create(&host->trial->desc, &bridge));
     VIA_TRY(work(host, bridge));
     HOSTED(via_bridge_destroy(bridge));
@@ -181,13 +188,13 @@ static via_status probe(host_program *host)
 
 static via_status probing(trial *trial)
 {
-    return host_run(trial, HOST_CUDA, probe);
+    return host_run(trial, HOST_CUDA | HOST_NO_DISPLAY, probe);
 }
 
 /* With no instance of the host's, the bridge's is the last of the process. */
 static via_status bridges(trial *trial)
 {
-    return host_run(trial, HOST_CUDA, use_bridges);
+    return host_run(trial, HOST_CUDA | HOST_NO_DISPLAY, use_bridges);
 }
 
 static via_status bridges_beside_vulkan(trial *trial)

@@ -127,7 +127,7 @@ static via_status use_preview_window(host_program *host)
 
 static via_status headless_view(trial *trial)
 {
-    return host_run(trial, HOST_CUDA, use_headless_view);
+    return host_run(trial, HOST_CUDA | HOST_NO_DISPLAY, use_headless_view);
 }
 
 static via_status headless_view_beside_a_window(trial *trial)
@@ -147,7 +147,7 @@ static via_status window_beside_a_window(trial *trial)
 
 static via_status headless_preview(trial *trial)
 {
-    return host_run(trial, HOST_CUDA, use_headless_preview);
+    return host_run(trial, HOST_CUDA | HOST_NO_DISPLAY, use_headless_preview);
 }
 
 static via_status preview_beside_a_window(trial *trial)
@@ -157,7 +157,7 @@ static via_status preview_beside_a_window(trial *trial)
 
 static via_status recorder(trial *trial)
 {
-    return host_run(trial, HOST_CUDA, use_recorder);
+    return host_run(trial, HOST_CUDA | HOST_NO_DISPLAY, use_recorder);
 }
 
 const trial_case host_view_cases[] = {

@@ -2,6 +2,8 @@
 
 #include "support/text.h"
 
+#include <stdlib.h>
+
 via_status host_check(host_program *host)
 {
     VIA_TRY(host_process_check(&host->process));
@@ -29,6 +31,8 @@ static via_status open_and_run(host_program *host, uint32_t features,
                                via_status (*body)(host_program *host))
 {
     VIA_TRY(host_process_open(&host->process));
+    if (features & HOST_NO_DISPLAY)
+        CHECK(unsetenv("DISPLAY") == 0 && unsetenv("WAYLAND_DISPLAY") == 0);
     VIA_TRY(host_contexts_open(host->trial, features, &host->contexts));
     VIA_TRY(host_process_settle(&host->process));
     VIA_TRY(host_after(host, VIA_OK, "its own start"));

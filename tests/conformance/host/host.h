@@ -15,10 +15,11 @@
 
 /* Every host has an OpenGL context, which is EGL's unless it has a window. */
 typedef enum host_feature {
-    HOST_PLAIN = 0,
     HOST_VULKAN = 1 << 0,
     HOST_WINDOW = 1 << 1,
     HOST_CUDA = 1 << 2, /* on a path that has CUDA */
+    /* NVIDIA's driver 580 kills EGL's contexts with the last Vulkan instance only without one. */
+    HOST_NO_DISPLAY = 1 << 3,
 } host_feature;
 
 typedef struct host_process {
