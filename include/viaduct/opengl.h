@@ -4,7 +4,7 @@
  * 3.3 with ARB_direct_state_access. That context must be current for the calls here, for creating
  * and checking resources, for via_bridge_destroy and, on the registered transport, for map and
  * unmap. Those can fail with VIA_ERROR_NO_CONTEXT and VIA_ERROR_WRONG_CONTEXT. Bindings, the pixel
- * store and pending errors are left as they were found.
+ * store, pixel transfer modes and pending errors are left as they were found, in either profile.
  *
  * This header needs no OpenGL header: names and targets are GLuint and GLenum values. */
 #ifndef VIADUCT_OPENGL_H
@@ -60,18 +60,22 @@ via_status via_gl_begin(via_bridge *bridge, const via_access *accesses, uint32_t
 
 /* Makes the resources idle. Later accesses run after the commands issued so far. It waits for those
  * with the CPU side's external transport, and after a staged use that wrote; if that times out, the
- * use stays open. Errors: VIA_ERROR_USE_NOT_OPEN, VIA_ERROR_TIMEOUT. */
+ * use stays open. If a staged resource cannot be read back, the use ends without its new contents.
+ * Errors: VIA_ERROR_USE_NOT_OPEN, VIA_ERROR_TIMEOUT, VIA_ERROR_DRIVER. */
 via_status via_gl_end(via_bridge *bridge, via_gl_use use);
 
 /* Makes the caller's object an idle resource, with its contents. The bridge's transport is
  * registered or staged. The object stays the caller's: destroy the resource before deleting it.
+ * The registered transport refuses a texture whose base level is not 0, and a view that starts at a
+ * later level or layer. It also fixes a texture's parameters and storage while the resource lives.
  * Errors: VIA_ERROR_INVALID_OBJECT, VIA_ERROR_ALREADY_REGISTERED, VIA_ERROR_UNSUPPORTED_FORMAT,
  * VIA_ERROR_UNSUPPORTED, VIA_ERROR_TIMEOUT. */
 via_status via_gl_register(via_bridge *bridge, const via_gl_object_desc *desc,
                            via_resource *resource);
 
 /* Registers an idle resource's object again, after its storage was reallocated, and keeps the
- * handle. It waits for the resource's last access.
+ * handle. It waits for the resource's last access. On the registered transport a texture cannot be
+ * reallocated, so this refuses one from glTexImage: destroy its resource first, and register anew.
  * Errors: those of via_gl_register, VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS. */
 via_status via_gl_register_again(via_bridge *bridge, via_resource resource);
 

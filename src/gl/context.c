@@ -80,15 +80,67 @@ via_gl_errors via_gl_take_errors(const via_gl_table *gl)
     return errors;
 }
 
+static void raise_framebuffer_error(const via_gl_table *gl)
+{
+    GLint bound = 0;
+    GLuint incomplete = 0;
+    gl->GetIntegerv(GL_DRAW_FRAMEBUFFER_BINDING, &bound);
+    gl->CreateFramebuffers(1, &incomplete);
+    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, incomplete);
+    gl->Clear(GL_COLOR_BUFFER_BIT);
+    gl->BindFramebuffer(GL_DRAW_FRAMEBUFFER, (GLuint)bound);
+    gl->DeleteFramebuffers(1, &incomplete);
+}
+
+static void raise_out_of_memory(const via_gl_table *gl)
+{
+    GLuint buffer = 0;
+    gl->CreateBuffers(1, &buffer);
+    gl->NamedBufferData(buffer, PTRDIFF_MAX / 2, NULL, GL_STATIC_DRAW);
+    gl->DeleteBuffers(1, &buffer);
+}
+
+/* Debug groups are the only stack of the core profile. It cannot underflow inside a group of the
+ * caller's, and OpenGL before 4.3 lacks it. */
+static bool raise_stack_error(const via_gl_table *gl, GLenum error)
+{
+    GLint depth = 0;
+    GLint limit = 0;
+    if (!gl->VERSION_4_3)
+        return false;
+    gl->GetIntegerv(GL_DEBUG_GROUP_STACK_DEPTH, &depth);
+    gl->GetIntegerv(GL_MAX_DEBUG_GROUP_STACK_DEPTH, &limit);
+
+    if (error == GL_STACK_UNDERFLOW) {
+        if (depth == 1)
+            gl->PopDebugGroup();
+        return depth == 1;
+    }
+    for (GLint i = depth; i <= limit; i++)
+        gl->PushDebugGroup(GL_DEBUG_SOURCE_THIRD_PARTY, 0, -1, "");
+    for (GLint i = depth; i < limit; i++)
+        gl->PopDebugGroup();
+    return true;
+}
+
+/* Makes a call that fails with this error and changes nothing. */
+static void raise_error(const via_gl_table *gl, GLenum error)
+{
+    bool of_stack = error == GL_STACK_OVERFLOW || error == GL_STACK_UNDERFLOW;
+    if (error == GL_INVALID_ENUM)
+        (void)gl->IsEnabled(GL_NONE);
+    else if (error == GL_INVALID_VALUE)
+        gl->LineWidth(-1);
+    else if (error == GL_INVALID_FRAMEBUFFER_OPERATION)
+        raise_framebuffer_error(gl);
+    else if (error == GL_OUT_OF_MEMORY)
+        raise_out_of_memory(gl);
+    else if (!of_stack || !raise_stack_error(gl, error))
+        gl->GetNamedBufferParameteriv(0, GL_BUFFER_SIZE, &(GLint){0});
+}
+
 void via_gl_return_errors(const via_gl_table *gl, via_gl_errors errors)
 {
-    GLint ignored = 0;
-    for (size_t i = 0; i < VIA_GL_ERROR_KINDS && errors.pending[i] != GL_NO_ERROR; i++) {
-        if (errors.pending[i] == GL_INVALID_ENUM)
-            (void)gl->IsEnabled(GL_NONE);
-        else if (errors.pending[i] == GL_INVALID_VALUE)
-            gl->LineWidth(-1);
-        else
-            gl->GetNamedBufferParameteriv(0, GL_BUFFER_SIZE, &ignored);
-    }
+    for (size_t i = 0; i < VIA_GL_ERROR_KINDS && errors.pending[i] != GL_NO_ERROR; i++)
+        raise_error(gl, errors.pending[i]);
 }

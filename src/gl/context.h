@@ -5,7 +5,7 @@
 #include "gl/facts.h"
 #include "support/opengl_table.h"
 
-#define VIA_GL_ERROR_KINDS 3 /* that a harmless call can raise again */
+#define VIA_GL_ERROR_KINDS 8
 
 typedef struct via_gl_context {
     via_gl_table gl;

@@ -156,7 +156,8 @@ static via_status end_shared(via_gl_side *base, const via_use *use)
 static via_status end_on_host(via_gl_side *side, const via_use *use)
 {
     (void)use;
-    side->gl->MemoryBarrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT);
+    if (side->gl->VERSION_4_4)
+        side->gl->MemoryBarrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT);
     return via_gl_side_finish(&side->base);
 }
 

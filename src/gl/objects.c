@@ -104,7 +104,30 @@ static uint32_t level_value(const via_gl_table *gl, GLuint texture, uint32_t lev
     return (uint32_t)value;
 }
 
-/* The levels count as far as they form a chain from level 0. */
+static uint32_t texture_value(const via_gl_table *gl, GLuint texture, GLenum name)
+{
+    GLint value = 0;
+    gl->GetTextureParameteriv(texture, name, &value);
+    return (uint32_t)value;
+}
+
+static uint32_t view_value(const via_gl_table *gl, GLuint texture, GLenum name)
+{
+    return gl->VERSION_4_3 || gl->ARB_texture_view ? texture_value(gl, texture, name) : 0;
+}
+
+via_gl_texture_range via_gl_texture_get_range(const via_gl_table *gl, GLuint texture)
+{
+    return (via_gl_texture_range){
+        .base_level = texture_value(gl, texture, GL_TEXTURE_BASE_LEVEL),
+        .first_level = view_value(gl, texture, GL_TEXTURE_VIEW_MIN_LEVEL),
+        .levels = view_value(gl, texture, GL_TEXTURE_VIEW_NUM_LEVELS),
+        .first_layer = view_value(gl, texture, GL_TEXTURE_VIEW_MIN_LAYER),
+    };
+}
+
+/* The levels count as far as they form a chain from level 0. NVIDIA's driver 580 also describes
+ * levels beyond the last of a view. */
 static GLenum inspect_texture(const via_gl_table *gl, GLuint name, via_resource_info *info)
 {
     GLenum internal = level_value(gl, name, 0, GL_TEXTURE_INTERNAL_FORMAT);
@@ -115,7 +138,8 @@ static GLenum inspect_texture(const via_gl_table *gl, GLuint name, via_resource_
 
     uint32_t longest = VIA_MAX(info->width, info->height);
     longest = VIA_MAX(longest, info->shape == VIA_SHAPE_3D ? info->depth : 0);
-    while (longest >> info->levels != 0 &&
+    uint32_t view_levels = view_value(gl, name, GL_TEXTURE_VIEW_NUM_LEVELS);
+    while (longest >> info->levels != 0 && info->levels != view_levels &&
            level_value(gl, name, info->levels, GL_TEXTURE_WIDTH) ==
                VIA_MAX(info->width >> info->levels, 1) &&
            level_value(gl, name, info->levels, GL_TEXTURE_HEIGHT) ==

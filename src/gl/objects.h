@@ -26,6 +26,17 @@ void via_gl_object_delete(const via_gl_table *gl, via_gl_object object);
 via_status via_gl_object_inspect(const via_gl_table *gl, via_gl_object object,
                                  via_resource_info *info);
 
+/* How a texture addresses its storage. */
+typedef struct via_gl_texture_range {
+    uint32_t base_level;
+    /* Of immutable storage, which a view shares with another texture. Otherwise 0. */
+    uint32_t first_level;
+    uint32_t levels;
+    uint32_t first_layer;
+} via_gl_texture_range;
+
+via_gl_texture_range via_gl_texture_get_range(const via_gl_table *gl, GLuint texture);
+
 /* Refuses an object that has been deleted, or whose storage has changed size or format. */
 via_status via_gl_object_verify(const via_gl_table *gl, via_gl_object object,
                                 const via_resource_info *info);

@@ -33,20 +33,51 @@ static via_status check_unregistered(via_bridge *bridge, via_gl_object object)
     return VIA_OK;
 }
 
+static GLenum binding_of(GLenum target)
+{
+    switch (target) {
+    case GL_TEXTURE_2D:
+        return GL_TEXTURE_BINDING_2D;
+    case GL_TEXTURE_RECTANGLE:
+        return GL_TEXTURE_BINDING_RECTANGLE;
+    case GL_TEXTURE_3D:
+        return GL_TEXTURE_BINDING_3D;
+    case GL_TEXTURE_2D_ARRAY:
+        return GL_TEXTURE_BINDING_2D_ARRAY;
+    case GL_TEXTURE_CUBE_MAP:
+        return GL_TEXTURE_BINDING_CUBE_MAP;
+    default:
+        return GL_NONE;
+    }
+}
+
+/* Only OpenGL 4.5 can be asked for a texture's target, and in Mesa 22.3 only its core profile. But
+ * a texture binds to no target other than its own. */
 static via_status check_target(const via_gl_table *gl, via_gl_object object)
 {
-    GLint target = (GLint)object.target;
-    if (object.target != 0 && object.target != GL_RENDERBUFFER && gl->IsTexture(object.name))
-        gl->GetTextureParameteriv(object.name, GL_TEXTURE_TARGET, &target);
-    if ((GLenum)target != object.target)
-        return VIA_FAIL(VIA_ERROR_INVALID_OBJECT, "texture %u has the target %#x, not %#x",
-                        object.name, (GLenum)target, object.target);
+    GLenum binding = binding_of(object.target);
+    if (binding == GL_NONE || !gl->IsTexture(object.name))
+        return VIA_OK;
+
+    GLint theirs = 0;
+    via_gl_errors errors = via_gl_take_errors(gl);
+    gl->GetIntegerv(binding, &theirs);
+    gl->BindTexture(object.target, object.name);
+    bool bound = gl->GetError() == GL_NO_ERROR;
+    gl->BindTexture(object.target, (GLuint)theirs);
+    via_gl_return_errors(gl, errors);
+
+    if (!bound)
+        return VIA_FAIL(VIA_ERROR_INVALID_OBJECT,
+                        "texture %u has the target that it was created with, which is not %#x",
+                        object.name, object.target);
     return VIA_OK;
 }
 
 static via_status describe(via_gl_side *side, via_gl_object object, const char *label,
                            via_resource_info *info)
 {
+    via_gl_flush_vertices(side);
     VIA_TRY(check_target(side->gl, object));
     VIA_TRY(via_gl_object_inspect(side->gl, object, info));
     info->label = label;
@@ -115,6 +146,14 @@ static via_status register_again(via_bridge *bridge, via_resource resource)
     if (!own->borrowed)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "'%s' did not come from via_gl_register",
                         record->label);
+
+    if (own->frozen && via_gl_object_verify(side->gl, own->object, &record->info) == VIA_OK)
+        return VIA_FAIL(
+            VIA_ERROR_UNSUPPORTED,
+            "'%s' has its old storage, because glTexImage fails on a texture that CUDA has "
+            "registered; call via_resource_wait and via_resource_destroy, then reallocate "
+            "it, then call via_gl_register",
+            record->label);
 
     via_resource_info info;
     via_record *successor = NULL;

@@ -36,6 +36,29 @@ static via_status image_check(via_graphics_side *base, const via_resource_info *
     return status;
 }
 
+/* With NVIDIA's driver 580, CUDA counts levels from the base level, takes a view's layers from the
+ * start of its storage, and refuses the first level of a view that starts at a later one. Changing
+ * the base level round the registration is no cure, since a registered texture cannot be changed.
+ */
+static via_status check_texture(const via_gl_table *gl, via_gl_resource *resource)
+{
+    GLuint name = resource->object.name;
+    via_gl_texture_range range = via_gl_texture_get_range(gl, name);
+    if (range.base_level != 0)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
+                        "CUDA cannot register texture %u with the base level %u; set "
+                        "GL_TEXTURE_BASE_LEVEL to 0, or use VIA_TRANSPORT_STAGED",
+                        name, range.base_level);
+    if (range.first_level != 0 || range.first_layer != 0)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
+                        "CUDA cannot register texture %u, a view that starts at level %u and layer "
+                        "%u; register the texture that it views, or use VIA_TRANSPORT_STAGED",
+                        name, range.first_level, range.first_layer);
+
+    resource->frozen = range.levels == 0;
+    return VIA_OK;
+}
+
 static via_status build_resource(via_gl_side *side, via_record *record,
                                  const via_foreign_memory *foreign)
 {
@@ -45,6 +68,8 @@ static via_status build_resource(via_gl_side *side, via_record *record,
     via_gl_object *object = &resource->base.object;
     if (!resource->base.borrowed)
         VIA_TRY(via_gl_object_create(side->gl, &record->info, (via_gl_memory){0}, object));
+    else if (object->target != 0 && object->target != GL_RENDERBUFFER)
+        VIA_TRY(check_texture(side->gl, &resource->base));
     return compute->ops->registration->add(compute, object->name, object->target,
                                            &resource->registration);
 }

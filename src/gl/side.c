@@ -16,7 +16,17 @@ via_status via_gl_side_create(via_bridge *bridge, const via_gl_context *context,
         .base.ops = &ops->graphics, .bridge = bridge, .context = *context, .gl = &side->context.gl};
     VIA_FORMAT(side->base.name, "%s", (const char *)side->gl->GetString(GL_RENDERER));
     bridge->graphics = &side->base;
+
+    GLint profile = 0;
+    side->gl->GetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
+    side->compatibility = !(profile & GL_CONTEXT_CORE_PROFILE_BIT);
     return VIA_OK;
+}
+
+void via_gl_flush_vertices(const via_gl_side *side)
+{
+    if (side->compatibility)
+        side->gl->Flush();
 }
 
 static bool switched_on_this_thread(const via_gl_side *side)
@@ -106,7 +116,8 @@ via_status via_gl_resource_create(via_graphics_side *base, via_record *record,
     if (!resource)
         return VIA_NO_MEMORY("a resource");
     if (origin && origin->object)
-        *resource = (via_gl_resource){*(const via_gl_object *)origin->object, true};
+        *resource =
+            (via_gl_resource){.object = *(const via_gl_object *)origin->object, .borrowed = true};
     record->storage = resource;
 
     via_gl_errors errors = via_gl_take_errors(side->gl);

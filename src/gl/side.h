@@ -13,6 +13,7 @@ typedef struct via_gl_side via_gl_side;
 typedef struct via_gl_resource {
     via_gl_object object;
     bool borrowed; /* the caller's */
+    bool frozen;   /* a texture that glTexImage could reallocate, if CUDA had not registered it */
 } via_gl_resource;
 
 typedef struct via_gl_ops {
@@ -29,6 +30,7 @@ struct via_gl_side {
     via_bridge *bridge;
     via_gl_context context;
     const via_gl_table *gl;
+    bool compatibility; /* the context's profile */
 
     /* The calls of make_current that no restore_current has followed yet. */
     pthread_t switching_thread;
@@ -60,6 +62,10 @@ via_status via_gl_resource_create(via_graphics_side *side, via_record *record,
 
 /* Deletes the object unless it is borrowed or its context is gone. */
 void via_gl_resource_release(const via_gl_side *side, const via_gl_resource *resource);
+
+/* Drivers hold back the vertices of glBegin and glRect, and neither CUDA's map nor Mesa's fences
+ * wait for those. This submits them. */
+void via_gl_flush_vertices(const via_gl_side *side);
 
 /* Refuses a batch with a borrowed object that is no longer what was registered. */
 via_status via_gl_verify_batch(const via_gl_side *side, const via_batch *batch);

@@ -12,11 +12,19 @@ static via_status image_check(via_graphics_side *side, const via_resource_info *
     return via_gl_check_image(((via_gl_side *)side)->gl, info);
 }
 
-static void transfer(via_gl_side *side, const via_record *record, bool to_mirror)
+static via_status transfer(via_gl_side *side, const via_record *record, bool to_mirror)
 {
     const via_gl_resource *resource = record->storage;
-    via_gl_transfer(side->gl, resource->object, &record->info, record->mirror, to_mirror);
+    via_gl_errors errors = via_gl_take_errors(side->gl);
+    via_gl_transfer(side, resource->object, &record->info, record->mirror, to_mirror);
+    via_status status = via_gl_check(side->gl, to_mirror ? "reading it" : "writing it");
+    via_gl_return_errors(side->gl, errors);
+
+    if (status != VIA_OK)
+        return VIA_FAIL(status, "cannot copy '%s': %s; is it mapped in OpenGL?", record->label,
+                        via_error_message());
     side->bridge->counters.bytes_copied += record->info.size;
+    return VIA_OK;
 }
 
 static via_status build_resource(via_gl_side *side, via_record *record,
@@ -33,8 +41,7 @@ static via_status build_resource(via_gl_side *side, via_record *record,
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
                         "staging a renderbuffer needs OpenGL 4.3; use a texture");
     VIA_TRY(via_gl_finish(side->gl, side->bridge->info.timeout_ms));
-    transfer(side, record, true);
-    return via_gl_check(side->gl, "reading its contents");
+    return transfer(side, record, true);
 }
 
 static via_status resource_create(via_graphics_side *side, via_record *record,
@@ -59,7 +66,7 @@ static via_status begin(via_gl_side *side, const via_use *use)
     for (uint32_t i = 0; i < batch->count; i++) {
         if (via_ledger_needs_copy(&side->bridge->ledger, batch->entries[i], VIA_SIDE_GRAPHICS,
                                   batch->intents[i]))
-            transfer(side, via_batch_record(batch, i), false);
+            VIA_TRY(transfer(side, via_batch_record(batch, i), false));
     }
     return VIA_OK;
 }
@@ -68,6 +75,7 @@ static via_status begin(via_gl_side *side, const via_use *use)
  * An object that was reallocated meanwhile is left for via_gl_register_again. */
 static via_status end(via_gl_side *side, const via_use *use)
 {
+    via_status status = VIA_OK;
     bool finished = false;
     for (uint32_t i = 0; i < use->batch.count; i++) {
         const via_record *record = via_batch_record(&use->batch, i);
@@ -82,9 +90,9 @@ static via_status end(via_gl_side *side, const via_use *use)
         if (!finished)
             VIA_TRY(via_gl_side_finish(&side->base));
         finished = true;
-        transfer(side, record, true);
+        status = via_first_failure(status, transfer(side, record, true));
     }
-    return VIA_OK;
+    return status;
 }
 
 via_status via_gl_staged_create(via_bridge *bridge, const via_gl_context *context)

@@ -28,6 +28,31 @@ static pixel_store swap_store(const via_gl_table *gl, bool pack, const pixel_sto
     return previous;
 }
 
+/* The compatibility profile can also scale, bias and look up texels on their way. These are
+ * GL_MAP_COLOR, then the scale and bias of red, green, blue, alpha and depth. */
+static const GLenum transfer_modes[] = {0x0D10, 0x0D14, 0x0D15, 0x0D18, 0x0D19, 0x0D1A,
+                                        0x0D1B, 0x0D1C, 0x0D1D, 0x0D1E, 0x0D1F};
+
+typedef struct pixel_transfer {
+    GLfloat modes[VIA_COUNT(transfer_modes)];
+} pixel_transfer;
+
+static pixel_transfer swap_transfer(const via_gl_side *side, const pixel_transfer *next)
+{
+    pixel_transfer previous = {0};
+    if (!side->compatibility)
+        return previous;
+
+    void (*set)(GLenum, GLfloat) =
+        (void (*)(GLenum, GLfloat))side->context.desc.get_proc_address("glPixelTransferf");
+    for (size_t i = 0; i < VIA_COUNT(transfer_modes) && set; i++) {
+        side->gl->GetFloatv(transfer_modes[i], &previous.modes[i]);
+        if (previous.modes[i] != next->modes[i])
+            set(transfer_modes[i], next->modes[i]);
+    }
+    return previous;
+}
+
 static void transfer_texture(const via_gl_table *gl, GLuint texture, const via_resource_info *info,
                              void *host, bool to_host)
 {
@@ -82,9 +107,13 @@ static void write_buffer(const via_gl_table *gl, GLuint buffer, GLsizeiptr size,
     gl->DeleteBuffers(1, &source);
 }
 
-void via_gl_transfer(const via_gl_table *gl, via_gl_object object, const via_resource_info *info,
+void via_gl_transfer(const via_gl_side *side, via_gl_object object, const via_resource_info *info,
                      void *host, bool to_host)
 {
+    static const pixel_transfer unchanged = {{0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0}};
+    const via_gl_table *gl = side->gl;
+    pixel_transfer theirs = swap_transfer(side, &unchanged);
+
     if (object.target == GL_RENDERBUFFER)
         transfer_renderbuffer(gl, object.name, info, host, to_host);
     else if (object.target != 0)
@@ -93,4 +122,5 @@ void via_gl_transfer(const via_gl_table *gl, via_gl_object object, const via_res
         gl->GetNamedBufferSubData(object.name, 0, (GLsizeiptr)info->size, host);
     else
         write_buffer(gl, object.name, (GLsizeiptr)info->size, host);
+    (void)swap_transfer(side, &theirs);
 }

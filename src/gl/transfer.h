@@ -3,9 +3,9 @@
 #ifndef VIA_GL_TRANSFER_H
 #define VIA_GL_TRANSFER_H
 
-#include "gl/objects.h"
+#include "gl/side.h"
 
-void via_gl_transfer(const via_gl_table *gl, via_gl_object object, const via_resource_info *info,
+void via_gl_transfer(const via_gl_side *side, via_gl_object object, const via_resource_info *info,
                      void *host, bool to_host);
 
 #endif

@@ -56,9 +56,12 @@ static via_status end(via_bridge *bridge, via_gl_use use)
     via_use *open = NULL;
     VIA_TRY(via_gl_side_of(bridge, true, &side));
     VIA_TRY(via_use_find(bridge, use.id, &open));
-    if (ops_of(side)->end)
-        VIA_TRY(ops_of(side)->end(side, open));
-    return via_use_commit(bridge, open);
+    via_gl_flush_vertices(side);
+
+    via_status status = ops_of(side)->end ? ops_of(side)->end(side, open) : VIA_OK;
+    if (status == VIA_ERROR_TIMEOUT || status == VIA_ERROR_DEVICE_LOST)
+        return status;
+    return via_first_failure(status, via_use_commit(bridge, open));
 }
 
 via_status via_gl_end(via_bridge *bridge, via_gl_use use)

@@ -3,6 +3,7 @@
 #include "support/descriptor.h"
 #include "support/text.h"
 
+#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -123,6 +124,22 @@ static via_status create_instance(const via_vk_desc *desc, bool validate, via_vk
     return VIA_OK;
 }
 
+/* With NVIDIA's driver 580, a process's EGL contexts die when the loader unloads the driver: with
+ * the last instance, or as a first one fails. So one bare instance is made before the first of
+ * ours, and lasts as long as the process. */
+static void keep_drivers_loaded(void)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static VkInstance kept;
+
+    pthread_mutex_lock(&lock);
+    via_vk_instance bare = {0};
+    if (!kept && via_vk_system_loader(&bare.loader) == VIA_OK &&
+        create_instance(&(via_vk_desc){0}, false, &bare) == VIA_OK)
+        kept = bare.handle;
+    pthread_mutex_unlock(&lock);
+}
+
 via_status via_vk_instance_open(const via_vk_desc *desc, via_logger *validation,
                                 via_vk_instance *instance)
 {
@@ -133,8 +150,10 @@ via_status via_vk_instance_open(const via_vk_desc *desc, via_logger *validation,
     };
     if (!instance->loader)
         VIA_TRY(via_vk_system_loader(&instance->loader));
-    if (!instance->adopted)
+    if (!instance->adopted) {
+        keep_drivers_loaded();
         VIA_TRY(create_instance(desc, validation != NULL, instance));
+    }
 
     via_vk_table_load_instance(&instance->vk, instance->loader, instance->handle);
     return validation && !instance->adopted ? create_messenger(instance, validation) : VIA_OK;

@@ -1,6 +1,7 @@
 /* The caller's own OpenGL objects, as resources. */
 #include "cases.h"
 #include "errands.h"
+#include "gl/gl_cases.h"
 #include "gl_painter.h"
 #include "image_errands.h"
 
@@ -181,5 +182,9 @@ const trial_case object_cases[] = {
     {"object.renderbuffer", renderbuffer, NEEDS_OBJECTS},
     {"object.reallocated", reallocated, NEEDS_OBJECTS},
     {"object.bad_objects", bad_objects, NEEDS_OBJECTS},
+    {"opengl.registers_after_immediate_draw", gl_registers_after_immediate_draw, NEEDS_OBJECTS},
+    {"opengl.base_and_max_level", gl_base_and_max_level, NEEDS_OBJECTS},
+    {"opengl.texture_views", gl_texture_views, NEEDS_OBJECTS},
+    {"opengl.respecified_texture", gl_respecified_texture, NEEDS_OBJECTS},
     {0},
 };

@@ -1,1 +1,2 @@
-target_sources(viaduct_conformance PRIVATE switching.c)
+target_sources(viaduct_conformance PRIVATE
+    compatibility.c errors.c fixed_function.c instances.c switching.c textures.c)

@@ -1,0 +1,15 @@
+/* A context of OpenGL's compatibility profile, for one case. */
+#ifndef CONFORMANCE_GL_COMPATIBILITY_H
+#define CONFORMANCE_GL_COMPATIBILITY_H
+
+#include "trial.h"
+
+#include <viaduct/opengl.h>
+
+/* Runs `body` on a second bridge, in such a context on the trial's display. */
+via_status trial_in_compatibility_profile(trial *parent, via_status (*body)(trial *apart));
+
+/* A function of EGL, or of OpenGL outside the core profile. A context must be current. */
+via_gl_function gl_find_function(const char *name);
+
+#endif

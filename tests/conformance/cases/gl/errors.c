@@ -1,0 +1,116 @@
+/* The errors that are pending in the caller's context. */
+#include "compatibility.h"
+#include "errands.h"
+#include "gl_cases.h"
+#include "gl_painter.h"
+
+static void overflow_debug_groups(const via_gl_table *gl)
+{
+    GLint limit = 0;
+    gl->GetIntegerv(GL_MAX_DEBUG_GROUP_STACK_DEPTH, &limit);
+    for (GLint i = 0; i < limit; i++)
+        gl->PushDebugGroup(GL_DEBUG_SOURCE_APPLICATION, 0, -1, "group");
+    for (GLint i = 1; i < limit; i++)
+        gl->PopDebugGroup();
+}
+
+static void provoke(const via_gl_table *gl, GLenum error)
+{
+    GLuint buffer = 0;
+    gl->CreateBuffers(1, &buffer);
+    if (error == GL_INVALID_ENUM)
+        gl->Enable(GL_NONE);
+    else if (error == GL_INVALID_VALUE)
+        gl->Viewport(0, 0, -1, -1);
+    else if (error == GL_INVALID_OPERATION)
+        gl->EndQuery(GL_SAMPLES_PASSED);
+    else if (error == GL_INVALID_FRAMEBUFFER_OPERATION)
+        gl->Clear(GL_COLOR_BUFFER_BIT); /* the context has no default framebuffer */
+    else if (error == GL_OUT_OF_MEMORY)
+        gl->NamedBufferData(buffer, (GLsizeiptr)1 << 60, NULL, GL_STATIC_DRAW);
+    else if (error == GL_STACK_UNDERFLOW)
+        gl->PopDebugGroup();
+    else if (error == GL_STACK_OVERFLOW)
+        overflow_debug_groups(gl);
+    gl->DeleteBuffers(1, &buffer);
+}
+
+static via_status register_texture(trial *trial, GLuint texture)
+{
+    via_resource image;
+    via_gl_object_desc desc =
+        VIA_DESC(via_gl_object_desc, .name = texture, .target = GL_TEXTURE_3D);
+    REFUSED(VIA_ERROR_INVALID_OBJECT, "target", via_gl_register(trial->bridge, &desc, &image));
+
+    desc.target = GL_TEXTURE_2D;
+    VIA_TRY(via_gl_register(trial->bridge, &desc, &image));
+    VIA_TRY(via_gl_register_again(trial->bridge, image));
+    VIA_TRY(via_resource_destroy(trial->bridge, image));
+    return via_bridge_wait(trial->bridge);
+}
+
+static via_status make_calls(trial *trial, GLuint texture)
+{
+    via_resource buffer;
+    via_resource image;
+    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 1, 0));
+    VIA_TRY(painter_hold(trial->painter, buffer));
+    VIA_TRY(painter_let_go(trial->painter));
+    VIA_TRY(via_image_create(trial->bridge, &VIA_DESC(via_image_desc, .width = 3, .height = 2),
+                             &image));
+    VIA_TRY(via_resource_destroy(trial->bridge, image));
+    return trial->info->transport == VIA_TRANSPORT_EXTERNAL ? VIA_OK
+                                                            : register_texture(trial, texture);
+}
+
+static via_status each_error_survives(trial *trial)
+{
+    static const GLenum errors[] = {
+        GL_NO_ERROR,       GL_INVALID_ENUM,    GL_INVALID_VALUE, GL_INVALID_OPERATION,
+        GL_STACK_OVERFLOW, GL_STACK_UNDERFLOW, GL_OUT_OF_MEMORY, GL_INVALID_FRAMEBUFFER_OPERATION};
+    const via_gl_table *gl = gl_of(trial->painter);
+    GLuint textures[2];
+    gl->CreateTextures(GL_TEXTURE_2D, 2, textures);
+    gl->TextureStorage2D(textures[0], 1, GL_RGBA8, 4, 4);
+    gl->BindTexture(GL_TEXTURE_2D, textures[1]);
+
+    for (size_t i = 0; i < VIA_COUNT(errors); i++) {
+        provoke(gl, errors[i]);
+        GLenum expected = gl->GetError(); /* drivers differ in what they raise */
+        provoke(gl, errors[i]);
+        VIA_TRY(make_calls(trial, textures[0]));
+
+        GLenum found = gl->GetError();
+        if (found != expected || gl->GetError() != GL_NO_ERROR)
+            return VIA_FAIL(VIA_ERROR_DRIVER, "the pending error %#x became %#x", expected, found);
+    }
+
+    GLint bound = 0;
+    gl->GetIntegerv(GL_TEXTURE_BINDING_2D, &bound);
+    CHECK((GLuint)bound == textures[1]);
+    gl->DeleteTextures(2, textures);
+    return VIA_OK;
+}
+
+via_status gl_pending_errors_survive(trial *trial)
+{
+    VIA_TRY(trial_in_compatibility_profile(trial, each_error_survives));
+    return each_error_survives(trial);
+}
+
+via_status gl_mapped_buffer_is_refused(trial *trial)
+{
+    const via_gl_table *gl = gl_of(trial->painter);
+    via_resource buffer;
+    GLuint name = 0;
+    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    VIA_TRY(via_gl_get_name(trial->bridge, buffer, &name));
+    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 7, 0));
+
+    CHECK(gl->MapNamedBuffer(name, GL_READ_ONLY));
+    REFUSED(VIA_ERROR_DRIVER, "mapped in OpenGL", painter_hold(trial->painter, buffer));
+    CHECK(gl->GetError() == GL_NO_ERROR);
+    CHECK(gl->UnmapNamedBuffer(name));
+    return graphics_expect(trial, buffer, 0, &(uint32_t){7}, STAMP_SIZE);
+}
