@@ -3,8 +3,7 @@
 #include "interop/cuda.h"
 #include "support/egl_context.h"
 #include "support/text.h"
-
-#include <pthread.h>
+#include "support/thread.h"
 
 via_status via_probe_vulkan(const via_vk_desc *desc, via_logger *validation,
                             via_vk_instance *instance, via_vk_facts *facts)
@@ -44,7 +43,7 @@ static void *probe_on_this_thread(void *argument)
 void via_probe_headless_opengl(via_facts *facts)
 {
     pthread_t thread;
-    if (pthread_create(&thread, NULL, probe_on_this_thread, facts) == 0)
+    if (via_thread_start(&thread, probe_on_this_thread, facts))
         pthread_join(thread, NULL);
     else
         VIA_FORMAT(facts->opengl.error, "no thread could be started to look at OpenGL");
