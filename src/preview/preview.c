@@ -5,6 +5,7 @@
 #include "support/clock.h"
 #include "support/descriptor.h"
 #include "support/text.h"
+#include "view/display.h"
 #include "view/view.h"
 
 #include <stdlib.h>
@@ -12,6 +13,7 @@
 #define REPAINT_NS (VIA_NS_PER_SECOND / 2) /* for a window that something has covered */
 
 struct via_preview {
+    via_preview_thread *thread;
     via_inbox inbox;
     uint32_t timeout_ms;
     bool has_inbox;
@@ -21,14 +23,14 @@ struct via_preview {
     char failure_message[VIA_MESSAGE_SIZE];
 
     /* The thread's. */
-    via_chore chore;
+    via_periodic_task refresh;
     via_easel easel;
     uint64_t drawn_serial;
     uint64_t drawn_ns;
     via_camera drawn_camera;
 };
 
-/* The arguments of the errands. */
+/* The arguments of the tasks. */
 typedef struct opening {
     via_preview *preview;
     via_view_desc view;
@@ -148,10 +150,10 @@ static via_status open_view(void *user)
     VIA_TRY(via_inbox_create(bridge, &preview->inbox));
 
     easel->view->window.paced = true;
-    preview->chore = (via_chore){.run = tend_window, .user = preview};
+    preview->refresh = (via_periodic_task){.run = tend_window, .user = preview};
     preview->open = true;
     if (!easel->view->info.headless)
-        via_thread_add_chore(&preview->chore);
+        via_thread_add_periodic(preview->thread, &preview->refresh);
     return VIA_OK;
 }
 
@@ -169,7 +171,11 @@ static via_status build(via_preview *preview, const via_view_desc *theirs)
     desc.flags |= VIA_VIEW_NO_VSYNC;
     preview->easel.follows_content = desc.width == 0 && desc.height == 0;
     preview->timeout_ms = bridge.timeout_ms ? bridge.timeout_ms : VIA_DEFAULT_TIMEOUT_MS;
-    return via_thread_run(open_view, &(opening){preview, desc, bridge}, preview->timeout_ms);
+    via_preview_thread *thread = NULL;
+    VIA_TRY(via_thread_hold(desc.flags & VIA_VIEW_HEADLESS, &thread));
+    preview->thread = thread;
+    return via_thread_run(thread, open_view, &(opening){preview, desc, bridge},
+                          preview->timeout_ms);
 }
 
 via_status via_preview_create(const via_view_desc *desc, via_preview **created)
@@ -180,13 +186,7 @@ via_status via_preview_create(const via_view_desc *desc, via_preview **created)
     if (!preview)
         return VIA_NO_MEMORY("a preview");
 
-    via_status status = via_thread_hold();
-    if (status != VIA_OK) {
-        free(preview);
-        return status;
-    }
-
-    status = build(preview, desc);
+    via_status status = build(preview, desc);
     if (status == VIA_OK)
         *created = preview;
     else
@@ -198,17 +198,19 @@ via_status via_preview_create(const via_view_desc *desc, via_preview **created)
 static via_status close_view(void *user)
 {
     via_preview *preview = user;
-    via_thread_remove_chore(&preview->chore);
+    via_thread_remove_periodic(preview->thread, &preview->refresh);
     VIA_TRY(via_view_destroy(preview->easel.view));
     preview->easel.view = NULL;
     return VIA_OK;
 }
 
+/* It waits long enough for a display that does not answer to be given up. */
 via_status via_preview_close(via_preview *preview)
 {
     VIA_REQUIRE(preview);
     preview->closed = true;
-    return via_thread_run(close_view, preview, preview->timeout_ms);
+    return via_thread_run(preview->thread, close_view, preview,
+                          preview->timeout_ms + UINT64_C(2) * VIA_DISPLAY_GRACE_MS);
 }
 
 via_status via_preview_destroy(via_preview *preview)
@@ -219,8 +221,9 @@ via_status via_preview_destroy(via_preview *preview)
         VIA_TRY(via_preview_close(preview));
     if (preview->has_inbox)
         VIA_TRY(via_inbox_destroy(&preview->inbox));
+    if (preview->thread)
+        via_thread_release(preview->thread);
     free(preview);
-    via_thread_release();
     return VIA_OK;
 }
 
@@ -263,7 +266,7 @@ via_status via_preview_visit(via_preview *preview, via_preview_visitor visitor, 
     via_deadline deadline = via_deadline_after(preview->timeout_ms);
     do {
         VIA_TRY(via_bridge_wait(preview->inbox.bridge));
-        VIA_TRY(via_thread_run(pay_visit, &visit, preview->timeout_ms));
+        VIA_TRY(via_thread_run(preview->thread, pay_visit, &visit, preview->timeout_ms));
     } while (!visit.paid && via_deadline_pause(&deadline));
     return visit.paid ? VIA_OK
                       : VIA_FAIL(VIA_ERROR_TIMEOUT, "waited %u ms for a preview's snapshot",

@@ -28,6 +28,7 @@ static via_status read_bridge(const via_bridge_desc *theirs, via_bridge_desc *br
 {
     VIA_TRY(VIA_READ_DESC(via_bridge_desc, bridge, theirs));
     bridge->struct_size = sizeof *bridge;
+    bridge->timeout_ms = bridge->timeout_ms ? bridge->timeout_ms : VIA_DEFAULT_TIMEOUT_MS;
     if (bridge->vulkan || bridge->opengl || bridge->api == VIA_API_NONE)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "a view makes its own device or context, so its bridge cannot describe "
@@ -52,18 +53,19 @@ static via_status read_desc(const via_view_desc *theirs, via_view_desc *desc)
 static via_status create_presenter(via_view *view, const via_view_desc *desc,
                                    const via_bridge_desc *bridge)
 {
-    view->opengl = bridge->api == VIA_API_OPENGL;
-    const via_window *window = view->info.headless ? NULL : &view->window;
-    if (view->opengl)
-        via_view_make_way(view);
-    if (window)
-        VIA_TRY(via_window_open(desc, bridge->api, &view->camera, &view->window));
-    else if (view->opengl)
-        VIA_TRY(via_egl_create(bridge->device, &view->egl));
-    VIA_TRY(via_view_make_current(view));
-
-    via_status status = (view->opengl ? via_gl_presenter_create : via_vk_presenter_create)(
-        bridge, desc->raster, window, &view->presenter);
+    via_window *window = view->info.headless ? NULL : &view->window;
+    via_status status = VIA_OK;
+    if (bridge->api == VIA_API_OPENGL) {
+        VIA_TRY(via_view_context_create(desc, bridge, &view->camera, window, &view->context));
+        via_gl_desc opengl = via_view_context_describe(&view->context);
+        via_bridge_desc with_context = *bridge;
+        with_context.opengl = &opengl;
+        status = via_gl_presenter_create(&with_context, desc->raster, window, &view->presenter);
+    } else {
+        if (window)
+            VIA_TRY(via_window_open(desc, bridge->api, bridge->timeout_ms, &view->camera, window));
+        status = via_vk_presenter_create(bridge, desc->raster, window, &view->presenter);
+    }
     view->bridge = view->presenter ? view->presenter->bridge : NULL;
     return status;
 }
@@ -97,7 +99,7 @@ static via_status try_view(const via_view_desc *desc, const via_bridge_desc *bri
     if (!view)
         return VIA_NO_MEMORY("a view");
 
-    via_status status = build_view(view, desc, bridge);
+    via_status status = via_view_context_leave(&view->context, build_view(view, desc, bridge));
     if (status == VIA_OK)
         *created = view;
     else if (via_view_destroy(view) != VIA_OK)

@@ -3,6 +3,7 @@
 #include "support/common.h"
 #include "support/descriptor.h"
 #include "view/camera.h"
+#include "view/display.h"
 #include "view/view.h"
 
 #include <inttypes.h>
@@ -80,12 +81,22 @@ static via_status fill_picture(via_view *view, via_compute_frame frame)
     return via_compute_raster_draw(presenter, &view->compute_raster, &frame);
 }
 
-static via_status draw(via_view *view, const via_frame_desc *theirs)
+/* A window that has gone closes the view, and is no error. */
+static via_status present(via_view *view)
 {
-    via_frame_desc desc;
-    VIA_TRY(via_view_enter(view));
-    VIA_TRY(VIA_READ_DESC(via_frame_desc, &desc, theirs));
+    via_window *window = &view->window;
+    bool vsync = view->info.vsync && via_window_pace(window);
+    via_display_begin_call(window->timeout_ms);
+    via_status status = view->presenter->ops->present(view->presenter, vsync);
+    via_display_end_call();
 
+    window->gone |= status == VIA_ERROR_NO_DISPLAY;
+    return status == VIA_OK || via_window_exists(window) ? status : VIA_OK;
+}
+
+static via_status draw(via_view *view, void *request)
+{
+    const via_frame_desc desc = *(via_frame_desc *)request;
     via_compute_frame frame = {.width = view->info.next_width,
                                .height = view->info.next_height,
                                .sheet = &view->sheet,
@@ -109,13 +120,16 @@ static via_status draw(via_view *view, const via_frame_desc *theirs)
 
     view->has_frame = true;
     view->info.frames++;
-    return visible ? view->presenter->ops->present(view->presenter, view->info.vsync) : VIA_OK;
+    return visible ? present(view) : VIA_OK;
 }
 
 via_status via_view_draw(via_view *view, const via_frame_desc *desc)
 {
     VIA_REQUIRE(view);
-    via_status status = draw(view, desc);
+    via_frame_desc frame;
+    via_status status = VIA_READ_DESC(via_frame_desc, &frame, desc);
+    if (status == VIA_OK)
+        status = via_view_run(view, draw, &frame);
     via_sheet_empty(&view->sheet);
 
     if (status == VIA_OK && via_font_is_crowded(view->sheet.font)) {

@@ -36,7 +36,7 @@ via_status via_view_add_image(via_view *view, const via_image_layer_desc *desc)
 via_status via_view_measure_array(via_view *view, const via_array_desc *array, via_stream stream,
                                   via_range *range)
 {
-    VIA_TRY(via_view_enter(view));
+    VIA_TRY(via_view_check(view));
     VIA_REQUIRE(range);
     via_grid values;
     VIA_TRY(via_array_read(array, &values));

@@ -82,7 +82,7 @@ static via_status measure(via_view *view, const via_plot_desc *plot, const char 
 via_status via_view_measure_plot(via_view *view, const via_plot_desc *desc, via_stream stream,
                                  via_range *range)
 {
-    VIA_TRY(via_view_enter(view));
+    VIA_TRY(via_view_check(view));
     VIA_REQUIRE(range);
     via_plot_desc plot;
     VIA_TRY(read_plot(view, desc, &plot));

@@ -1,6 +1,7 @@
 /* A view's size, its input, reading its picture, and its end. */
 #include "view/view.h"
 
+#include "view/display.h"
 #include "view/png_file.h"
 
 #include <stdlib.h>
@@ -27,36 +28,6 @@ via_status via_view_resize(via_view *view, uint32_t width, uint32_t height)
     return VIA_OK;
 }
 
-/* The latest that a view made current on this thread. One is zero. */
-static _Thread_local via_egl_context current_headless;
-static _Thread_local const via_window *current_window;
-
-/* GLX ends the process if it is made current while EGL is, and EGL refuses the reverse. */
-void via_view_make_way(const via_view *view)
-{
-    if (view->info.headless && current_window) {
-        via_window_make_current(NULL);
-        current_window = NULL;
-    } else if (!view->info.headless) {
-        via_egl_release(&current_headless);
-        current_headless = (via_egl_context){0};
-    }
-}
-
-via_status via_view_make_current(const via_view *view)
-{
-    if (!view->opengl)
-        return VIA_OK;
-    via_view_make_way(view);
-    if (view->info.headless) {
-        current_headless = view->egl;
-        return via_egl_make_current(&view->egl);
-    }
-    current_window = &view->window;
-    via_window_make_current(current_window);
-    return VIA_OK;
-}
-
 via_status via_view_set_size(via_view *view, uint32_t width, uint32_t height)
 {
     VIA_REQUIRE(view);
@@ -76,27 +47,40 @@ void via_view_show(via_view *view)
     via_window_describe(&view->window, &view->info);
 }
 
+/* A context that went with its display has taken the presenter's objects along. */
+static via_status destroy_on_context(via_view *view, via_status entered)
+{
+    bool lost = entered == VIA_ERROR_NO_DISPLAY;
+    if (view->bridge)
+        VIA_TRY(lost ? via_gl_forget_context(view->bridge) : entered);
+    via_presenter *presenter = view->presenter;
+    if (presenter && view->bridge && !lost && presenter->ops->wait(presenter) == VIA_ERROR_TIMEOUT)
+        return VIA_ERROR_TIMEOUT;
+
+    via_display_begin_call(view->window.timeout_ms);
+    if (presenter && !lost)
+        presenter->ops->destroy(presenter);
+    else
+        free(presenter);
+    via_display_end_call();
+    view->presenter = NULL;
+    return via_bridge_destroy(view->bridge);
+}
+
 via_status via_view_destroy(via_view *view)
 {
     if (!view)
         return VIA_OK;
+    if (view->window.handle)
+        (void)via_window_exists(&view->window);
 
-    if (view->bridge)
-        VIA_TRY(via_view_make_current(view));
-    if (view->presenter) {
-        via_status status = view->bridge ? view->presenter->ops->wait(view->presenter) : VIA_OK;
-        if (status == VIA_ERROR_TIMEOUT)
-            return status;
-        view->presenter->ops->destroy(view->presenter);
-        view->presenter = NULL;
-    }
+    via_status status = destroy_on_context(view, via_view_context_enter(&view->context));
+    if (status != VIA_OK)
+        return via_view_context_leave(&view->context, status);
 
-    VIA_TRY(via_bridge_destroy(view->bridge));
     via_sheet_destroy(&view->sheet);
-    via_egl_destroy(&view->egl);
+    via_view_context_destroy(&view->context);
     via_window_close(&view->window);
-    if (current_window == &view->window)
-        current_window = NULL;
     free(view);
     return VIA_OK;
 }
@@ -118,12 +102,7 @@ const via_view_info *via_view_get_info(const via_view *view)
 
 bool via_view_poll(via_view *view)
 {
-    if (!view || view->info.headless)
-        return view != NULL;
-
-    bool open = via_window_poll(&view->window);
-    via_window_describe(&view->window, &view->info);
-    return open;
+    return view && (view->info.headless || via_window_poll(&view->window, &view->info));
 }
 
 uint32_t via_view_next_key(via_view *view)
@@ -149,19 +128,31 @@ void via_view_set_vsync(via_view *view, bool vsync)
         view->info.vsync = vsync;
 }
 
-via_status via_view_enter(const via_view *view)
+via_status via_view_check(const via_view *view)
 {
     VIA_REQUIRE(view);
     if (!view->presenter)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "the view is half destroyed; call via_view_destroy again");
-    return via_view_make_current(view);
+    return VIA_OK;
+}
+
+via_status via_view_run(via_view *view, via_status (*work)(via_view *view, void *user), void *user)
+{
+    VIA_TRY(via_view_check(view));
+    via_status status = via_view_context_enter(&view->context);
+    return via_view_context_leave(&view->context, status == VIA_OK ? work(view, user) : status);
+}
+
+static via_status wait_for_frames(via_view *view, void *unused)
+{
+    (void)unused;
+    return view->presenter->ops->wait(view->presenter);
 }
 
 via_status via_view_wait(via_view *view)
 {
-    VIA_TRY(via_view_enter(view));
-    return view->presenter->ops->wait(view->presenter);
+    return via_view_run(view, wait_for_frames, NULL);
 }
 
 static size_t frame_size(const via_view *view)
@@ -171,7 +162,7 @@ static size_t frame_size(const via_view *view)
 
 static via_status check_frame(const via_view *view, const void *pixels, size_t size)
 {
-    VIA_TRY(via_view_enter(view));
+    VIA_TRY(via_view_check(view));
     VIA_REQUIRE(pixels);
     if (!view->has_frame)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "the view has no frame yet; draw one first");
@@ -181,10 +172,15 @@ static via_status check_frame(const via_view *view, const void *pixels, size_t s
     return VIA_OK;
 }
 
+static via_status read_frame(via_view *view, void *pixels)
+{
+    return view->presenter->ops->read(view->presenter, pixels);
+}
+
 via_status via_view_read(via_view *view, void *pixels, size_t size)
 {
     VIA_TRY(check_frame(view, pixels, size));
-    return view->presenter->ops->read(view->presenter, pixels);
+    return via_view_run(view, read_frame, pixels);
 }
 
 via_status via_view_copy_to(via_view *view, void *memory, size_t size, via_stream stream)
@@ -195,7 +191,7 @@ via_status via_view_copy_to(via_view *view, void *memory, size_t size, via_strea
 
 via_status via_view_save_png(via_view *view, const char *path)
 {
-    VIA_TRY(via_view_enter(view));
+    VIA_TRY(via_view_check(view));
     VIA_REQUIRE(path);
     void *pixels = malloc(frame_size(view));
     if (!pixels)

@@ -3,16 +3,15 @@
 #define VIA_VIEW_VIEW_H
 
 #include "support/common.h"
-#include "support/egl_context.h"
 #include "view/compute_raster.h"
+#include "view/gl_context.h"
 
 struct via_view {
     via_view_info info;
     via_raster raster;
     via_camera camera;
     via_window window;
-    bool opengl;
-    via_egl_context egl; /* when it is headless */
+    via_view_context context;
     via_bridge *bridge;
     via_presenter *presenter;
     via_compute_raster compute_raster;
@@ -27,12 +26,11 @@ struct via_view {
 via_status via_view_create_hidden(const via_view_desc *desc, via_view **view);
 void via_view_show(via_view *view);
 
-/* Releases another view's OpenGL context, if it is of the other kind: window or headless. */
-void via_view_make_way(const via_view *view);
-via_status via_view_make_current(const via_view *view);
+/* Refuses NULL, and a view whose destruction failed half way. */
+via_status via_view_check(const via_view *view);
 
-/* Checks that the view can be used, and makes its OpenGL context current. */
-via_status via_view_enter(const via_view *view);
+/* Runs `work` on a usable view, with its OpenGL context current. */
+via_status via_view_run(via_view *view, via_status (*work)(via_view *view, void *user), void *user);
 
 via_status via_view_check_size(uint32_t width, uint32_t height);
 via_status via_view_resize(via_view *view, uint32_t width, uint32_t height);

@@ -1,10 +1,12 @@
 """A private X server, and a window on it that takes real key and mouse events."""
 
 import contextlib
+import ctypes
 import io
 import json
 import os
 import shutil
+import signal
 import subprocess
 import time
 from types import SimpleNamespace
@@ -13,7 +15,10 @@ import numpy as np
 import pytest
 from PIL import Image
 
-TOOLS = ("Xvfb", "openbox", "xdotool", "import")
+
+def require(*tools):
+    if missing := [tool for tool in tools if not shutil.which(tool)]:
+        pytest.skip(f"not installed: {missing}")
 
 
 def wait_until(condition, what):
@@ -25,22 +30,48 @@ def wait_until(condition, what):
 
 
 @contextlib.contextmanager
-def desktop():
-    if missing := [tool for tool in TOOLS if not shutil.which(tool)]:
-        pytest.skip(f"not installed: {missing}")
-
+def x_server():
+    require("Xvfb")
     command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1024x768x24"]
     with subprocess.Popen([*command, "-noreset"], stdout=subprocess.PIPE, text=True) as server:
-        name = ":" + server.stdout.readline().strip()
-        environment = {**os.environ, "DISPLAY": name}
-        with subprocess.Popen(["openbox"], env=environment) as manager:
+        try:
+            name = ":" + server.stdout.readline().strip()
+            environment = {**os.environ, "DISPLAY": name}
+            environment.pop("WAYLAND_DISPLAY", None)
+            yield SimpleNamespace(name=name, environment=environment, server=server)
+        finally:
+            server.terminate()
+            server.send_signal(signal.SIGCONT)
+
+
+@contextlib.contextmanager
+def desktop():
+    require("openbox", "xdotool", "import")
+    with x_server() as screen, subprocess.Popen(["openbox"], env=screen.environment) as manager:
+        try:
             probe = ["xdotool", "get_num_desktops"]
-            wait_until(lambda: subprocess.call(probe, env=environment) == 0, "the window manager")
-            try:
-                yield SimpleNamespace(name=name, environment=environment, server=server)
-            finally:
-                manager.terminate()
-                server.terminate()
+            wait_until(
+                lambda: subprocess.call(probe, env=screen.environment) == 0, "the window manager"
+            )
+            yield screen
+        finally:
+            manager.kill()
+
+
+def destroy_windows(screen):
+    """As another client may. On a server with no window manager, the viewer's are the root's."""
+    xlib = ctypes.CDLL("libX11.so.6")
+    xlib.XOpenDisplay.restype = ctypes.c_void_p
+    display = ctypes.c_void_p(xlib.XOpenDisplay(screen.name.encode()))
+    xlib.XDestroySubwindows(display, ctypes.c_ulong(xlib.XDefaultRootWindow(display)))
+    xlib.XCloseDisplay(display)
+
+
+MISHAPS = {
+    "server-ends": lambda screen: screen.server.terminate(),
+    "server-stops": lambda screen: screen.server.send_signal(signal.SIGSTOP),
+    "window-destroyed": destroy_windows,
+}
 
 
 class Window:
