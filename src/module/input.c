@@ -95,7 +95,7 @@ via_status via_code_read(const via_module_input *input, via_code *code)
         VIA_TRY(make_room(code, input->size ? input->size : strlen(input->data)));
         memcpy(code->bytes, input->data, code->size);
     } else {
-        VIA_REQUIRE(input->path);
+        VIA_REQUIRE_AS(input->path, "desc->inputs[i].path");
         VIA_TRY(read_file(input->path, code));
     }
     return recognise(code);

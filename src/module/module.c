@@ -34,7 +34,7 @@ static via_status read_desc(const via_module_desc *theirs, via_module_desc *desc
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "a module needs 1 to %d inputs",
                         VIA_MAX_MODULE_INPUTS);
     for (uint32_t i = 0; i < desc->option_count; i++)
-        VIA_REQUIRE(desc->options && desc->options[i]);
+        VIA_REQUIRE_AS(desc->options && desc->options[i], "desc->options[i]");
     return VIA_OK;
 }
 
@@ -79,7 +79,7 @@ static via_status build_unlocked(via_bridge *bridge, const via_module_desc *desc
 
 static via_status module_create(via_bridge *bridge, const via_module_desc *desc, via_module *handle)
 {
-    VIA_REQUIRE(handle);
+    VIA_REQUIRE_AS(handle, "module");
     module_state *module = calloc(1, sizeof *module);
     if (!module)
         return VIA_NO_MEMORY("a module");

@@ -180,7 +180,7 @@ static via_status build(via_preview *preview, const via_view_desc *theirs)
 
 via_status via_preview_create(const via_view_desc *desc, via_preview **created)
 {
-    VIA_REQUIRE(created);
+    VIA_REQUIRE_AS(created, "preview");
     *created = NULL;
     via_preview *preview = calloc(1, sizeof *preview);
     if (!preview)

@@ -58,7 +58,7 @@ static via_status load_kernels(via_bridge *bridge, scanner_state *scanner)
 
 static via_status scanner_create(via_bridge *bridge, via_scanner *handle)
 {
-    VIA_REQUIRE(handle);
+    VIA_REQUIRE_AS(handle, "scanner");
     scanner_state *scanner = calloc(1, sizeof *scanner);
     if (!scanner)
         return VIA_NO_MEMORY("a scanner");

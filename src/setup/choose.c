@@ -2,6 +2,8 @@
 
 #include "support/text.h"
 
+#define KNOWN_FLAGS (VIA_BRIDGE_ALLOW_CPU | VIA_BRIDGE_VALIDATE | VIA_BRIDGE_ALLOW_STAGED)
+
 const via_path via_paths[] = {
     {VIA_COMPUTE_CUDA, VIA_API_VULKAN, VIA_TRANSPORT_EXTERNAL},
     {VIA_COMPUTE_CUDA, VIA_API_OPENGL, VIA_TRANSPORT_EXTERNAL},
@@ -30,6 +32,18 @@ static bool is_allowed(via_path path, const via_bridge_desc *desc)
         desc->semaphores == VIA_SEMAPHORES_DEFAULT ||
         (path.compute == VIA_COMPUTE_CUDA && path.transport == VIA_TRANSPORT_EXTERNAL);
     return path.api == desc->api && compute && transport && semaphores;
+}
+
+via_status via_check_choices(const via_bridge_desc *desc)
+{
+    if ((unsigned)desc->compute > VIA_COMPUTE_CPU || (unsigned)desc->api > VIA_API_NONE ||
+        (unsigned)desc->transport > VIA_TRANSPORT_NONE ||
+        (unsigned)desc->semaphores > VIA_SEMAPHORES_BINARY ||
+        (desc->flags & ~(uint32_t)KNOWN_FLAGS))
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "via_bridge_desc has an unknown compute side, API, transport, kind of "
+                        "semaphores or flag");
+    return VIA_OK;
 }
 
 via_choice via_choose(const via_facts *facts, const via_bridge_desc *desc)

@@ -38,6 +38,9 @@ typedef struct via_choice {
 extern const via_path via_paths[];
 extern const uint32_t via_path_count;
 
+/* Refuses an enumeration or a flag of `desc` that has no name. */
+via_status via_check_choices(const via_bridge_desc *desc);
+
 /* Of `desc`, this reads the device and the semaphores. */
 via_verdict via_judge(const via_facts *facts, via_path path, const via_bridge_desc *desc);
 

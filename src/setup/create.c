@@ -11,8 +11,6 @@
 
 #include <stdlib.h>
 
-#define KNOWN_FLAGS (VIA_BRIDGE_ALLOW_CPU | VIA_BRIDGE_VALIDATE | VIA_BRIDGE_ALLOW_STAGED)
-
 typedef struct builder {
     via_bridge_desc desc;
     via_vk_desc vulkan;
@@ -26,12 +24,7 @@ typedef struct builder {
 static via_status check_desc(builder *build)
 {
     via_bridge_desc *desc = &build->desc;
-    if ((unsigned)desc->compute > VIA_COMPUTE_CPU || (unsigned)desc->api > VIA_API_NONE ||
-        (unsigned)desc->transport > VIA_TRANSPORT_NONE ||
-        (unsigned)desc->semaphores > VIA_SEMAPHORES_BINARY ||
-        (desc->flags & ~(uint32_t)KNOWN_FLAGS))
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
-                        "via_bridge_desc has an unknown compute side, API, transport or flag");
+    VIA_TRY(via_check_choices(desc));
     if (desc->cuda_context && desc->compute == VIA_COMPUTE_CPU)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "via_bridge_desc gives a cuda_context to the CPU side");

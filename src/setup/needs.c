@@ -43,6 +43,7 @@ via_status via_vk_query_needs(const via_bridge_desc *theirs, via_vk_needs *needs
     via_bridge_desc desc;
     via_vk_desc vulkan;
     VIA_TRY(VIA_READ_DESC(via_bridge_desc, &desc, theirs));
+    VIA_TRY(via_check_choices(&desc));
     VIA_TRY(VIA_READ_DESC(via_vk_desc, &vulkan, desc.vulkan));
     if (!vulkan.instance || vulkan.device)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,

@@ -41,7 +41,7 @@ static via_status check_shape(const via_array_desc *array)
 
 via_status via_array_read(const via_array_desc *desc, via_grid *grid)
 {
-    VIA_REQUIRE(desc);
+    VIA_REQUIRE_AS(desc, "array");
     via_array_desc array;
     VIA_TRY(VIA_READ_DESC(via_array_desc, &array, desc));
     if (array.type < VIA_SCALAR_I32 || array.type > VIA_SCALAR_BOOL)
@@ -57,7 +57,7 @@ via_status via_array_read(const via_array_desc *desc, via_grid *grid)
     if (via_grid_count(grid) == 0)
         return VIA_OK;
 
-    VIA_REQUIRE(array.memory);
+    VIA_REQUIRE_AS(array.memory, "array->memory");
     if (offsets % via_scalar_size(array.type) != 0)
         return VIA_FAIL(
             VIA_ERROR_INVALID_ARGUMENT,

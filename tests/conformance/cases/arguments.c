@@ -2,6 +2,7 @@
 #include "cases.h"
 #include "errands.h"
 
+#include <viaduct/preview.h>
 #include <viaduct/scan.h>
 #include <viaduct/vulkan.h>
 
@@ -45,6 +46,10 @@ static via_status public_names(trial *trial)
         INVALID, "'desc->buffer' is NULL",
         via_cuda_adopt_memory(bridge, &VIA_DESC(via_cuda_memory_desc, .base = &byte), &resource));
 
+    REFUSED(INVALID, "'scanner' is NULL", via_scanner_create(bridge, NULL));
+    REFUSED(INVALID, "'preview' is NULL", via_preview_create(NULL, NULL));
+    REFUSED(INVALID, "'array' is NULL",
+            via_array_pack(bridge, NULL, VIA_SCALAR_U8, &byte, 1, NULL));
     REFUSED(INVALID, "'link' is NULL",
             via_link_create(bridge, &VIA_DESC(via_link_desc, .socket = -1), NULL));
     REFUSED(INVALID, "'ring' is NULL",
@@ -99,6 +104,9 @@ static via_status unknown_values(trial *trial)
             via_map(trial->bridge, &(via_access){buffer, (via_intent)9}, 1, NULL, &mapped));
     REFUSED(INVALID, "unknown",
             via_bridge_create(&VIA_DESC(via_bridge_desc, .flags = 1U << 30), &other));
+    REFUSED(INVALID, "unknown",
+            via_vk_query_needs(&VIA_DESC(via_bridge_desc, .transport = (via_transport)77),
+                               &(via_vk_needs){0}));
     REFUSED(VIA_ERROR_INVALID_STREAM, "via_stream_create",
             via_stream_destroy(trial->bridge, &stranger));
     REFUSED(INVALID, "via_memory_create", via_memory_destroy(trial->bridge, &stranger, NULL));
