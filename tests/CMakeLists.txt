@@ -83,4 +83,5 @@ if(NOT VIADUCT_SANITIZE)
 endif()
 
 add_subdirectory(fuzz)
+add_subdirectory(machines)
 add_subdirectory(swapchain)

@@ -1,8 +1,9 @@
 /* A preview shows the newest array that it was given, in libviaduct_view. It draws on a thread of
  * the library's, so a slow, minimised or closed window never holds its program up.
  *
- * The conventions in <viaduct/viaduct.h> apply. All previews share that thread, and a process's
- * windows must be on one thread, so a preview's window cannot be open beside a view's. */
+ * The conventions in <viaduct/viaduct.h> apply. Headless previews share one thread, and the rest
+ * another. The viewer's windows must all be on one thread, so a preview's window cannot be open
+ * beside a view's. */
 #ifndef VIADUCT_PREVIEW_H
 #define VIADUCT_PREVIEW_H
 
@@ -66,16 +67,19 @@ via_status via_preview_destroy(via_preview *preview);
 
 /* Queues one kernel on the stream, which takes a snapshot of the arrays. Later work on that stream
  * may change them. On the CPU side this waits for the snapshot. A snapshot larger than any before
- * allocates. It also reports a failure of the preview's thread.
+ * allocates. It also reports a failure of the preview's thread. After a failed snapshot, the
+ * preview goes on showing the last good one.
  * Errors: those of via_ring_create and via_view_draw, VIA_ERROR_STALE_HANDLE. */
 via_status via_preview_update(via_preview *preview, const via_content_desc *desc);
 
-/* False once the user has closed the window or the preview has failed or is closed, and for NULL.
- * A preview whose user closed the window can still be updated and visited. */
+/* False once the window is closed or gone, or the preview has failed or is closed, and for NULL.
+ * A preview that has lost its window can still be updated and visited. */
 bool via_preview_is_open(const via_preview *preview);
 
 /* Waits until the newest content, if any, has been drawn, then calls `visitor` on the preview's
  * thread, and returns its status. It can read, save, copy or record the frame, or move the camera.
+ * To record, call via_recorder_capture in the visitor and via_recorder_flush after it, so that
+ * ffmpeg holds up no other preview.
  * Errors: those of via_view_draw, VIA_ERROR_STALE_HANDLE, VIA_ERROR_TIMEOUT. */
 via_status via_preview_visit(via_preview *preview, via_preview_visitor visitor, void *user);
 

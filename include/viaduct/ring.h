@@ -64,6 +64,10 @@ via_status via_ring_map(via_bridge *bridge, via_ring ring, via_stream stream, vi
 /* Unmaps that slot and publishes its frame. Errors: VIA_ERROR_NOT_MAPPED. */
 via_status via_ring_unmap(via_bridge *bridge, via_ring ring, via_stream stream);
 
+/* Unmaps that slot and publishes nothing, as after a launch that failed. On a latest-wins ring, a
+ * frame that the slot held and nobody took is gone. Errors: VIA_ERROR_NOT_MAPPED. */
+via_status via_ring_cancel(via_bridge *bridge, via_ring ring, via_stream stream);
+
 /* Takes a frame for graphics. An empty ring is routine, so it is not logged.
  * Errors: VIA_ERROR_RING_EMPTY, VIA_ERROR_ALREADY_TAKEN, VIA_ERROR_TIMEOUT. */
 via_status via_ring_take(via_bridge *bridge, via_ring ring, via_ring_slot *slot);

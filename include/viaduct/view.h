@@ -1,8 +1,12 @@
 /* The viewer, in libviaduct_view: presenting for programs that have no renderer.
  *
  * The conventions in <viaduct/viaduct.h> apply, except that a view belongs to the thread that
- * created it, and all of a process's windows to one thread. A view on OpenGL makes its context
- * current whenever it is created, draws, waits or reads, and leaves it so. */
+ * created it, and all views with windows to one thread. The program's own windows, GLFW's too, are
+ * not affected.
+ *
+ * A view on OpenGL makes its context current whenever it is created, draws, waits or reads, and
+ * when a call on its bridge needs it. It leaves it so, unless a context of the program's own was
+ * current: that one is put back, after via_gl_begin at via_gl_end. */
 #ifndef VIADUCT_VIEW_H
 #define VIADUCT_VIEW_H
 
@@ -154,7 +158,8 @@ typedef enum via_key {
 
 /* Creates a bridge and, unless headless, a window. `desc` may be NULL for all defaults.
  * Errors: those of via_bridge_create, VIA_ERROR_NO_DISPLAY, VIA_ERROR_NO_SWAPCHAIN, VIA_ERROR_FILE
- * (the font), VIA_ERROR_LIMIT (the size), VIA_ERROR_UNSUPPORTED (another thread has a window). */
+ * (the font), VIA_ERROR_LIMIT (the size), VIA_ERROR_UNSUPPORTED (another thread has a window),
+ * VIA_ERROR_TIMEOUT (the display server does not answer). */
 via_status via_view_create(const via_view_desc *desc, via_view **view);
 
 /* Waits for the frames in flight, then destroys the view and its bridge. NULL is accepted. After
@@ -168,7 +173,7 @@ const via_view_info *via_view_get_info(const via_view *view);
 
 /* Handles the window's events: dragging orbits, dragging with the right or middle button or Shift
  * pans, and the wheel zooms. It waits up to 50 ms while the window is minimised. False once the
- * user has closed the window. */
+ * user has closed the window, or it has gone with its display. The view can still draw and read. */
 bool via_view_poll(via_view *view);
 
 /* The oldest key press that has not been read, or VIA_KEY_NONE. */
@@ -205,7 +210,8 @@ via_status via_view_read(via_view *view, void *pixels, size_t size);
  * VIA_ERROR_UNSUPPORTED if the pipeline drew points in it. */
 via_status via_view_copy_to(via_view *view, void *memory, size_t size, via_stream stream);
 
-/* Waits, and writes it, whole or not at all. Errors: VIA_ERROR_FILE, VIA_ERROR_TIMEOUT. */
+/* Waits, and writes it, whole or not at all. A name that promises another format, such as .jpg or
+ * .csv, is refused. Errors: VIA_ERROR_FILE, VIA_ERROR_TIMEOUT. */
 via_status via_view_save_png(via_view *view, const char *path);
 
 VIA_END_C

@@ -271,7 +271,7 @@ via_status via_ring_map(via_bridge *bridge, via_ring ring, via_stream stream, vi
     return via_bridge_leave(bridge, via_trace_end(ring_map(bridge, ring, stream, mapping, slot)));
 }
 
-static via_status ring_unmap(via_bridge *bridge, via_ring handle, via_stream stream)
+static via_status ring_unmap(via_bridge *bridge, via_ring handle, via_stream stream, bool publish)
 {
     via_ring_state *ring = NULL;
     VIA_TRY(via_ring_find(bridge, handle, &ring));
@@ -283,7 +283,7 @@ static via_status ring_unmap(via_bridge *bridge, via_ring handle, via_stream str
 
     batch_slot(bridge, ring, slot);
     VIA_TRY(via_unmap_batch(bridge, stream));
-    via_ring_ledger_unmap(&ring->ledger);
+    (publish ? via_ring_ledger_unmap : via_ring_ledger_cancel)(&ring->ledger);
     wake_link(ring);
     return VIA_OK;
 }
@@ -292,7 +292,13 @@ via_status via_ring_unmap(via_bridge *bridge, via_ring ring, via_stream stream)
 {
     VIA_TRY(via_bridge_enter(bridge));
     via_trace_begin(__func__);
-    return via_bridge_leave(bridge, via_trace_end(ring_unmap(bridge, ring, stream)));
+    return via_bridge_leave(bridge, via_trace_end(ring_unmap(bridge, ring, stream, true)));
+}
+
+via_status via_ring_cancel(via_bridge *bridge, via_ring ring, via_stream stream)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, ring_unmap(bridge, ring, stream, false));
 }
 
 static via_status ring_take(via_bridge *bridge, via_ring handle, via_ring_slot *slot)

@@ -108,6 +108,11 @@ void via_ring_ledger_unmap(via_ring_ledger *ring)
     ring->writing = VIA_NO_SLOT;
 }
 
+void via_ring_ledger_cancel(via_ring_ledger *ring)
+{
+    ring->writing = VIA_NO_SLOT;
+}
+
 /* The consumer stays on its frame if moving on would leave the producer without a free slot. */
 static uint32_t latest_to_show(const via_ring_ledger *ring, const via_ledger *ledger)
 {

@@ -33,6 +33,7 @@ void via_ring_ledger_map(via_ring_ledger *ring, uint32_t slot);
 
 via_status via_ring_ledger_plan_unmap(const via_ring_ledger *ring, uint32_t *slot);
 void via_ring_ledger_unmap(via_ring_ledger *ring);
+void via_ring_ledger_cancel(via_ring_ledger *ring);
 
 via_status via_ring_ledger_take(via_ring_ledger *ring, const via_ledger *ledger, uint32_t *slot);
 via_status via_ring_ledger_release(via_ring_ledger *ring);

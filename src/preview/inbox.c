@@ -11,6 +11,7 @@ struct via_tray {
     via_ring ring;
     size_t size;
     unsigned users;
+    uint32_t newest_slot;        /* the producer's */
     via_content contents[SLOTS]; /* each belongs to whoever has its slot */
 };
 
@@ -38,18 +39,14 @@ static via_status drop_tray(via_inbox *inbox, via_tray *tray)
     return status;
 }
 
-/* Room to spare keeps an array that grows at every update from allocating at every update. */
-static via_status make_room(via_inbox *inbox, size_t size)
+static via_status create_tray(const via_inbox *inbox, size_t size, via_tray **created)
 {
-    via_tray *old = inbox->newest;
-    if (old && old->size >= size)
-        return VIA_OK;
-
     via_tray *tray = calloc(1, sizeof *tray);
     if (!tray)
         return VIA_NO_MEMORY("a preview's snapshots");
-    tray->size = old ? VIA_MAX(size, old->size + old->size / 2) : size;
+    tray->size = size;
     tray->users = 1;
+    tray->newest_slot = SLOTS;
 
     via_buffer_desc slot =
         VIA_DESC(via_buffer_desc, .size = tray->size, .label = "a preview's snapshots");
@@ -57,10 +54,45 @@ static via_status make_room(via_inbox *inbox, size_t size)
         inbox->bridge,
         &VIA_DESC(via_ring_desc, .buffer = &slot, .mode = VIA_RING_LATEST, .slot_count = SLOTS),
         &tray->ring);
-    if (status != VIA_OK) {
+    if (status == VIA_OK)
+        *created = tray;
+    else
         free(tray);
-        return status;
+    return status;
+}
+
+/* A launch that fails writes nothing. So if the slot held the last good snapshot, it still does,
+ * and is published again. Any other slot holds an older one. */
+static via_status take_snapshot(via_inbox *inbox, via_tray *tray, const via_content *content)
+{
+    via_bridge *bridge = inbox->bridge;
+    via_stream stream = content->desc.stream;
+    via_mapping mapped;
+    via_ring_slot slot;
+    VIA_TRY(via_ring_map(bridge, tray->ring, stream, &mapped, &slot));
+
+    via_pack_job job = via_content_snapshot_job(content, mapped.pointer);
+    via_status status = VIA_DISPATCH(via_pack, bridge, &job, stream);
+    if (status == VIA_OK) {
+        tray->contents[slot.index] = *content;
+        tray->contents[slot.index].serial = inbox->serial + 1;
+        tray->newest_slot = slot.index;
     }
+    return via_first_failure(status, slot.index == tray->newest_slot
+                                         ? via_ring_unmap(bridge, tray->ring, stream)
+                                         : via_ring_cancel(bridge, tray->ring, stream));
+}
+
+/* The old ring goes only once the new one has a snapshot. Room to spare keeps an array that grows
+ * at every update from allocating at every update. */
+static via_status take_larger_snapshot(via_inbox *inbox, size_t size, const via_content *content)
+{
+    via_tray *old = inbox->newest;
+    via_tray *tray = NULL;
+    VIA_TRY(create_tray(inbox, old ? VIA_MAX(size, old->size + old->size / 2) : size, &tray));
+    via_status status = take_snapshot(inbox, tray, content);
+    if (status != VIA_OK)
+        return via_first_failure(status, drop_tray(inbox, tray));
 
     pthread_mutex_lock(&inbox->lock);
     inbox->newest = tray;
@@ -70,24 +102,15 @@ static via_status make_room(via_inbox *inbox, size_t size)
 
 static via_status put(via_inbox *inbox, const via_content *content)
 {
-    via_bridge *bridge = inbox->bridge;
-    via_stream stream = content->desc.stream;
-    VIA_TRY(make_room(inbox, via_content_snapshot_size(content)));
-
-    via_tray *tray = inbox->newest;
-    via_mapping mapped;
-    via_ring_slot slot;
-    VIA_TRY(via_ring_map(bridge, tray->ring, stream, &mapped, &slot));
-    tray->contents[slot.index] = *content;
-    tray->contents[slot.index].serial = ++inbox->serial;
-
-    via_pack_job job = via_content_snapshot_job(content, mapped.pointer);
-    via_status status = VIA_DISPATCH(via_pack, bridge, &job, stream);
-    VIA_TRY(via_first_failure(status, via_ring_unmap(bridge, tray->ring, stream)));
+    size_t size = via_content_snapshot_size(content);
+    bool fits = inbox->newest && inbox->newest->size >= size;
+    VIA_TRY(fits ? take_snapshot(inbox, inbox->newest, content)
+                 : take_larger_snapshot(inbox, size, content));
+    inbox->serial++;
 
     /* On the CPU side, the caller's next step is not on a stream. */
-    bool cpu = via_bridge_get_info(bridge)->compute == VIA_COMPUTE_CPU;
-    return cpu ? via_stream_wait(bridge, stream) : VIA_OK;
+    bool cpu = via_bridge_get_info(inbox->bridge)->compute == VIA_COMPUTE_CPU;
+    return cpu ? via_stream_wait(inbox->bridge, content->desc.stream) : VIA_OK;
 }
 
 via_status via_inbox_put(via_inbox *inbox, const via_content *content)

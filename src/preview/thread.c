@@ -2,7 +2,7 @@
 
 #include "support/common.h"
 #include "support/text.h"
-#include "view/background.h"
+#include "support/thread.h"
 
 #include <inttypes.h>
 #include <sched.h>
@@ -136,8 +136,7 @@ via_status via_thread_hold(bool headless, via_preview_thread **held)
     via_preview_thread *thread = *held = headless ? &headless_thread : &windowed_thread;
     process = getpid();
     pthread_mutex_lock(&thread->lifetime_lock);
-    bool running =
-        thread->holders != 0 || via_start_background_thread(&thread->handle, serve, thread);
+    bool running = thread->holders != 0 || via_thread_start(&thread->handle, serve, thread);
     thread->holders += running;
     all_holders += running;
     pthread_mutex_unlock(&thread->lifetime_lock);

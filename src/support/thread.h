@@ -1,7 +1,8 @@
-/* Starting a thread of the library's inside someone else's program. */
+/* The library's own threads, inside someone else's program. */
 #ifndef VIA_SUPPORT_THREAD_H
 #define VIA_SUPPORT_THREAD_H
 
+#include "support/clock.h"
 #include "support/common.h"
 
 #include <pthread.h>
@@ -23,6 +24,18 @@ static inline bool via_thread_start(pthread_t *thread, void *(*run)(void *), voi
     bool started = pthread_create(thread, NULL, run, argument) == 0;
     (void)pthread_sigmask(SIG_SETMASK, &before, NULL);
     return started;
+}
+
+/* It may return early. UINT64_MAX is never. */
+static inline void via_wait_until(pthread_cond_t *condition, pthread_mutex_t *lock,
+                                  uint64_t time_ns)
+{
+    struct timespec time = {(time_t)(time_ns / VIA_NS_PER_SECOND),
+                            (long)(time_ns % VIA_NS_PER_SECOND)};
+    if (time_ns == UINT64_MAX)
+        pthread_cond_wait(condition, lock);
+    else
+        (void)pthread_cond_clockwait(condition, lock, CLOCK_MONOTONIC, &time);
 }
 
 #endif

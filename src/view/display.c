@@ -3,7 +3,7 @@
 #include "support/clock.h"
 #include "support/common.h"
 #include "support/text.h"
-#include "view/background.h"
+#include "support/thread.h"
 #include "view/xlib.h"
 
 #include <dlfcn.h>
@@ -197,7 +197,7 @@ static via_status no_answer(uint32_t timeout_ms)
 
 static via_status open_display(uint32_t timeout_ms, uint64_t limit_ns)
 {
-    if (!via_start_background_thread(&watchdog, run_watchdog, NULL))
+    if (!via_thread_start(&watchdog, run_watchdog, NULL))
         return VIA_NO_MEMORY("the display's watchdog");
     state = CONNECTING;
     while (state == CONNECTING && via_clock_ns() < limit_ns)

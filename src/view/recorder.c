@@ -55,7 +55,7 @@ static via_status open_pictures(via_recorder *recorder)
 
 via_status via_recorder_create(const via_recorder_desc *theirs, via_recorder **created)
 {
-    VIA_REQUIRE(created);
+    VIA_REQUIRE_AS(created, "recorder");
     *created = NULL;
     via_recorder_desc desc;
     VIA_TRY(VIA_READ_DESC(via_recorder_desc, &desc, theirs));

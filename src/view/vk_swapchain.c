@@ -5,7 +5,8 @@
 #define MOST_CHOICES 64
 #define PREFERRED_IMAGES 3U
 
-/* A hidden window may get no image for as long as it is hidden, which is no error. */
+/* A hidden window may get no image for as long as it is hidden, which is no error. Only the
+ * first such frame waits. */
 #define ACQUIRE_LIMIT_NS (250 * VIA_NS_PER_MS)
 
 /* Building and presenting can fail for a moment, as while a window is resized or memory is short.
@@ -249,10 +250,12 @@ via_status via_vk_swapchain_acquire(const via_kit *kit, via_vk_swapchain *swapch
     if (swapchain->out_of_date)
         return VIA_OK;
 
-    VkResult result = kit->vk.vkAcquireNextImageKHR(
-        kit->device, swapchain->handle, ACQUIRE_LIMIT_NS, swapchain->acquired[frame], NULL, image);
+    VkResult result = kit->vk.vkAcquireNextImageKHR(kit->device, swapchain->handle,
+                                                    swapchain->starved ? 0 : ACQUIRE_LIMIT_NS,
+                                                    swapchain->acquired[frame], NULL, image);
     *ready = result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR;
     swapchain->holds_image = *ready;
+    swapchain->starved = result == VK_TIMEOUT || result == VK_NOT_READY;
     return note_result(swapchain, result, "vkAcquireNextImageKHR");
 }
 

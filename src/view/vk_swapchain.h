@@ -17,6 +17,7 @@ typedef struct via_vk_swapchain {
     VkExtent2D wanted_size;
     bool vsync;
     bool out_of_date;
+    bool starved;      /* the latest acquire found no image */
     bool holds_image;  /* one was acquired, and has not been presented */
     uint64_t failures; /* since the latest present that worked */
     uint64_t first_failure_ns;

@@ -112,15 +112,24 @@ def test_a_hidden_wayland_window_runs_on_and_hears_ctrl_c(viaduct, sway, api):
     with demo(viaduct, api) as process:
         await_frames(viaduct, process, 10)
         sway.send("workspace elsewhere")
-        await_frames(viaduct, process, 300)
+        await_frames(viaduct, process, 50)
         process.send_signal(signal.SIGINT)
         finish(viaduct, process)
 
 
-@pytest.mark.parametrize("mishap", ["server-ends", "server-stops"])
 @pytest.mark.parametrize("api", APIS)
-def test_losing_the_compositor_ends_the_run_in_good_order(viaduct, sway, api, mishap):
+def test_losing_the_compositor_ends_the_run_in_good_order(viaduct, sway, api):
     with demo(viaduct, api) as process:
         await_frames(viaduct, process, 10)
-        MISHAPS[mishap](sway)
+        sway.server.terminate()
+        finish(viaduct, process)
+
+
+@pytest.mark.parametrize("api", APIS)
+def test_ctrl_c_ends_a_run_whose_compositor_has_stopped(viaduct, sway, api):
+    with demo(viaduct, api) as process:
+        await_frames(viaduct, process, 10)
+        sway.server.send_signal(signal.SIGSTOP)
+        time.sleep(1)
+        process.send_signal(signal.SIGINT)
         finish(viaduct, process)

@@ -1,14 +1,11 @@
 /* Each driver call of libviaduct's that can fail, or that makes or ends an object.
  *
- * X(name, manner, what it makes or ends, the argument that names or counts those)
- *
- * Instances are not counted, because one lasts as long as the process.
- * opengl.outlives_vulkan_instances counts those of bridges. */
+ * X(name, manner, what it makes or ends, the argument that names or counts those) */
 #ifndef CONFORMANCE_STAND_IN_LIST_H
 #define CONFORMANCE_STAND_IN_LIST_H
 
 #define VULKAN_STAND_INS(X)                                                                        \
-    X(vkCreateInstance, PLAIN, NOTHING, 0)                                                         \
+    X(vkCreateInstance, MAKES, VULKAN_OBJECTS, 0)                                                  \
     X(vkCreateDevice, MAKES, VULKAN_OBJECTS, 0)                                                    \
     X(vkCreateDebugUtilsMessengerEXT, MAKES, VULKAN_OBJECTS, 0)                                    \
     X(vkCreateBuffer, MAKES, VULKAN_OBJECTS, 0)                                                    \
@@ -16,6 +13,7 @@
     X(vkCreateCommandPool, MAKES, VULKAN_OBJECTS, 0)                                               \
     X(vkCreateFence, MAKES, VULKAN_OBJECTS, 0)                                                     \
     X(vkCreateSemaphore, MAKES, VULKAN_OBJECTS, 0)                                                 \
+    X(vkDestroyInstance, ENDS, VULKAN_OBJECTS, 0)                                                  \
     X(vkDestroyDevice, ENDS, VULKAN_OBJECTS, 0)                                                    \
     X(vkDestroyDebugUtilsMessengerEXT, ENDS, VULKAN_OBJECTS, 1)                                    \
     X(vkDestroyBuffer, ENDS, VULKAN_OBJECTS, 1)                                                    \

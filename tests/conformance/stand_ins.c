@@ -72,6 +72,14 @@ static int64_t change_in_holdings(const entry *entry, const word *arguments, wor
     return entry->manner == MAKES_NAMES ? names : -names;
 }
 
+/* The library keeps its first Vulkan instance for as long as the process lasts. */
+static bool is_lasting_instance(const entry *entry, word result)
+{
+    static atomic_flag seen = ATOMIC_FLAG_INIT;
+    return strcmp(entry->name, "vkCreateInstance") == 0 && (VkResult)result == VK_SUCCESS &&
+           !atomic_flag_test_and_set(&seen);
+}
+
 static word pass_on(const entry *entry, const void *caller, const word *w)
 {
     bool watched = imports_is_library(caller);
@@ -87,7 +95,7 @@ static word pass_on(const entry *entry, const void *caller, const word *w)
         return failure(entry, lost);
 
     word result = entry->real(w[0], w[1], w[2], w[3], w[4], w[5], w[6], w[7], w[8], w[9], w[10]);
-    if (watched)
+    if (watched && !is_lasting_instance(entry, result))
         monitor_note_held(entry->kind, change_in_holdings(entry, w, result));
     return fails ? failure(entry, lost) : result;
 }

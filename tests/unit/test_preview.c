@@ -3,6 +3,7 @@
 
 #include <viaduct/preview.h>
 
+#include <dlfcn.h>
 #include <pthread.h>
 
 enum {
@@ -176,12 +177,53 @@ static void threads_share_a_preview(void **state)
     assert_ok(via_bridge_destroy(bridge));
 }
 
+static _Thread_local bool launches_fail;
+
+/* Interposes the library's, through which the viewer launches on the CPU side. */
+via_status via_stream_call(via_bridge *bridge, via_stream stream, via_host_function function,
+                           const void *arguments, size_t size)
+{
+    __typeof__(via_stream_call) *real = NULL;
+    *(void **)&real = dlsym(RTLD_NEXT, "via_stream_call");
+    if (launches_fail)
+        return VIA_NO_MEMORY("a launch");
+    return real(bridge, stream, function, arguments, size);
+}
+
+static void a_failed_snapshot_leaves_the_last_good_one(void **state)
+{
+    (void)state;
+    if (unit_bridge.compute != VIA_COMPUTE_CPU)
+        skip();
+    const uint8_t levels[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, [UINT8_MAX] = UINT8_MAX};
+    via_view_desc desc = small_view();
+    producer producer = {.levels = levels};
+    assert_ok(via_preview_create(&desc, &producer.preview));
+    assert_ok(show_level(&producer, 9));
+
+    /* A higher level is a larger image, so the highest needs a new ring. */
+    const uint8_t failing[] = {0, UINT8_MAX, 0};
+    uint32_t found = 0;
+    for (uint8_t good = 1; good < 9; good += 2) {
+        assert_ok(show_level(&producer, good));
+        assert_ok(show_level(&producer, (uint8_t)(good + 1)));
+        launches_fail = true;
+        for (size_t i = 0; i <= good / 2U % VIA_COUNT(failing); i++)
+            assert_int_equal(show_level(&producer, failing[i]), VIA_ERROR_OUT_OF_MEMORY);
+        launches_fail = false;
+        assert_ok(via_preview_visit(producer.preview, read_level, &found));
+        assert_int_equal(found, good + 1);
+    }
+    assert_ok(via_preview_destroy(producer.preview));
+}
+
 int main(int count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(packing_follows_strides_and_converts),
         cmocka_unit_test_teardown(an_image_layer_is_measured_drawn_and_copied,
                                   unit_check_validation),
+        cmocka_unit_test(a_failed_snapshot_leaves_the_last_good_one),
         cmocka_unit_test_teardown(threads_share_a_preview, unit_check_validation),
     };
     unit_choose_bridge(count, arguments);

@@ -45,6 +45,26 @@ static via_status in_order_shows_each_once(trial *trial)
     return tray_expect_counting(trial, FRAMES);
 }
 
+static via_status cancel_publishes_nothing(trial *trial)
+{
+    via_ring ring;
+    via_mapping mapped;
+    via_ring_slot slot;
+    VIA_TRY(trial_ring(trial, (via_ring_desc){0}, STAMP_SIZE, &ring));
+    for (uint32_t place = 0; place < AHEAD; place++) {
+        VIA_TRY(via_ring_map(trial->bridge, ring, trial->stream, &mapped, NULL));
+        via_move_job spoil = {mapped.pointer, NULL, STAMP_SIZE, FRAMES, PAUSE_US};
+        VIA_TRY(kernel_move(trial, trial->stream, spoil));
+        VIA_TRY(via_ring_cancel(trial->bridge, ring, trial->stream));
+        CHECK(via_ring_cancel(trial->bridge, ring, trial->stream) == VIA_ERROR_NOT_MAPPED);
+        CHECK(via_ring_take(trial->bridge, ring, &slot) == VIA_ERROR_RING_EMPTY);
+
+        VIA_TRY(produce(trial, ring, 0));
+        VIA_TRY(consume(trial, ring, place, &slot.frame));
+    }
+    return tray_expect_counting(trial, AHEAD);
+}
+
 static via_status latest_never_goes_back(trial *trial)
 {
     via_ring ring;
@@ -168,6 +188,7 @@ static via_status consumer_misuse(trial *trial)
 
 const trial_case ring_cases[] = {
     {"ring.in_order_shows_each_once", in_order_shows_each_once, ANY_PATH},
+    {"ring.cancel_publishes_nothing", cancel_publishes_nothing, ANY_PATH},
     {"ring.latest_never_goes_back", latest_never_goes_back, ANY_PATH},
     {"ring.latest_ignores_a_stuck_consumer", latest_ignores_a_stuck_consumer, ANY_PATH},
     {"ring.a_kernel_consumes", a_kernel_consumes, ANY_PATH},
