@@ -194,7 +194,8 @@ void via_view_set_title(via_view *view, const char *title);
 void via_view_set_vsync(via_view *view, bool vsync);
 
 /* Queues one frame and, in a window, presents it. It waits only while three frames are in flight,
- * and for the display. The frame's layers are gone afterwards, after an error too.
+ * and for the display; on the staged transport and the CPU side, a Vulkan window also waits for the
+ * frame itself. The frame's layers are gone afterwards, after an error too.
  * Errors: those of via_map, VIA_ERROR_OUT_OF_RANGE, VIA_ERROR_LIMIT, VIA_ERROR_OUT_OF_MEMORY,
  * VIA_ERROR_TIMEOUT, VIA_ERROR_NO_SWAPCHAIN. */
 via_status via_view_draw(via_view *view, const via_frame_desc *desc);

@@ -3,7 +3,9 @@
 #ifndef VIA_VIEW_GLFW_H
 #define VIA_VIEW_GLFW_H
 
-#include <viaduct/vulkan.h>
+#include <viaduct/base.h>
+
+#include <vulkan/vulkan_core.h> /* before GLFW's header, which looks for it */
 
 #include <GLFW/glfw3.h>
 

@@ -3,7 +3,8 @@
 #define VIA_VIEW_WINDOW_H
 
 #include <viaduct/view.h>
-#include <viaduct/vulkan.h>
+
+#include <vulkan/vulkan_core.h>
 
 #define VIA_QUEUED_KEYS 64
 
