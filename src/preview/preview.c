@@ -157,6 +157,39 @@ static via_status open_view(void *user)
     return VIA_OK;
 }
 
+static via_status open_on_thread(via_preview *preview, bool apart, opening opening)
+{
+    via_preview_thread *thread = NULL;
+    VIA_TRY(via_thread_hold(apart, &thread));
+    preview->thread = thread;
+    return via_thread_run(thread, open_view, &opening, preview->timeout_ms);
+}
+
+/* Only Vulkan can leave the windows' thread. NVIDIA's driver 580 refuses to make an EGL context
+ * current while another thread has a GLX one. */
+static via_status open_headless(via_preview *preview, opening wanted)
+{
+    const via_bridge_desc *bridge = &wanted.bridge;
+    bool either = bridge->api == VIA_API_DEFAULT && (wanted.view.flags & VIA_VIEW_ALLOW_OPENGL);
+    bool opengl = bridge->api == VIA_API_OPENGL || bridge->transport == VIA_TRANSPORT_REGISTERED;
+    if (opengl || !either)
+        return open_on_thread(preview, !opengl, wanted);
+
+    via_bridge_desc vulkan = *bridge;
+    vulkan.struct_size = sizeof vulkan;
+    vulkan.api = VIA_API_VULKAN;
+    vulkan.flags &= ~VIA_VIEW_FALLBACKS;
+    opening first_choice = wanted;
+    first_choice.view.bridge = &vulkan;
+    via_status status = open_on_thread(preview, true, first_choice);
+    if (preview->easel.view || !preview->thread || !via_view_may_try_another_path(status))
+        return status;
+
+    via_thread_release(preview->thread);
+    preview->thread = NULL;
+    return open_on_thread(preview, false, wanted);
+}
+
 /* The thread paces itself, so that one window's display does not hold up another's. */
 static via_status build(via_preview *preview, const via_view_desc *theirs)
 {
@@ -171,11 +204,9 @@ static via_status build(via_preview *preview, const via_view_desc *theirs)
     desc.flags |= VIA_VIEW_NO_VSYNC;
     preview->easel.follows_content = desc.width == 0 && desc.height == 0;
     preview->timeout_ms = bridge.timeout_ms ? bridge.timeout_ms : VIA_DEFAULT_TIMEOUT_MS;
-    via_preview_thread *thread = NULL;
-    VIA_TRY(via_thread_hold(desc.flags & VIA_VIEW_HEADLESS, &thread));
-    preview->thread = thread;
-    return via_thread_run(thread, open_view, &(opening){preview, desc, bridge},
-                          preview->timeout_ms);
+    opening wanted = {preview, desc, bridge};
+    return desc.flags & VIA_VIEW_HEADLESS ? open_headless(preview, wanted)
+                                          : open_on_thread(preview, false, wanted);
 }
 
 via_status via_preview_create(const via_view_desc *desc, via_preview **created)

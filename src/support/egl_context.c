@@ -119,8 +119,8 @@ via_status via_egl_make_current(const via_egl_context *context)
         (egl.eglBindAPI(EGL_OPENGL_API) &&
          egl.eglMakeCurrent(context->display, NULL, NULL, context->handle)))
         return VIA_OK;
-    return VIA_FAIL(VIA_ERROR_WRONG_CONTEXT,
-                    "eglMakeCurrent failed; is another thread using the context?");
+    return VIA_FAIL(VIA_ERROR_WRONG_CONTEXT, "eglMakeCurrent failed; is another thread using the "
+                                             "context or, on NVIDIA's driver, any context of GLX?");
 }
 
 void via_egl_release(const via_egl_context *context)

@@ -11,7 +11,6 @@
 #define DEFAULT_HEIGHT 720
 #define KNOWN_FLAGS                                                                                \
     (VIA_VIEW_HEADLESS | VIA_VIEW_NO_VSYNC | VIA_VIEW_ALLOW_OPENGL | VIA_VIEW_ALLOW_HEADLESS)
-#define FALLBACKS ((uint32_t)(VIA_BRIDGE_ALLOW_STAGED | VIA_BRIDGE_ALLOW_CPU))
 
 /* Sharing memory through either API beats copying, and that beats the CPU. */
 static const struct attempt {
@@ -20,8 +19,8 @@ static const struct attempt {
 } attempts[] = {
     {VIA_API_VULKAN, 0},
     {VIA_API_OPENGL, 0},
-    {VIA_API_VULKAN, FALLBACKS},
-    {VIA_API_OPENGL, FALLBACKS},
+    {VIA_API_VULKAN, VIA_VIEW_FALLBACKS},
+    {VIA_API_OPENGL, VIA_VIEW_FALLBACKS},
 };
 
 static via_status read_bridge(const via_bridge_desc *theirs, via_bridge_desc *bridge)
@@ -107,7 +106,7 @@ static via_status try_view(const via_view_desc *desc, const via_bridge_desc *bri
     return status;
 }
 
-static bool another_path_may_work(via_status status)
+bool via_view_may_try_another_path(via_status status)
 {
     return status >= VIA_ERROR_NO_CUDA && status < VIA_ERROR_OUT_OF_MEMORY &&
            status != VIA_ERROR_NO_DISPLAY;
@@ -122,14 +121,15 @@ static via_status try_apis(const via_view_desc *desc, const via_bridge_desc *wan
     char vulkan_failure[VIA_MESSAGE_SIZE] = "";
     via_status vulkan_status = VIA_OK;
     via_status status = VIA_ERROR_UNSUPPORTED;
-    size_t count = wanted->flags & FALLBACKS ? VIA_COUNT(attempts) : VIA_COUNT(attempts) / 2;
-    for (size_t i = 0; i < count && another_path_may_work(status); i++) {
+    size_t count =
+        wanted->flags & VIA_VIEW_FALLBACKS ? VIA_COUNT(attempts) : VIA_COUNT(attempts) / 2;
+    for (size_t i = 0; i < count && via_view_may_try_another_path(status); i++) {
         if (status == VIA_ERROR_NO_CUDA && attempts[i].fallbacks == 0)
             continue;
 
         via_bridge_desc bridge = *wanted;
         bridge.api = attempts[i].api;
-        bridge.flags &= ~FALLBACKS | attempts[i].fallbacks;
+        bridge.flags &= ~VIA_VIEW_FALLBACKS | attempts[i].fallbacks;
         status = try_view(desc, &bridge, view);
         if (bridge.api == VIA_API_VULKAN) {
             vulkan_status = status;
@@ -139,8 +139,9 @@ static via_status try_apis(const via_view_desc *desc, const via_bridge_desc *wan
 
     if (status == VIA_OK)
         VIA_FORMAT((*view)->opengl_fallback, "%s", vulkan_failure);
-    return another_path_may_work(status) ? via_error_set(vulkan_status, "%s", vulkan_failure)
-                                         : status;
+    return via_view_may_try_another_path(status)
+               ? via_error_set(vulkan_status, "%s", vulkan_failure)
+               : status;
 }
 
 via_status via_view_create_hidden(const via_view_desc *theirs, via_view **view)

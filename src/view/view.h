@@ -22,6 +22,12 @@ struct via_view {
     char headless_fallback[VIA_MESSAGE_SIZE];
 };
 
+/* The bridge's flags that allow a slower path. */
+#define VIA_VIEW_FALLBACKS ((uint32_t)(VIA_BRIDGE_ALLOW_STAGED | VIA_BRIDGE_ALLOW_CPU))
+
+/* Whether a view that failed with this status might work on another API or transport. */
+bool via_view_may_try_another_path(via_status status);
+
 /* As via_view_create, but a window waits for via_view_show. */
 via_status via_view_create_hidden(const via_view_desc *desc, via_view **view);
 void via_view_show(via_view *view);

@@ -55,7 +55,12 @@ def test_the_abi_is_compatible(dumps):
         record = RECORDS / dump.name
         if RECORDING:
             record.write_text(dump.read_text())
-        growth = RECORDS / "growth.abignore"
+        # abidiff 2.2 crashes if the rule for growth meets a struct that the record only declares.
+        declared = ElementTree.parse(record).iterfind(".//class-decl[@is-declaration-only]")
+        names = "|".join(struct.get("name") for struct in declared)
+        growth = dump.with_suffix(".abignore")
+        rule = (RECORDS / "growth.abignore").read_text()
+        growth.write_text(f"{rule}  name_not_regexp = ^({names})$\n")
         run("abidiff", "--no-added-syms", "--no-architecture", "--suppr", growth, record, dump)
 
 

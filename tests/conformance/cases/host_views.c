@@ -78,14 +78,14 @@ static via_status use_preview(host_program *host, uint32_t flags)
 static via_status record(host_program *host, via_view *view, const char *path, const char *file)
 {
     via_recorder *recorder = NULL;
-    via_status status =
-        host_after(host, via_recorder_create(&VIA_DESC(via_recorder_desc, .path = path), &recorder),
-                   "via_recorder_create");
-    if (status == VIA_ERROR_FILE && strstr(via_error_message(), "ffmpeg"))
-        return trial_skip(host->trial, via_error_message());
+    HOSTED(via_recorder_create(&VIA_DESC(via_recorder_desc, .path = path), &recorder));
+    via_status status = host_after(host, via_recorder_add(recorder, view), "via_recorder_add");
+    if (status == VIA_ERROR_FILE && strstr(via_error_message(), "needs ffmpeg")) {
+        status = trial_skip(host->trial, "ffmpeg is not installed");
+        (void)via_recorder_destroy(recorder);
+    }
     VIA_TRY(status);
 
-    HOSTED(via_recorder_add(recorder, view));
     HOSTED(via_recorder_add(recorder, view));
     HOSTED(via_recorder_destroy(recorder));
     CHECK(access(file, R_OK) == 0);

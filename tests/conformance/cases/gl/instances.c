@@ -93,6 +93,8 @@ via_status gl_outlives_vulkan_instances(trial *trial)
     via_machine_destroy(machine);
     VIA_TRY(context_works(trial, 4));
 
+    /* The monitor has one pointer for each device function, so layers must match the case's own. */
+    desc.flags |= trial->desc.flags & VIA_BRIDGE_VALIDATE;
     desc.vulkan = NULL;
     desc.api = VIA_API_OPENGL;
     VIA_TRY(create_and_destroy(desc));
