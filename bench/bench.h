@@ -2,7 +2,7 @@
 #ifndef BENCH_BENCH_H
 #define BENCH_BENCH_H
 
-#include "support/vulkan_kit.h"
+#include "kit/vulkan.h"
 
 #define BENCH_WIDTH 1920
 #define BENCH_HEIGHT 1080

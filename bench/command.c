@@ -1,9 +1,9 @@
 /* `viaduct bench`: the list of cases, and their report. */
-#include "bench.h"
-#include "commands.h"
-#include "console.h"
-#include "support/egl_context.h"
-#include "support/text.h"
+#include "base/text.h"
+#include "bench/bench.h"
+#include "demos/app/console.h"
+#include "demos/commands.h"
+#include "gl/driver/egl_context.h"
 
 #include <fnmatch.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* How a case is timed. */
-#include "bench.h"
+#include "bench/bench.h"
 
-#include "support/clock.h"
+#include "os/clock.h"
 
 #include <stdlib.h>
 

@@ -28,17 +28,20 @@ function(viaduct_nvcc_flags result)
     set(${result} ${flags} PARENT_SCOPE)
 endfunction()
 
-function(viaduct_embed_kernels target name)
+function(viaduct_embed_kernels target path)
     viaduct_nvcc_flags(flags)
-    set(source ${PROJECT_SOURCE_DIR}/kernels/${name}.cu)
+    set(source ${PROJECT_SOURCE_DIR}/kernels/${path}.cu)
+    cmake_path(GET path FILENAME name)
     add_custom_command(
         OUTPUT ${name}_fatbin.h
         COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} ${flags} -fatbin -std=c++17 -Xfatbin=-compress-all
-                -I${PROJECT_SOURCE_DIR}/include -o ${name}.fatbin ${source}
+                -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}
+                -MD -MF ${name}.d -MT ${name}_fatbin.h -o ${name}.fatbin ${source}
         COMMAND ${CMAKE_COMMAND} -DINPUT=${name}.fatbin -DOUTPUT=${name}_fatbin.h
                 -DNAME=${name}_fatbin "-DTYPE=_Alignas(16) unsigned char"
                 -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-        DEPENDS ${source} ${ARGN}
+        DEPENDS ${source}
+        DEPFILE ${name}.d
         VERBATIM)
     target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}_fatbin.h)
     target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

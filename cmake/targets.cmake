@@ -6,13 +6,20 @@ if(VIADUCT_WERROR)
 endif()
 list(JOIN viaduct_warnings , viaduct_host_warnings)
 
+# The C files of some folders, and of the folders inside them.
+function(viaduct_find_sources result)
+    list(TRANSFORM ARGN APPEND /*.c)
+    file(GLOB_RECURSE sources RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} CONFIGURE_DEPENDS ${ARGN})
+    set(${result} ${sources} PARENT_SCOPE)
+endfunction()
+
 function(viaduct_configure target)
     set_target_properties(${target} PROPERTIES
         C_STANDARD 11 C_EXTENSIONS OFF CUDA_STANDARD 17 CUDA_RUNTIME_LIBRARY None
         POSITION_INDEPENDENT_CODE ON LINKER_LANGUAGE C
         LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
     target_include_directories(${target} PRIVATE
-        ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/kernels)
+        ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
     target_include_directories(${target} SYSTEM PRIVATE
         ${VIADUCT_VULKAN_HEADERS} ${VIADUCT_EGL_HEADERS} ${viaduct_glad_folder}/include)
     target_compile_definitions(${target} PRIVATE _GNU_SOURCE ${viaduct_glad_names})

@@ -2,7 +2,7 @@
 #ifndef DEMOS_COMMANDS_H
 #define DEMOS_COMMANDS_H
 
-#include "options.h"
+#include "demos/app/options.h"
 
 via_status command_info(const options *options);
 via_status command_inspect(const options *options);

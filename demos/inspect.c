@@ -1,8 +1,8 @@
 /* `viaduct inspect` */
-#include "commands.h"
-#include "console.h"
-#include "files/particle_file.h"
-#include "support/common.h"
+#include "base/common.h"
+#include "demos/app/console.h"
+#include "demos/commands.h"
+#include "demos/files/particle_file.h"
 
 #include <inttypes.h>
 #include <math.h>

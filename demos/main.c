@@ -1,8 +1,8 @@
 /* `viaduct`: picks the command, and turns its status into a line and an exit status. */
-#include "commands.h"
-#include "console.h"
-#include "outputs.h"
-#include "support/common.h"
+#include "base/common.h"
+#include "demos/app/console.h"
+#include "demos/app/outputs.h"
+#include "demos/commands.h"
 
 #include <errno.h>
 #include <signal.h>

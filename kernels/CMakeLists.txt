@@ -1,9 +1,11 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 
 # Each kernel is NAME_cpu.c and, with CUDA, NAME.cu.
-foreach(kernel blelloch collide figures fill flow image measure move nbody pack paint plot raster
-        scatter texels waves)
-    set(target viaduct_kernel_${kernel})
+foreach(kernel array/measure array/pack overlay/figures overlay/image overlay/plot render/paint
+        render/raster render/scatter scan/blelloch scan/waves simulate/collide simulate/flow
+        simulate/nbody testing/fill testing/move testing/texels)
+    cmake_path(GET kernel FILENAME name)
+    set(target viaduct_kernel_${name})
     add_library(${target} STATIC ${kernel}_cpu.c)
     viaduct_configure(${target})
     target_link_libraries(${target} PRIVATE OpenMP::OpenMP_C m)
@@ -21,6 +23,6 @@ target_compile_options(viaduct_kernel_nbody PRIVATE
 
 target_compile_options(viaduct_kernel_flow PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>)
 
-add_library(viaduct_scan_check STATIC scan_check.c)
+add_library(viaduct_scan_check STATIC scan/scan_check.c)
 viaduct_configure(viaduct_scan_check)
 target_link_libraries(viaduct_scan_check PRIVATE m)

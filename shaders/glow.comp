@@ -1,5 +1,5 @@
 #version 450
-// kernels/glow.h, for the graphics pipeline. Level 0 is the image that the points were drawn to,
+// kernels/render/glow.h, for the graphics pipeline. Level 0 is the image that the points were drawn to,
 // so the buffer holds the levels from 1 on.
 
 layout(local_size_x = 16, local_size_y = 8) in;
@@ -106,7 +106,7 @@ vec4 overlay(ivec2 at)
     return over + (1.0 - over.a) * imageLoad(target, at);
 }
 
-// kernels/relief.h. The image holds each pixel's colour and nearness.
+// kernels/render/relief.h. The image holds each pixel's colour and nearness.
 vec3 relief(ivec2 at)
 {
     const ivec2 sides[4] = ivec2[](ivec2(1, 0), ivec2(-1, 0), ivec2(0, 1), ivec2(0, -1));

@@ -1,5 +1,5 @@
 #version 450
-// kernels/points.h, for the graphics pipeline. Row 0 of the target is the top of the picture.
+// kernels/render/points.h, for the graphics pipeline. Row 0 of the target is the top of the picture.
 
 #ifdef VULKAN
 layout(push_constant)

@@ -1,5 +1,5 @@
 #version 450
-// kernels/spheres.h, for the graphics pipeline: each instance is a rectangle round one sphere.
+// kernels/render/spheres.h, for the graphics pipeline: each instance is a rectangle round one sphere.
 
 #ifdef VULKAN
 layout(push_constant)

@@ -1,38 +1,25 @@
-add_library(viaduct_support OBJECT
-    support/clock.c support/descriptor.c support/egl_context.c support/layout.c
-    support/opengl_format.c support/opengl_table.c support/text.c support/vulkan_queue.c
-    support/vulkan_table.c)
+# What the viewer and the command link their own copies of. The rest is libviaduct's alone.
+set(public_base base/error.c base/format.c base/names.c)
+viaduct_find_sources(shared_sources base os gl/driver vk/driver)
+list(REMOVE_ITEM shared_sources ${public_base})
+add_library(viaduct_support OBJECT ${shared_sources})
 viaduct_configure(viaduct_support)
 
+viaduct_find_sources(sources gl interop link module scan setup vk)
+viaduct_find_sources(cuda_sources interop/cuda)
+list(REMOVE_ITEM sources ${shared_sources} ${cuda_sources})
 add_library(viaduct_objects OBJECT
-    gl/context.c gl/external.c gl/objects.c gl/register.c gl/registered.c gl/side.c gl/staged.c
-    gl/transfer.c gl/use.c
-    interop/attachment.c interop/batch.c interop/bridge.c interop/compute.c interop/cpu.c
-    interop/cpu_image.c interop/cuda_memory.c interop/error.c interop/format.c interop/handles.c
-    interop/image.c interop/image_convert.c interop/image_copy.c ../kernels/convert_cpu.c
-    interop/ledger.c interop/lifetime.c interop/map.c interop/names.c interop/no_graphics.c
-    interop/refusal.c interop/resource.c interop/ring.c interop/ring_ledger.c interop/semaphore.c
-    interop/staging.c interop/timelines.c interop/trace.c interop/use.c
-    link/link.c link/offers.c link/service.c link/wire.c
-    module/input.c module/module.c module/nvrtc.c
-    scan/scan.c ../kernels/scan_cpu.c
-    setup/choose.c setup/create.c setup/judge.c setup/judge_opengl.c setup/judge_vulkan.c
-    setup/machine.c setup/needs.c setup/probe.c
-    vk/adopt.c vk/adopt_semaphore.c vk/barriers.c vk/blocks.c vk/brackets.c vk/courier.c
-    vk/device.c vk/halves.c vk/image.c vk/instance.c vk/semaphores.c vk/side.c vk/storage.c
-    vk/submit.c vk/use.c)
+    ${sources} ${public_base} ../kernels/array/convert_cpu.c ../kernels/scan/scan_cpu.c)
 viaduct_configure(viaduct_objects)
 
 set(dependencies Threads::Threads ${CMAKE_DL_LIBS})
 if(VIADUCT_WITH_CUDA)
-    target_sources(viaduct_objects PRIVATE
-        interop/cuda.c interop/cuda_driver.c interop/cuda_image.c interop/cuda_import.c
-        interop/cuda_loader.c interop/cuda_registration.c)
-    viaduct_embed_kernels(viaduct_objects scan ../kernels/scan_job.h ../kernels/scalar.h)
-    viaduct_embed_kernels(viaduct_objects convert
-        ../kernels/convert.h ../kernels/grid.h ../kernels/half.h ../kernels/scalar.h)
+    list(REMOVE_ITEM cuda_sources interop/cuda/absent.c)
+    target_sources(viaduct_objects PRIVATE ${cuda_sources})
+    viaduct_embed_kernels(viaduct_objects scan/scan)
+    viaduct_embed_kernels(viaduct_objects array/convert)
 else()
-    target_sources(viaduct_objects PRIVATE interop/cuda_absent.c)
+    target_sources(viaduct_objects PRIVATE interop/cuda/absent.c)
 endif()
 
 set(objects $<TARGET_OBJECTS:viaduct_objects> $<TARGET_OBJECTS:viaduct_support>

@@ -55,7 +55,6 @@ set_tests_properties(conformance.threads preview.cpu PROPERTIES LABELS threads)
 
 add_library(lose_device MODULE command/lose_device.c)
 viaduct_configure(lose_device)
-target_include_directories(lose_device PRIVATE conformance)
 target_link_libraries(lose_device PRIVATE viaduct_monitor viaduct)
 
 file(GLOB scripts CONFIGURE_DEPENDS command/test_*.py)

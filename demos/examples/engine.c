@@ -1,7 +1,7 @@
 /* An engine with its own device, its own submits and three frames in flight, whose buffers are
  * suballocated by the Vulkan Memory Allocator. Their block is imported once. */
-#include "example.h"
-#include "renderer.h"
+#include "demos/examples/example.h"
+#include "demos/examples/renderer.h"
 
 #include <viaduct/vulkan.h>
 

@@ -1,7 +1,7 @@
-#include "example.h"
+#include "demos/examples/example.h"
 
-#include "dispatch.h"
-#include "fill.h"
+#include "kernels/common/dispatch.h"
+#include "kernels/testing/fill.h"
 
 #include <stdio.h>
 #include <stdlib.h>

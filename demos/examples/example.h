@@ -1,6 +1,6 @@
 /* What the examples share: a check, and a kernel that stands in for yours. */
-#ifndef EXAMPLE_H
-#define EXAMPLE_H
+#ifndef DEMOS_EXAMPLES_EXAMPLE_H
+#define DEMOS_EXAMPLES_EXAMPLE_H
 
 #include <viaduct/viaduct.h>
 

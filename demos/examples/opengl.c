@@ -1,5 +1,5 @@
 /* The smallest OpenGL embedding, in a context that the program made. Eight calls are Viaduct's. */
-#include "example.h"
+#include "demos/examples/example.h"
 
 #include <viaduct/opengl.h>
 

@@ -1,6 +1,6 @@
-#include "renderer.h"
+#include "demos/examples/renderer.h"
 
-#include "example.h"
+#include "demos/examples/example.h"
 
 void vk_check(VkResult result)
 {

@@ -1,6 +1,6 @@
 /* A tiny Vulkan renderer with no Viaduct in it. Its drawing is a copy that the host can check. */
-#ifndef RENDERER_H
-#define RENDERER_H
+#ifndef DEMOS_EXAMPLES_RENDERER_H
+#define DEMOS_EXAMPLES_RENDERER_H
 
 #include <vulkan/vulkan.h>
 

@@ -1,7 +1,7 @@
 /* One process simulates and another shows the frames, through one ring and with no copy.
  * The argument is the number of frames. Kill either process, and the other ends with an error. */
-#include "example.h"
-#include "renderer.h"
+#include "demos/examples/example.h"
+#include "demos/examples/renderer.h"
 
 #include <viaduct/vulkan.h>
 

@@ -1,5 +1,5 @@
 /* Vector addition in plain C, from a PTX string, into a buffer that graphics could draw. */
-#include "example.h"
+#include "demos/examples/example.h"
 
 #include <viaduct/module.h>
 

@@ -1,6 +1,6 @@
 /* The smallest Vulkan embedding: the renderer keeps its own device. Eight calls are Viaduct's. */
-#include "example.h"
-#include "renderer.h"
+#include "demos/examples/example.h"
+#include "demos/examples/renderer.h"
 
 #include <viaduct/vulkan.h>
 

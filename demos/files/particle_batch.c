@@ -1,6 +1,6 @@
-#include "files/particle_batch.h"
+#include "demos/files/particle_batch.h"
 
-#include "support/common.h"
+#include "base/common.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "files/particle_file.h"
+#include "demos/files/particle_file.h"
 
 #include <float.h>
 #include <stdlib.h>

@@ -2,8 +2,8 @@
 #ifndef DEMOS_FILES_PARTICLE_FILE_H
 #define DEMOS_FILES_PARTICLE_FILE_H
 
-#include "files/numeral.h"
-#include "files/records.h"
+#include "demos/files/formats/records.h"
+#include "demos/files/text/numeral.h"
 
 #define UNKNOWN_COUNT UINT64_MAX
 

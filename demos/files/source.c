@@ -1,6 +1,6 @@
-#include "files/source.h"
+#include "demos/files/source.h"
 
-#include "support/text.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <inttypes.h>

@@ -2,7 +2,7 @@
 #ifndef DEMOS_FILES_SOURCE_H
 #define DEMOS_FILES_SOURCE_H
 
-#include "support/common.h"
+#include "base/common.h"
 
 #include <stdio.h>
 #include <sys/types.h>

@@ -1,7 +1,7 @@
-#include "info/child.h"
+#include "demos/info/child.h"
 
-#include "conformance/supervisor.h"
-#include "support/clock.h"
+#include "os/clock.h"
+#include "tests/conformance/runner/supervisor.h"
 
 #include <poll.h>
 #include <signal.h>

@@ -1,6 +1,6 @@
-#include "info/machine_json.h"
+#include "demos/info/machine_json.h"
 
-#include "support/text.h"
+#include "base/text.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
-#include "info/round_trip.h"
+#include "demos/info/round_trip.h"
 
-#include "conformance/errands.h"
+#include "tests/conformance/fixture/steps.h"
 
 #define FRAMES 3
 #define STAMP_STEP 0x9e3779b9U /* changes every byte from one frame to the next */

@@ -1,12 +1,12 @@
 /* Drivers are slow to start, so one child probes and then tries the paths in turn. A failure may
  * leave anything behind, so a new child takes the paths after it. */
-#include "info/survey.h"
+#include "demos/info/survey.h"
 
-#include "info/child.h"
-#include "info/machine_json.h"
-#include "info/round_trip.h"
-#include "support/common.h"
-#include "support/text.h"
+#include "base/common.h"
+#include "base/text.h"
+#include "demos/info/child.h"
+#include "demos/info/machine_json.h"
+#include "demos/info/round_trip.h"
 
 #define PROBE_LIMIT_SECONDS 60 /* waking several idle GPUs is slow */
 #define PATH_LIMIT_SECONDS 20

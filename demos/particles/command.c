@@ -1,12 +1,12 @@
 /* `viaduct particles` */
-#include "commands.h"
-#include "console.h"
-#include "particles/galaxies.h"
-#include "particles/gravity.h"
-#include "particles/player.h"
-#include "particles/sheets.h"
-#include "particles/spheres.h"
-#include "particles/still.h"
+#include "demos/app/console.h"
+#include "demos/commands.h"
+#include "demos/particles/models/galaxies.h"
+#include "demos/particles/models/gravity.h"
+#include "demos/particles/models/sheets.h"
+#include "demos/particles/models/spheres.h"
+#include "demos/particles/models/still.h"
+#include "demos/particles/player.h"
 
 #include <inttypes.h>
 

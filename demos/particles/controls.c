@@ -1,6 +1,6 @@
 /* What the keys and the mouse do to a player. */
-#include "particles/player.h"
-#include "support/common.h"
+#include "base/common.h"
+#include "demos/particles/player.h"
 
 #define EXPOSURE_PER_KEY 1.4F
 #define LEAST_EXPOSURE 1e-4F

@@ -1,9 +1,9 @@
 /* The figures, the legend and the help that lie over the particles. */
-#include "particles/player.h"
-#include "pen.h"
-#include "support/common.h"
-#include "support/digits.h"
-#include "support/text.h"
+#include "base/common.h"
+#include "base/digits.h"
+#include "base/text.h"
+#include "demos/app/ui.h"
+#include "demos/particles/player.h"
 
 /* In points. */
 #define MARGIN 12

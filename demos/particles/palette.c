@@ -1,7 +1,7 @@
-#include "particles/palette.h"
+#include "demos/particles/palette.h"
 
-#include "support/common.h"
-#include "support/random.h"
+#include "base/common.h"
+#include "base/random.h"
 
 #include <viaduct/view.h>
 

@@ -2,7 +2,7 @@
 #ifndef DEMOS_PARTICLES_PALETTE_H
 #define DEMOS_PARTICLES_PALETTE_H
 
-#include "files/particle_file.h"
+#include "demos/files/particle_file.h"
 
 #define PALETTE_MEAN_STRENGTH 0.2 /* of stars, as a share of full strength */
 

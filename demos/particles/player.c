@@ -1,12 +1,12 @@
-#include "particles/player.h"
+#include "demos/particles/player.h"
 
-#include "console.h"
-#include "dispatch.h"
-#include "support/clock.h"
-#include "support/common.h"
+#include "base/common.h"
+#include "demos/app/console.h"
+#include "kernels/common/dispatch.h"
+#include "os/clock.h"
 
 #ifdef VIA_WITH_CUDA
-#include "support/cuda_check.h"
+#include "kit/cuda_check.h"
 #endif
 
 #define NOMINAL_FPS 60

@@ -2,9 +2,9 @@
 #ifndef DEMOS_PARTICLES_PLAYER_H
 #define DEMOS_PARTICLES_PLAYER_H
 
-#include "particles/model.h"
-#include "stage.h"
-#include "stopwatch.h"
+#include "demos/app/app.h"
+#include "demos/app/stopwatch.h"
+#include "demos/particles/models/model.h"
 
 typedef struct player {
     stage *stage;

@@ -1,7 +1,7 @@
-#include "particles/scene.h"
+#include "demos/particles/scene.h"
 
-#include "particles/palette.h"
-#include "room.h"
+#include "demos/app/memory_budget.h"
+#include "demos/particles/palette.h"
 
 #include <math.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef DEMOS_PARTICLES_SCENE_H
 #define DEMOS_PARTICLES_SCENE_H
 
-#include "files/particle_file.h"
+#include "demos/files/particle_file.h"
 
 typedef struct particle {
     double position[3];

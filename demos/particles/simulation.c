@@ -1,7 +1,7 @@
-#include "particles/simulation.h"
+#include "demos/particles/simulation.h"
 
-#include "dispatch.h"
-#include "support/common.h"
+#include "base/common.h"
+#include "kernels/common/dispatch.h"
 
 #include <stdlib.h>
 

@@ -2,8 +2,8 @@
 #ifndef DEMOS_PARTICLES_SIMULATION_H
 #define DEMOS_PARTICLES_SIMULATION_H
 
-#include "nbody.h"
-#include "particles/scene.h"
+#include "demos/particles/scene.h"
+#include "kernels/simulate/nbody.h"
 
 /* Positions, velocities, accelerations, one slice of partial sums, and a colour. */
 #define SIMULATION_BYTES_PER_PARTICLE (4 * sizeof(via_vector) + sizeof(uint32_t))

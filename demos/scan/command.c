@@ -1,11 +1,11 @@
 /* `viaduct scan` */
-#include "commands.h"
-#include "console.h"
-#include "scan/input.h"
-#include "scan/live.h"
-#include "scan/problem.h"
-#include "scan/steps.h"
-#include "support/random.h"
+#include "base/random.h"
+#include "demos/app/console.h"
+#include "demos/commands.h"
+#include "demos/scan/input.h"
+#include "demos/scan/live.h"
+#include "demos/scan/problem.h"
+#include "demos/scan/steps.h"
 
 #include <poll.h>
 #include <sys/stat.h>

@@ -1,8 +1,8 @@
-#include "scan/input.h"
+#include "demos/scan/input.h"
 
-#include "console.h"
-#include "files/npy.h"
-#include "files/table.h"
+#include "demos/app/console.h"
+#include "demos/files/formats/npy.h"
+#include "demos/files/text/table.h"
 
 #include <stdlib.h>
 

@@ -2,9 +2,9 @@
 #ifndef DEMOS_SCAN_INPUT_H
 #define DEMOS_SCAN_INPUT_H
 
-#include "files/source.h"
-#include "options.h"
-#include "scan/values.h"
+#include "demos/app/options.h"
+#include "demos/files/source.h"
+#include "demos/scan/values.h"
 
 /* Both start `values` with the type that the flags name. Destroy it after a failure too. */
 via_status input_from_list(const char *list, const options *options, values *values);

@@ -1,11 +1,11 @@
-#include "scan/live.h"
+#include "demos/scan/live.h"
 
-#include "console.h"
-#include "pen.h"
-#include "scan/problem.h"
-#include "support/clock.h"
-#include "support/common.h"
-#include "support/text.h"
+#include "base/common.h"
+#include "base/text.h"
+#include "demos/app/console.h"
+#include "demos/app/ui.h"
+#include "demos/scan/problem.h"
+#include "os/clock.h"
 
 #include <float.h>
 

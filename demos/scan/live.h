@@ -2,8 +2,8 @@
 #ifndef DEMOS_SCAN_LIVE_H
 #define DEMOS_SCAN_LIVE_H
 
-#include "scan/values.h"
-#include "stage.h"
+#include "demos/app/app.h"
+#include "demos/scan/values.h"
 
 /* Values without data are generated, and change. Adds its own fields to `report`. */
 via_status live_play(stage *stage, const values *values, cJSON *report);

@@ -1,11 +1,11 @@
-#include "scan/problem.h"
+#include "demos/scan/problem.h"
 
-#include "console.h"
-#include "dispatch.h"
-#include "room.h"
-#include "scan_check.h"
-#include "support/common.h"
-#include "waves.h"
+#include "base/common.h"
+#include "demos/app/console.h"
+#include "demos/app/memory_budget.h"
+#include "kernels/common/dispatch.h"
+#include "kernels/scan/scan_check.h"
+#include "kernels/scan/waves.h"
 
 #include <inttypes.h>
 

@@ -2,8 +2,8 @@
 #ifndef DEMOS_SCAN_PROBLEM_H
 #define DEMOS_SCAN_PROBLEM_H
 
-#include "options.h"
-#include "scan/values.h"
+#include "demos/app/options.h"
+#include "demos/scan/values.h"
 
 /* The bridge frees all that it holds. */
 typedef struct problem {

@@ -1,11 +1,11 @@
-#include "scan/steps.h"
+#include "demos/scan/steps.h"
 
-#include "blelloch.h"
-#include "dispatch.h"
-#include "scan/problem.h"
-#include "scan_check.h"
-#include "support/clock.h"
-#include "support/common.h"
+#include "base/common.h"
+#include "demos/scan/problem.h"
+#include "kernels/common/dispatch.h"
+#include "kernels/scan/blelloch.h"
+#include "kernels/scan/scan_check.h"
+#include "os/clock.h"
 
 #define SECONDS_PER_ROW 1.6
 #define ROWS_OF_REST 3 /* on the result, before it starts again */

@@ -2,8 +2,8 @@
 #ifndef DEMOS_SCAN_STEPS_H
 #define DEMOS_SCAN_STEPS_H
 
-#include "scan/values.h"
-#include "stage.h"
+#include "demos/app/app.h"
+#include "demos/scan/values.h"
 
 #define STEPS_MOST_VALUES 128
 #define STEPS_MOST_ROWS 17

@@ -1,10 +1,10 @@
 /* The picture of the steps view: a row of bars for each level, joined by the tree's edges. */
-#include "scan/steps.h"
+#include "demos/scan/steps.h"
 
-#include "blelloch.h"
-#include "pen.h"
-#include "support/common.h"
-#include "support/text.h"
+#include "base/common.h"
+#include "base/text.h"
+#include "demos/app/ui.h"
+#include "kernels/scan/blelloch.h"
 
 /* In points. */
 #define PAGE_WIDTH 1280

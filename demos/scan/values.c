@@ -1,7 +1,7 @@
-#include "scan/values.h"
+#include "demos/scan/values.h"
 
-#include "support/common.h"
-#include "support/text.h"
+#include "base/common.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <float.h>

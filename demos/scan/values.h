@@ -2,8 +2,8 @@
 #ifndef DEMOS_SCAN_VALUES_H
 #define DEMOS_SCAN_VALUES_H
 
-#include "files/numeral.h"
-#include "scalar.h"
+#include "demos/files/text/numeral.h"
+#include "kernels/common/scalar.h"
 
 #include <cjson/cJSON.h>
 

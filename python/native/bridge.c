@@ -1,5 +1,5 @@
 /* Making bridges, resources and rings. */
-#include "native.h"
+#include "python/native/native.h"
 
 #include <viaduct/opengl.h>
 

@@ -1,5 +1,5 @@
 /* Streams, memory, packing and scans. */
-#include "native.h"
+#include "python/native/native.h"
 
 #include <viaduct/scan.h>
 

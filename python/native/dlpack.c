@@ -1,6 +1,6 @@
 /* Reading and making DLPack capsules. The structs are the layouts that version 1 of that protocol
  * fixes, with the unversioned one that older libraries ask for. */
-#include "native.h"
+#include "python/native/native.h"
 
 #define OLD_NAME "dltensor"
 #define NEW_NAME "dltensor_versioned"

@@ -1,5 +1,5 @@
 /* Mapping, using and taking. The handle that each gets is any that was made on the bridge. */
-#include "native.h"
+#include "python/native/native.h"
 
 #include <viaduct/opengl.h>
 

@@ -1,5 +1,5 @@
 /* The extension module, and the conversions that all its functions use. */
-#include "native.h"
+#include "python/native/native.h"
 
 #include <unistd.h>
 

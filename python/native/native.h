@@ -1,7 +1,7 @@
 /* What the parts of the extension share. Each function in it is one or two calls of the C
  * libraries; viaduct/_native.pyi gives their types. */
-#ifndef PYTHON_NATIVE_H
-#define PYTHON_NATIVE_H
+#ifndef PYTHON_NATIVE_NATIVE_H
+#define PYTHON_NATIVE_NATIVE_H
 
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>

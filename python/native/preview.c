@@ -1,5 +1,5 @@
 /* Previews and recorders. */
-#include "native.h"
+#include "python/native/native.h"
 
 #include <viaduct/preview.h>
 #include <viaduct/recorder.h>

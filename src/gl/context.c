@@ -1,7 +1,7 @@
 #include "gl/context.h"
 
-#include "support/descriptor.h"
-#include "support/text.h"
+#include "base/descriptor.h"
+#include "base/text.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 #ifndef VIA_GL_CONTEXT_H
 #define VIA_GL_CONTEXT_H
 
-#include "gl/facts.h"
-#include "support/opengl_table.h"
+#include "gl/capabilities.h"
+#include "gl/driver/table.h"
 
 #define VIA_GL_ERROR_KINDS 8
 

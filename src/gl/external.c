@@ -1,8 +1,8 @@
 /* The external transport: a hidden Vulkan device allocates, and OpenGL and the compute side import.
  * CUDA shares semaphores with OpenGL. With the CPU side, the host waits instead. */
 #include "gl/side.h"
-#include "vk/semaphores.h"
-#include "vk/storage.h"
+#include "vk/memory/storage.h"
+#include "vk/sync/semaphores.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,7 +2,7 @@
 #ifndef VIA_GL_OBJECTS_H
 #define VIA_GL_OBJECTS_H
 
-#include "support/opengl_format.h"
+#include "gl/driver/format.h"
 
 typedef struct via_gl_object {
     GLuint name;

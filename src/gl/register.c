@@ -1,10 +1,10 @@
 /* The public calls that make resources of the caller's own objects. */
+#include "base/descriptor.h"
+#include "base/text.h"
 #include "gl/side.h"
-#include "interop/image.h"
+#include "interop/hand_over/timelines.h"
 #include "interop/refusal.h"
-#include "interop/timelines.h"
-#include "support/descriptor.h"
-#include "support/text.h"
+#include "interop/resources/image.h"
 
 static bool has_object(const via_record *record, via_gl_object object)
 {

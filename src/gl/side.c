@@ -1,7 +1,7 @@
 #include "gl/side.h"
 
-#include "interop/timelines.h"
-#include "support/text.h"
+#include "base/text.h"
+#include "interop/hand_over/timelines.h"
 
 #include <stdlib.h>
 

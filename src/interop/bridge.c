@@ -1,7 +1,7 @@
 #include "interop/bridge.h"
 
-#include "support/clock.h"
-#include "support/text.h"
+#include "base/text.h"
+#include "os/clock.h"
 
 #include <string.h>
 

@@ -2,12 +2,12 @@
 #ifndef VIA_INTEROP_BRIDGE_H
 #define VIA_INTEROP_BRIDGE_H
 
+#include "base/common.h"
+#include "base/log.h"
 #include "interop/compute_side.h"
 #include "interop/graphics_side.h"
 #include "interop/handles.h"
-#include "interop/ledger.h"
-#include "interop/log.h"
-#include "support/common.h"
+#include "interop/rules/ledger.h"
 
 #include <pthread.h>
 

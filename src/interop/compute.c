@@ -1,7 +1,7 @@
 #include "interop/compute.h"
 
 #include "interop/refusal.h"
-#include "interop/resource.h"
+#include "interop/resources/resource.h"
 
 #include <stdlib.h>
 

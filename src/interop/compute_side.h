@@ -2,8 +2,8 @@
 #ifndef VIA_INTEROP_COMPUTE_SIDE_H
 #define VIA_INTEROP_COMPUTE_SIDE_H
 
-#include "interop/os_handle.h"
-#include "support/layout.h"
+#include "base/layout.h"
+#include "os/handle.h"
 
 typedef struct via_compute_side via_compute_side;
 typedef struct via_event via_event;

@@ -3,8 +3,8 @@
 #ifndef VIA_INTEROP_GRAPHICS_SIDE_H
 #define VIA_INTEROP_GRAPHICS_SIDE_H
 
-#include "interop/ledger.h"
-#include "interop/origin.h"
+#include "interop/resources/origin.h"
+#include "interop/rules/ledger.h"
 
 #include <viaduct/machine.h>
 

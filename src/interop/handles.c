@@ -1,6 +1,6 @@
 #include "interop/handles.h"
 
-#include "support/common.h"
+#include "base/common.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>

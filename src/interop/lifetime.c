@@ -1,9 +1,9 @@
 #include "interop/lifetime.h"
 
-#include "interop/attachment.h"
+#include "interop/child_object.h"
 #include "interop/compute.h"
-#include "interop/resource.h"
-#include "interop/timelines.h"
+#include "interop/hand_over/timelines.h"
+#include "interop/resources/resource.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "interop/no_graphics.h"
 
-#include "interop/resource.h"
-#include "support/text.h"
+#include "base/text.h"
+#include "interop/resources/resource.h"
 
 #include <stdlib.h>
 

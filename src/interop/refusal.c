@@ -1,6 +1,6 @@
 #include "interop/refusal.h"
 
-#include "interop/resource.h"
+#include "interop/resources/resource.h"
 
 #include <inttypes.h>
 

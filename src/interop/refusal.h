@@ -2,7 +2,7 @@
 #ifndef VIA_INTEROP_REFUSAL_H
 #define VIA_INTEROP_REFUSAL_H
 
-#include "interop/ledger.h"
+#include "interop/rules/ledger.h"
 
 /* Set the message and return `status`. `verb` says what was tried, such as "map". */
 via_status via_refuse(via_status status, const char *verb, const via_entry *entry);

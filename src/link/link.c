@@ -1,10 +1,10 @@
 /* The start and end of a link, and passing a resource over it. */
 #include "link/link.h"
 
+#include "base/descriptor.h"
+#include "base/text.h"
 #include "interop/refusal.h"
-#include "support/descriptor.h"
-#include "support/text.h"
-#include "support/thread.h"
+#include "os/thread.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef VIA_LINK_LINK_H
 #define VIA_LINK_LINK_H
 
-#include "interop/ring.h"
+#include "interop/hand_over/ring.h"
 #include "link/wire.h"
 
 #include <viaduct/link.h>

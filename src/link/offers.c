@@ -1,8 +1,8 @@
 /* Sending a resource's or a ring's memory, and importing it at the other end. */
-#include "interop/image.h"
+#include "base/text.h"
 #include "interop/refusal.h"
+#include "interop/resources/image.h"
 #include "link/link.h"
-#include "support/text.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* A link's thread: it takes in what arrives, and gives away what has finished. */
-#include "interop/timelines.h"
+#include "interop/hand_over/timelines.h"
 #include "link/link.h"
-#include "support/clock.h"
+#include "os/clock.h"
 
 #include <poll.h>
 #include <sys/eventfd.h>

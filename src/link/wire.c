@@ -1,6 +1,6 @@
 #include "link/wire.h"
 
-#include "support/common.h"
+#include "base/common.h"
 
 #include <viaduct/ring.h>
 

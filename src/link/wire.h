@@ -2,7 +2,7 @@
 #ifndef VIA_LINK_WIRE_H
 #define VIA_LINK_WIRE_H
 
-#include "interop/os_handle.h"
+#include "os/handle.h"
 
 #include <viaduct/machine.h>
 

@@ -1,6 +1,6 @@
 #include "module/input.h"
 
-#include "support/common.h"
+#include "base/common.h"
 
 #include <elf.h>
 #include <errno.h>

@@ -1,11 +1,11 @@
 /* The public calls on modules. */
-#include "interop/attachment.h"
-#include "interop/loader.h"
+#include "base/descriptor.h"
+#include "base/text.h"
+#include "interop/child_object.h"
+#include "interop/module_loader.h"
 #include "interop/refusal.h"
-#include "interop/resource.h"
+#include "interop/resources/resource.h"
 #include "module/nvrtc.h"
-#include "support/descriptor.h"
-#include "support/text.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "module/nvrtc.h"
 
-#include "support/common.h"
-#include "support/text.h"
+#include "base/common.h"
+#include "base/text.h"
 
 #include <dlfcn.h>
 #include <limits.h>

@@ -1,9 +1,9 @@
 /* The public scan calls. The kernels are a fatbin in the library, loaded as any module is. */
-#include "interop/attachment.h"
+#include "base/descriptor.h"
+#include "interop/child_object.h"
 #include "interop/compute.h"
-#include "interop/loader.h"
-#include "scan_job.h"
-#include "support/descriptor.h"
+#include "interop/module_loader.h"
+#include "kernels/scan/scan_job.h"
 
 #include <stdlib.h>
 

@@ -1,6 +1,6 @@
 #include "setup/choose.h"
 
-#include "support/text.h"
+#include "base/text.h"
 
 #define KNOWN_FLAGS (VIA_BRIDGE_ALLOW_CPU | VIA_BRIDGE_VALIDATE | VIA_BRIDGE_ALLOW_STAGED)
 

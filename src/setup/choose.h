@@ -3,9 +3,9 @@
 #ifndef VIA_SETUP_CHOOSE_H
 #define VIA_SETUP_CHOOSE_H
 
-#include "gl/facts.h"
-#include "support/common.h"
-#include "vk/facts.h"
+#include "base/common.h"
+#include "gl/capabilities.h"
+#include "vk/capabilities.h"
 
 typedef struct via_facts {
     via_cuda_facts cuda;

@@ -1,12 +1,12 @@
 /* via_bridge_create: the one place that knows every compute side and every graphics side. */
+#include "base/descriptor.h"
+#include "base/text.h"
 #include "gl/side.h"
-#include "interop/cpu.h"
-#include "interop/cuda.h"
+#include "interop/cpu/side.h"
+#include "interop/cuda/side.h"
 #include "interop/lifetime.h"
 #include "interop/no_graphics.h"
 #include "setup/probe.h"
-#include "support/descriptor.h"
-#include "support/text.h"
 #include "vk/side.h"
 
 #include <stdlib.h>

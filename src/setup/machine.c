@@ -1,7 +1,7 @@
 /* via_machine_probe: the facts and a verdict on every path, in their public form. */
-#include "interop/cuda.h"
+#include "base/text.h"
+#include "interop/cuda/side.h"
 #include "setup/probe.h"
-#include "support/text.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* via_vk_query_needs: what an engine must enable before its device exists. */
-#include "interop/cuda.h"
+#include "base/descriptor.h"
+#include "interop/cuda/side.h"
 #include "setup/probe.h"
-#include "support/descriptor.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 #include "setup/probe.h"
 
-#include "interop/cuda.h"
-#include "support/egl_context.h"
-#include "support/text.h"
-#include "support/thread.h"
+#include "base/text.h"
+#include "gl/driver/egl_context.h"
+#include "interop/cuda/side.h"
+#include "os/thread.h"
 
 via_status via_probe_vulkan(const via_vk_desc *desc, via_logger *validation,
                             via_vk_instance *instance, via_vk_facts *facts)

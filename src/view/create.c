@@ -1,8 +1,8 @@
 /* Creating a view, on the best path that its descriptor allows. */
-#include "support/common.h"
-#include "support/descriptor.h"
-#include "support/text.h"
-#include "view/camera.h"
+#include "base/common.h"
+#include "base/descriptor.h"
+#include "base/text.h"
+#include "view/scene/camera.h"
 #include "view/view.h"
 
 #include <stdlib.h>

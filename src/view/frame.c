@@ -1,10 +1,10 @@
 /* Drawing one frame. */
-#include "colour_map.h"
-#include "support/common.h"
-#include "support/descriptor.h"
-#include "view/camera.h"
-#include "view/display.h"
+#include "base/common.h"
+#include "base/descriptor.h"
+#include "kernels/render/colour_map.h"
+#include "view/scene/camera.h"
 #include "view/view.h"
+#include "view/window/display.h"
 
 #include <inttypes.h>
 

@@ -1,8 +1,8 @@
 /* A view's size, its input, reading its picture, and its end. */
 #include "view/view.h"
 
-#include "view/display.h"
-#include "view/png_file.h"
+#include "view/record/png_file.h"
+#include "view/window/display.h"
 
 #include <stdlib.h>
 

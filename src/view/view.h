@@ -2,9 +2,9 @@
 #ifndef VIA_VIEW_VIEW_H
 #define VIA_VIEW_VIEW_H
 
-#include "support/common.h"
-#include "view/compute_raster.h"
-#include "view/gl_context.h"
+#include "base/common.h"
+#include "view/present/gl_context.h"
+#include "view/scene/compute_raster.h"
 
 struct via_view {
     via_view_info info;

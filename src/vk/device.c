@@ -1,6 +1,6 @@
 #include "vk/device.h"
 
-#include "support/text.h"
+#include "base/text.h"
 
 static pthread_mutex_t *lock_of(via_vk_device *device, VkQueue queue)
 {

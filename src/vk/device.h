@@ -2,7 +2,7 @@
 #ifndef VIA_VK_DEVICE_H
 #define VIA_VK_DEVICE_H
 
-#include "support/vulkan_queue.h"
+#include "vk/driver/queue.h"
 #include "vk/instance.h"
 
 #include <pthread.h>

@@ -1,7 +1,7 @@
 #include "vk/instance.h"
 
-#include "support/descriptor.h"
-#include "support/text.h"
+#include "base/descriptor.h"
+#include "base/text.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -2,9 +2,9 @@
 #ifndef VIA_VK_INSTANCE_H
 #define VIA_VK_INSTANCE_H
 
-#include "interop/log.h"
-#include "support/vulkan_table.h"
-#include "vk/facts.h"
+#include "base/log.h"
+#include "vk/capabilities.h"
+#include "vk/driver/table.h"
 
 #include <viaduct/vulkan.h>
 

@@ -2,10 +2,10 @@
 #ifndef VIA_VK_SIDE_H
 #define VIA_VK_SIDE_H
 
-#include "vk/blocks.h"
-#include "vk/brackets.h"
-#include "vk/semaphores.h"
-#include "vk/storage.h"
+#include "vk/memory/blocks.h"
+#include "vk/memory/storage.h"
+#include "vk/sync/semaphores.h"
+#include "vk/use/barrier_cache.h"
 
 typedef struct via_vk_resource {
     via_vk_storage own;

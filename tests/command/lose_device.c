@@ -1,5 +1,5 @@
 /* Preloaded into a demo, this makes it lose its device once. LOSE names "vulkan" or "cuda". */
-#include "monitor.h"
+#include "tests/conformance/monitor/monitor.h"
 
 #include <stdlib.h>
 #include <string.h>

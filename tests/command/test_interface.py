@@ -39,9 +39,10 @@ def test_the_core_library_needs_only_the_c_runtime(viaduct):
     assert needed <= {"libc", "libm", "libdl", "librt", "libpthread", "ld", "libasan", "libubsan"}
 
 
-# What each folder of src may include, besides itself and support.
+# What each folder of src may include, besides itself, base, os and the kernels.
 BELOW = {
-    "support": set(),
+    "base": set(),
+    "os": set(),
     "interop": set(),
     "link": {"interop"},
     "module": {"interop"},
@@ -49,8 +50,8 @@ BELOW = {
     "vk": {"interop"},
     "gl": {"interop", "vk"},
     "setup": {"interop", "vk", "gl"},
-    "view": set(),
-    "preview": {"view"},
+    "kit": {"vk", "gl"},
+    "view": {"kit", "vk", "gl"},
 }
 
 
@@ -58,7 +59,7 @@ def test_dependencies_point_one_way():
     for path in (ROOT / "src").glob("*/*.[ch]"):
         folder = path.parent.name
         used = set(re.findall(r'#include "(\w+)/', path.read_text()))
-        assert used <= BELOW[folder] | {folder, "support"}, path
+        assert used <= BELOW[folder] | {folder, "base", "os", "kernels"}, path
 
 
 def test_every_status_is_documented():

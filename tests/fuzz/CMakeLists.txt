@@ -11,10 +11,10 @@ endif()
 get_target_property(sources viaduct_files SOURCES)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/demos/)
 list(APPEND sources ${CMAKE_CURRENT_SOURCE_DIR}/fuzz_particles.c
-     ${PROJECT_SOURCE_DIR}/src/interop/error.c ${PROJECT_SOURCE_DIR}/src/support/text.c)
+     ${PROJECT_SOURCE_DIR}/src/base/error.c ${PROJECT_SOURCE_DIR}/src/base/text.c)
 add_custom_command(OUTPUT fuzz_particles DEPENDS ${sources} viaduct_files
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
-    COMMAND ${VIADUCT_CLANG} -g -O1 -D_GNU_SOURCE -Iinclude -Isrc -Ikernels -Idemos ${sources}
+    COMMAND ${VIADUCT_CLANG} -g -O1 -D_GNU_SOURCE -Iinclude -Isrc -I. ${sources}
             -lm -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
             -o ${CMAKE_CURRENT_BINARY_DIR}/fuzz_particles)
 add_custom_target(viaduct_fuzzer ALL DEPENDS fuzz_particles)

@@ -1,5 +1,5 @@
 /* libFuzzer's way into every reader of particle files. */
-#include "files/particle_file.h"
+#include "demos/files/particle_file.h"
 
 #include <math.h>
 #include <stdlib.h>

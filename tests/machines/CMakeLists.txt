@@ -5,6 +5,5 @@ target_link_libraries(break_path PRIVATE viaduct ${CMAKE_DL_LIBS})
 
 add_executable(test_nvrtc test_nvrtc.c)
 viaduct_configure(test_nvrtc)
-target_include_directories(test_nvrtc PRIVATE ../unit)
 target_link_libraries(test_nvrtc PRIVATE viaduct_static ${VIADUCT_CMOCKA_LIBRARY})
 viaduct_test(nvrtc test_nvrtc)

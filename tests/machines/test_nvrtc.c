@@ -1,6 +1,6 @@
 /* What the installed NVRTC makes for GPUs that it knows, and that it does not. It needs no GPU. */
 #include "module/nvrtc.h"
-#include "unit.h"
+#include "tests/unit/unit.h"
 
 #define TURING 75
 #define KEPLER 35

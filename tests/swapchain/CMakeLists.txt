@@ -4,7 +4,6 @@ target_link_libraries(swapchain_layer PRIVATE viaduct_kit viaduct Threads::Threa
 
 add_executable(test_swapchain test_swapchain.c fixture.c ../unit/unit.c)
 viaduct_configure(test_swapchain)
-target_include_directories(test_swapchain PRIVATE ../unit)
 target_link_libraries(test_swapchain
     PRIVATE swapchain_layer viaduct_kit viaduct_view ${VIADUCT_CMOCKA_LIBRARY} m)
 

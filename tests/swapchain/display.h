@@ -3,8 +3,8 @@
  *
  * A test links the layer's library, so it shares the struct with the copy that Vulkan loads. The
  * layer serves the latest device that enabled VK_KHR_swapchain, and one swapchain at a time. */
-#ifndef TESTS_SWAPCHAIN_DISPLAY_H
-#define TESTS_SWAPCHAIN_DISPLAY_H
+#ifndef SWAPCHAIN_DISPLAY_H
+#define SWAPCHAIN_DISPLAY_H
 
 #include <stdbool.h>
 #include <vulkan/vulkan_core.h>

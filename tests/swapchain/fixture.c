@@ -1,7 +1,7 @@
-#include "fixture.h"
+#include "tests/swapchain/fixture.h"
 
-#include "support/clock.h"
-#include "support/random.h"
+#include "base/random.h"
+#include "os/clock.h"
 
 #include <viaduct/layers.h>
 

@@ -1,9 +1,9 @@
 /* A window on the layer's display, and a headless twin that draws the same frames. */
-#ifndef TESTS_SWAPCHAIN_FIXTURE_H
-#define TESTS_SWAPCHAIN_FIXTURE_H
+#ifndef SWAPCHAIN_FIXTURE_H
+#define SWAPCHAIN_FIXTURE_H
 
-#include "display.h"
-#include "unit.h"
+#include "tests/swapchain/display.h"
+#include "tests/unit/unit.h"
 
 #include <viaduct/view.h>
 

@@ -1,5 +1,5 @@
 /* The layer's dealings with the Vulkan loader. */
-#include "layer.h"
+#include "tests/swapchain/layer.h"
 
 #include <stdlib.h>
 #include <string.h>

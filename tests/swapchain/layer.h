@@ -1,9 +1,9 @@
 /* What the layer's files share. */
-#ifndef TESTS_SWAPCHAIN_LAYER_H
-#define TESTS_SWAPCHAIN_LAYER_H
+#ifndef SWAPCHAIN_LAYER_H
+#define SWAPCHAIN_LAYER_H
 
-#include "display.h"
-#include "support/vulkan_kit.h"
+#include "kit/vulkan.h"
+#include "tests/swapchain/display.h"
 
 #include <vulkan/vk_layer.h>
 

@@ -1,5 +1,5 @@
 /* Follows each semaphore's waits and signals, to find a wait that came before its signal. */
-#include "layer.h"
+#include "tests/swapchain/layer.h"
 
 #include <pthread.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* What a surface can do, according to the display's settings. */
-#include "layer.h"
+#include "tests/swapchain/layer.h"
 
 #define LARGEST_SIZE 4096
 

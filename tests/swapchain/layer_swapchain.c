@@ -1,8 +1,8 @@
 /* A swapchain of ordinary images. A present queues a copy to the host and does not wait for it, so
  * frames stay in flight as they do on a real display. */
-#include "layer.h"
+#include "tests/swapchain/layer.h"
 
-#include "support/clock.h"
+#include "os/clock.h"
 
 #include <stdio.h>
 #include <stdlib.h>

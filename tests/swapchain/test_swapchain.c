@@ -1,10 +1,10 @@
 /* The viewer's Vulkan window, on the display that the swapchain layer offers.
  *
  * It needs an X server, and VK_LAYER_PATH set as in CMakeLists.txt. */
-#include "fixture.h"
+#include "tests/swapchain/fixture.h"
 
-#include "support/clock.h"
-#include "support/vulkan_kit.h"
+#include "kit/vulkan.h"
+#include "os/clock.h"
 
 #define HANG_MS 60000
 #define SHORT_TIMEOUT_MS 2000

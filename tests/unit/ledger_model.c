@@ -1,6 +1,6 @@
-#include "ledger_model.h"
+#include "tests/unit/ledger_model.h"
 
-#include "unit.h"
+#include "tests/unit/unit.h"
 
 #define RELAY 0U
 

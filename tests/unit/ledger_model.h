@@ -1,9 +1,9 @@
 /* A simple model to check the ledger against. It knows the rules as a table, and carries each plan
  * out on vector clocks to see whether every access really comes after the one before it. */
-#ifndef TESTS_LEDGER_MODEL_H
-#define TESTS_LEDGER_MODEL_H
+#ifndef UNIT_LEDGER_MODEL_H
+#define UNIT_LEDGER_MODEL_H
 
-#include "interop/ledger.h"
+#include "interop/rules/ledger.h"
 
 enum {
     MODEL_RESOURCES = 10,

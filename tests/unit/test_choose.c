@@ -1,7 +1,7 @@
 /* Selection and diagnosis, on tables of machines. */
+#include "base/text.h"
 #include "setup/choose.h"
-#include "support/text.h"
-#include "unit.h"
+#include "tests/unit/unit.h"
 
 /* A machine is a string for each API, with one letter for each device. A letter is its UUID:
  * 's' is a software renderer, and 'i' an integrated GPU of another vendor. */

@@ -1,7 +1,7 @@
 /* Failures round a hand-over that only a GPU's driver has, on stand-ins for it. */
-#include "interop/use.h"
-#include "support/clock.h"
-#include "unit.h"
+#include "interop/hand_over/use.h"
+#include "os/clock.h"
+#include "tests/unit/unit.h"
 
 #include <viaduct/vulkan.h>
 

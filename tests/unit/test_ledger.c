@@ -1,8 +1,8 @@
 /* The ledger against its model. */
-#include "interop/semaphore_ledger.h"
-#include "ledger_model.h"
-#include "support/random.h"
-#include "unit.h"
+#include "base/random.h"
+#include "interop/rules/semaphore_ledger.h"
+#include "tests/unit/ledger_model.h"
+#include "tests/unit/unit.h"
 
 #define MOST_CHOICES 64
 #define DEEPEST 12

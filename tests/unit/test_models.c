@@ -1,6 +1,6 @@
 /* The spheres and the flow against their references, at awkward counts. */
-#include "references.h"
-#include "unit.h"
+#include "bench/references/references.h"
+#include "tests/unit/unit.h"
 
 static void run_steps(spheres *spheres, int steps)
 {

@@ -1,7 +1,7 @@
 /* The N-body step against the same step in double precision. */
-#include "particles/galaxies.h"
-#include "particles/simulation.h"
-#include "unit.h"
+#include "demos/particles/models/galaxies.h"
+#include "demos/particles/simulation.h"
+#include "tests/unit/unit.h"
 
 #include <float.h>
 

@@ -1,5 +1,5 @@
 /* Arrays, the image layer and previews, as a C program uses them. tests/python has the pictures. */
-#include "unit.h"
+#include "tests/unit/unit.h"
 
 #include <viaduct/preview.h>
 

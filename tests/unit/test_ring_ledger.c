@@ -1,7 +1,7 @@
 /* A latest-wins ring's choices, under seeded random timing of both sides. */
-#include "interop/ring_ledger.h"
-#include "support/random.h"
-#include "unit.h"
+#include "base/random.h"
+#include "interop/rules/ring_ledger.h"
+#include "tests/unit/unit.h"
 
 #define STREAM_TIMELINE 1
 #define QUEUE_TIMELINE VIA_COMPUTE_TIMELINES

@@ -1,12 +1,12 @@
 /* The scan against a sequential one. With the argument "brief", it runs what a sanitizer can. */
-#include "dispatch.h"
-#include "fill.h"
-#include "scan_check.h"
-#include "support/random.h"
-#include "unit.h"
+#include "base/random.h"
+#include "kernels/common/dispatch.h"
+#include "kernels/scan/scan_check.h"
+#include "kernels/testing/fill.h"
+#include "tests/unit/unit.h"
 
 #ifdef VIA_WITH_CUDA
-#include "support/cuda_check.h"
+#include "kit/cuda_check.h"
 #endif
 
 #define MOST 10000000

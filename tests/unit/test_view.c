@@ -1,6 +1,6 @@
 /* The viewer's pictures and refusals, headless. */
-#include "support/random.h"
-#include "unit.h"
+#include "base/random.h"
+#include "tests/unit/unit.h"
 
 #include <viaduct/layers.h>
 

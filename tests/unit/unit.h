@@ -1,8 +1,8 @@
 /* cmocka, and what the unit tests share. */
-#ifndef TESTS_UNIT_H
-#define TESTS_UNIT_H
+#ifndef UNIT_UNIT_H
+#define UNIT_UNIT_H
 
-#include "support/common.h"
+#include "base/common.h"
 
 #include <viaduct/viaduct.h>
 

@@ -1,6 +1,6 @@
 #include "view/record/container.h"
 
-#include "support/common.h"
+#include "base/common.h"
 
 #include <string.h>
 

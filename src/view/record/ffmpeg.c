@@ -1,7 +1,7 @@
 #include "view/record/ffmpeg.h"
 
-#include "support/clock.h"
-#include "support/text.h"
+#include "base/text.h"
+#include "os/clock.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -3,7 +3,7 @@
 #ifndef VIA_VIEW_RECORD_FFMPEG_H
 #define VIA_VIEW_RECORD_FFMPEG_H
 
-#include "support/common.h"
+#include "base/common.h"
 
 #include <viaduct/recorder.h>
 

@@ -1,6 +1,6 @@
 #include "view/record/fit.h"
 
-#include "support/common.h"
+#include "base/common.h"
 
 #include <math.h>
 #include <string.h>

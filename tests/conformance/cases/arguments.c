@@ -1,6 +1,6 @@
 /* Null, zero, oversized and unknown arguments. */
-#include "cases.h"
-#include "errands.h"
+#include "tests/conformance/cases/cases.h"
+#include "tests/conformance/fixture/steps.h"
 
 #include <viaduct/preview.h>
 #include <viaduct/scan.h>

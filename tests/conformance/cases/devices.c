@@ -1,7 +1,7 @@
 /* Pairing the right devices, and the limits of a bridge. */
-#include "cases.h"
-#include "errands.h"
-#include "vk_painter.h"
+#include "tests/conformance/cases/cases.h"
+#include "tests/conformance/fixture/steps.h"
+#include "tests/conformance/renderer/vk_renderer.h"
 
 #include <viaduct/machine.h>
 

@@ -1,9 +1,9 @@
 /* Each driver call and each allocation fails in turn, and then a whole device does. */
-#include "cases.h"
-#include "errands.h"
-#include "monitor.h"
-#include "support/random.h"
-#include "support/text.h"
+#include "base/random.h"
+#include "base/text.h"
+#include "tests/conformance/cases/cases.h"
+#include "tests/conformance/fixture/steps.h"
+#include "tests/conformance/monitor/monitor.h"
 
 #include <viaduct/scan.h>
 

@@ -1,6 +1,6 @@
 /* Kernels that are compiled, linked and launched at run time. */
-#include "cases.h"
-#include "errands.h"
+#include "tests/conformance/cases/cases.h"
+#include "tests/conformance/fixture/steps.h"
 
 #include <viaduct/module.h>
 

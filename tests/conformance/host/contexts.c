@@ -1,5 +1,5 @@
 /* What a host owns of the GPU and the display: OpenGL, Vulkan and CUDA, and a GLFW window. */
-#include "host/host.h"
+#include "tests/conformance/host/host.h"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>

@@ -1,6 +1,6 @@
-#include "host/host.h"
+#include "tests/conformance/host/host.h"
 
-#include "support/text.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 

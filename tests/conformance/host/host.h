@@ -3,9 +3,9 @@
 #ifndef CONFORMANCE_HOST_HOST_H
 #define CONFORMANCE_HOST_HOST_H
 
-#include "support/opengl_table.h"
-#include "support/vulkan_table.h"
-#include "trial.h"
+#include "gl/driver/table.h"
+#include "tests/conformance/fixture/fixture.h"
+#include "vk/driver/table.h"
 
 #include <limits.h>
 #include <signal.h>

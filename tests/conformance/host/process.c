@@ -1,7 +1,7 @@
 /* What a host owns as a process: signals, a child, files, a directory, a locale and its output. */
-#include "host/host.h"
-#include "imports.h"
-#include "support/text.h"
+#include "base/text.h"
+#include "tests/conformance/host/host.h"
+#include "tests/conformance/monitor/imports.h"
 
 #include <viaduct/view.h>
 

@@ -1,6 +1,6 @@
-#include "compatibility.h"
+#include "tests/conformance/cases/gl/compatibility.h"
 
-#include "support/opengl_table.h"
+#include "gl/driver/table.h"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>

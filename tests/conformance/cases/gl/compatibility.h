@@ -1,8 +1,8 @@
 /* A context of OpenGL's compatibility profile, for one case. */
-#ifndef CONFORMANCE_GL_COMPATIBILITY_H
-#define CONFORMANCE_GL_COMPATIBILITY_H
+#ifndef CONFORMANCE_CASES_GL_COMPATIBILITY_H
+#define CONFORMANCE_CASES_GL_COMPATIBILITY_H
 
-#include "trial.h"
+#include "tests/conformance/fixture/fixture.h"
 
 #include <viaduct/opengl.h>
 

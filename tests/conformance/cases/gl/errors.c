@@ -1,8 +1,8 @@
 /* The errors that are pending in the caller's context. */
-#include "compatibility.h"
-#include "errands.h"
-#include "gl_cases.h"
-#include "gl_painter.h"
+#include "tests/conformance/cases/gl/compatibility.h"
+#include "tests/conformance/cases/gl/gl_cases.h"
+#include "tests/conformance/fixture/steps.h"
+#include "tests/conformance/renderer/gl_renderer.h"
 
 static void overflow_debug_groups(const via_gl_table *gl)
 {

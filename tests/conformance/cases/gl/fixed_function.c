@@ -1,8 +1,8 @@
 /* What only the compatibility profile has: immediate mode, and pixel transfer modes. */
-#include "compatibility.h"
-#include "gl_cases.h"
-#include "gl_painter.h"
-#include "image_errands.h"
+#include "tests/conformance/cases/gl/compatibility.h"
+#include "tests/conformance/cases/gl/gl_cases.h"
+#include "tests/conformance/fixture/image_steps.h"
+#include "tests/conformance/renderer/gl_renderer.h"
 
 #define SIDE 16
 #define FRAMES 40

@@ -1,8 +1,8 @@
 /* The cases in this folder. opengl.c and objects.c list them. */
-#ifndef CONFORMANCE_GL_CASES_H
-#define CONFORMANCE_GL_CASES_H
+#ifndef CONFORMANCE_CASES_GL_GL_CASES_H
+#define CONFORMANCE_CASES_GL_GL_CASES_H
 
-#include "trial.h"
+#include "tests/conformance/fixture/fixture.h"
 
 via_status gl_switches_context(trial *trial);
 via_status gl_outlives_vulkan_instances(trial *trial);

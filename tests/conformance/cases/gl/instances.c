@@ -1,8 +1,8 @@
 /* The caller's context, while Vulkan instances come and go. */
-#include "errands.h"
-#include "gl_cases.h"
-#include "gl_painter.h"
-#include "support/vulkan_table.h"
+#include "tests/conformance/cases/gl/gl_cases.h"
+#include "tests/conformance/fixture/steps.h"
+#include "tests/conformance/renderer/gl_renderer.h"
+#include "vk/driver/table.h"
 
 #include <viaduct/machine.h>
 #include <viaduct/vulkan.h>

@@ -1,7 +1,7 @@
 /* A bridge that makes its own context current while the host's is. */
-#include "errands.h"
-#include "gl_cases.h"
-#include "gl_painter.h"
+#include "tests/conformance/cases/gl/gl_cases.h"
+#include "tests/conformance/fixture/steps.h"
+#include "tests/conformance/renderer/gl_renderer.h"
 
 typedef struct contexts {
     const via_egl_context *bridge;

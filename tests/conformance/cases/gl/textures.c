@@ -1,8 +1,8 @@
 /* The caller's textures that are not simply their storage: a range of levels, a view, or one that
  * has been specified again. */
-#include "gl_cases.h"
-#include "gl_painter.h"
-#include "image_errands.h"
+#include "tests/conformance/cases/gl/gl_cases.h"
+#include "tests/conformance/fixture/image_steps.h"
+#include "tests/conformance/renderer/gl_renderer.h"
 
 #define SIDE 16
 #define LEVELS 4

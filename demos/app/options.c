@@ -1,0 +1,285 @@
+#include "demos/app/options.h"
+
+#include "base/common.h"
+#include "base/text.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define ANY_COMMAND (~0U)
+#define DEMOS (COMMAND_PARTICLES | COMMAND_SCAN)
+#define WITH_FILE (DEMOS | COMMAND_INSPECT)
+#define WITH_BRIDGE (DEMOS | COMMAND_BENCH | COMMAND_CONFORMANCE)
+#define LAST_DEVICE 1023
+
+#define USAGE(...) VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, __VA_ARGS__)
+
+typedef struct flag flag;
+
+struct flag {
+    const char *name;
+    const char *value; /* NULL for a switch; for a choice, its words between bars */
+    via_status (*parse)(const flag *flag, const char *text, void *field);
+    size_t field;
+    unsigned commands;
+    int first; /* what a choice's first word stands for, or the least whole number */
+    const char *help;
+};
+
+static via_status parse_switch(const flag *flag, const char *text, void *field)
+{
+    (void)flag;
+    (void)text;
+    *(bool *)field = true;
+    return VIA_OK;
+}
+
+static via_status parse_text(const flag *flag, const char *text, void *field)
+{
+    if (text[0] == '\0')
+        return USAGE("%s needs a value that is not empty", flag->name);
+    *(const char **)field = text;
+    return VIA_OK;
+}
+
+static via_status parse_choice(const flag *flag, const char *text, void *field)
+{
+    const char *word = flag->value;
+    for (int number = flag->first; *word != '\0'; number++) {
+        size_t length = strcspn(word, "|");
+        if (strlen(text) == length && strncmp(word, text, length) == 0) {
+            *(int *)field = number;
+            return VIA_OK;
+        }
+        word += length + (word[length] == '|');
+    }
+    return USAGE("%s takes %s, not '%s'", flag->name, flag->value, text);
+}
+
+/* Returns what follows the digits, or NULL if there are none or too many. */
+static const char *read_whole(const char *text, uint64_t *number)
+{
+    char *end = NULL;
+    errno = 0;
+    *number = strtoull(text, &end, 10);
+    return isdigit((unsigned char)text[0]) && errno == 0 ? end : NULL;
+}
+
+static via_status parse_whole(const flag *flag, const char *text, void *field)
+{
+    uint64_t *number = field;
+    const char *rest = read_whole(text, number);
+    if (!rest || *rest != '\0' || *number < (uint64_t)flag->first)
+        return USAGE("%s takes a whole number from %d to %" PRIu64 ", not '%s'", flag->name,
+                     flag->first, UINT64_MAX, text);
+    return VIA_OK;
+}
+
+static via_status parse_device(const flag *flag, const char *text, void *field)
+{
+    uint64_t index = 0;
+    const char *rest = read_whole(text, &index);
+    if (!rest || *rest != '\0' || index > LAST_DEVICE)
+        return USAGE("%s takes a number that 'viaduct info' lists, not '%s'", flag->name, text);
+    *(uint32_t *)field = VIA_DEVICE(index);
+    return VIA_OK;
+}
+
+static via_status parse_size(const flag *flag, const char *text, void *field)
+{
+    uint64_t width = 0;
+    uint64_t height = 0;
+    const char *rest = read_whole(text, &width);
+    rest = rest && tolower((unsigned char)*rest) == 'x' ? read_whole(rest + 1, &height) : NULL;
+    if (!rest || *rest != '\0' || VIA_MIN(width, height) == 0 ||
+        VIA_MAX(width, height) > VIA_VIEW_MAX_SIZE)
+        return USAGE("%s takes WxH, each from 1 to %d, not '%s'", flag->name, VIA_VIEW_MAX_SIZE,
+                     text);
+
+    ((uint32_t *)field)[0] = (uint32_t)width;
+    ((uint32_t *)field)[1] = (uint32_t)height;
+    return VIA_OK;
+}
+
+static via_status parse_positive(const flag *flag, const char *text, void *field)
+{
+    char *end = NULL;
+    double number = strtod(text, &end);
+    if (*end != '\0' || !isfinite(number) || number <= 0)
+        return USAGE("%s takes a positive number, not '%s'", flag->name, text);
+    *(double *)field = number;
+    return VIA_OK;
+}
+
+#define FIELD(name) offsetof(options, name)
+
+static const flag flags[] = {
+    {"--sim", "nbody|collide|flow|none", parse_choice, FIELD(simulation), COMMAND_PARTICLES, 1,
+     "what moves them (default: nbody, or none without masses)"},
+    {"--steps", "N", parse_whole, FIELD(steps), COMMAND_PARTICLES, 1,
+     "for each frame; in a window, for each 1/60 s"},
+    {"--kernel", "FILE", parse_text, FIELD(kernel), COMMAND_PARTICLES, 0,
+     "your own step (.cu or .ptx), reloaded on save"},
+    {"--count", "N", parse_whole, FIELD(count), COMMAND_PARTICLES, 1,
+     "particles to generate (default: what stays interactive)"},
+    {"--values", "3,1,7", parse_text, FIELD(values), COMMAND_SCAN, 0, "the values to scan"},
+    {"--count", "N", parse_whole, FIELD(count), COMMAND_SCAN, 1, "values to generate"},
+    {"--column", "NAME|N", parse_text, FIELD(column), COMMAND_SCAN, 0,
+     "of the file, by name or counted from 1"},
+    {"--op", "sum|min|max", parse_choice, FIELD(op), COMMAND_SCAN, 0,
+     "the operation (default: sum)"},
+    {"--exclusive", NULL, parse_switch, FIELD(exclusive), COMMAND_SCAN, 0,
+     "leave each value out of its own result"},
+    {"--type", "i32|u32|i64|u64|f32|f64", parse_choice, FIELD(type), COMMAND_SCAN, 1,
+     "of the values and results (default: inferred)"},
+    {"--view", "steps|live", parse_choice, FIELD(view), COMMAND_SCAN, 1,
+     "(default: steps for up to 32 values)"},
+    {"--print", NULL, parse_switch, FIELD(print), COMMAND_SCAN, 0,
+     "write the result, one value a line, and draw nothing"},
+    {"--check", NULL, parse_switch, FIELD(check), COMMAND_SCAN, 0,
+     "compare the live view's first scan with the CPU's"},
+    {"--decimal", "point|comma", parse_choice, FIELD(decimal), WITH_FILE, 1,
+     "the decimal mark in text (default: inferred)"},
+    {"--seed", "N", parse_whole, FIELD(seed), DEMOS | COMMAND_CONFORMANCE, 0,
+     "for the generated data (default: 1)"},
+    {"--softening", "LENGTH", parse_positive, FIELD(softening), COMMAND_PARTICLES, 0,
+     "in the scene's units (default: the file's, else derived)"},
+    {"--time-step", "TIME", parse_positive, FIELD(time_step), COMMAND_PARTICLES, 0,
+     "of each step (default: from the strongest pull)"},
+    {"--raster", "compute|pipeline", parse_choice, FIELD(raster), COMMAND_PARTICLES, 0,
+     "draw in kernels (default) or as vertices"},
+    {"--blend", "glow|depth|relief|spheres", parse_choice, FIELD(blend), COMMAND_PARTICLES, 1,
+     "how particles look (default: what suits the scene)"},
+    {"--colours", "own|viridis|inferno|temperature|grey", parse_choice, FIELD(colours),
+     COMMAND_PARTICLES, 1, "their own, or a map of speed or height"},
+    {"--point-size", "N", parse_whole, FIELD(point_size), COMMAND_PARTICLES, 1,
+     "in pixels, made odd"},
+    {"--exposure", "FACTOR", parse_positive, FIELD(exposure), COMMAND_PARTICLES, 0,
+     "of the light (default: 1)"},
+    {"--overlay", "on|off", parse_choice, FIELD(overlay), COMMAND_PARTICLES, 1,
+     "figures and legend (default: in a window, unless recording)"},
+    {"--filter", "GLOB", parse_text, FIELD(filter), COMMAND_BENCH | COMMAND_CONFORMANCE, 0,
+     "run only the cases that match, such as 'ring.*'"},
+    {"--list", NULL, parse_switch, FIELD(list), COMMAND_CONFORMANCE, 0,
+     "name the cases, and run none"},
+    {"--junit", "FILE", parse_text, FIELD(junit), COMMAND_CONFORMANCE, 0,
+     "write the results as JUnit XML too"},
+    {"--long", NULL, parse_switch, FIELD(thorough), COMMAND_CONFORMANCE, 0,
+     "every fault, a million hand-overs, 10,000 resources"},
+    {"--jobs", "N", parse_whole, FIELD(jobs), COMMAND_CONFORMANCE, 1,
+     "paths to test at once (default: up to 4; 1 with --long)"},
+    {"--headless", NULL, parse_switch, FIELD(headless), WITH_BRIDGE, 0, "open no window"},
+    {"--frames", "N", parse_whole, FIELD(frames), DEMOS, 1,
+     "stop after N frames (default: 300 when headless)"},
+    {"--size", "WxH", parse_size, FIELD(size), DEMOS, 0, "of the picture (default: 1280x720)"},
+    {"--output", "FILE", parse_text, FIELD(output), DEMOS, 0,
+     "the last frame as a PNG; or all as .mp4, .gif or NAME%04d.png"},
+    {"--fps", "N", parse_whole, FIELD(fps), DEMOS, 1, "of a video (default: 60, or 25 for a GIF)"},
+    {"--vsync", "on|off", parse_choice, FIELD(no_vsync), DEMOS, 0,
+     "wait for the display (default: on)"},
+    {"--api", "vulkan|opengl", parse_choice, FIELD(api), WITH_BRIDGE, 1,
+     "the graphics API (default: the best that works)"},
+    {"--compute", "cuda|cpu", parse_choice, FIELD(compute), WITH_BRIDGE, 1,
+     "the compute side (default: the best that works)"},
+    {"--transport", "external|registered|staged", parse_choice, FIELD(transport), WITH_BRIDGE, 1,
+     "how the sides share memory (default: the best that works)"},
+    {"--semaphores", "timeline|binary", parse_choice, FIELD(semaphores), WITH_BRIDGE, 1,
+     "for the external transport (default: timeline where there are any)"},
+    {"--device", "N", parse_device, FIELD(device), WITH_BRIDGE, 0,
+     "the CUDA device or, on the CPU side, the Vulkan device"},
+    {"--validate", NULL, parse_switch, FIELD(validate), WITH_BRIDGE, 0,
+     "run the Vulkan validation layer; any message is a failure"},
+    {"--json", NULL, parse_switch, FIELD(json), ANY_COMMAND, 0, "print the result as JSON"},
+    {"--help", NULL, parse_switch, FIELD(help), ANY_COMMAND, 0, "print this help"},
+    {"--version", NULL, parse_switch, FIELD(version), ANY_COMMAND, 0, "print the version"},
+};
+
+static via_status find_flag(command_bit command, const char *argument, const flag **found)
+{
+    if (strcmp(argument, "-h") == 0)
+        argument = "--help";
+
+    size_t length = strcspn(argument, "=");
+    bool known = false;
+    for (size_t i = 0; i < VIA_COUNT(flags); i++) {
+        if (strlen(flags[i].name) != length || strncmp(flags[i].name, argument, length) != 0)
+            continue;
+        known = true;
+        *found = &flags[i];
+        if (flags[i].commands & command)
+            return VIA_OK;
+    }
+    if (known)
+        return USAGE("%.*s does not apply to this command", (int)length, argument);
+    return USAGE("unknown flag '%.*s'", (int)length, argument);
+}
+
+/* Advances `index` past the flag's value, if that is an argument of its own. */
+static via_status parse_flag(command_bit command, char **arguments, int count, int *index,
+                             options *parsed)
+{
+    const flag *flag = NULL;
+    VIA_TRY(find_flag(command, arguments[*index], &flag));
+
+    const char *equals = strchr(arguments[*index], '=');
+    const char *text = equals ? equals + 1 : NULL;
+    if (text && !flag->value)
+        return USAGE("%s takes no value", flag->name);
+    if (!text && flag->value) {
+        if (*index + 1 == count || strncmp(arguments[*index + 1], "--", 2) == 0)
+            return USAGE("%s needs a value: %s", flag->name, flag->value);
+        text = arguments[++*index];
+    }
+    return flag->parse(flag, text, (char *)parsed + flag->field);
+}
+
+static via_status check_combination(command_bit command, const options *parsed)
+{
+    if (parsed->help || parsed->version)
+        return VIA_OK;
+    if (command == COMMAND_INSPECT && !parsed->file)
+        return USAGE("inspect needs a FILE");
+    if (parsed->transport == VIA_TRANSPORT_REGISTERED &&
+        (parsed->api == VIA_API_VULKAN || parsed->compute == VIA_COMPUTE_CPU))
+        return USAGE("the registered transport joins CUDA and OpenGL only");
+    if (parsed->file && parsed->count != 0)
+        return USAGE("--count sizes generated data, and '%s' has its own count", parsed->file);
+    return VIA_OK;
+}
+
+via_status options_parse(command_bit command, int count, char **arguments, options *parsed)
+{
+    *parsed = (options){.seed = 1};
+    bool takes_file = command & WITH_FILE;
+    bool flags_ended = false;
+
+    for (int i = 0; i < count; i++) {
+        const char *argument = arguments[i];
+        if (!flags_ended && strcmp(argument, "--") == 0)
+            flags_ended = true;
+        else if (!flags_ended && argument[0] == '-' && argument[1] != '\0')
+            VIA_TRY(parse_flag(command, arguments, count, &i, parsed));
+        else if (takes_file && !parsed->file)
+            parsed->file = argument;
+        else
+            return USAGE("unexpected argument '%s'", argument);
+    }
+    return check_combination(command, parsed);
+}
+
+void options_print_help(command_bit command)
+{
+    for (size_t i = 0; i < VIA_COUNT(flags); i++) {
+        if (!(flags[i].commands & command))
+            continue;
+        char form[64];
+        VIA_FORMAT(form, "%s %s", flags[i].name, flags[i].value ? flags[i].value : "");
+        printf("  %-26s%s%s\n", form, strlen(form) > 26 ? "\n                             " : " ",
+               flags[i].help);
+    }
+}

@@ -1,0 +1,89 @@
+/* The command line. */
+#ifndef DEMOS_APP_OPTIONS_H
+#define DEMOS_APP_OPTIONS_H
+
+#include <viaduct/view.h>
+
+typedef enum command_bit {
+    COMMAND_INFO = 1 << 0,
+    COMMAND_PARTICLES = 1 << 1,
+    COMMAND_INSPECT = 1 << 2,
+    COMMAND_BENCH = 1 << 3,
+    COMMAND_CONFORMANCE = 1 << 4,
+    COMMAND_SCAN = 1 << 5,
+} command_bit;
+
+typedef enum scan_view {
+    VIEW_STEPS = 1,
+    VIEW_LIVE,
+} scan_view;
+
+typedef enum simulation_kind {
+    SIMULATION_NBODY = 1,
+    SIMULATION_COLLIDE,
+    SIMULATION_FLOW,
+    SIMULATION_NONE,
+} simulation_kind;
+
+/* After the first, these are in the order of via_colour_map. */
+typedef enum colouring {
+    COLOURS_OWN = 1,
+    COLOURS_VIRIDIS,
+    COLOURS_INFERNO,
+    COLOURS_TEMPERATURE,
+    COLOURS_GREY,
+} colouring;
+
+/* A number that was not given is 0, unless its comment says otherwise. */
+typedef struct options {
+    const char *file;
+    const char *output;
+    const char *filter;
+    const char *junit;
+    const char *kernel;
+    const char *values;
+    const char *column;
+    int api;        /* via_api */
+    int compute;    /* via_compute */
+    int transport;  /* via_transport */
+    int semaphores; /* via_semaphores */
+    int raster;     /* via_raster */
+    int blend;      /* via_blend */
+    int simulation; /* simulation_kind */
+    int view;       /* scan_view */
+    int op;         /* via_scan_op */
+    int type;       /* via_scalar */
+    int decimal;    /* decimal_mark */
+    int colours;    /* colouring */
+    int overlay;    /* 1 for on, and 2 for off */
+    int no_vsync;
+    uint32_t device; /* as in via_bridge_desc */
+    uint32_t size[2];
+    uint64_t frames;
+    uint64_t count;
+    uint64_t jobs;
+    uint64_t steps;
+    uint64_t fps;
+    uint64_t point_size;
+    uint64_t seed; /* default 1 */
+    double exposure;
+    double softening;
+    double time_step;
+    bool exclusive;
+    bool print;
+    bool check;
+    bool list;
+    bool thorough;
+    bool headless;
+    bool validate;
+    bool json;
+    bool help;
+    bool version;
+} options;
+
+/* Parses what follows the command's name. A failure is wrong usage. */
+via_status options_parse(command_bit command, int count, char **arguments, options *parsed);
+
+void options_print_help(command_bit command);
+
+#endif

@@ -1,0 +1,237 @@
+#include "demos/files/text/dialect.h"
+
+#include "base/common.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+
+/* Among readings that are equally good, the first wins. */
+static const char separators[] = {'\t', ';', '|', ',', SEPARATOR_BLANKS, SEPARATOR_NONE};
+
+/* The sample as one separator splits it. */
+typedef struct reading {
+    dialect dialect;
+    size_t digits; /* in the data's numbers */
+    size_t rows;
+    size_t regular_rows; /* of the usual width */
+    size_t header_width;
+    unsigned marks; /* that some number needs */
+    bool has_words;
+    bool has_strays; /* a cell ends in another separator */
+} reading;
+
+const char *dialect_comment(const char *line)
+{
+    line += strspn(line, " \t");
+    bool spreadsheet_error =
+        *line == '#' && (strncmp(line, "#N/A", 4) == 0 ||
+                         line[1 + strspn(line + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0")] == '!');
+    if ((*line == '#' && !spreadsheet_error) || *line == '%' || strncmp(line, "//", 2) == 0)
+        return line + strspn(line, "#%/");
+    return NULL;
+}
+
+static size_t count_numbers(const row *row)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < row->count; i++)
+        count += numeral_marks(row->cells[i]) != 0;
+    return count;
+}
+
+/* A comment has no cells here. */
+static via_status split(const sample *sample, size_t line, char separator, row *row)
+{
+    return row_split(row, dialect_comment(sample->texts[line]) ? "" : sample->texts[line],
+                     separator);
+}
+
+/* The commonest width among the lines that have numbers. In a tie, the narrower row has empty
+ * cells or, between blanks, the earlier one is a title. */
+static via_status find_width(const sample *sample, row *row, dialect *dialect)
+{
+    size_t widths[SAMPLE_LINES];
+    size_t count = 0;
+    size_t most = 0;
+    for (size_t line = 0; line < sample->count; line++) {
+        VIA_TRY(split(sample, line, dialect->separator, row));
+        if (count_numbers(row) == 0)
+            continue;
+
+        widths[count++] = row->count;
+        size_t alike = 0;
+        for (size_t i = 0; i < count; i++)
+            alike += widths[i] == row->count;
+        bool wins_tie = dialect->separator == SEPARATOR_BLANKS || row->count > dialect->width;
+        if (alike + wins_tie > most)
+            dialect->width = row->count;
+        most = VIA_MAX(most, alike);
+    }
+    return VIA_OK;
+}
+
+static via_status find_numeric_columns(const sample *sample, row *row, dialect *dialect)
+{
+    int votes[KNOWN_COLUMNS] = {0};
+    for (size_t line = 0; line < sample->count; line++) {
+        VIA_TRY(split(sample, line, dialect->separator, row));
+        if (row->count != dialect->width || count_numbers(row) == 0)
+            continue;
+        for (size_t i = 0; i < VIA_MIN(row->count, KNOWN_COLUMNS); i++)
+            votes[i] += numeral_marks(row->cells[i]) != 0 ? 1 : -(row->cells[i].length != 0);
+    }
+    for (size_t i = 0; i < KNOWN_COLUMNS; i++)
+        dialect->numeric[i] = votes[i] > 0 || (votes[i] == 0 && i + 1 == dialect->width);
+    return VIA_OK;
+}
+
+/* A mistyped number must not pass for a name, or its row would be dropped without a word. */
+static bool resembles_number(cell cell)
+{
+    static const char *const placeholders[] = {"n/a", "na", "#n/a", "null", "none", "-", "?"};
+    for (size_t i = 0; i < VIA_COUNT(placeholders); i++) {
+        if (cell.length == strlen(placeholders[i]) &&
+            strncasecmp(cell.text, placeholders[i], cell.length) == 0)
+            return true;
+    }
+    if (cell.length > 1 && cell.text[0] == '#' && cell.text[cell.length - 1] == '!')
+        return true;
+
+    size_t sign = cell.length > 1 && strchr("+-.", cell.text[0]);
+    return numeral_marks(cell) != 0 ||
+           (cell.length != 0 && isdigit((unsigned char)cell.text[sign]) && !cell_has(cell, ' '));
+}
+
+static bool is_data(const row *row, const dialect *dialect, bool under_names)
+{
+    size_t numeric = 0;
+    size_t numbers = 0;
+    size_t empty = 0;
+    for (size_t i = 0; i < VIA_MIN(dialect->width, KNOWN_COLUMNS); i++) {
+        numeric += dialect->numeric[i];
+        empty += dialect->numeric[i] && row_cell(row, i).length == 0;
+        numbers += dialect->numeric[i] && resembles_number(row_cell(row, i));
+    }
+    if (row->count > 1 && count_numbers(row) == row->count)
+        return true;
+    if (row->count == 0 || row->count + 1 < dialect->width || row->count > dialect->width)
+        return false;
+    return 2 * numbers > numeric || (under_names && numbers + empty != 0);
+}
+
+static bool is_rule(const char *line)
+{
+    return line[strspn(line, "-=+|:;, \t")] == '\0';
+}
+
+/* The header is the last line above the data that is as wide as it, or else the last that is no
+ * comment. A line of units goes with the header above it. */
+static via_status find_header(const sample *sample, row *row, reading *reading)
+{
+    dialect *dialect = &reading->dialect;
+    for (size_t line = dialect->first_row; line-- > 0 && reading->header_width < dialect->width;) {
+        const char *comment = dialect_comment(sample->texts[line]);
+        VIA_TRY(row_split(row, comment ? comment : sample->texts[line], dialect->separator));
+        cell last = row_cell(row, row->count - 1);
+        bool units = line > 0 && last.length != 0 && strchr("([", last.text[0]);
+        bool fits = row->count == dialect->width;
+        if (units || is_rule(sample->texts[line]) || count_numbers(row) == row->count ||
+            (!fits && (comment || dialect->header != NO_LINE)))
+            continue;
+        dialect->header = line;
+        reading->header_width = row->count;
+    }
+    return VIA_OK;
+}
+
+static void tally(const row *row, reading *reading)
+{
+    reading->rows += row->count != 0;
+    reading->regular_rows += row->count == reading->dialect.width;
+    for (const cell *cell = row->cells; cell < row->cells + row->count; cell++) {
+        unsigned marks = numeral_marks(*cell);
+        if (marks != (DECIMAL_POINT | DECIMAL_COMMA))
+            reading->marks |= marks;
+        reading->has_words |= marks == 0 && cell->length != 0;
+        reading->has_strays |= cell->length != 0 && strchr(",;|", cell->text[cell->length - 1]);
+        for (size_t i = 0; i < cell->length && marks != 0; i++)
+            reading->digits += isalnum((unsigned char)cell->text[i]) != 0;
+    }
+}
+
+static via_status read_with(const sample *sample, char separator, row *row, reading *reading)
+{
+    *reading = (struct reading){
+        .dialect = {.separator = separator, .header = NO_LINE, .first_row = NO_LINE}};
+    dialect *dialect = &reading->dialect;
+    VIA_TRY(find_width(sample, row, dialect));
+    VIA_TRY(find_numeric_columns(sample, row, dialect));
+
+    bool under_names = false;
+    for (size_t line = 0; line < sample->count && dialect->width != 0; line++) {
+        VIA_TRY(split(sample, line, separator, row));
+        if (dialect->first_row == NO_LINE && is_data(row, dialect, under_names))
+            dialect->first_row = line;
+        under_names = dialect->width > 1 && row->count == dialect->width &&
+                      count_numbers(row) == 0 && separator != SEPARATOR_BLANKS;
+        if (dialect->first_row != NO_LINE)
+            tally(row, reading);
+    }
+    return dialect->first_row != NO_LINE ? find_header(sample, row, reading) : VIA_OK;
+}
+
+static bool has_names(const reading *reading)
+{
+    return reading->dialect.width > 1 && reading->header_width == reading->dialect.width;
+}
+
+static bool is_better(const reading *next, const reading *best, decimal_mark mark)
+{
+    const dialect *dialect = &next->dialect;
+    bool blanks = dialect->separator == SEPARATOR_BLANKS;
+    if (next->digits == 0 || best->digits == 0)
+        return next->digits != 0;
+    if (blanks && best->dialect.width > 1 && (next->has_words || next->has_strays))
+        return false;
+    if (has_names(next) != has_names(best))
+        return has_names(next);
+    if (next->digits != best->digits)
+        return next->digits > best->digits;
+
+    /* One column with decimal commas can be split at them too. */
+    if (dialect->width == 1 && best->dialect.separator == ',' && next->marks != DECIMAL_POINT)
+        return mark != DECIMAL_UNKNOWN
+                   ? mark == DECIMAL_COMMA
+                   : best->dialect.width <= 2 &&
+                         (best->regular_rows < best->rows || next->header_width == 1);
+    return dialect->width > 1 && best->dialect.width == 1 && !next->has_words;
+}
+
+static decimal_mark choose_mark(const reading *reading, decimal_mark chosen)
+{
+    if (chosen != DECIMAL_UNKNOWN || reading->marks == 0)
+        return chosen;
+    return reading->marks == DECIMAL_COMMA ? DECIMAL_COMMA : DECIMAL_POINT;
+}
+
+via_status dialect_detect(const sample *sample, decimal_mark mark, dialect *detected)
+{
+    row row = {0};
+    reading best = {.dialect = {.header = NO_LINE, .first_row = NO_LINE}};
+    reading next = {0};
+    via_status status = VIA_OK;
+    for (size_t i = 0; i < VIA_COUNT(separators) && status == VIA_OK; i++) {
+        status = read_with(sample, separators[i], &row, &next);
+        if (status == VIA_OK && is_better(&next, &best, mark))
+            best = next;
+    }
+    row_destroy(&row);
+
+    *detected = best.dialect;
+    detected->mark = choose_mark(&best, mark);
+    detected->doubtful_commas = mark == DECIMAL_UNKNOWN && detected->separator == ',' &&
+                                detected->width == 2 && !has_names(&best) &&
+                                next.digits == best.digits;
+    return status;
+}

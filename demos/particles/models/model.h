@@ -1,0 +1,53 @@
+/* What the particle demo plays: a simulation or a still cloud, behind one set of calls. */
+#ifndef DEMOS_PARTICLES_MODELS_MODEL_H
+#define DEMOS_PARTICLES_MODELS_MODEL_H
+
+#include "demos/app/options.h"
+#include "kernels/render/paint.h"
+
+#include <cjson/cJSON.h>
+
+/* What the user can change while it plays. */
+typedef struct looks {
+    int colours; /* colouring */
+    uint32_t radius;
+    float exposure;
+} looks;
+
+typedef struct model model;
+
+/* A call that does not apply is NULL. The bridge frees all that a model has made. */
+struct model {
+    via_bridge *bridge;
+    via_stream stream;
+    uint64_t count;
+    uint32_t steps_per_frame;
+
+    via_points_desc points; /* with a buffer only if it is still, and is painted in place */
+    via_paint_job paint;    /* without the points and the looks */
+    looks looks;            /* at first */
+    bool has_own_colours;
+    const char *quantity; /* that a colour map shows */
+    double low;           /* of that, in the user's units */
+    double high;
+
+    float centre[3]; /* of what the camera should frame */
+    float radius;
+    float half_extents[3]; /* of a box, where that fits it better; may be zeros */
+    float yaw;
+    float pitch;
+
+    /* These two only queue work. A model that draws does so instead of giving points. */
+    via_status (*step)(model *model);
+    via_status (*draw)(model *model, via_view *view, const looks *looks, bool steps,
+                       via_light_desc *light);
+    via_status (*reset)(model *model);
+    /* `cursor` is NULL while the mouse is not steering. */
+    void (*steer)(model *model, const via_projection *projection, const float *cursor);
+    via_status (*report)(model *model, cJSON *report);
+};
+
+/* Points the view's camera at it. */
+void model_frame(const model *model, via_view *view);
+
+#endif

@@ -1,0 +1,87 @@
+#include "demos/particles/models/user_step.h"
+
+#include "base/common.h"
+#include "demos/app/console.h"
+#include "os/clock.h"
+
+#define BLOCK_SIZE 256
+#define LOOK_SECONDS 0.1
+
+static via_status launch(via_function function, const simulation *simulation, uint32_t count,
+                         float time)
+{
+    const via_nbody *bodies = &simulation->bodies;
+    via_argument arguments[] = {VIA_VALUE(bodies->positions), VIA_VALUE(bodies->velocities),
+                                VIA_VALUE(count), VIA_VALUE(time),
+                                VIA_VALUE(simulation->time_step)};
+    return via_launch(simulation->bridge, &VIA_DESC(via_launch_desc, .function = function,
+                                                    .grid = {(count + BLOCK_SIZE - 1) / BLOCK_SIZE},
+                                                    .block = {BLOCK_SIZE}, .arguments = arguments,
+                                                    .argument_count = VIA_COUNT(arguments),
+                                                    .stream = simulation->stream));
+}
+
+/* A launch on no particles shows whether the signature is right. */
+static via_status load(user_step *step, const simulation *simulation)
+{
+    via_bridge *bridge = simulation->bridge;
+    via_module module;
+    via_function function;
+    VIA_TRY(via_module_create(bridge,
+                              &VIA_DESC(via_module_desc,
+                                        .inputs = &(via_module_input){.path = step->path},
+                                        .input_count = 1),
+                              &module));
+
+    via_status status = via_module_get_function(bridge, module, "step", &function);
+    if (status == VIA_OK)
+        status = launch(function, simulation, 0, 0);
+    if (status != VIA_OK)
+        return via_first_failure(VIA_FAIL(status, "'%s': %s", step->path, via_error_message()),
+                                 via_module_destroy(bridge, module));
+
+    module = step->function.module;
+    step->function = function;
+    console_note("loaded '%s'", step->path);
+    return via_module_destroy(bridge, module);
+}
+
+via_status user_step_open(const char *path, const simulation *simulation, user_step *step)
+{
+    *step = (user_step){.path = path};
+    (void)stat(path, &step->loaded);
+    return load(step, simulation);
+}
+
+static bool same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_ino == b->st_ino && a->st_size == b->st_size &&
+           a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
+}
+
+/* An editor may write in several steps, so a change counts once two looks agree. */
+static bool has_changed(user_step *step)
+{
+    struct stat now;
+    if (via_clock_seconds() < step->next_look)
+        return false;
+    step->next_look = via_clock_seconds() + LOOK_SECONDS;
+    if (stat(step->path, &now) != 0)
+        return false;
+
+    bool settled = same_file(&now, &step->seen) && !same_file(&now, &step->loaded);
+    step->seen = now;
+    if (settled)
+        step->loaded = now;
+    return settled;
+}
+
+via_status user_step_run(user_step *step, const simulation *simulation)
+{
+    if (has_changed(step) && load(step, simulation) != VIA_OK)
+        console_note("keeping the last good step: %s", via_error_message());
+
+    step->time += simulation->time_step;
+    return launch(step->function, simulation, simulation->bodies.count,
+                  step->time - simulation->time_step);
+}

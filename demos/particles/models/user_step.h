@@ -1,0 +1,25 @@
+/* The user's own step, from a file that is loaded again whenever it changes. */
+#ifndef DEMOS_PARTICLES_MODELS_USER_STEP_H
+#define DEMOS_PARTICLES_MODELS_USER_STEP_H
+
+#include "demos/particles/simulation.h"
+
+#include <viaduct/module.h>
+
+#include <sys/stat.h>
+
+typedef struct user_step {
+    const char *path;
+    via_function function;
+    struct stat loaded; /* the file as it was last tried */
+    struct stat seen;   /* and as it was last looked at */
+    double next_look;
+    float time;
+} user_step;
+
+via_status user_step_open(const char *path, const simulation *simulation, user_step *step);
+
+/* A file that no longer loads is reported, and the last good step keeps running. */
+via_status user_step_run(user_step *step, const simulation *simulation);
+
+#endif

@@ -1,0 +1,31 @@
+/* Finds the range of an array's finite values, in shares that the host joins. */
+#ifndef VIA_KERNELS_ARRAY_MEASURE_H
+#define VIA_KERNELS_ARRAY_MEASURE_H
+
+#include "kernels/common/grid.h"
+#include "kernels/common/span.h"
+
+VIA_BEGIN_C
+
+#define VIA_MEASURE_SHARES 1024
+
+typedef struct via_measure_job {
+    via_grid values; /* merged */
+    via_span *shares;
+} via_measure_job;
+
+/* The bridge's context is current. */
+via_status via_measure_cuda(const via_measure_job *job, via_stream stream);
+
+/* A via_host_function whose arguments are a via_measure_job. */
+void via_measure_cpu(const void *arguments);
+
+VIA_END_C
+
+VIA_ELEMENT via_span via_measure_element(const via_grid *values, uint64_t index, via_span span)
+{
+    double value = via_read_number(values->type, via_grid_at(values, index));
+    return isinf(value) ? span : via_span_add(span, value);
+}
+
+#endif

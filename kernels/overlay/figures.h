@@ -1,0 +1,96 @@
+/* Paints boxes, lines and glyphs, in order and with smooth edges. */
+#ifndef VIA_KERNELS_OVERLAY_FIGURES_H
+#define VIA_KERNELS_OVERLAY_FIGURES_H
+
+#include "kernels/overlay/canvas.h"
+
+VIA_BEGIN_C
+
+/* Figures travel as a job's arguments, so a frame uploads nothing and waits for nothing. */
+#define VIA_FIGURES_PER_LAUNCH 120
+#define VIA_FIGURES_PER_CALL 7
+
+typedef enum via_figure_kind {
+    VIA_FIGURE_CLEAR, /* a box that replaces what is there */
+    VIA_FIGURE_BOX,
+    VIA_FIGURE_LINE,
+    VIA_FIGURE_GLYPH, /* its corners are whole pixels */
+} via_figure_kind;
+
+typedef struct via_figure {
+    float x[2]; /* a line's ends, or else the corners */
+    float y[2];
+    float radius; /* of a box's corners, or half a line's width */
+    uint32_t colour;
+    uint32_t kind;
+    uint32_t glyph; /* where its rows of coverage start in the atlas */
+} via_figure;
+
+typedef struct via_figures_job {
+    via_canvas canvas;
+    const uint8_t *atlas;
+    size_t count;
+    via_figure figures[VIA_FIGURES_PER_LAUNCH];
+} via_figures_job;
+
+/* The bridge's context is current. */
+via_status via_figures_cuda(const via_figures_job *job, via_stream stream);
+
+/* A via_host_function whose arguments are a via_figures_job, cut off after its last figure. */
+void via_figures_cpu(const void *arguments);
+
+VIA_END_C
+
+VIA_ELEMENT via_bounds via_figure_bounds(via_canvas canvas, const via_figure *figure)
+{
+    float margin = figure->kind == VIA_FIGURE_LINE ? figure->radius + 1 : 0;
+    return via_bounds_on(canvas, via_lesser(figure->x[0], figure->x[1]) - margin,
+                         via_lesser(figure->y[0], figure->y[1]) - margin,
+                         via_greater(figure->x[0], figure->x[1]) + margin,
+                         via_greater(figure->y[0], figure->y[1]) + margin);
+}
+
+VIA_ELEMENT float via_distance_to_box(const via_figure *box, float x, float y)
+{
+    float across = via_greater(box->x[0] - x, x - box->x[1]) + box->radius;
+    float down = via_greater(box->y[0] - y, y - box->y[1]) + box->radius;
+    if (across > 0 && down > 0)
+        return sqrtf(across * across + down * down) - box->radius;
+    return via_greater(across, down) - box->radius;
+}
+
+VIA_ELEMENT float via_distance_to_line(const via_figure *line, float x, float y)
+{
+    float run = line->x[1] - line->x[0];
+    float drop = line->y[1] - line->y[0];
+    x -= line->x[0];
+    y -= line->y[0];
+
+    float along =
+        via_clamp((x * run + y * drop) / via_greater(run * run + drop * drop, 1e-6F), 0, 1);
+    x -= along * run;
+    y -= along * drop;
+    return sqrtf(x * x + y * y) - line->radius;
+}
+
+/* The pixel is within the figure's bounds. */
+VIA_ELEMENT uint32_t via_paint_figure(const via_figure *figure, const uint8_t *atlas, int32_t x,
+                                      int32_t y, uint32_t pixel)
+{
+    if (figure->kind == VIA_FIGURE_CLEAR)
+        return figure->colour;
+    if (figure->kind == VIA_FIGURE_GLYPH) {
+        int32_t pitch = (int32_t)(figure->x[1] - figure->x[0]);
+        int32_t index = (y - (int32_t)figure->y[0]) * pitch + x - (int32_t)figure->x[0];
+        return via_paint_over(pixel, figure->colour,
+                              (float)atlas[figure->glyph + (uint32_t)index] / 255);
+    }
+
+    float distance = figure->kind == VIA_FIGURE_BOX
+                         ? via_distance_to_box(figure, (float)x + 0.5F, (float)y + 0.5F)
+                         : via_distance_to_line(figure, (float)x + 0.5F, (float)y + 0.5F);
+    return distance < 0.5F ? via_paint_over(pixel, figure->colour, via_lesser(0.5F - distance, 1))
+                           : pixel;
+}
+
+#endif

@@ -1,0 +1,224 @@
+#include "kernels/render/raster.h"
+
+#include "kernels/common/launch.cuh"
+
+#include <algorithm>
+
+namespace
+{
+
+constexpr unsigned block_size = 256;
+constexpr unsigned points_per_thread = 4;
+constexpr unsigned points_per_block = block_size * points_per_thread;
+constexpr unsigned gathered_pixels = 512;
+constexpr unsigned golden_ratio = 2654435761; /* of 2^32; it scatters neighbouring pixels */
+constexpr int32_t vacant = -1;
+constexpr int32_t sphere_block_size = 128;
+constexpr uint64_t most_sphere_blocks = 1 << 20;
+constexpr unsigned tile_width = 32;
+constexpr unsigned tile_height = 8;
+
+/* Points are read once, so they stream past the cache and leave it to the image. */
+__device__ via_point load_point(const via_raster_job &job, uint64_t index)
+{
+    if (index >= job.count)
+        return {NAN, NAN, NAN, 0};
+
+    float4 raw = __ldcs(reinterpret_cast<const float4 *>(job.points) + index);
+    return {raw.x, raw.y, raw.z, __float_as_uint(raw.w)};
+}
+
+/* Hopper adds a whole vector atomically, which CUDA 12.0 cannot express. */
+__device__ void add_light(via_vector *texel, via_vector light)
+{
+#if __CUDA_ARCH__ >= 900 && CUDART_VERSION >= 12010
+    atomicAdd(reinterpret_cast<float4 *>(texel), make_float4(light.x, light.y, light.z, 0));
+#else
+    atomicAdd(&texel->x, light.x);
+    atomicAdd(&texel->y, light.y);
+    atomicAdd(&texel->z, light.z);
+#endif
+}
+
+/* Most points lose to one already there, and a read is much cheaper than an atomic. */
+__device__ void keep_nearest(unsigned long long *pixel, unsigned long long key)
+{
+    if (key > __ldcg(pixel))
+        atomicMax(pixel, key);
+}
+
+/* Calls visit(pixel, depth, colour) for each pixel that this thread's points cover. */
+template <class Visit> __device__ void splat(const via_raster_job &job, Visit visit)
+{
+    for (uint64_t first = uint64_t{blockIdx.x} * points_per_block + threadIdx.x; first < job.count;
+         first += uint64_t{gridDim.x} * points_per_block) {
+        via_point points[points_per_thread];
+#pragma unroll
+        for (unsigned turn = 0; turn < points_per_thread; turn++)
+            points[turn] = load_point(job, first + uint64_t{turn} * block_size);
+
+#pragma unroll
+        for (via_point point : points) {
+            via_footprint covered;
+            if (!via_project(&job.style, point, &covered))
+                continue;
+            for (int32_t y = covered.top; y <= covered.bottom; y++) {
+                for (int32_t x = covered.left; x <= covered.right; x++)
+                    visit(y * job.style.width + x, covered.depth, point.colour);
+            }
+        }
+    }
+}
+
+__global__ void splat_nearest(const __grid_constant__ via_raster_job job)
+{
+    splat(job, [&](int32_t pixel, float depth, uint32_t colour) {
+        keep_nearest(static_cast<unsigned long long *>(job.scratch) + pixel,
+                     via_depth_key(&job.style, depth, colour));
+    });
+}
+
+/* The GPU takes additions to one pixel in turn, so a dense cluster would queue. A block therefore
+ * gathers the light of the first pixels that it meets, among which are the crowded ones. */
+struct gathering {
+    int32_t pixels[gathered_pixels];
+    float light[3][gathered_pixels];
+};
+
+__device__ bool gather_light(gathering &near, int32_t pixel, via_vector light)
+{
+    unsigned slot =
+        static_cast<unsigned>(pixel) * golden_ratio / (UINT32_MAX / gathered_pixels + 1);
+    int32_t holder = static_cast<volatile int32_t *>(near.pixels)[slot];
+    if (holder == vacant)
+        holder = atomicCAS(&near.pixels[slot], vacant, pixel);
+    if (holder != pixel)
+        return false;
+
+    atomicAdd(&near.light[0][slot], light.x);
+    atomicAdd(&near.light[1][slot], light.y);
+    atomicAdd(&near.light[2][slot], light.z);
+    return true;
+}
+
+__global__ void splat_glow(const __grid_constant__ via_raster_job job)
+{
+    __shared__ gathering near;
+    auto *texels = static_cast<via_vector *>(job.scratch);
+    for (unsigned slot = threadIdx.x; slot < gathered_pixels; slot += block_size) {
+        near.pixels[slot] = vacant;
+        near.light[0][slot] = near.light[1][slot] = near.light[2][slot] = 0;
+    }
+    __syncthreads();
+
+    splat(job, [&](int32_t pixel, float depth, uint32_t colour) {
+        via_vector light = via_point_light(&job.style, depth, colour);
+        if (!gather_light(near, pixel, light))
+            add_light(texels + pixel, light);
+    });
+
+    __syncthreads();
+    for (unsigned slot = threadIdx.x; slot < gathered_pixels; slot += block_size) {
+        via_vector light = {near.light[0][slot], near.light[1][slot], near.light[2][slot], 0};
+        if (light.x + light.y + light.z != 0)
+            add_light(texels + near.pixels[slot], light);
+    }
+}
+
+/* A block draws one sphere at a time. */
+__global__ void splat_spheres(const __grid_constant__ via_raster_job job)
+{
+    for (uint64_t i = blockIdx.x; i < job.count; i += gridDim.x) {
+        via_sphere sphere;
+        if (!via_place_sphere(&job.style, job.points[i], &sphere))
+            continue;
+
+        int32_t width = sphere.bounds.right - sphere.bounds.left;
+        int32_t area = width * (sphere.bounds.bottom - sphere.bounds.top);
+        for (auto place = static_cast<int32_t>(threadIdx.x); place < area;
+             place += sphere_block_size) {
+            int32_t x = sphere.bounds.left + place % width;
+            int32_t y = sphere.bounds.top + place / width;
+            auto *pixel =
+                static_cast<unsigned long long *>(job.scratch) + (y * job.style.width + x);
+            unsigned long long present = __ldcg(pixel);
+            uint64_t key = via_sphere_may_show(&job.style, &sphere, present)
+                               ? via_sphere_key(&job.style, &sphere, x, y)
+                               : 0;
+            if (key > present)
+                atomicMax(pixel, key);
+        }
+    }
+}
+
+__global__ void resolve_depth(const __grid_constant__ via_raster_job job)
+{
+    auto x = static_cast<int32_t>(blockIdx.x * tile_width + threadIdx.x);
+    auto y = static_cast<int32_t>(blockIdx.y * tile_height + threadIdx.y);
+    if (x < job.style.width && y < job.style.height)
+        job.pixels[y * job.style.width + x] =
+            via_resolve_depth(&job.style, static_cast<const uint64_t *>(job.scratch), x, y);
+}
+
+__global__ void run_glow_pass(via_vector *texels, via_glow_pass pass, uint32_t *pixels)
+{
+    via_glow_level output = via_glow_output(&pass);
+    auto x = static_cast<int32_t>(blockIdx.x * tile_width + threadIdx.x);
+    auto y = static_cast<int32_t>(blockIdx.y * tile_height + threadIdx.y);
+    if (x >= output.width || y >= output.height)
+        return;
+
+    if (pass.action == VIA_GLOW_RESOLVE)
+        pixels[y * output.width + x] = via_glow_resolve(texels, &pass, x, y);
+    else
+        via_glow_blur(texels, &pass, x, y);
+}
+
+dim3 tiles_for(int32_t width, int32_t height)
+{
+    return {via_blocks_for(static_cast<uint64_t>(width), tile_width),
+            via_blocks_for(static_cast<uint64_t>(height), tile_height)};
+}
+
+void launch_glow(const via_raster_job &job, cudaStream_t stream)
+{
+    via_glow_plan plan = via_plan_glow(job.style.width, job.style.height);
+    for (const via_glow_pass &pass : plan.passes) {
+        via_glow_level output = via_glow_output(&pass);
+        run_glow_pass<<<tiles_for(output.width, output.height), dim3(tile_width, tile_height), 0,
+                        stream>>>(static_cast<via_vector *>(job.scratch), pass, job.pixels);
+    }
+}
+
+} // namespace
+
+via_status via_raster_cuda(const via_raster_job *job, via_stream handle)
+{
+    auto *stream = static_cast<cudaStream_t>(handle);
+    bool glow = job->style.blend == VIA_BLEND_GLOW;
+    auto pixel_count = static_cast<unsigned>(job->style.width * job->style.height);
+    unsigned blocks = via_blocks_for(job->count ? job->count : 1, points_per_block);
+
+    if (job->light)
+        cudaMemcpyAsync(job->scratch, job->light, pixel_count * sizeof(via_vector),
+                        cudaMemcpyDeviceToDevice, stream);
+    else
+        cudaMemsetAsync(job->scratch, 0,
+                        pixel_count * (glow ? sizeof(via_vector) : sizeof(uint64_t)), stream);
+
+    if (glow)
+        splat_glow<<<std::min(blocks, via_resident_blocks()), block_size, 0, stream>>>(*job);
+    else if (job->style.blend == VIA_BLEND_SPHERES)
+        splat_spheres<<<static_cast<unsigned>(
+                            std::clamp<uint64_t>(job->count, 1, most_sphere_blocks)),
+                        sphere_block_size, 0, stream>>>(*job);
+    else
+        splat_nearest<<<blocks, block_size, 0, stream>>>(*job);
+
+    if (glow)
+        launch_glow(*job, stream);
+    else
+        resolve_depth<<<tiles_for(job->style.width, job->style.height),
+                        dim3(tile_width, tile_height), 0, stream>>>(*job);
+    return via_check_launches("the rasteriser");
+}

@@ -1,0 +1,83 @@
+/* All-pairs gravity with Plummer softening and G = 1, stepped by kick-drift-kick leapfrog. */
+#ifndef VIA_KERNELS_SIMULATE_NBODY_H
+#define VIA_KERNELS_SIMULATE_NBODY_H
+
+#include "kernels/common/portable.h"
+
+VIA_BEGIN_C
+
+typedef struct via_nbody {
+    via_vector *positions; /* w is the mass */
+    via_vector *velocities;
+    via_vector *accelerations; /* after VIA_NBODY_MEASURE, w is others' mass / distance */
+    via_vector *partial_sums;  /* slices * count */
+    uint32_t count;
+    uint32_t slices; /* the pulling bodies are split this many ways, to fill a large GPU */
+    float softening_squared;
+} via_nbody;
+
+typedef enum via_nbody_action {
+    VIA_NBODY_MEASURE, /* moves nothing; needed once before the first step */
+    VIA_NBODY_STEP,
+} via_nbody_action;
+
+typedef struct via_nbody_job {
+    via_nbody bodies;
+    via_nbody_action action;
+    float time_step;
+} via_nbody_job;
+
+uint32_t via_nbody_cuda_slices(uint32_t count, uint32_t multiprocessors);
+
+/* The bridge's context is current. */
+via_status via_nbody_cuda(const via_nbody_job *job, via_stream stream);
+
+/* A via_host_function whose arguments are a via_nbody_job with one slice. */
+void via_nbody_cpu(const void *arguments);
+
+VIA_END_C
+
+/* Adds the pull of `other` on a body at `here`. A body does not pull itself, as the offset is 0,
+ * but `potential` must then be false: its own mass / softening would round the others' away. */
+VIA_ELEMENT via_vector via_add_pull(via_vector sum, via_vector here, via_vector other,
+                                    float softening_squared, bool potential)
+{
+    float x = other.x - here.x;
+    float y = other.y - here.y;
+    float z = other.z - here.z;
+    float inverse = via_inverse_root(softening_squared + x * x + y * y + z * z);
+    float depth = other.w * inverse;
+    float pull = depth * (inverse * inverse);
+    return via_vector_of(sum.x + pull * x, sum.y + pull * y, sum.z + pull * z,
+                         potential ? sum.w + depth : sum.w);
+}
+
+VIA_ELEMENT via_vector via_advance(via_vector value, float time, via_vector rate)
+{
+    rate.w = 0;
+    return via_add_scaled(value, time, rate);
+}
+
+VIA_ELEMENT void via_nbody_kick_drift(const via_nbody_job *job, uint32_t i)
+{
+    const via_nbody *bodies = &job->bodies;
+    via_vector velocity =
+        via_advance(bodies->velocities[i], job->time_step / 2, bodies->accelerations[i]);
+    bodies->velocities[i] = velocity;
+    bodies->positions[i] = via_advance(bodies->positions[i], job->time_step, velocity);
+}
+
+/* Slices are added in a fixed order, so a run gives the same bits every time. */
+VIA_ELEMENT void via_nbody_gather_kick(const via_nbody_job *job, uint32_t i)
+{
+    const via_nbody *bodies = &job->bodies;
+    via_vector sum = {0, 0, 0, 0};
+    for (uint32_t slice = 0; slice < bodies->slices; slice++)
+        sum = via_add_scaled(sum, 1, bodies->partial_sums[(size_t)slice * bodies->count + i]);
+
+    bodies->accelerations[i] = sum;
+    if (job->action == VIA_NBODY_STEP)
+        bodies->velocities[i] = via_advance(bodies->velocities[i], job->time_step / 2, sum);
+}
+
+#endif

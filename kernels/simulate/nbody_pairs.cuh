@@ -1,0 +1,132 @@
+/* The pulls among many bodies, with each pair's distance found once for both of them.
+ *
+ * The bodies form groups round a circle. A block takes one group and the group `offset` places on,
+ * and leaves their pulls in two slices that no other block of its launch writes. So it needs no
+ * atomics, and a run gives the same bits every time. */
+#ifndef VIA_KERNELS_SIMULATE_NBODY_PAIRS_CUH
+#define VIA_KERNELS_SIMULATE_NBODY_PAIRS_CUH
+
+#include "kernels/common/launch.cuh"
+#include "kernels/simulate/nbody.h"
+
+#include <algorithm>
+
+namespace pairs
+{
+
+constexpr unsigned least_bodies = 32768; /* fewer leave a large GPU partly idle */
+constexpr unsigned lanes = 32;
+constexpr unsigned block_size = 128;
+constexpr unsigned bodies_per_thread = 8;
+constexpr unsigned group_size = block_size * bodies_per_thread;
+constexpr unsigned blocks_per_multiprocessor = 64;
+constexpr unsigned most_offsets = 32; /* in one launch */
+
+static __device__ via_vector load_body(const via_nbody &bodies, unsigned index)
+{
+    return index < bodies.count ? bodies.positions[index] : via_vector{};
+}
+
+/* 32 bodies pass every lane of the warp, and the pulls on them travel along. */
+static __device__ void meet(const via_vector (&here)[bodies_per_thread],
+                            via_vector (&sums)[bodies_per_thread], const via_vector *others,
+                            via_vector *other_sums, float softening_squared)
+{
+    unsigned lane = threadIdx.x % lanes;
+    via_vector back = other_sums[lane];
+#pragma unroll 4
+    for (unsigned step = 0; step < lanes; step++) {
+        via_vector other = others[(lane + step) % lanes];
+#pragma unroll
+        for (unsigned turn = 0; turn < bodies_per_thread; turn++) {
+            via_vector apart = via_offset(other, here[turn]);
+            float inverse = via_inverse_root(softening_squared + apart.x * apart.x +
+                                             apart.y * apart.y + apart.z * apart.z);
+            float cubed = inverse * inverse * inverse;
+            sums[turn] = via_advance(sums[turn], other.w * cubed, apart);
+            back = via_advance(back, -here[turn].w * cubed, apart);
+        }
+
+        auto next = static_cast<int>(lane + 1);
+        back = via_vector_of(__shfl_sync(~0U, back.x, next), __shfl_sync(~0U, back.y, next),
+                             __shfl_sync(~0U, back.z, next), 0);
+    }
+    other_sums[lane] = back;
+}
+
+static __device__ void store(const via_nbody &bodies, unsigned slice, unsigned index, bool adds,
+                             via_vector sum)
+{
+    if (index >= bodies.count)
+        return;
+    via_vector *place = bodies.partial_sums + (size_t{slice} * bodies.count + index);
+    sum.w = 0;
+    *place = adds ? via_add_scaled(*place, 1, sum) : sum;
+}
+
+static __global__ void __launch_bounds__(block_size, 4)
+    sum_pairs(const __grid_constant__ via_nbody bodies, unsigned first_offset)
+{
+    __shared__ via_vector others[group_size];
+    __shared__ via_vector other_sums[group_size];
+    via_vector here[bodies_per_thread];
+    via_vector sums[bodies_per_thread] = {};
+    unsigned offset = first_offset + blockIdx.y;
+    unsigned own_group = blockIdx.x * group_size;
+    unsigned other_group = (blockIdx.x + offset) % gridDim.x * group_size;
+#pragma unroll
+    for (unsigned turn = 0; turn < bodies_per_thread; turn++) {
+        unsigned member = turn * block_size + threadIdx.x;
+        here[turn] = load_body(bodies, own_group + member);
+        others[member] = load_body(bodies, other_group + member);
+        other_sums[member] = via_vector{};
+    }
+
+    /* Between two barriers each warp has a part of the other group to itself. */
+    constexpr unsigned part = lanes * bodies_per_thread;
+    for (unsigned passed = 0; passed < group_size; passed += lanes) {
+        if (passed % part == 0)
+            __syncthreads();
+        unsigned first = (threadIdx.x / lanes * part + passed) % group_size;
+        meet(here, sums, others + first, other_sums + first, bodies.softening_squared);
+    }
+    __syncthreads();
+
+    /* A group that faces itself, or the one opposite, is also met from the other side. */
+    bool met_twice = 2 * offset % gridDim.x == 0;
+#pragma unroll
+    for (unsigned turn = 0; turn < bodies_per_thread; turn++) {
+        unsigned member = turn * block_size + threadIdx.x;
+        store(bodies, 2 * blockIdx.y, own_group + member, first_offset != 0, sums[turn]);
+        store(bodies, 2 * blockIdx.y + 1, other_group + member, first_offset != 0,
+              met_twice ? via_vector{} : other_sums[member]);
+    }
+}
+
+static unsigned offsets_for(unsigned count)
+{
+    return via_blocks_for(count, group_size) / 2 + 1;
+}
+
+/* Two for each offset of a launch. The launches get equal shares. */
+static unsigned slices_for(unsigned count, unsigned multiprocessors)
+{
+    unsigned wanted = via_blocks_for(uint64_t{multiprocessors} * blocks_per_multiprocessor,
+                                     via_blocks_for(count, group_size));
+    unsigned launches = via_blocks_for(offsets_for(count), std::min(wanted, most_offsets));
+    return 2 * via_blocks_for(offsets_for(count), launches);
+}
+
+static void launch(const via_nbody &bodies, cudaStream_t stream)
+{
+    unsigned offsets = offsets_for(bodies.count);
+    for (unsigned first = 0; first < offsets; first += bodies.slices / 2) {
+        dim3 grid(via_blocks_for(bodies.count, group_size),
+                  std::min(bodies.slices / 2, offsets - first));
+        sum_pairs<<<grid, block_size, 0, stream>>>(bodies, first);
+    }
+}
+
+} // namespace pairs
+
+#endif

@@ -1,0 +1,65 @@
+#include "kernels/testing/texels.h"
+
+#include "kernels/common/launch.cuh"
+
+namespace
+{
+
+constexpr unsigned block_size = 128;
+
+template <class texel> __device__ void store(const via_texel_job &job, int3 at, texel value)
+{
+    int x = at.x * static_cast<int>(sizeof(texel));
+    if (job.level.shape == VIA_SHAPE_2D)
+        surf2Dwrite(value, job.level.surface, x, at.y);
+    else if (job.level.shape == VIA_SHAPE_3D)
+        surf3Dwrite(value, job.level.surface, x, at.y, at.z);
+    else if (job.level.shape == VIA_SHAPE_ARRAY)
+        surf2DLayeredwrite(value, job.level.surface, x, at.y, at.z);
+    else
+        surfCubemapwrite(value, job.level.surface, x, at.y, at.z);
+}
+
+template <class texel> __device__ texel fetch(const via_texel_job &job, int3 at)
+{
+    int x = at.x * static_cast<int>(sizeof(texel));
+    if (job.level.shape == VIA_SHAPE_2D)
+        return surf2Dread<texel>(job.level.surface, x, at.y);
+    if (job.level.shape == VIA_SHAPE_3D)
+        return surf3Dread<texel>(job.level.surface, x, at.y, at.z);
+    if (job.level.shape == VIA_SHAPE_ARRAY)
+        return surf2DLayeredread<texel>(job.level.surface, x, at.y, at.z);
+    return surfCubemapread<texel>(job.level.surface, x, at.y, at.z);
+}
+
+template <class texel> __global__ void move_texels(via_texel_job job)
+{
+    unsigned x = blockIdx.x * block_size + threadIdx.x;
+    if (x >= job.level.width)
+        return;
+
+    int3 at =
+        make_int3(static_cast<int>(x), static_cast<int>(blockIdx.y), static_cast<int>(blockIdx.z));
+    size_t index = (size_t{blockIdx.z} * job.level.height + blockIdx.y) * job.level.width + x;
+    if (job.action == VIA_TEXELS_STORE)
+        store(job, at, static_cast<texel *>(job.packed)[index]);
+    else if (job.action == VIA_TEXELS_FETCH)
+        static_cast<texel *>(job.packed)[index] = fetch<texel>(job, at);
+    else
+        static_cast<float4 *>(job.packed)[index] = tex2D<float4>(
+            job.level.texture, static_cast<float>(at.x) + 0.5F, static_cast<float>(at.y) + 0.5F);
+}
+
+} // namespace
+
+via_status via_texels_cuda(const via_texel_job *job, via_stream stream)
+{
+    auto *kernel = job->texel_size == 1   ? move_texels<unsigned char>
+                   : job->texel_size == 2 ? move_texels<unsigned short>
+                   : job->texel_size == 4 ? move_texels<unsigned>
+                   : job->texel_size == 8 ? move_texels<uint2>
+                                          : move_texels<uint4>;
+    dim3 grid(via_blocks_for(job->level.width, block_size), job->level.height, job->level.depth);
+    kernel<<<grid, block_size, 0, static_cast<cudaStream_t>(stream)>>>(*job);
+    return via_check_launches("the texel kernel");
+}

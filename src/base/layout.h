@@ -1,0 +1,41 @@
+/* The sizes of a resource's levels, and where each lies when they are packed end to end. A buffer
+ * is one level of bytes. */
+#ifndef VIA_BASE_LAYOUT_H
+#define VIA_BASE_LAYOUT_H
+
+#include <viaduct/image.h>
+
+#define VIA_MAX_LEVELS 17
+#define VIA_CUBE_FACES 6U
+
+typedef struct via_level {
+    uint32_t width;
+    uint32_t height;
+    uint32_t depth; /* slices or layers */
+    size_t row_size;
+    size_t size;
+    size_t offset;
+} via_level;
+
+via_level via_level_of(const via_resource_info *info, uint32_t level);
+
+/* Of all levels, with the padding between them. */
+size_t via_packed_size(const via_resource_info *info);
+
+/* The levels that an exported image is allocated with. NVIDIA's driver 580 spaces layers
+ * differently in CUDA and in Vulkan or OpenGL unless they have one level or all of them. */
+uint32_t via_exported_levels(const via_resource_info *info);
+
+/* A resource has a mapping for each level. A cube has room for those of its other faces behind
+ * them, which stay empty unless the faces are mapped apart. */
+static inline uint32_t via_mapping_count(const via_resource_info *info)
+{
+    return info->levels * (info->shape == VIA_SHAPE_CUBE ? VIA_CUBE_FACES : 1);
+}
+
+static inline uint32_t via_layer_count(const via_resource_info *info)
+{
+    return info->shape == VIA_SHAPE_ARRAY || info->shape == VIA_SHAPE_CUBE ? info->depth : 1;
+}
+
+#endif

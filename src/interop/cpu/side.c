@@ -1,0 +1,355 @@
+#include "interop/cpu/side.h"
+
+#include "base/common.h"
+#include "base/text.h"
+#include "os/clock.h"
+#include "os/thread.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdalign.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define STREAM_COUNT 64 /* with the default stream and the bridge's relay */
+#define QUEUE_LENGTH 1024
+#define MEMORY_ALIGNMENT 256
+
+typedef struct cpu_side cpu_side;
+
+typedef struct queued_call {
+    via_host_function function;
+    alignas(max_align_t) unsigned char arguments[VIA_MAX_CALL_ARGUMENTS];
+} queued_call;
+
+/* The counts carry on when the slot is reused, so events outlive their stream. */
+typedef struct cpu_stream {
+    cpu_side *side;
+    uint64_t id; /* 0 while the slot is free */
+    queued_call *calls;
+    uint64_t queued;
+    uint64_t finished;
+    bool stopping;
+    pthread_t worker;
+    pthread_cond_t changed;
+} cpu_stream;
+
+struct via_event {
+    cpu_stream *stream;
+    uint64_t finished;
+};
+
+struct cpu_side {
+    via_compute_side base;
+    uint32_t timeout_ms;
+    pthread_mutex_t lock; /* guards every stream */
+    uint64_t streams_made;
+    cpu_stream streams[STREAM_COUNT]; /* the first is the default */
+};
+
+static cpu_side *cpu_of(via_compute_side *side)
+{
+    return (cpu_side *)side;
+}
+
+static cpu_stream *stream_of(via_compute_side *side, via_stream stream)
+{
+    return stream ? stream : &cpu_of(side)->streams[0];
+}
+
+static void *run_worker(void *argument)
+{
+    cpu_stream *stream = argument;
+    pthread_mutex_t *lock = &stream->side->lock;
+
+    pthread_mutex_lock(lock);
+    while (!stream->stopping || stream->finished < stream->queued) {
+        if (stream->finished == stream->queued) {
+            pthread_cond_wait(&stream->changed, lock);
+            continue;
+        }
+
+        const queued_call *call = &stream->calls[stream->finished % QUEUE_LENGTH];
+        pthread_mutex_unlock(lock);
+        call->function(call->arguments);
+        pthread_mutex_lock(lock);
+
+        stream->finished++;
+        pthread_cond_broadcast(&stream->changed);
+    }
+    pthread_mutex_unlock(lock);
+    return NULL;
+}
+
+static via_status start_stream(cpu_side *cpu, via_stream *started)
+{
+    cpu_stream *stream = cpu->streams;
+    while (stream < cpu->streams + STREAM_COUNT && stream->id != 0)
+        stream++;
+    if (stream == cpu->streams + STREAM_COUNT)
+        return VIA_FAIL(VIA_ERROR_LIMIT, "the CPU side has at most %d streams; destroy one first",
+                        STREAM_COUNT - 2);
+
+    stream->stopping = false;
+    stream->calls = malloc(QUEUE_LENGTH * sizeof *stream->calls);
+    if (!stream->calls || !via_thread_start(&stream->worker, run_worker, stream)) {
+        free(stream->calls);
+        return VIA_NO_MEMORY("a stream's thread");
+    }
+
+    stream->id = ++cpu->streams_made;
+    *started = stream;
+    return VIA_OK;
+}
+
+static via_status stream_create(via_compute_side *side, via_stream *stream)
+{
+    cpu_side *cpu = cpu_of(side);
+    pthread_mutex_lock(&cpu->lock);
+    via_status status = start_stream(cpu, stream);
+    pthread_mutex_unlock(&cpu->lock);
+    return status;
+}
+
+static void stream_destroy(via_compute_side *side, via_stream handle)
+{
+    cpu_side *cpu = cpu_of(side);
+    cpu_stream *stream = stream_of(side, handle);
+
+    pthread_mutex_lock(&cpu->lock);
+    stream->stopping = true;
+    pthread_cond_broadcast(&stream->changed);
+    pthread_mutex_unlock(&cpu->lock);
+
+    pthread_join(stream->worker, NULL);
+    free(stream->calls);
+    stream->id = 0;
+}
+
+static via_status stream_identify(via_compute_side *side, via_stream handle, uint64_t *id)
+{
+    const cpu_side *cpu = cpu_of(side);
+    const cpu_stream *stream = stream_of(side, handle);
+    uintptr_t offset = (uintptr_t)stream - (uintptr_t)cpu->streams;
+
+    if (offset >= sizeof cpu->streams || offset % sizeof *stream != 0 || stream->id == 0)
+        return VIA_FAIL(VIA_ERROR_INVALID_STREAM,
+                        "the bridge computes on the CPU, so a stream must be NULL or a live one "
+                        "from its via_stream_create");
+    *id = stream->id;
+    return VIA_OK;
+}
+
+static via_status stream_query(via_compute_side *side, via_stream handle, bool *idle)
+{
+    const cpu_stream *stream = stream_of(side, handle);
+    pthread_mutex_lock(&cpu_of(side)->lock);
+    *idle = stream->finished == stream->queued;
+    pthread_mutex_unlock(&cpu_of(side)->lock);
+    return VIA_OK;
+}
+
+static bool try_to_queue(cpu_stream *stream, via_host_function function, const void *arguments,
+                         size_t size)
+{
+    pthread_mutex_lock(&stream->side->lock);
+    bool room = stream->queued - stream->finished < QUEUE_LENGTH;
+    if (room) {
+        queued_call *call = &stream->calls[stream->queued++ % QUEUE_LENGTH];
+        call->function = function;
+        if (size != 0)
+            memcpy(call->arguments, arguments, size);
+        pthread_cond_broadcast(&stream->changed);
+    }
+    pthread_mutex_unlock(&stream->side->lock);
+    return room;
+}
+
+static via_status stream_call(via_compute_side *side, via_stream stream, via_host_function function,
+                              const void *arguments, size_t size)
+{
+    via_deadline deadline = via_deadline_after(cpu_of(side)->timeout_ms);
+    while (!try_to_queue(stream_of(side, stream), function, arguments, size)) {
+        if (!via_deadline_pause(&deadline))
+            return VIA_FAIL(VIA_ERROR_TIMEOUT,
+                            "waited %u ms for room in a stream that has %d calls queued",
+                            cpu_of(side)->timeout_ms, QUEUE_LENGTH);
+    }
+    return VIA_OK;
+}
+
+static via_status event_create(via_compute_side *side, via_event **event)
+{
+    *event = malloc(sizeof **event);
+    if (!*event)
+        return VIA_NO_MEMORY("an event");
+    **event = (via_event){stream_of(side, NULL), 0};
+    return VIA_OK;
+}
+
+static void event_destroy(via_compute_side *side, via_event *event)
+{
+    (void)side;
+    free(event);
+}
+
+static via_status event_record(via_compute_side *side, via_event *event, via_stream handle)
+{
+    cpu_stream *stream = stream_of(side, handle);
+    pthread_mutex_lock(&cpu_of(side)->lock);
+    *event = (via_event){stream, stream->queued};
+    pthread_mutex_unlock(&cpu_of(side)->lock);
+    return VIA_OK;
+}
+
+static via_status event_query(via_compute_side *side, via_event *event, bool *reached)
+{
+    pthread_mutex_lock(&cpu_of(side)->lock);
+    *reached = event->stream->finished >= event->finished;
+    pthread_mutex_unlock(&cpu_of(side)->lock);
+    return VIA_OK;
+}
+
+static void run_event_wait(const void *arguments)
+{
+    const via_event *event = arguments;
+    pthread_mutex_t *lock = &event->stream->side->lock;
+
+    pthread_mutex_lock(lock);
+    while (event->stream->finished < event->finished)
+        pthread_cond_wait(&event->stream->changed, lock);
+    pthread_mutex_unlock(lock);
+}
+
+static via_status event_wait(via_compute_side *side, via_event *event, via_stream stream)
+{
+    return stream_call(side, stream, run_event_wait, event, sizeof *event);
+}
+
+static via_status memory_create(via_compute_side *side, size_t size, void **memory)
+{
+    if (size > side->memory || posix_memalign(memory, MEMORY_ALIGNMENT, size) != 0)
+        return VIA_FAIL(VIA_ERROR_OUT_OF_MEMORY, "%.0f MiB do not fit in %.0f MiB of host memory",
+                        (double)size / VIA_MEBIBYTE, (double)side->memory / VIA_MEBIBYTE);
+    return VIA_OK;
+}
+
+static void memory_destroy(via_compute_side *side, void *memory)
+{
+    (void)side;
+    free(memory);
+}
+
+typedef struct byte_job {
+    void *to;
+    const void *from; /* NULL for zeros */
+    size_t size;
+} byte_job;
+
+static void run_bytes(const void *arguments)
+{
+    const byte_job *job = arguments;
+    if (job->from)
+        memcpy(job->to, job->from, job->size);
+    else
+        memset(job->to, 0, job->size);
+}
+
+static via_status memory_copy(via_compute_side *side, void *to, const void *from, size_t size,
+                              via_stream stream)
+{
+    return stream_call(side, stream, run_bytes, &(byte_job){to, from, size}, sizeof(byte_job));
+}
+
+static via_status memory_zero(via_compute_side *side, void *memory, size_t size, via_stream stream)
+{
+    return memory_copy(side, memory, NULL, size, stream);
+}
+
+static via_status memory_copy_now(via_compute_side *side, void *to, const void *from, size_t size,
+                                  via_stream stream)
+{
+    (void)side;
+    (void)stream;
+    memcpy(to, from, size);
+    return VIA_OK;
+}
+
+static via_status enter(via_compute_side *side)
+{
+    (void)side;
+    return VIA_OK;
+}
+
+static void leave(via_compute_side *side)
+{
+    (void)side;
+}
+
+static void destroy(via_compute_side *side)
+{
+    cpu_side *cpu = cpu_of(side);
+    if (cpu->streams[0].id != 0)
+        stream_destroy(side, NULL);
+
+    for (uint32_t i = 0; i < STREAM_COUNT; i++)
+        pthread_cond_destroy(&cpu->streams[i].changed);
+    pthread_mutex_destroy(&cpu->lock);
+    free(cpu);
+}
+
+static const via_compute_ops cpu_ops = {
+    .destroy = destroy,
+    .enter = enter,
+    .leave = leave,
+    .stream_create = stream_create,
+    .stream_destroy = stream_destroy,
+    .stream_identify = stream_identify,
+    .stream_query = stream_query,
+    .stream_call = stream_call,
+    .event_create = event_create,
+    .event_destroy = event_destroy,
+    .event_record = event_record,
+    .event_query = event_query,
+    .event_wait = event_wait,
+    .memory_create = memory_create,
+    .memory_destroy = memory_destroy,
+    .memory_zero = memory_zero,
+    .memory_copy = memory_copy,
+    .memory_copy_now = memory_copy_now,
+    .image = &via_cpu_image_ops,
+};
+
+static void describe_host(via_compute_side *side)
+{
+    cpu_set_t allowed;
+    bool known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
+
+    side->units = known ? (uint32_t)CPU_COUNT(&allowed) : 1;
+    side->memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    VIA_FORMAT(side->name, "CPU (%u threads)", side->units);
+}
+
+via_status via_cpu_create(uint32_t timeout_ms, via_compute_side **side)
+{
+    cpu_side *cpu = calloc(1, sizeof *cpu);
+    if (!cpu)
+        return VIA_NO_MEMORY("the CPU side");
+
+    cpu->base.ops = &cpu_ops;
+    cpu->timeout_ms = timeout_ms;
+    describe_host(&cpu->base);
+    pthread_mutex_init(&cpu->lock, NULL);
+    for (uint32_t i = 0; i < STREAM_COUNT; i++) {
+        cpu->streams[i].side = cpu;
+        pthread_cond_init(&cpu->streams[i].changed, NULL);
+    }
+
+    via_stream default_stream = NULL;
+    via_status status = stream_create(&cpu->base, &default_stream);
+    if (status == VIA_OK)
+        *side = &cpu->base;
+    else
+        destroy(&cpu->base);
+    return status;
+}

@@ -1,0 +1,11 @@
+/* The CPU compute side: each stream is a worker thread that runs host functions in order. */
+#ifndef VIA_INTEROP_CPU_SIDE_H
+#define VIA_INTEROP_CPU_SIDE_H
+
+#include "interop/compute_side.h"
+
+extern const via_image_ops via_cpu_image_ops;
+
+via_status via_cpu_create(uint32_t timeout_ms, via_compute_side **side);
+
+#endif

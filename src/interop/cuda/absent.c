@@ -1,0 +1,37 @@
+/* The CUDA side of a build that had no CUDA toolkit. */
+#include "interop/cuda/side.h"
+
+#include "base/common.h"
+
+#include <string.h>
+
+static via_status refuse(void)
+{
+    return VIA_FAIL(VIA_ERROR_NO_CUDA, "this build of Viaduct has no CUDA side; install the CUDA "
+                                       "toolkit and build it again");
+}
+
+void via_cuda_probe(via_cuda_facts *facts)
+{
+    memset(facts, 0, sizeof *facts);
+}
+
+uint32_t via_cuda_opengl_device(void)
+{
+    return VIA_NO_DEVICE;
+}
+
+via_status via_cuda_context_device(void *context, uint32_t *device)
+{
+    (void)context;
+    *device = 0;
+    return refuse();
+}
+
+via_status via_cuda_create(uint32_t device, void *context, via_compute_side **side)
+{
+    (void)device;
+    (void)context;
+    *side = NULL;
+    return refuse();
+}

@@ -1,0 +1,36 @@
+/* What a probe of CUDA found, as plain data. */
+#ifndef VIA_INTEROP_CUDA_CAPABILITIES_H
+#define VIA_INTEROP_CUDA_CAPABILITIES_H
+
+#include <viaduct/machine.h>
+
+#define VIA_MAX_DEVICES 32
+#define VIA_NO_DEVICE UINT32_MAX
+
+typedef enum via_compute_mode {
+    VIA_MODE_DEFAULT,
+    VIA_MODE_EXCLUSIVE,
+    VIA_MODE_PROHIBITED,
+} via_compute_mode;
+
+typedef struct via_cuda_device_facts {
+    char name[256];
+    uint8_t uuid[VIA_UUID_SIZE];
+    int major;
+    int minor;
+    uint32_t units;
+    uint64_t memory;
+    via_compute_mode mode;
+    bool lacks_timelines; /* it imports only binary semaphores */
+} via_cuda_device_facts;
+
+typedef struct via_cuda_facts {
+    uint32_t runtime_version; /* 0 in a build without CUDA */
+    uint32_t driver_version;  /* 0 without a driver */
+    int oldest_architecture;  /* that the build supports, such as 75 for compute capability 7.5 */
+    char error[128];          /* why a driver that is present did not start */
+    uint32_t count;
+    via_cuda_device_facts devices[VIA_MAX_DEVICES];
+} via_cuda_facts;
+
+#endif

@@ -1,0 +1,134 @@
+/* Memory and semaphores that Vulkan exported, as CUDA sees them. */
+#include "interop/cuda/driver.h"
+
+#include "base/common.h"
+
+static via_status import_memory(via_compute_side *side, via_os_handle *handle, uint64_t size,
+                                bool dedicated, via_imported_memory **memory)
+{
+    CUDA_EXTERNAL_MEMORY_HANDLE_DESC desc = {
+        .type = CU_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD,
+        .handle.fd = handle->fd,
+        .size = size,
+        .flags = dedicated ? CUDA_EXTERNAL_MEMORY_DEDICATED : 0,
+    };
+
+    CUexternalMemory imported = NULL;
+    VIA_TRY(VIA_CUDA(via_cuda_of(side), cuImportExternalMemory, &imported, &desc));
+    *handle = VIA_NO_OS_HANDLE;
+    *memory = (via_imported_memory *)imported;
+    side->imports++;
+    return VIA_OK;
+}
+
+static void destroy_memory(via_compute_side *side, via_imported_memory *memory)
+{
+    if (memory)
+        (void)via_cuda_of(side)->cuDestroyExternalMemory((CUexternalMemory)memory);
+}
+
+static via_status map_buffer(via_compute_side *side, via_imported_memory *memory, size_t size,
+                             void **pointer)
+{
+    CUDA_EXTERNAL_MEMORY_BUFFER_DESC desc = {.size = size};
+    CUdeviceptr address = 0;
+    VIA_TRY(VIA_CUDA(via_cuda_of(side), cuExternalMemoryGetMappedBuffer, &address,
+                     (CUexternalMemory)memory, &desc));
+    *pointer = via_cuda_pointer(address);
+    return VIA_OK;
+}
+
+static via_status map_image(via_compute_side *side, via_imported_memory *memory, uint64_t offset,
+                            const via_resource_info *info, via_mapping *levels)
+{
+    CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC desc = {
+        .offset = offset,
+        .arrayDesc = via_cuda_array_desc(info),
+        .numLevels = via_exported_levels(info),
+    };
+    if ((info->usage & VIA_USAGE_TARGET) && info->format != VIA_FORMAT_D32_FLOAT)
+        desc.arrayDesc.Flags |= CUDA_ARRAY3D_COLOR_ATTACHMENT;
+
+    CUmipmappedArray chain = NULL;
+    VIA_TRY(VIA_CUDA(via_cuda_of(side), cuExternalMemoryGetMappedMipmappedArray, &chain,
+                     (CUexternalMemory)memory, &desc));
+    return via_cuda_wrap_levels(side, info, chain, levels);
+}
+
+static via_status export_memory(via_compute_side *side, void *base, size_t size,
+                                via_os_handle *handle)
+{
+    const via_cuda_driver *driver = via_cuda_of(side);
+    CUdeviceptr start = 0;
+    size_t mapped = 0;
+    CUmemGenericAllocationHandle allocation = 0;
+    bool retained = driver->cuMemRetainAllocationHandle(&allocation, base) == CUDA_SUCCESS;
+    bool whole = retained &&
+                 driver->cuMemGetAddressRange(&start, &mapped, (CUdeviceptr)base) == CUDA_SUCCESS &&
+                 start == (CUdeviceptr)base && mapped == size;
+    bool exported = whole && driver->cuMemExportToShareableHandle(
+                                 &handle->fd, allocation, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR,
+                                 0) == CUDA_SUCCESS;
+    if (retained)
+        (void)driver->cuMemRelease(allocation);
+
+    if (retained && !whole)
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE,
+                        "base and allocation_size are not those of one whole mapped allocation");
+    if (!exported)
+        return VIA_FAIL(VIA_ERROR_NOT_EXPORTABLE, "the memory did not come from cuMemCreate with "
+                                                  "CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR");
+    return via_os_handle_accept(handle);
+}
+
+static via_status import_semaphore(via_compute_side *side, via_os_handle *handle, bool timeline,
+                                   via_imported_semaphore **semaphore)
+{
+    CUDA_EXTERNAL_SEMAPHORE_HANDLE_DESC desc = {
+        .type = timeline ? CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_TIMELINE_SEMAPHORE_FD
+                         : CU_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD,
+        .handle.fd = handle->fd,
+    };
+
+    CUexternalSemaphore imported = NULL;
+    VIA_TRY(VIA_CUDA(via_cuda_of(side), cuImportExternalSemaphore, &imported, &desc));
+    *handle = VIA_NO_OS_HANDLE;
+    *semaphore = (via_imported_semaphore *)imported;
+    return VIA_OK;
+}
+
+static void destroy_semaphore(via_compute_side *side, via_imported_semaphore *semaphore)
+{
+    if (semaphore)
+        (void)via_cuda_of(side)->cuDestroyExternalSemaphore((CUexternalSemaphore)semaphore);
+}
+
+static via_status wait_semaphore(via_compute_side *side, via_imported_semaphore *semaphore,
+                                 uint64_t value, via_stream stream)
+{
+    CUexternalSemaphore native = (CUexternalSemaphore)semaphore;
+    CUDA_EXTERNAL_SEMAPHORE_WAIT_PARAMS parameters = {.params.fence.value = value};
+    return VIA_CUDA(via_cuda_of(side), cuWaitExternalSemaphoresAsync, &native, &parameters, 1,
+                    stream);
+}
+
+static via_status signal_semaphore(via_compute_side *side, via_imported_semaphore *semaphore,
+                                   uint64_t value, via_stream stream)
+{
+    CUexternalSemaphore native = (CUexternalSemaphore)semaphore;
+    CUDA_EXTERNAL_SEMAPHORE_SIGNAL_PARAMS parameters = {.params.fence.value = value};
+    return VIA_CUDA(via_cuda_of(side), cuSignalExternalSemaphoresAsync, &native, &parameters, 1,
+                    stream);
+}
+
+const via_import_ops via_cuda_import_ops = {
+    .memory = import_memory,
+    .memory_destroy = destroy_memory,
+    .buffer = map_buffer,
+    .image = map_image,
+    .export_memory = export_memory,
+    .semaphore = import_semaphore,
+    .semaphore_destroy = destroy_semaphore,
+    .wait = wait_semaphore,
+    .signal = signal_semaphore,
+};

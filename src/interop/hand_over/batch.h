@@ -1,0 +1,12 @@
+/* Filling the bridge's scratch batch from a caller's handles. */
+#ifndef VIA_INTEROP_HAND_OVER_BATCH_H
+#define VIA_INTEROP_HAND_OVER_BATCH_H
+
+#include "interop/resources/resource.h"
+
+/* Empties the batch, and refuses a count that it cannot hold. */
+via_status via_batch_start(via_bridge *bridge, uint32_t count);
+via_status via_batch_add(via_bridge *bridge, via_resource resource, via_intent intent);
+via_status via_batch_fill(via_bridge *bridge, const via_access *accesses, uint32_t count);
+
+#endif

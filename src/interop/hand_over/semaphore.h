@@ -1,0 +1,17 @@
+/* A caller's semaphore. The graphics side extends this. */
+#ifndef VIA_INTEROP_HAND_OVER_SEMAPHORE_H
+#define VIA_INTEROP_HAND_OVER_SEMAPHORE_H
+
+#include "interop/child_object.h"
+#include "interop/resources/resource.h"
+#include "interop/rules/semaphore_ledger.h"
+
+typedef struct via_semaphore_state {
+    via_attachment base;
+    via_semaphore_entry entry;
+    char label[VIA_LABEL_SIZE];
+    via_status (*queue)(via_bridge *bridge, struct via_semaphore_state *semaphore, bool signal,
+                        uint64_t value, via_stream stream);
+} via_semaphore_state;
+
+#endif

@@ -1,0 +1,68 @@
+/* via_cuda_adopt_memory */
+#include "base/descriptor.h"
+#include "interop/hand_over/map.h"
+
+#include <viaduct/adopt.h>
+
+static via_status read_desc(const via_bridge *bridge, const via_cuda_memory_desc *theirs,
+                            via_cuda_memory_desc *desc, via_resource_info *info)
+{
+    VIA_REQUIRE(theirs);
+    VIA_TRY(VIA_READ_DESC(via_cuda_memory_desc, desc, theirs));
+    VIA_REQUIRE(desc->base);
+    VIA_REQUIRE(desc->buffer);
+    VIA_TRY(via_buffer_describe(desc->buffer, info));
+    if (!bridge->compute->ops->import || bridge->info.transport == VIA_TRANSPORT_REGISTERED)
+        return VIA_FAIL(
+            VIA_ERROR_UNSUPPORTED,
+            "CUDA's memory needs the CUDA side, and the external or the staged transport");
+    if (desc->offset > desc->allocation_size || info->size > desc->allocation_size - desc->offset)
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE,
+                        "'%s' does not lie within its allocation of %zu bytes", info->label,
+                        desc->allocation_size);
+
+    uint64_t ignored = 0;
+    return bridge->compute->ops->stream_identify(bridge->compute, desc->stream, &ignored);
+}
+
+/* An empty access on the caller's stream puts that stream's work before every later one. */
+static via_status follow_stream(via_bridge *bridge, via_resource buffer, via_stream stream)
+{
+    via_mapping ignored;
+    VIA_TRY(via_batch_fill(bridge, &(via_access){buffer, VIA_DISCARD}, 1));
+    VIA_TRY(via_map_batch(bridge, stream, &ignored));
+    return via_unmap_batch(bridge, stream);
+}
+
+static via_status adopt_memory(via_bridge *bridge, const via_cuda_memory_desc *theirs,
+                               via_resource *buffer)
+{
+    VIA_REQUIRE(buffer);
+    via_cuda_memory_desc desc;
+    via_resource_info info;
+    VIA_TRY(read_desc(bridge, theirs, &desc, &info));
+
+    via_foreign_memory memory = {VIA_NO_OS_HANDLE, desc.allocation_size, desc.offset,
+                                 (char *)desc.base + desc.offset};
+    VIA_TRY(bridge->compute->ops->import->export_memory(bridge->compute, desc.base,
+                                                        desc.allocation_size, &memory.handle));
+
+    via_record *record = NULL;
+    via_status status = via_record_create(bridge, &info, &(via_origin){.memory = &memory}, &record);
+    via_os_handle_close(&memory.handle);
+    VIA_TRY(status);
+
+    status = follow_stream(bridge, record->handle, desc.stream);
+    if (status == VIA_OK)
+        *buffer = record->handle;
+    else
+        via_record_retire(bridge, record);
+    return status;
+}
+
+via_status via_cuda_adopt_memory(via_bridge *bridge, const via_cuda_memory_desc *desc,
+                                 via_resource *buffer)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, adopt_memory(bridge, desc, buffer));
+}

@@ -1,0 +1,197 @@
+#include "interop/resources/image.h"
+
+#include "base/descriptor.h"
+#include "base/format.h"
+#include "base/text.h"
+#include "interop/refusal.h"
+
+#define IMAGE_USAGES (VIA_USAGE_SAMPLED | VIA_USAGE_STORAGE | VIA_USAGE_TARGET | VIA_USAGE_SHARED)
+#define LONGEST_SIDE (1U << (VIA_MAX_LEVELS - 1))
+
+static via_status read_desc(const via_image_desc *desc, via_resource_info *info)
+{
+    VIA_REQUIRE(desc);
+    via_image_desc image;
+    VIA_TRY(VIA_READ_DESC(via_image_desc, &image, desc));
+
+    uint32_t default_depth = image.shape == VIA_SHAPE_CUBE ? VIA_CUBE_FACES : 1;
+    *info = (via_resource_info){
+        .label = image.label ? image.label : "unnamed image",
+        .usage =
+            image.usage | ((image.usage & ~(uint32_t)VIA_USAGE_SHARED) ? 0 : VIA_USAGE_SAMPLED),
+        .api_usage = image.api_usage,
+        .shape = image.shape ? image.shape : VIA_SHAPE_2D,
+        .format = image.format ? image.format : VIA_FORMAT_RGBA8_UNORM,
+        .width = image.width,
+        .height = image.height,
+        .depth = image.depth ? image.depth : default_depth,
+        .levels = image.levels ? image.levels : 1,
+    };
+    if ((unsigned)info->shape > VIA_SHAPE_CUBE || !via_format_get_info(info->format) ||
+        (info->usage & ~(uint32_t)IMAGE_USAGES) || info->api_usage > INT32_MAX)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "'%s' has a shape, format or usage that an image cannot have", info->label);
+    return VIA_OK;
+}
+
+static via_status check_extent(const via_resource_info *info)
+{
+    uint32_t longest = VIA_MAX(info->width, info->height);
+    if (info->width == 0 || info->height == 0 || VIA_MAX(longest, info->depth) > LONGEST_SIDE)
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE,
+                        "its extent is %u by %u by %u, and each must be from 1 to %u", info->width,
+                        info->height, info->depth, LONGEST_SIDE);
+    if (info->shape == VIA_SHAPE_2D && info->depth != 1)
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "a 2D image has the depth 1, not %u", info->depth);
+    if (info->shape == VIA_SHAPE_CUBE &&
+        (info->depth != VIA_CUBE_FACES || info->width != info->height))
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "a cube has six square faces, not %u of %u by %u",
+                        info->depth, info->width, info->height);
+
+    longest = VIA_MAX(longest, info->shape == VIA_SHAPE_3D ? info->depth : 1);
+    if (info->levels > VIA_MAX_LEVELS || longest >> (info->levels - 1) == 0)
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "a longest side of %u is too short for %u levels",
+                        longest, info->levels);
+    return VIA_OK;
+}
+
+static via_status check_support(via_bridge *bridge, const via_resource_info *info)
+{
+    if (via_format_get_info(info->format)->channels == 3)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT, "CUDA's arrays have 1, 2 or 4 channels");
+    if ((info->usage & VIA_USAGE_SHARED) && via_format_get_info(info->format)->blue_first)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
+                        "the other process may use OpenGL, which stores red first");
+    VIA_TRY(bridge->compute->ops->image->check(bridge->compute, info));
+    return bridge->graphics->ops->image_check(bridge->graphics, info);
+}
+
+static via_format find_nearest(via_bridge *bridge, via_resource_info info)
+{
+    via_format wanted = info.format;
+    via_format best = VIA_FORMAT_NONE;
+    for (info.format = VIA_FORMAT_NONE + 1; info.format < VIA_FORMAT_END; info.format++) {
+        bool better = best == VIA_FORMAT_NONE ||
+                      via_format_distance(wanted, info.format) < via_format_distance(wanted, best);
+        if (better && check_support(bridge, &info) == VIA_OK)
+            best = info.format;
+    }
+    return best;
+}
+
+static via_status refuse_format(via_bridge *bridge, const via_resource_info *info,
+                                via_format *nearest)
+{
+    char reason[VIA_MESSAGE_SIZE];
+    VIA_FORMAT(reason, "%s", via_error_message());
+    via_format found = find_nearest(bridge, *info);
+    if (nearest)
+        *nearest = found;
+
+    return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT, "'%s' cannot be %s: %s; %s%s", info->label,
+                    via_format_get_info(info->format)->name, reason,
+                    found ? "the nearest format that works is "
+                          : "no format works with this shape and usage; try the staged transport",
+                    found ? via_format_get_info(found)->name : "");
+}
+
+via_status via_image_describe(via_bridge *bridge, const via_image_desc *desc,
+                              via_resource_info *info, via_format *nearest)
+{
+    VIA_TRY(read_desc(desc, info));
+    VIA_TRY(via_graphics_check_thread(bridge->graphics));
+
+    via_status status = check_extent(info);
+    if (status == VIA_OK)
+        status = check_support(bridge, info);
+    if (status == VIA_ERROR_UNSUPPORTED_FORMAT)
+        return refuse_format(bridge, info, nearest);
+    if (status != VIA_OK)
+        return VIA_FAIL(status, "cannot share '%s': %s", info->label, via_error_message());
+
+    info->size = via_packed_size(info);
+    return VIA_OK;
+}
+
+via_status via_record_create_image(via_bridge *bridge, const via_image_desc *desc,
+                                   via_record **record)
+{
+    via_resource_info info;
+    VIA_TRY(via_image_describe(bridge, desc, &info, NULL));
+    return via_record_create(bridge, &info, NULL, record);
+}
+
+via_status via_image_check(via_bridge *bridge, const via_image_desc *desc, via_format *nearest)
+{
+    if (nearest)
+        *nearest = VIA_FORMAT_NONE;
+
+    via_resource_info info;
+    VIA_TRY(via_bridge_enter(bridge));
+    via_status status = via_image_describe(bridge, desc, &info, nearest);
+    return via_first_failure(status, via_bridge_leave(bridge, VIA_OK));
+}
+
+static via_status image_create(via_bridge *bridge, const via_image_desc *desc, via_resource *image)
+{
+    VIA_REQUIRE(image);
+    via_record *record = NULL;
+    VIA_TRY(via_record_create_image(bridge, desc, &record));
+    *image = record->handle;
+    return VIA_OK;
+}
+
+via_status via_image_create(via_bridge *bridge, const via_image_desc *desc, via_resource *image)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, image_create(bridge, desc, image));
+}
+
+via_status via_image_find_for_copy(via_bridge *bridge, via_resource image, uint32_t level,
+                                   via_stream stream, via_record **record)
+{
+    VIA_TRY(via_record_find(bridge, image, record));
+    const via_record *found = *record;
+    VIA_TRY(via_record_require_image(found, true));
+    if (level >= found->info.levels)
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "'%s' has %u levels, so no level %u", found->label,
+                        found->info.levels, level);
+    if (found->entry.state != VIA_STATE_MAPPED)
+        return via_refuse(VIA_ERROR_NOT_MAPPED, "copy a level of", &found->entry);
+    return bridge->compute->ops->stream_identify(bridge->compute, stream, &(uint64_t){0});
+}
+
+static via_status get_level(via_bridge *bridge, via_resource image, uint32_t level, uint32_t layer,
+                            via_mapping *mapping)
+{
+    VIA_REQUIRE(mapping);
+    via_record *record = NULL;
+    VIA_TRY(via_record_find(bridge, image, &record));
+    VIA_TRY(via_record_require_image(record, true));
+    if (level >= record->info.levels || layer >= via_layer_count(&record->info))
+        return VIA_FAIL(
+            VIA_ERROR_OUT_OF_RANGE, "'%s' has %u levels and %u layers, so no level %u of layer %u",
+            record->label, record->info.levels, via_layer_count(&record->info), level, layer);
+    if (record->entry.state != VIA_STATE_MAPPED)
+        return via_refuse(VIA_ERROR_NOT_MAPPED, "get a level of", &record->entry);
+
+    if (record->levels->shape != record->info.shape) {
+        *mapping = record->levels[layer * record->info.levels + level];
+        return VIA_OK;
+    }
+
+    *mapping = record->levels[level];
+    mapping->layer = layer;
+    if (mapping->pointer) {
+        mapping->pointer = (char *)mapping->pointer + layer * mapping->slice_pitch;
+        mapping->size -= layer * mapping->slice_pitch;
+    }
+    return VIA_OK;
+}
+
+via_status via_image_get_level(via_bridge *bridge, via_resource image, uint32_t level,
+                               uint32_t layer, via_mapping *mapping)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, get_level(bridge, image, level, layer, mapping));
+}

@@ -1,0 +1,184 @@
+/* Copies between a mapped image and a typed array, which convert or refuse. */
+#include "base/descriptor.h"
+#include "base/text.h"
+#include "interop/resources/image.h"
+#include "kernels/array/convert.h"
+
+#include <inttypes.h>
+
+#define CHANNEL_AXIS (VIA_CONVERT_AXES - 1)
+
+static const char *const type_names[] = {"",   "I32", "U32", "I64", "U64", "F32",  "F64",
+                                         "I8", "U8",  "I16", "U16", "F16", "BF16", "BOOL"};
+
+static via_status read_array(const via_array_desc *theirs, via_array_desc *array)
+{
+    VIA_REQUIRE_AS(theirs, "array");
+    VIA_TRY(VIA_READ_DESC(via_array_desc, array, theirs));
+    if (array->type < VIA_SCALAR_I32 || array->type > VIA_SCALAR_BOOL)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "via_array_desc needs a known type");
+    if (array->dimensions > VIA_MAX_DIMENSIONS)
+        return VIA_FAIL(VIA_ERROR_LIMIT, "an array has at most %d dimensions, not %u",
+                        VIA_MAX_DIMENSIONS, array->dimensions);
+    VIA_REQUIRE(array->memory);
+    VIA_REQUIRE(array->shape);
+    return VIA_OK;
+}
+
+static via_scalar stored_type(const via_format_info *format)
+{
+    uint32_t size = format->texel_size / format->channels;
+    bool is_signed = format->type == VIA_CHANNEL_SINT;
+    if (format->type == VIA_CHANNEL_FLOAT || format->type == VIA_CHANNEL_DEPTH)
+        return size == sizeof(float) ? VIA_SCALAR_F32 : VIA_SCALAR_F16;
+    if (size == sizeof(uint8_t))
+        return is_signed ? VIA_SCALAR_I8 : VIA_SCALAR_U8;
+    if (size == sizeof(uint16_t))
+        return is_signed ? VIA_SCALAR_I16 : VIA_SCALAR_U16;
+    return is_signed ? VIA_SCALAR_I32 : VIA_SCALAR_U32;
+}
+
+static bool has_sign(via_scalar type)
+{
+    return type == VIA_SCALAR_I8 || type == VIA_SCALAR_I16 || type == VIA_SCALAR_I32 ||
+           type == VIA_SCALAR_I64;
+}
+
+static bool widens(via_scalar from, via_scalar to)
+{
+    if (via_scalar_is_float(from) || via_scalar_is_float(to))
+        return false;
+    return from == VIA_SCALAR_BOOL ||
+           (via_scalar_size(from) < via_scalar_size(to) && (has_sign(to) || !has_sign(from)));
+}
+
+static via_status check_types(const via_record *record, const via_convert_job *job)
+{
+    const via_format_info *format = via_format_get_info(record->info.format);
+    bool converts = via_scalar_is_float(job->array_type);
+    const char *others = "or a float";
+    if (format->type == VIA_CHANNEL_UINT || format->type == VIA_CHANNEL_SINT) {
+        converts = job->to_array ? widens(job->image_type, job->array_type)
+                                 : widens(job->array_type, job->image_type);
+        others = "or an integer that loses no value in the copy";
+    } else if (format->type == VIA_CHANNEL_SRGB) {
+        converts = false;
+        others = "because floats could mean linear light or encoded values";
+    }
+
+    if (converts || job->array_type == job->image_type)
+        return VIA_OK;
+    return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
+                    "'%s' is %s, and the array has VIA_SCALAR_%s; it needs VIA_SCALAR_%s, %s",
+                    record->label, format->name, type_names[job->array_type],
+                    type_names[job->image_type], others);
+}
+
+/* Whether the array's axes are the level's from `first` on. Those that it lacks must be 1 long. */
+static bool has_axes(const via_array_desc *array, const uint64_t *extents, uint32_t first)
+{
+    if (first + array->dimensions < CHANNEL_AXIS || first + array->dimensions > VIA_CONVERT_AXES)
+        return false;
+
+    for (uint32_t axis = 0; axis < VIA_CONVERT_AXES; axis++) {
+        bool present = axis >= first && axis < first + array->dimensions;
+        uint64_t extent = present ? array->shape[axis - first] : 1;
+        bool lacks_alpha = axis == CHANNEL_AXIS && extent == 3 && extents[axis] == 4;
+        if (extent != extents[axis] && !lacks_alpha)
+            return false;
+    }
+    return true;
+}
+
+static via_status refuse_shape(const via_record *record, uint32_t index,
+                               const via_array_desc *array, const uint64_t *extents)
+{
+    char shape[VIA_MESSAGE_SIZE] = "";
+    for (uint32_t axis = 0; axis < array->dimensions; axis++)
+        VIA_APPEND(shape, "%s%" PRIu64, axis != 0 ? ", " : "", array->shape[axis]);
+    return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE,
+                    "the array has the shape (%s), but the depth, height, width and channels of "
+                    "level %u of '%s' are (%" PRIu64 ", %" PRIu64 ", %" PRIu64 ", %" PRIu64 ")",
+                    shape, index, record->label, extents[0], extents[1], extents[2], extents[3]);
+}
+
+static via_status lay_out(const via_record *record, uint32_t index, const via_array_desc *array,
+                          via_convert_job *job)
+{
+    via_level level = via_level_of(&record->info, index);
+    const uint64_t extents[] = {level.depth, level.height, level.width, job->image_channels};
+    uint32_t first = has_axes(array, extents, 1) ? 1 : 0;
+    if (!has_axes(array, extents, first))
+        return refuse_shape(record, index, array, extents);
+
+    bool has_channels = first + array->dimensions == VIA_CONVERT_AXES;
+    job->array_channels = has_channels ? (uint32_t)array->shape[array->dimensions - 1] : 1;
+
+    uint64_t offsets = (uintptr_t)array->memory;
+    int64_t packed = (int64_t)via_scalar_size(array->type);
+    for (uint32_t place = VIA_CONVERT_AXES; place-- > first;) {
+        uint32_t axis = place - first;
+        if (axis >= array->dimensions || array->shape[axis] == 1)
+            continue;
+        int64_t stride = array->strides ? array->strides[axis] : packed;
+        if (stride == 0 && job->to_array)
+            return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                            "an array that is written cannot have a stride of zero");
+        job->strides[place] = stride;
+        offsets |= (uint64_t)stride;
+        packed *= (int64_t)array->shape[axis];
+    }
+    if (offsets % via_scalar_size(array->type) != 0)
+        return VIA_FAIL(
+            VIA_ERROR_INVALID_ARGUMENT,
+            "an array's memory and strides must be aligned to its elements of %zu bytes",
+            via_scalar_size(array->type));
+    return VIA_OK;
+}
+
+static via_status convert_level(via_bridge *bridge, via_resource image, uint32_t index,
+                                const via_array_desc *theirs, bool to_array, via_stream stream)
+{
+    via_array_desc array;
+    via_record *record = NULL;
+    VIA_TRY(read_array(theirs, &array));
+    VIA_TRY(via_image_find_for_copy(bridge, image, index, stream, &record));
+
+    const via_format_info *format = via_format_get_info(record->info.format);
+    via_convert_job job = {.array = (char *)array.memory,
+                           .array_type = array.type,
+                           .image_type = stored_type(format),
+                           .image_channels = format->channels,
+                           .one = 1,
+                           .to_array = to_array};
+    if (format->type == VIA_CHANNEL_UNORM || format->type == VIA_CHANNEL_SRGB)
+        job.one = job.image_type == VIA_SCALAR_U8 ? UINT8_MAX : UINT16_MAX;
+    VIA_TRY(check_types(record, &job));
+    VIA_TRY(lay_out(record, index, &array, &job));
+
+    /* A cube whose faces are mapped apart has several mappings for a level. */
+    char *first = job.array;
+    for (int64_t slice = 0; index < via_mapping_count(&record->info);
+         index += record->info.levels, slice += job.image.depth) {
+        job.image = record->levels[index];
+        if (job.image.depth == 0)
+            break;
+        job.array = first + slice * job.strides[0];
+        VIA_TRY(bridge->compute->ops->image->convert(bridge->compute, &job, stream));
+    }
+    return VIA_OK;
+}
+
+via_status via_image_copy_from_array(via_bridge *bridge, via_resource image, uint32_t level,
+                                     const via_array_desc *array, via_stream stream)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, convert_level(bridge, image, level, array, false, stream));
+}
+
+via_status via_image_copy_to_array(via_bridge *bridge, via_resource image, uint32_t level,
+                                   const via_array_desc *array, via_stream stream)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, convert_level(bridge, image, level, array, true, stream));
+}

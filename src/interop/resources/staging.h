@@ -1,0 +1,16 @@
+/* The compute side's half of the staged transport. Each side has its own copy of a resource, and
+ * the contents cross through a mirror in host memory that the graphics side provides. */
+#ifndef VIA_INTEROP_RESOURCES_STAGING_H
+#define VIA_INTEROP_RESOURCES_STAGING_H
+
+#include "interop/resources/resource.h"
+
+/* Makes the compute side's copy, and pins the mirror. Destroy it after a failure too. */
+via_status via_staging_create(via_bridge *bridge, via_record *record);
+void via_staging_destroy(via_bridge *bridge, via_record *record);
+
+/* Queues the copies that the scratch batch needs on its way to `side`: from the mirrors for the
+ * compute side, and to them for graphics. */
+via_status via_staging_copy(via_bridge *bridge, via_side side, via_stream stream);
+
+#endif

@@ -1,0 +1,322 @@
+#include "interop/rules/ledger.h"
+
+#include "base/common.h"
+
+#include <string.h>
+
+#define NO_TIMELINE UINT32_MAX
+
+typedef via_status (*entry_rule)(const via_entry *entry, bool by_ring);
+
+static via_status must_be_idle(const via_entry *entry)
+{
+    static const via_status refusals[] = {
+        [VIA_STATE_MAPPED] = VIA_ERROR_STILL_MAPPED,
+        [VIA_STATE_IN_GRAPHICS] = VIA_ERROR_IN_GRAPHICS,
+        [VIA_STATE_AWAY] = VIA_ERROR_AWAY,
+    };
+    return refusals[entry->state];
+}
+
+static via_status may_map(const via_entry *entry, bool by_ring)
+{
+    if (entry->role == VIA_ROLE_SLOT && !by_ring)
+        return VIA_ERROR_RING_SLOT;
+    return entry->state == VIA_STATE_MAPPED ? VIA_ERROR_ALREADY_MAPPED : must_be_idle(entry);
+}
+
+static via_status may_unmap(const via_entry *entry, bool by_ring)
+{
+    if (entry->role == VIA_ROLE_SLOT && !by_ring)
+        return VIA_ERROR_RING_SLOT;
+    return entry->state == VIA_STATE_MAPPED ? VIA_OK : VIA_ERROR_NOT_MAPPED;
+}
+
+static via_status may_begin(const via_entry *entry, bool by_ring)
+{
+    (void)by_ring;
+    return entry->role == VIA_ROLE_SLOT ? VIA_ERROR_RING_SLOT : must_be_idle(entry);
+}
+
+via_status via_ledger_check_destroy(const via_entry *entry, bool by_ring)
+{
+    if (entry->role != VIA_ROLE_PLAIN && !by_ring)
+        return VIA_ERROR_RING_SLOT;
+    return entry->state == VIA_STATE_AWAY ? VIA_OK : must_be_idle(entry);
+}
+
+via_status via_ledger_give(via_entry *entry)
+{
+    VIA_TRY(must_be_idle(entry));
+    entry->state = VIA_STATE_AWAY;
+    return VIA_OK;
+}
+
+bool via_ledger_receive(via_entry *entry)
+{
+    if (entry->state != VIA_STATE_AWAY)
+        return false;
+    entry->state = VIA_STATE_IDLE;
+    return true;
+}
+
+static via_status check_batch(const via_batch *batch, entry_rule rule, via_plan *plan)
+{
+    via_status status = VIA_OK;
+    uint32_t checked = 0;
+
+    for (; checked < batch->count && status == VIA_OK; checked++) {
+        via_entry *entry = batch->entries[checked];
+        status = entry->in_batch ? VIA_ERROR_DUPLICATE_RESOURCE : rule(entry, batch->by_ring);
+        entry->in_batch = true;
+        plan->culprit = checked;
+    }
+
+    for (uint32_t i = 0; i < checked; i++)
+        batch->entries[i]->in_batch = false;
+    return status;
+}
+
+static bool holds(const via_timeline *timeline, uint64_t executor)
+{
+    return timeline->submitted != 0 && timeline->executor == executor;
+}
+
+/* The executor's own timeline or, when that is open or there is none, the one longest unused. */
+static uint32_t choose_timeline(const via_ledger *ledger, via_side side, uint64_t executor)
+{
+    uint32_t first = side == VIA_SIDE_COMPUTE ? VIA_RELAY_TIMELINE + 1 : VIA_COMPUTE_TIMELINES;
+    uint32_t end = side == VIA_SIDE_COMPUTE ? VIA_COMPUTE_TIMELINES : VIA_TIMELINES;
+    uint32_t oldest = NO_TIMELINE;
+
+    for (uint32_t index = first; index < end; index++) {
+        const via_timeline *timeline = &ledger->timelines[index];
+        if (timeline->open)
+            continue;
+        if (holds(timeline, executor))
+            return index;
+        if (oldest == NO_TIMELINE || timeline->last_turn < ledger->timelines[oldest].last_turn)
+            oldest = index;
+    }
+    return oldest;
+}
+
+static bool is_own(const via_ledger *ledger, via_side side, via_mark mark, uint64_t executor)
+{
+    return mark.timeline != VIA_RELAY_TIMELINE && via_timeline_side(mark.timeline) == side &&
+           holds(&ledger->timelines[mark.timeline], executor);
+}
+
+/* An executor needs no wait for finished work, nor for its own. */
+static void depend_on(const via_ledger *ledger, via_side side, via_mark mark, via_plan *plan)
+{
+    if (!is_own(ledger, side, mark, plan->executor) && !via_ledger_reached(ledger, mark))
+        plan->waits[mark.timeline] = VIA_MAX(plan->waits[mark.timeline], mark.value);
+}
+
+/* An executor that takes over a timeline waits for its last value, so the values keep rising in
+ * execution order. */
+static void plan_end(const via_ledger *ledger, uint32_t timeline, via_plan *plan)
+{
+    via_mark previous = {timeline, ledger->timelines[timeline].submitted};
+    depend_on(ledger, via_timeline_side(timeline), previous, plan);
+    plan->end = (via_mark){timeline, previous.value + 1};
+}
+
+static void advance(via_ledger *ledger, const via_plan *plan)
+{
+    via_timeline *timeline = &ledger->timelines[plan->end.timeline];
+    timeline->executor = plan->executor;
+    timeline->submitted = plan->end.value;
+    timeline->last_turn = ++ledger->turn;
+}
+
+static void note_access(via_entry *entry, via_side side, via_intent intent)
+{
+    entry->stale[side] = false;
+    if (intent != VIA_READ)
+        entry->stale[side == VIA_SIDE_COMPUTE ? VIA_SIDE_GRAPHICS : VIA_SIDE_COMPUTE] = true;
+}
+
+via_status via_ledger_plan_map(const via_ledger *ledger, const via_batch *batch, uint64_t stream,
+                               via_plan *plan)
+{
+    *plan = (via_plan){.executor = stream};
+    VIA_TRY(check_batch(batch, may_map, plan));
+
+    for (uint32_t i = 0; i < batch->count; i++)
+        depend_on(ledger, VIA_SIDE_COMPUTE, batch->entries[i]->last, plan);
+    return VIA_OK;
+}
+
+void via_ledger_map(const via_batch *batch, const via_plan *plan)
+{
+    for (uint32_t i = 0; i < batch->count; i++) {
+        via_entry *entry = batch->entries[i];
+        entry->state = VIA_STATE_MAPPED;
+        entry->mapper = plan->executor;
+        note_access(entry, VIA_SIDE_COMPUTE, batch->intents[i]);
+    }
+}
+
+via_status via_ledger_plan_unmap(const via_ledger *ledger, const via_batch *batch, uint64_t stream,
+                                 via_plan *plan)
+{
+    *plan = (via_plan){.executor = stream};
+    VIA_TRY(check_batch(batch, may_unmap, plan));
+    plan_end(ledger, choose_timeline(ledger, VIA_SIDE_COMPUTE, stream), plan);
+
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const via_entry *entry = batch->entries[i];
+
+        /* The new mark stands for the old one too, and only the mapper has waited for that. */
+        if (entry->mapper != stream)
+            depend_on(ledger, VIA_SIDE_COMPUTE, entry->last, plan);
+
+        /* Who comes next is unknown, so signal only where graphics came next last time round.
+         * If graphics comes unexpectedly, the relay signals. */
+        if (entry->visits + 1 == entry->expected_visits && !ledger->relay_only)
+            plan->signal = true;
+    }
+    return VIA_OK;
+}
+
+void via_ledger_unmap(via_ledger *ledger, const via_batch *batch, const via_plan *plan)
+{
+    advance(ledger, plan);
+
+    for (uint32_t i = 0; i < batch->count; i++) {
+        via_entry *entry = batch->entries[i];
+        entry->state = VIA_STATE_IDLE;
+        entry->last = plan->end;
+        entry->signalled = plan->signal;
+        entry->visits++;
+    }
+}
+
+static bool needs_relay(const via_ledger *ledger, const via_entry *entry, via_intent intent)
+{
+    if (ledger->paired || via_ledger_needs_copy(ledger, entry, VIA_SIDE_GRAPHICS, intent))
+        return true;
+    return via_timeline_side(entry->last.timeline) == VIA_SIDE_COMPUTE && !entry->signalled &&
+           !via_ledger_reached(ledger, entry->last);
+}
+
+via_status via_ledger_plan_begin(const via_ledger *ledger, const via_batch *batch, uint64_t queue,
+                                 via_plan *plan)
+{
+    *plan = (via_plan){.executor = queue};
+    VIA_TRY(check_batch(batch, may_begin, plan));
+
+    uint32_t timeline = choose_timeline(ledger, VIA_SIDE_GRAPHICS, queue);
+    if (timeline == NO_TIMELINE)
+        return VIA_ERROR_LIMIT;
+    plan_end(ledger, timeline, plan);
+
+    for (uint32_t i = 0; i < batch->count; i++) {
+        via_mark last = batch->entries[i]->last;
+        if (!needs_relay(ledger, batch->entries[i], batch->intents[i])) {
+            depend_on(ledger, VIA_SIDE_GRAPHICS, last, plan);
+            plan->follows_own |= is_own(ledger, VIA_SIDE_GRAPHICS, last, queue);
+            continue;
+        }
+
+        plan->relay = via_ledger_next_relay_mark(ledger);
+        if (last.timeline != VIA_RELAY_TIMELINE && !via_ledger_reached(ledger, last) &&
+            via_timeline_side(last.timeline) == VIA_SIDE_COMPUTE)
+            plan->relayed[last.timeline] = VIA_MAX(plan->relayed[last.timeline], last.value);
+    }
+
+    /* A paired relay has waited for every earlier use, so its signal stands for them all. */
+    if (ledger->paired)
+        memset(plan->waits, 0, sizeof plan->waits);
+    depend_on(ledger, VIA_SIDE_GRAPHICS, plan->relay, plan);
+    return VIA_OK;
+}
+
+void via_ledger_begin(via_ledger *ledger, const via_batch *batch, const via_plan *plan)
+{
+    ledger->timelines[plan->end.timeline].open = true;
+    if (plan->relay.value != 0)
+        ledger->timelines[VIA_RELAY_TIMELINE].submitted = plan->relay.value;
+
+    for (uint32_t i = 0; i < batch->count; i++) {
+        via_entry *entry = batch->entries[i];
+        entry->state = VIA_STATE_IN_GRAPHICS;
+
+        /* The relay's work is queued, and stands even if the use is cancelled. */
+        if (needs_relay(ledger, entry, batch->intents[i])) {
+            entry->last = plan->relay;
+            entry->signalled = true;
+        }
+    }
+}
+
+void via_ledger_commit(via_ledger *ledger, const via_batch *batch, const via_plan *plan)
+{
+    ledger->timelines[plan->end.timeline].open = false;
+    advance(ledger, plan);
+    if (ledger->instant)
+        via_ledger_observe(ledger, plan->end);
+
+    for (uint32_t i = 0; i < batch->count; i++) {
+        via_entry *entry = batch->entries[i];
+        entry->state = VIA_STATE_IDLE;
+        entry->last_use = plan->end;
+        if (!ledger->instant)
+            entry->last = plan->end;
+        note_access(entry, VIA_SIDE_GRAPHICS, batch->intents[i]);
+
+        if (entry->visits != 0)
+            entry->expected_visits = entry->visits;
+        entry->visits = 0;
+    }
+}
+
+void via_ledger_cancel(via_ledger *ledger, const via_batch *batch, const via_plan *plan)
+{
+    ledger->timelines[plan->end.timeline].open = false;
+    for (uint32_t i = 0; i < batch->count; i++)
+        batch->entries[i]->state = VIA_STATE_IDLE;
+}
+
+void via_ledger_plan_follow(const via_ledger *ledger, const uint64_t *marks, via_plan *plan)
+{
+    for (uint32_t timeline = 0; timeline < VIA_COMPUTE_TIMELINES; timeline++)
+        depend_on(ledger, VIA_SIDE_COMPUTE, (via_mark){timeline, marks[timeline]}, plan);
+}
+
+via_mark via_ledger_next_relay_mark(const via_ledger *ledger)
+{
+    return (via_mark){VIA_RELAY_TIMELINE, ledger->timelines[VIA_RELAY_TIMELINE].submitted + 1};
+}
+
+void via_ledger_create(via_ledger *ledger, via_entry *entry)
+{
+    *entry = (via_entry){.last = via_ledger_next_relay_mark(ledger)};
+    note_access(entry, VIA_SIDE_COMPUTE, VIA_DISCARD);
+    ledger->timelines[VIA_RELAY_TIMELINE].submitted = entry->last.value;
+}
+
+void via_ledger_adopt(via_entry *entry)
+{
+    *entry = (via_entry){0};
+    note_access(entry, VIA_SIDE_GRAPHICS, VIA_DISCARD);
+}
+
+bool via_ledger_needs_copy(const via_ledger *ledger, const via_entry *entry, via_side side,
+                           via_intent intent)
+{
+    return ledger->two_copies && entry->stale[side] && intent != VIA_DISCARD;
+}
+
+void via_ledger_observe(via_ledger *ledger, via_mark reached)
+{
+    via_timeline *timeline = &ledger->timelines[reached.timeline];
+    timeline->reached = VIA_MAX(timeline->reached, reached.value);
+}
+
+bool via_ledger_reached(const via_ledger *ledger, via_mark mark)
+{
+    return mark.value <= ledger->timelines[mark.timeline].reached;
+}

@@ -1,0 +1,234 @@
+#include "interop/rules/ring_ledger.h"
+
+void via_ring_ledger_init(via_ring_ledger *ring, via_ring_mode mode, via_entry *const *entries,
+                          uint32_t slot_count)
+{
+    *ring = (via_ring_ledger){
+        .mode = mode,
+        .slot_count = slot_count,
+        .writing = VIA_NO_SLOT,
+        .shown = VIA_NO_SLOT,
+    };
+
+    for (uint32_t slot = 0; slot < slot_count; slot++) {
+        ring->entries[slot] = entries[slot];
+        entries[slot]->role = VIA_ROLE_SLOT;
+    }
+}
+
+static bool being_read(const via_ring_ledger *ring, const via_ledger *ledger, uint32_t slot)
+{
+    via_mark last = ring->entries[slot]->last;
+    return via_timeline_side(last.timeline) == VIA_SIDE_GRAPHICS &&
+           !via_ledger_reached(ledger, last);
+}
+
+static bool is_away(const via_ring_ledger *ring, uint32_t slot)
+{
+    return ring->entries[slot]->state == VIA_STATE_AWAY;
+}
+
+static bool holds_unshown_frame(const via_ring_ledger *ring, uint32_t slot)
+{
+    return ring->frames[slot] >
+           (ring->shown == VIA_NO_SLOT ? ring->given : ring->frames[ring->shown]);
+}
+
+static uint32_t newest_finished(const via_ring_ledger *ring, const via_ledger *ledger)
+{
+    uint32_t newest = VIA_NO_SLOT;
+    for (uint32_t slot = 0; slot < ring->slot_count; slot++) {
+        if (!holds_unshown_frame(ring, slot) ||
+            !via_ledger_reached(ledger, ring->entries[slot]->last))
+            continue;
+        if (newest == VIA_NO_SLOT || ring->frames[slot] > ring->frames[newest])
+            newest = slot;
+    }
+    return newest;
+}
+
+/* A slot whose frame nobody will take, if there is one. Otherwise the one with the newest frame:
+ * overwriting the oldest would let a producer that runs ahead keep every frame from finishing. */
+static uint32_t slot_to_overwrite(const via_ring_ledger *ring, const via_ledger *ledger)
+{
+    uint32_t finished = newest_finished(ring, ledger);
+    uint32_t newest = VIA_NO_SLOT;
+
+    for (uint32_t slot = 0; slot < ring->slot_count; slot++) {
+        if (slot == ring->shown || is_away(ring, slot) || being_read(ring, ledger, slot))
+            continue;
+
+        bool superseded = finished != VIA_NO_SLOT && ring->frames[slot] < ring->frames[finished];
+        if (superseded || !holds_unshown_frame(ring, slot))
+            return slot;
+        if (newest == VIA_NO_SLOT || ring->frames[slot] > ring->frames[newest])
+            newest = slot;
+    }
+    return newest;
+}
+
+via_status via_ring_ledger_plan_map(const via_ring_ledger *ring, const via_ledger *ledger,
+                                    uint32_t *slot)
+{
+    if (ring->only_consumes)
+        return VIA_ERROR_AWAY;
+    if (ring->writing != VIA_NO_SLOT)
+        return VIA_ERROR_ALREADY_MAPPED;
+
+    if (ring->mode == VIA_RING_LATEST) {
+        *slot = slot_to_overwrite(ring, ledger);
+        return *slot == VIA_NO_SLOT ? VIA_ERROR_RING_FULL : VIA_OK;
+    }
+
+    *slot = (uint32_t)(ring->published % ring->slot_count);
+    uint64_t gone = ring->only_produces ? ring->given : ring->released;
+    return ring->published - gone == ring->slot_count || is_away(ring, *slot) ? VIA_ERROR_RING_FULL
+                                                                              : VIA_OK;
+}
+
+void via_ring_ledger_map(via_ring_ledger *ring, uint32_t slot)
+{
+    ring->writing = slot;
+    ring->frames[slot] = 0;
+
+    /* Only finished frames are taken from such a ring, so its unmaps need no signal. */
+    if (ring->mode == VIA_RING_LATEST)
+        ring->entries[slot]->expected_visits = 0;
+}
+
+via_status via_ring_ledger_plan_unmap(const via_ring_ledger *ring, uint32_t *slot)
+{
+    *slot = ring->writing;
+    return ring->writing == VIA_NO_SLOT ? VIA_ERROR_NOT_MAPPED : VIA_OK;
+}
+
+void via_ring_ledger_unmap(via_ring_ledger *ring)
+{
+    ring->frames[ring->writing] = ++ring->published;
+    ring->writing = VIA_NO_SLOT;
+}
+
+void via_ring_ledger_cancel(via_ring_ledger *ring)
+{
+    ring->writing = VIA_NO_SLOT;
+}
+
+/* The consumer stays on its frame if moving on would leave the producer without a free slot. */
+static uint32_t latest_to_show(const via_ring_ledger *ring, const via_ledger *ledger)
+{
+    uint32_t finished = newest_finished(ring, ledger);
+    if (finished == VIA_NO_SLOT)
+        return ring->shown;
+
+    for (uint32_t slot = 0; slot < ring->slot_count; slot++) {
+        if (slot != finished && !being_read(ring, ledger, slot))
+            return finished;
+    }
+    return ring->shown;
+}
+
+via_status via_ring_ledger_take(via_ring_ledger *ring, const via_ledger *ledger, uint32_t *slot)
+{
+    if (ring->only_produces)
+        return VIA_ERROR_AWAY;
+    if (ring->taken)
+        return VIA_ERROR_ALREADY_TAKEN;
+
+    *slot = VIA_NO_SLOT;
+    if (ring->mode == VIA_RING_LATEST)
+        *slot = latest_to_show(ring, ledger);
+    else if (ring->published > ring->released)
+        *slot = (uint32_t)(ring->released % ring->slot_count);
+    if (*slot == VIA_NO_SLOT || is_away(ring, *slot))
+        return VIA_ERROR_RING_EMPTY;
+
+    ring->shown = *slot;
+    ring->taken = true;
+    ring->entries[*slot]->role = VIA_ROLE_TAKEN_SLOT;
+    return VIA_OK;
+}
+
+via_status via_ring_ledger_release(via_ring_ledger *ring)
+{
+    if (!ring->taken)
+        return VIA_ERROR_NOT_TAKEN;
+    if (ring->entries[ring->shown]->state == VIA_STATE_IN_GRAPHICS)
+        return VIA_ERROR_IN_GRAPHICS;
+    if (ring->entries[ring->shown]->state == VIA_STATE_MAPPED)
+        return VIA_ERROR_STILL_MAPPED;
+
+    ring->taken = false;
+    ring->released = ring->frames[ring->shown];
+    ring->entries[ring->shown]->role = VIA_ROLE_SLOT;
+    return VIA_OK;
+}
+
+void via_ring_ledger_link(via_ring_ledger *ring, bool produces, bool sent)
+{
+    ring->only_produces = produces;
+    ring->only_consumes = !produces;
+    for (uint32_t slot = 0; slot < ring->slot_count; slot++)
+        ring->entries[slot]->state = sent ? VIA_STATE_IDLE : VIA_STATE_AWAY;
+}
+
+/* A latest-wins producer keeps one slot, so that it never waits. */
+static uint32_t frame_to_give(const via_ring_ledger *ring, const via_ledger *ledger, bool *later)
+{
+    uint32_t here = 0;
+    for (uint32_t slot = 0; slot < ring->slot_count; slot++)
+        here += !is_away(ring, slot);
+    if (ring->published == ring->given || here < (ring->mode == VIA_RING_LATEST ? 2U : 1U))
+        return VIA_NO_SLOT;
+
+    uint32_t slot = (uint32_t)(ring->given % ring->slot_count);
+    if (ring->mode == VIA_RING_LATEST)
+        slot = newest_finished(ring, ledger);
+    else if (!via_ledger_reached(ledger, ring->entries[slot]->last))
+        slot = VIA_NO_SLOT;
+    *later |= slot == VIA_NO_SLOT;
+    return slot;
+}
+
+static bool is_spent(const via_ring_ledger *ring, uint32_t slot)
+{
+    if (ring->mode == VIA_RING_IN_ORDER)
+        return ring->frames[slot] <= ring->released;
+    return slot != ring->shown && (ring->frames[slot] == 0 || ring->frames[slot] < ring->published);
+}
+
+uint32_t via_ring_ledger_plan_give(const via_ring_ledger *ring, const via_ledger *ledger,
+                                   bool *later)
+{
+    if (ring->only_produces)
+        return frame_to_give(ring, ledger, later);
+
+    for (uint32_t slot = 0; ring->only_consumes && slot < ring->slot_count; slot++) {
+        if (is_away(ring, slot) || !is_spent(ring, slot))
+            continue;
+        if (via_ledger_reached(ledger, ring->entries[slot]->last))
+            return slot;
+        *later = true;
+    }
+    return VIA_NO_SLOT;
+}
+
+void via_ring_ledger_give(via_ring_ledger *ring, uint32_t slot)
+{
+    if (ring->only_produces)
+        ring->given = ring->frames[slot];
+    ring->frames[slot] = 0;
+    ring->entries[slot]->state = VIA_STATE_AWAY;
+}
+
+bool via_ring_ledger_receive(via_ring_ledger *ring, uint32_t slot, uint64_t frame)
+{
+    if (ring->only_produces)
+        return via_ledger_receive(ring->entries[slot]);
+
+    bool in_place = ring->mode == VIA_RING_LATEST || (frame - 1) % ring->slot_count == slot;
+    if (frame <= ring->released || !in_place || !via_ledger_receive(ring->entries[slot]))
+        return false;
+    ring->frames[slot] = frame;
+    ring->published = frame > ring->published ? frame : ring->published;
+    return true;
+}

@@ -1,0 +1,53 @@
+/* The ledger's rules for rings: which slot the producer writes and which the consumer takes.
+ * As pure as the rest of the ledger. */
+#ifndef VIA_INTEROP_RULES_RING_LEDGER_H
+#define VIA_INTEROP_RULES_RING_LEDGER_H
+
+#include "interop/rules/ledger.h"
+
+#include <viaduct/ring.h>
+
+#define VIA_NO_SLOT UINT32_MAX
+
+typedef struct via_ring_ledger {
+    via_ring_mode mode;
+    uint32_t slot_count;
+    via_entry *entries[VIA_MAX_RING_SLOTS];
+    uint64_t frames[VIA_MAX_RING_SLOTS]; /* the published frame in each slot; 0 for none */
+    uint64_t published;
+    uint64_t released; /* the frame last given back */
+    uint32_t writing;  /* the mapped slot */
+    uint32_t shown;    /* the slot last taken */
+    bool taken;
+    bool only_produces; /* on a link, one of these two is set */
+    bool only_consumes;
+    uint64_t given; /* the producer's latest frame that has gone over the link */
+} via_ring_ledger;
+
+void via_ring_ledger_init(via_ring_ledger *ring, via_ring_mode mode, via_entry *const *entries,
+                          uint32_t slot_count);
+
+via_status via_ring_ledger_plan_map(const via_ring_ledger *ring, const via_ledger *ledger,
+                                    uint32_t *slot);
+void via_ring_ledger_map(via_ring_ledger *ring, uint32_t slot);
+
+via_status via_ring_ledger_plan_unmap(const via_ring_ledger *ring, uint32_t *slot);
+void via_ring_ledger_unmap(via_ring_ledger *ring);
+void via_ring_ledger_cancel(via_ring_ledger *ring);
+
+via_status via_ring_ledger_take(via_ring_ledger *ring, const via_ledger *ledger, uint32_t *slot);
+via_status via_ring_ledger_release(via_ring_ledger *ring);
+
+/* On a link, slots travel: the producer gives finished frames, and the consumer gives back the
+ * slots that it is done with. They start with the process that `sent` the ring. */
+void via_ring_ledger_link(via_ring_ledger *ring, bool produces, bool sent);
+
+/* The next slot to give, or VIA_NO_SLOT. Sets `later` if one only waits for its work to finish. */
+uint32_t via_ring_ledger_plan_give(const via_ring_ledger *ring, const via_ledger *ledger,
+                                   bool *later);
+void via_ring_ledger_give(via_ring_ledger *ring, uint32_t slot);
+
+/* False if the other process had no right to give this. */
+bool via_ring_ledger_receive(via_ring_ledger *ring, uint32_t slot, uint64_t frame);
+
+#endif

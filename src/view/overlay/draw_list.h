@@ -1,0 +1,54 @@
+/* The layers of the next frame, and their painting. */
+#ifndef VIA_VIEW_OVERLAY_DRAW_LIST_H
+#define VIA_VIEW_OVERLAY_DRAW_LIST_H
+
+#include "kernels/overlay/figures.h"
+#include "kernels/overlay/image.h"
+#include "kernels/overlay/plot.h"
+#include "view/overlay/font.h"
+
+typedef struct via_array_layer {
+    size_t figures_before;
+    bool is_image;
+    via_image_job image;
+    via_plot_desc plot; /* its area is that of the values, in whole pixels */
+    float thickness;
+} via_array_layer;
+
+typedef struct via_sheet {
+    via_font *font;
+    via_resource spans; /* a resource, so that the ledger orders plots on different streams */
+    via_figure *figures;
+    size_t figure_count;
+    size_t figure_room;
+    size_t array_count;
+    via_array_layer arrays[VIA_MAX_ARRAY_LAYERS];
+} via_sheet;
+
+void via_sheet_destroy(via_sheet *sheet);
+via_status via_sheet_add_figure(via_sheet *sheet, via_figure figure);
+via_status via_sheet_add_array(via_sheet *sheet, via_array_layer layer);
+
+static inline void via_sheet_empty(via_sheet *sheet)
+{
+    sheet->figure_count = sheet->array_count = 0;
+}
+
+static inline bool via_sheet_is_empty(const via_sheet *sheet)
+{
+    return sheet->figure_count == 0 && sheet->array_count == 0;
+}
+
+/* Whether its first array hides all that is under it. */
+bool via_sheet_covers(const via_sheet *sheet, via_canvas canvas);
+
+via_status via_sheet_clear_canvas(via_bridge *bridge, via_canvas canvas, uint32_t colour,
+                                  via_stream stream);
+via_status via_sheet_paint(via_bridge *bridge, via_sheet *sheet, via_canvas canvas,
+                           via_stream stream);
+
+/* Waits for the stream. */
+via_status via_sheet_measure(via_bridge *bridge, via_sheet *sheet, const via_grid *values,
+                             via_stream stream, via_range *range);
+
+#endif

@@ -1,0 +1,44 @@
+/* The public calls for images. */
+#include "base/descriptor.h"
+#include "view/overlay/layer.h"
+#include "view/scene/array.h"
+
+#include <float.h>
+
+via_status via_view_add_image(via_view *view, const via_image_layer_desc *desc)
+{
+    VIA_REQUIRE(view);
+    via_image_layer_desc image;
+    via_grid values;
+    VIA_TRY(VIA_READ_DESC(via_image_layer_desc, &image, desc));
+    VIA_TRY(via_array_read(image.array, &values));
+    VIA_TRY(via_grid_as_image(&values));
+    VIA_TRY(via_layer_check_area(image.area));
+    if ((unsigned)image.colour_map >= VIA_COLOUR_MAPS)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "via_image_layer_desc needs a known colour map");
+
+    if (image.low == 0 && image.high == 0)
+        image.high = values.type == VIA_SCALAR_U8 ? UINT8_MAX : 1;
+    VIA_TRY(via_layer_check_range(image.low, image.high));
+
+    via_image_job job = {
+        .values = values,
+        .area = via_layer_whole_pixels(image.area),
+        .low = image.low,
+        .high = image.high,
+        .scale = fmin(1 / (image.high / 2 - image.low / 2), DBL_MAX),
+        .ramp = via_ramp_of(image.colour_map),
+    };
+    return via_sheet_add_array(&view->sheet, (via_array_layer){.is_image = true, .image = job});
+}
+
+via_status via_view_measure_array(via_view *view, const via_array_desc *array, via_stream stream,
+                                  via_range *range)
+{
+    VIA_TRY(via_view_check(view));
+    VIA_REQUIRE(range);
+    via_grid values;
+    VIA_TRY(via_array_read(array, &values));
+    return via_sheet_measure(view->bridge, &view->sheet, &values, stream, range);
+}

@@ -1,9 +1,0 @@
-/* Writing a picture as a PNG file. */
-#ifndef VIA_VIEW_PNG_FILE_H
-#define VIA_VIEW_PNG_FILE_H
-
-#include <viaduct/base.h>
-
-via_status via_png_write(const char *path, const void *rgba, uint32_t width, uint32_t height);
-
-#endif

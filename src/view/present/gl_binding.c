@@ -1,0 +1,91 @@
+#include "view/present/gl_binding.h"
+
+#define EGL_NO_X11
+#include <EGL/egl.h>
+#include <dlfcn.h>
+#include <pthread.h>
+
+static struct {
+    PFNEGLBINDAPIPROC eglBindAPI;
+    PFNEGLGETCURRENTCONTEXTPROC eglGetCurrentContext;
+    PFNEGLGETCURRENTDISPLAYPROC eglGetCurrentDisplay;
+    PFNEGLGETCURRENTSURFACEPROC eglGetCurrentSurface;
+    PFNEGLMAKECURRENTPROC eglMakeCurrent;
+    PFNEGLQUERYAPIPROC eglQueryAPI;
+    void *(*glXGetCurrentContext)(void);
+    void *(*glXGetCurrentDisplay)(void);
+    unsigned long (*glXGetCurrentDrawable)(void);
+    unsigned long (*glXGetCurrentReadDrawable)(void);
+    int (*glXMakeContextCurrent)(void *display, unsigned long draw, unsigned long read,
+                                 void *context);
+} system_gl;
+
+#define FIND(library, name) *(void **)&system_gl.name = (library) ? dlsym(library, #name) : NULL
+
+/* Only views on OpenGL come here. A library that is absent cannot have made a context. */
+static void load_libraries(void)
+{
+    void *egl = dlopen("libEGL.so.1", RTLD_LAZY);
+    FIND(egl, eglBindAPI);
+    FIND(egl, eglGetCurrentContext);
+    FIND(egl, eglGetCurrentDisplay);
+    FIND(egl, eglGetCurrentSurface);
+    FIND(egl, eglMakeCurrent);
+    FIND(egl, eglQueryAPI);
+
+    void *glx = dlopen("libGLX.so.0", RTLD_LAZY);
+    glx = glx ? glx : dlopen("libGL.so.1", RTLD_LAZY);
+    FIND(glx, glXGetCurrentContext);
+    FIND(glx, glXGetCurrentDisplay);
+    FIND(glx, glXGetCurrentDrawable);
+    FIND(glx, glXGetCurrentReadDrawable);
+    FIND(glx, glXMakeContextCurrent);
+}
+
+static void load_once(void)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    (void)pthread_once(&once, load_libraries);
+}
+
+via_gl_binding via_gl_binding_get(void)
+{
+    load_once();
+    if (system_gl.glXGetCurrentContext && system_gl.glXGetCurrentContext())
+        return (via_gl_binding){system_gl.glXGetCurrentDisplay(), system_gl.glXGetCurrentContext(),
+                                system_gl.glXGetCurrentDrawable(),
+                                system_gl.glXGetCurrentReadDrawable(), .glx = true};
+    if (system_gl.eglGetCurrentContext && system_gl.eglGetCurrentContext())
+        return (via_gl_binding){system_gl.eglGetCurrentDisplay(), system_gl.eglGetCurrentContext(),
+                                (uintptr_t)system_gl.eglGetCurrentSurface(EGL_DRAW),
+                                (uintptr_t)system_gl.eglGetCurrentSurface(EGL_READ), .glx = false};
+    return (via_gl_binding){0};
+}
+
+static bool bind(via_gl_binding to)
+{
+    if (to.glx)
+        return system_gl.glXMakeContextCurrent(to.display, to.draw, to.read, to.context);
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr): they were surfaces */
+    return system_gl.eglMakeCurrent(to.display, (void *)to.draw, (void *)to.read, to.context);
+}
+
+bool via_gl_binding_set(via_gl_binding binding)
+{
+    via_gl_binding now = via_gl_binding_get();
+    if (now.context && (!binding.context || now.glx != binding.glx))
+        (void)bind((via_gl_binding){.display = now.display, .glx = now.glx});
+    return !binding.context || bind(binding);
+}
+
+unsigned via_egl_get_api(void)
+{
+    load_once();
+    return system_gl.eglQueryAPI ? system_gl.eglQueryAPI() : EGL_NONE;
+}
+
+void via_egl_set_api(unsigned api)
+{
+    if (api != EGL_NONE && api != via_egl_get_api())
+        (void)system_gl.eglBindAPI(api);
+}

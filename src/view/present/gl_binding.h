@@ -1,0 +1,27 @@
+/* Which OpenGL context a thread has current, through EGL or GLX. */
+#ifndef VIA_VIEW_PRESENT_GL_BINDING_H
+#define VIA_VIEW_PRESENT_GL_BINDING_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Zero is no context. */
+typedef struct via_gl_binding {
+    void *display;
+    void *context;
+    uintptr_t draw;
+    uintptr_t read;
+    bool glx;
+} via_gl_binding;
+
+via_gl_binding via_gl_binding_get(void);
+
+/* Releases a context of the other kind first: GLX ends the process if it is made current while EGL
+ * is, and EGL refuses the reverse. */
+bool via_gl_binding_set(via_gl_binding binding);
+
+/* The client API that EGL has bound on this thread, which creating a context changes. */
+unsigned via_egl_get_api(void);
+void via_egl_set_api(unsigned api);
+
+#endif

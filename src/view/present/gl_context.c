@@ -1,0 +1,131 @@
+#include "view/present/gl_context.h"
+
+#include "base/common.h"
+#include "view/window/display.h"
+
+/* The context that a view left current on this thread, which is not the host's to get back. */
+static _Thread_local void *left_current;
+
+static bool bind(const via_view_context *context, via_gl_binding binding)
+{
+    via_display_begin_call(context->timeout_ms);
+    bool bound = via_gl_binding_set(binding);
+    via_display_end_call();
+    return bound;
+}
+
+static void set_hosts_aside(via_view_context *context, via_gl_binding current)
+{
+    bool ours = current.context == left_current || current.context == context->own.context;
+    context->hosts = ours ? (via_gl_binding){0} : current;
+}
+
+via_status via_view_context_create(const via_view_desc *desc, const via_bridge_desc *bridge,
+                                   via_camera *camera, via_window *window,
+                                   via_view_context *context)
+{
+    *context = (via_view_context){
+        .window = window, .depth = 1, .thread = pthread_self(), .timeout_ms = bridge->timeout_ms};
+    set_hosts_aside(context, via_gl_binding_get());
+    (void)bind(context, (via_gl_binding){0});
+
+    unsigned api = via_egl_get_api();
+    via_status status = window
+                            ? via_window_open(desc, bridge->api, bridge->timeout_ms, camera, window)
+                            : via_egl_create(bridge->device, &context->egl);
+    via_egl_set_api(api);
+    VIA_TRY(status);
+
+    if (window)
+        via_window_make_current(window);
+    context->own = via_gl_binding_get();
+    return VIA_OK;
+}
+
+void via_view_context_destroy(via_view_context *context)
+{
+    if (context->depth == 0)
+        return;
+
+    (void)bind(context, (via_gl_binding){0});
+    via_egl_destroy(&context->egl);
+    if (context->window)
+        via_window_close(context->window);
+    (void)bind(context, context->hosts);
+    if (!context->hosts.context || left_current == context->own.context)
+        left_current = NULL;
+    *context = (via_view_context){0};
+}
+
+/* GLFW swaps only the window that it made current itself. A window that has gone is no drawable,
+ * so the context carries on without one. */
+static via_status make_current(via_view_context *context, via_gl_binding current)
+{
+    via_window *window = context->window;
+    if (window && window->gone)
+        context->own.draw = context->own.read = 0;
+    if (current.context == context->own.context && current.draw == context->own.draw)
+        return VIA_OK;
+
+    if (window && via_window_exists(window)) {
+        (void)bind(context, (via_gl_binding){0});
+        via_window_make_current(window);
+    } else {
+        context->own.draw = context->own.read = 0;
+        (void)bind(context, context->own);
+    }
+
+    if (via_gl_binding_get().context == context->own.context)
+        return VIA_OK;
+    if (window && window->gone)
+        return VIA_FAIL(VIA_ERROR_NO_DISPLAY,
+                        "the display has gone, and the view's OpenGL context with it");
+    return VIA_FAIL(
+        VIA_ERROR_WRONG_CONTEXT,
+        "the view's OpenGL context cannot be made current; is another thread using it?");
+}
+
+via_status via_view_context_enter(via_view_context *context)
+{
+    if (!context->own.context)
+        return VIA_OK;
+
+    via_gl_binding current = via_gl_binding_get();
+    if (context->depth++ == 0)
+        set_hosts_aside(context, current);
+    return make_current(context, current);
+}
+
+via_status via_view_context_leave(via_view_context *context, via_status status)
+{
+    if (!context->own.context || --context->depth != 0)
+        return status;
+
+    if (context->hosts.context)
+        (void)bind(context, context->hosts);
+    else
+        left_current = context->own.context;
+    return status;
+}
+
+static bool enter_for_bridge(void *user)
+{
+    via_view_context *context = user;
+    if (!pthread_equal(context->thread, pthread_self()))
+        return false;
+    if (via_view_context_enter(context) == VIA_OK)
+        return true;
+    (void)via_view_context_leave(context, VIA_OK);
+    return false;
+}
+
+static void leave_for_bridge(void *user)
+{
+    (void)via_view_context_leave(user, VIA_OK);
+}
+
+via_gl_desc via_view_context_describe(via_view_context *context)
+{
+    return VIA_DESC(via_gl_desc, .make_current = enter_for_bridge,
+                    .restore_current = leave_for_bridge, .user = context);
+}

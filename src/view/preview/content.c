@@ -1,0 +1,194 @@
+#include "view/preview/content.h"
+
+#include "base/descriptor.h"
+#include "base/text.h"
+#include "kernels/render/colour_map.h"
+#include "view/overlay/layer.h"
+#include "view/scene/array.h"
+
+#include <inttypes.h>
+
+#define ALIGNMENT 256
+#define FEWEST_GLOWING 50000
+#define LARGEST_POINT (2 * VIA_MAX_POINT_RADIUS + 1)
+
+static void drop_leading_ones(via_grid *grid, uint32_t fewest)
+{
+    while (grid->dimensions > fewest && grid->shape[0] == 1) {
+        grid->dimensions--;
+        memmove(grid->shape, grid->shape + 1, grid->dimensions * sizeof *grid->shape);
+        memmove(grid->strides, grid->strides + 1, grid->dimensions * sizeof *grid->strides);
+    }
+}
+
+static bool are_channels(uint64_t count)
+{
+    return count == 1 || count == 3 || count == 4;
+}
+
+static bool fits(const via_grid *grid, via_content_kind kind)
+{
+    bool matrix = grid->dimensions == 2;
+    if (kind == VIA_CONTENT_PLOT)
+        return grid->dimensions == 1 || (matrix && grid->shape[1] == 1);
+    if (kind == VIA_CONTENT_POINTS)
+        return matrix && (grid->shape[1] == 2 || grid->shape[1] == 3);
+    return matrix ||
+           (grid->dimensions == 3 && are_channels(grid->shape[kind == VIA_CONTENT_HWC ? 2 : 0]));
+}
+
+static via_status settle_kind(via_content *content)
+{
+    static const struct {
+        uint32_t dimensions;
+        const char *shapes;
+    } kinds[] = {
+        {1, "(N) for a plot, (N, 2) or (N, 3) for points, or (H, W), (H, W, C) or (C, H, W) with "
+            "1, 3 or 4 channels for an image"},
+        {1, "(N) for a plot"},
+        {2, "(N, 2) or (N, 3) for points"},
+        {3, "(H, W), or (H, W, C) with 1, 3 or 4 channels"},
+        {3, "(H, W), or (C, H, W) with 1, 3 or 4 channels"},
+    };
+    via_content_kind wanted = content->desc.kind;
+    if (wanted == VIA_CONTENT_DEFAULT && content->desc.colours)
+        wanted = VIA_CONTENT_POINTS;
+
+    via_grid given = content->values;
+    drop_leading_ones(&content->values, kinds[wanted].dimensions);
+    for (via_content_kind kind = VIA_CONTENT_PLOT; kind <= VIA_CONTENT_CHW; kind++) {
+        content->desc.kind = kind;
+        if ((wanted == kind || wanted == VIA_CONTENT_DEFAULT) && fits(&content->values, kind))
+            return VIA_OK;
+    }
+
+    char shape[VIA_SHAPE_TEXT_SIZE];
+    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "cannot show the shape %s; expected %s",
+                    via_grid_spell_shape(&given, shape), kinds[wanted].shapes);
+}
+
+static via_grid with_channels_last(via_grid grid, via_content_kind kind)
+{
+    via_grid turned = grid;
+    for (uint32_t axis = 0; kind == VIA_CONTENT_CHW && grid.dimensions == 3 && axis < 3; axis++) {
+        turned.shape[axis] = grid.shape[(axis + 1) % 3];
+        turned.strides[axis] = grid.strides[(axis + 1) % 3];
+    }
+    return turned;
+}
+
+static via_status read_colours(via_content *content)
+{
+    via_grid *colours = &content->colours;
+    uint64_t count = content->values.shape[0];
+    char shape[VIA_SHAPE_TEXT_SIZE];
+    VIA_TRY(via_array_read(content->desc.colours, colours));
+    via_grid given = *colours;
+
+    drop_leading_ones(colours, count == 1 ? 2 : 1);
+    if (colours->dimensions == 1)
+        colours->shape[colours->dimensions++] = 1;
+    if (colours->dimensions != 2 || colours->shape[0] != count || !are_channels(colours->shape[1]))
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "the colours have the shape %s; expected (N), (N, 3) or (N, 4) with N = "
+                        "%" PRIu64,
+                        via_grid_spell_shape(&given, shape), count);
+    return VIA_OK;
+}
+
+static via_status read_bounds(via_content *content)
+{
+    size_t axes = content->values.shape[1];
+    for (size_t axis = 0; axis < axes; axis++) {
+        content->bounds[0][axis] = content->desc.bounds[axis];
+        content->bounds[1][axis] = content->desc.bounds[axes + axis];
+        if (via_layer_check_range(content->bounds[0][axis], content->bounds[1][axis]) != VIA_OK)
+            return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "in the bounds, %s", via_error_message());
+    }
+    return VIA_OK;
+}
+
+static via_status check_choices(const via_content_desc *desc)
+{
+    if ((unsigned)desc->kind > VIA_CONTENT_CHW || (unsigned)desc->colour_map >= VIA_COLOUR_MAPS ||
+        (unsigned)desc->blend >= VIA_BLENDS || (desc->flags & ~(uint32_t)VIA_CONTENT_NO_LEGEND))
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "via_content_desc has an unknown kind, colour map, blend or flag");
+    if (desc->point_size > LARGEST_POINT)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "a point's size is at most %d, not %u",
+                        LARGEST_POINT, desc->point_size);
+    return desc->low == 0 && desc->high == 0 ? VIA_OK
+                                             : via_layer_check_range(desc->low, desc->high);
+}
+
+via_status via_content_read(const via_content_desc *theirs, via_content *content)
+{
+    *content = (via_content){0};
+    via_content_desc *desc = &content->desc;
+    VIA_TRY(VIA_READ_DESC(via_content_desc, desc, theirs));
+    VIA_TRY(check_choices(desc));
+    VIA_TRY(via_array_read(desc->array, &content->values));
+    VIA_TRY(settle_kind(content));
+    VIA_FORMAT(content->caption, "%s", desc->caption ? desc->caption : "");
+
+    if (desc->kind != VIA_CONTENT_POINTS && (desc->colours || desc->bounds))
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "only points have colours and bounds");
+    if (desc->colours)
+        VIA_TRY(read_colours(content));
+    if (desc->bounds)
+        VIA_TRY(read_bounds(content));
+
+    bool glows = !desc->colours && content->values.shape[0] >= FEWEST_GLOWING;
+    if (desc->blend == VIA_BLEND_DEFAULT)
+        desc->blend = glows ? VIA_BLEND_GLOW : VIA_BLEND_DEPTH;
+
+    via_grid image = with_channels_last(content->values, desc->kind);
+    return via_content_is_image(content) ? via_grid_as_image(&image) : VIA_OK;
+}
+
+/* A plot reads none of the narrow types. */
+static via_scalar snapshot_type(const via_content *content)
+{
+    bool widens = content->desc.kind == VIA_CONTENT_PLOT && content->values.type > VIA_SCALAR_F64;
+    return widens ? VIA_SCALAR_F32 : content->values.type;
+}
+
+static size_t colours_offset(const via_content *content)
+{
+    size_t size = via_grid_count(&content->values) * via_scalar_size(snapshot_type(content));
+    return (size / ALIGNMENT + 1) * ALIGNMENT;
+}
+
+size_t via_content_snapshot_size(const via_content *content)
+{
+    const via_grid *colours = &content->colours;
+    return colours_offset(content) + (colours->dimensions != 0
+                                          ? via_grid_count(colours) * via_scalar_size(colours->type)
+                                          : 0);
+}
+
+via_pack_job via_content_snapshot_job(const via_content *content, void *snapshot)
+{
+    via_pack_job job = {.parts[0] =
+                            via_pack_part_of(&content->values, snapshot_type(content), snapshot)};
+    if (content->colours.dimensions != 0)
+        job.parts[1] = via_pack_part_of(&content->colours, content->colours.type,
+                                        (char *)snapshot + colours_offset(content));
+    return job;
+}
+
+via_content via_content_in_snapshot(const via_content *content, const void *snapshot)
+{
+    via_content moved = *content;
+    const via_grid *values = &content->values;
+    const via_grid *colours = &content->colours;
+    moved.values = with_channels_last(
+        via_grid_packed(snapshot, snapshot_type(content), values->dimensions, values->shape),
+        content->desc.kind);
+    if (via_content_is_image(content))
+        (void)via_grid_as_image(&moved.values);
+    if (colours->dimensions != 0)
+        moved.colours = via_grid_packed((const char *)snapshot + colours_offset(content),
+                                        colours->type, colours->dimensions, colours->shape);
+    return moved;
+}

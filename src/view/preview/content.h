@@ -1,0 +1,33 @@
+/* What a preview was asked to show, and the layout of its snapshot. */
+#ifndef VIA_VIEW_PREVIEW_CONTENT_H
+#define VIA_VIEW_PREVIEW_CONTENT_H
+
+#include "kernels/array/pack.h"
+
+#include <viaduct/preview.h>
+
+#define VIA_CAPTION_SIZE 128
+
+typedef struct via_content {
+    uint64_t serial;       /* counts a preview's updates from 1 */
+    via_content_desc desc; /* with its kind and blend settled; do not follow its pointers */
+    via_grid values;
+    via_grid colours; /* N by 1, 3 or 4; without dimensions if there are none */
+    double bounds[2][3];
+    char caption[VIA_CAPTION_SIZE];
+} via_content;
+
+via_status via_content_read(const via_content_desc *desc, via_content *content);
+
+size_t via_content_snapshot_size(const via_content *content);
+via_pack_job via_content_snapshot_job(const via_content *content, void *snapshot);
+
+/* The content with its arrays in a snapshot. An image then has its channels last. */
+via_content via_content_in_snapshot(const via_content *content, const void *snapshot);
+
+static inline bool via_content_is_image(const via_content *content)
+{
+    return content->desc.kind == VIA_CONTENT_HWC || content->desc.kind == VIA_CONTENT_CHW;
+}
+
+#endif

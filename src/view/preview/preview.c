@@ -1,0 +1,305 @@
+/* The public calls of a preview, and what its thread does for it. */
+#include "base/descriptor.h"
+#include "base/text.h"
+#include "os/clock.h"
+#include "view/preview/mailbox.h"
+#include "view/preview/renderer.h"
+#include "view/preview/thread.h"
+#include "view/view.h"
+#include "view/window/display.h"
+
+#include <stdlib.h>
+
+#define REPAINT_NS (VIA_NS_PER_SECOND / 2) /* for a window that something has covered */
+
+struct via_preview {
+    via_preview_thread *thread;
+    via_inbox inbox;
+    uint32_t timeout_ms;
+    bool has_inbox;
+    atomic_bool open;
+    atomic_bool closed;
+    _Atomic via_status failure; /* once it is set, the message is constant */
+    char failure_message[VIA_MESSAGE_SIZE];
+
+    /* The thread's. */
+    via_periodic_task refresh;
+    via_easel easel;
+    uint64_t drawn_serial;
+    uint64_t drawn_ns;
+    via_camera drawn_camera;
+};
+
+/* The arguments of the tasks. */
+typedef struct opening {
+    via_preview *preview;
+    via_view_desc view;
+    via_bridge_desc bridge;
+} opening;
+
+typedef struct visit {
+    via_preview *preview;
+    via_preview_visitor visitor;
+    void *user;
+    uint64_t serial; /* it needs this snapshot, or a later one */
+    bool paid;
+} visit;
+
+static via_status check_usable(const via_preview *preview)
+{
+    VIA_REQUIRE(preview);
+    if (preview->closed)
+        return VIA_FAIL(VIA_ERROR_STALE_HANDLE, "the preview has been closed");
+    via_status failure = preview->failure;
+    return failure == VIA_OK ? VIA_OK : via_error_set(failure, "%s", preview->failure_message);
+}
+
+static bool is_stale(const via_preview *preview)
+{
+    const via_view *view = preview->easel.view;
+    const via_camera *now = &view->camera;
+    const via_camera *drawn = &preview->drawn_camera;
+    bool moved = now->distance != drawn->distance || now->yaw != drawn->yaw ||
+                 now->pitch != drawn->pitch || now->field_of_view != drawn->field_of_view;
+    for (size_t axis = 0; axis < 3; axis++)
+        moved |= now->target[axis] != drawn->target[axis];
+
+    return moved || !view->has_frame || preview->drawn_serial != preview->inbox.content.serial ||
+           view->info.width != view->info.next_width || view->info.height != view->info.next_height;
+}
+
+static via_status catch_up(via_preview *preview)
+{
+    if (preview->inbox.content.serial == preview->inbox.serial)
+        return VIA_OK;
+    VIA_TRY(via_stream_wait(preview->easel.view->bridge, preview->easel.stream));
+    return via_inbox_take(&preview->inbox);
+}
+
+static via_status draw(via_preview *preview)
+{
+    VIA_TRY(via_easel_draw(&preview->easel, &preview->inbox.content));
+    preview->drawn_serial = preview->inbox.content.serial;
+    preview->drawn_camera = preview->easel.view->camera;
+    preview->drawn_ns = via_clock_ns();
+    return VIA_OK;
+}
+
+/* False once the user has closed the window. */
+static bool handle_input(const via_easel *easel)
+{
+    via_view *view = easel->view;
+    bool open = via_view_poll(view);
+    for (uint32_t key; (key = via_view_next_key(view)) != VIA_KEY_NONE;) {
+        open &= key != 'q' && key != VIA_KEY_ESCAPE;
+        if (key == 'r')
+            view->camera = easel->home;
+        else if (key == 'f')
+            via_view_set_full_screen(view, !view->info.full_screen);
+    }
+    return open;
+}
+
+static via_status refresh_window(via_preview *preview)
+{
+    uint32_t size[2];
+    const via_window *window = &preview->easel.view->window;
+    bool minimised = window->shown && !via_window_measure(window, &size[0], &size[1]);
+    if (minimised)
+        return VIA_OK;
+    VIA_TRY(catch_up(preview));
+
+    bool due = is_stale(preview) || via_clock_ns() - preview->drawn_ns > REPAINT_NS;
+    return due && preview->inbox.content.serial != 0 ? draw(preview) : VIA_OK;
+}
+
+/* A busy GPU is no failure: the window waits for its turn. */
+static void tend_window(void *user)
+{
+    via_preview *preview = user;
+    bool open = handle_input(&preview->easel);
+    if (!preview->open)
+        return;
+
+    via_status status = open ? refresh_window(preview) : VIA_OK;
+    if (status != VIA_OK && status != VIA_ERROR_TIMEOUT) {
+        VIA_FORMAT(preview->failure_message, "%s", via_error_message());
+        preview->failure = status;
+        open = false;
+    }
+    if (!open)
+        via_window_hide(&preview->easel.view->window);
+    preview->open = open;
+}
+
+/* The inbox takes the compute side that the view got. */
+static via_status open_view(void *user)
+{
+    const opening *opening = user;
+    via_preview *preview = opening->preview;
+    via_easel *easel = &preview->easel;
+    VIA_TRY(via_view_create_hidden(&opening->view, &easel->view));
+    VIA_TRY(via_stream_create(easel->view->bridge, &easel->stream));
+
+    const via_bridge_info *info = via_bridge_get_info(easel->view->bridge);
+    via_bridge_desc bridge = opening->bridge;
+    bridge.struct_size = sizeof bridge;
+    bridge.compute = info->compute;
+    bridge.device = VIA_DEVICE(info->cuda_device);
+    preview->has_inbox = true;
+    VIA_TRY(via_inbox_create(bridge, &preview->inbox));
+
+    easel->view->window.paced = true;
+    preview->refresh = (via_periodic_task){.run = tend_window, .user = preview};
+    preview->open = true;
+    if (!easel->view->info.headless)
+        via_thread_add_periodic(preview->thread, &preview->refresh);
+    return VIA_OK;
+}
+
+static via_status open_on_thread(via_preview *preview, bool apart, opening opening)
+{
+    via_preview_thread *thread = NULL;
+    VIA_TRY(via_thread_hold(apart, &thread));
+    preview->thread = thread;
+    return via_thread_run(thread, open_view, &opening, preview->timeout_ms);
+}
+
+/* Only Vulkan can leave the windows' thread. NVIDIA's driver 580 refuses to make an EGL context
+ * current while another thread has a GLX one. */
+static via_status open_headless(via_preview *preview, opening wanted)
+{
+    const via_bridge_desc *bridge = &wanted.bridge;
+    bool either = bridge->api == VIA_API_DEFAULT && (wanted.view.flags & VIA_VIEW_ALLOW_OPENGL);
+    bool opengl = bridge->api == VIA_API_OPENGL || bridge->transport == VIA_TRANSPORT_REGISTERED;
+    if (opengl || !either)
+        return open_on_thread(preview, !opengl, wanted);
+
+    via_bridge_desc vulkan = *bridge;
+    vulkan.struct_size = sizeof vulkan;
+    vulkan.api = VIA_API_VULKAN;
+    vulkan.flags &= ~VIA_VIEW_FALLBACKS;
+    opening first_choice = wanted;
+    first_choice.view.bridge = &vulkan;
+    via_status status = open_on_thread(preview, true, first_choice);
+    if (preview->easel.view || !preview->thread || !via_view_may_try_another_path(status))
+        return status;
+
+    via_thread_release(preview->thread);
+    preview->thread = NULL;
+    return open_on_thread(preview, false, wanted);
+}
+
+/* The thread paces itself, so that one window's display does not hold up another's. */
+static via_status build(via_preview *preview, const via_view_desc *theirs)
+{
+    via_view_desc desc;
+    via_bridge_desc bridge;
+    VIA_TRY(VIA_READ_DESC(via_view_desc, &desc, theirs));
+    VIA_TRY(VIA_READ_DESC(via_bridge_desc, &bridge, desc.bridge));
+    if (desc.raster != VIA_RASTER_COMPUTE)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "a preview uses the compute rasteriser");
+
+    desc.struct_size = sizeof desc;
+    desc.flags |= VIA_VIEW_NO_VSYNC;
+    preview->easel.follows_content = desc.width == 0 && desc.height == 0;
+    preview->timeout_ms = bridge.timeout_ms ? bridge.timeout_ms : VIA_DEFAULT_TIMEOUT_MS;
+    opening wanted = {preview, desc, bridge};
+    return desc.flags & VIA_VIEW_HEADLESS ? open_headless(preview, wanted)
+                                          : open_on_thread(preview, false, wanted);
+}
+
+via_status via_preview_create(const via_view_desc *desc, via_preview **created)
+{
+    VIA_REQUIRE_AS(created, "preview");
+    *created = NULL;
+    via_preview *preview = calloc(1, sizeof *preview);
+    if (!preview)
+        return VIA_NO_MEMORY("a preview");
+
+    via_status status = build(preview, desc);
+    if (status == VIA_OK)
+        *created = preview;
+    else
+        (void)via_preview_destroy(preview);
+    /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): what cannot be destroyed is still in use */
+    return status;
+}
+
+static via_status close_view(void *user)
+{
+    via_preview *preview = user;
+    via_thread_remove_periodic(preview->thread, &preview->refresh);
+    VIA_TRY(via_view_destroy(preview->easel.view));
+    preview->easel.view = NULL;
+    return VIA_OK;
+}
+
+/* It waits long enough for a display that does not answer to be given up. */
+via_status via_preview_close(via_preview *preview)
+{
+    VIA_REQUIRE(preview);
+    preview->closed = true;
+    return via_thread_run(preview->thread, close_view, preview,
+                          preview->timeout_ms + UINT64_C(2) * VIA_DISPLAY_GRACE_MS);
+}
+
+via_status via_preview_destroy(via_preview *preview)
+{
+    if (!preview)
+        return VIA_OK;
+    if (preview->easel.view)
+        VIA_TRY(via_preview_close(preview));
+    if (preview->has_inbox)
+        VIA_TRY(via_inbox_destroy(&preview->inbox));
+    if (preview->thread)
+        via_thread_release(preview->thread);
+    free(preview);
+    return VIA_OK;
+}
+
+via_status via_preview_update(via_preview *preview, const via_content_desc *desc)
+{
+    VIA_TRY(check_usable(preview));
+    via_content content;
+    VIA_TRY(via_content_read(desc, &content));
+    return via_inbox_put(&preview->inbox, &content);
+}
+
+bool via_preview_is_open(const via_preview *preview)
+{
+    return preview && preview->open && !preview->closed;
+}
+
+static via_status pay_visit(void *user)
+{
+    visit *visit = user;
+    via_preview *preview = visit->preview;
+    VIA_TRY(check_usable(preview));
+    VIA_TRY(catch_up(preview));
+    visit->paid = preview->inbox.content.serial >= visit->serial;
+    if (!visit->paid)
+        return VIA_OK;
+
+    if (is_stale(preview) && preview->inbox.content.serial != 0)
+        VIA_TRY(draw(preview));
+    return visit->visitor(preview->easel.view, visit->user);
+}
+
+via_status via_preview_visit(via_preview *preview, via_preview_visitor visitor, void *user)
+{
+    VIA_TRY(check_usable(preview));
+    VIA_REQUIRE(visitor);
+
+    /* Another thread's larger snapshot can replace the one that was waited for. */
+    visit visit = {
+        .preview = preview, .visitor = visitor, .user = user, .serial = preview->inbox.serial};
+    via_deadline deadline = via_deadline_after(preview->timeout_ms);
+    do {
+        VIA_TRY(via_bridge_wait(preview->inbox.bridge));
+        VIA_TRY(via_thread_run(preview->thread, pay_visit, &visit, preview->timeout_ms));
+    } while (!visit.paid && via_deadline_pause(&deadline));
+    return visit.paid ? VIA_OK
+                      : VIA_FAIL(VIA_ERROR_TIMEOUT, "waited %u ms for a preview's snapshot",
+                                 preview->timeout_ms);
+}

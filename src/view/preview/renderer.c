@@ -1,0 +1,206 @@
+#include "view/preview/renderer.h"
+
+#include "view/overlay/layer.h"
+#include "view/preview/legend.h"
+#include "view/scene/array.h"
+#include "view/scene/camera.h"
+
+#include <float.h>
+
+#define SMALLEST_PICTURE 256 /* on its longer side; a window's is twice that */
+#define LARGEST_PICTURE 8192
+#define WIDEST_WINDOW 1600
+#define TALLEST_WINDOW 900
+#define USUAL_WIDTH 960
+#define USUAL_HEIGHT 640
+#define NARROW_VIEW 0.1F /* the field of view for flat content */
+#define PLOT_MARGIN 0.04 /* of its range */
+#define PLOT_COLOUR VIA_COLOUR(96, 180, 255, 255)
+
+static bool has_legend(const via_content *content)
+{
+    bool mapped = via_content_is_image(content) ? content->values.shape[2] == 1
+                                                : via_cloud_is_mapped(content);
+    return mapped && !(content->desc.flags & VIA_CONTENT_NO_LEGEND);
+}
+
+/* An image keeps its own size, or a whole multiple of it, wherever it can. */
+static via_status follow_content(const via_easel *easel, const via_content *content)
+{
+    const via_view_info *info = &easel->view->info;
+    double width = USUAL_WIDTH;
+    double height = USUAL_HEIGHT;
+    double factor = info->scale;
+    if (via_content_is_image(content)) {
+        width = (double)content->values.shape[1];
+        height = (double)content->values.shape[0];
+        factor = ceil((info->headless ? 1 : 2) * SMALLEST_PICTURE / fmax(width, height));
+        factor = fmin(factor * floor((double)info->scale),
+                      info->headless
+                          ? LARGEST_PICTURE / fmax(width, height)
+                          : info->scale * fmin(WIDEST_WINDOW / width, TALLEST_WINDOW / height));
+    }
+
+    bool beside = has_legend(content) && via_content_is_image(content);
+    return via_view_set_size(
+        easel->view,
+        (uint32_t)(fmax(round(factor * width), 1) + (beside ? via_legend_width(easel->view) : 0)),
+        (uint32_t)fmax(round(factor * height), beside ? VIA_LEGEND_LEAST_HEIGHT * info->scale : 1));
+}
+
+static via_subject subject_of(const via_content *content)
+{
+    if (content->desc.kind == VIA_CONTENT_POINTS)
+        return content->values.shape[1] == 3 ? VIA_SUBJECT_SPACE : VIA_SUBJECT_PLANE;
+    return via_content_is_image(content) ? VIA_SUBJECT_IMAGE : VIA_SUBJECT_PLOT;
+}
+
+/* Flat content is seen from above, with two units in the picture's height. */
+static void place_camera(via_easel *easel, const via_content *content)
+{
+    if (easel->subject == subject_of(content))
+        return;
+
+    easel->subject = subject_of(content);
+    easel->framed = false;
+    easel->view->window.flat = easel->subject != VIA_SUBJECT_SPACE;
+    easel->home = via_camera_default();
+    if (easel->view->window.flat) {
+        easel->home.pitch = (float)M_PI_2;
+        easel->home.field_of_view = NARROW_VIEW;
+        easel->home.distance = 1 / tanf(NARROW_VIEW / 2);
+    } else {
+        easel->home.yaw = easel->home.pitch;
+        easel->home.distance = 1 / sinf(easel->home.field_of_view / 2);
+    }
+    easel->view->camera = easel->home;
+}
+
+via_range via_easel_settle_range(const via_content *content, via_range range, bool are_channels)
+{
+    if (content->desc.low < content->desc.high) {
+        range.low = content->desc.low;
+        range.high = content->desc.high;
+    } else if (are_channels && range.low >= 0 && range.high <= 1) {
+        range.low = 0;
+        range.high = 1;
+    } else if (!(range.low / 2 < range.high / 2)) {
+        double room = fabs(range.low) > DBL_EPSILON ? fabs(range.low) / 2 : 1;
+        range.low = fmax(range.low - room, -DBL_MAX);
+        range.high = fmin(range.high + room, DBL_MAX);
+    }
+    return range;
+}
+
+via_status via_easel_measure(const via_easel *easel, const via_grid *values, via_range *range)
+{
+    return via_sheet_measure(easel->view->bridge, &easel->view->sheet, values, easel->stream,
+                             range);
+}
+
+/* A legend marks NaN, so its values are measured even when their range is given. */
+via_status via_easel_find_range(const via_easel *easel, const via_content *content,
+                                const via_grid *values, bool are_channels, via_range *range)
+{
+    bool known =
+        content->desc.low < content->desc.high || (are_channels && values->type == VIA_SCALAR_U8);
+    via_range found = {.high = UINT8_MAX};
+    if (!known || has_legend(content))
+        VIA_TRY(via_easel_measure(easel, values, &found));
+    *range = via_easel_settle_range(content, found, are_channels);
+    return VIA_OK;
+}
+
+/* The camera's distance zooms the image, and its target pans it. */
+static via_area place_image(const via_easel *easel, const via_grid *image, via_layout layout)
+{
+    const via_camera *camera = &easel->view->camera;
+    float width = (float)image->shape[1];
+    float height = (float)image->shape[0];
+    float fit = fminf(layout.width / width, layout.height / height);
+    float zoom = fminf(easel->home.distance / camera->distance,
+                       VIA_FURTHEST_PIXEL / 4 / (fit * fmaxf(width, height)));
+
+    float reach = VIA_FURTHEST_PIXEL / 2;
+    float x = via_clamp(-camera->target[0] * zoom * layout.height / 2, -reach, reach);
+    float y = via_clamp(camera->target[1] * zoom * layout.height / 2, -reach, reach);
+    width = fmaxf(width * fit * zoom, 1);
+    height = fmaxf(height * fit * zoom, 1);
+    return (via_area){x + (layout.width - width) / 2, y + (layout.height - height) / 2, width,
+                      height};
+}
+
+static via_status add_image(const via_easel *easel, const via_content *content, via_layout layout,
+                            via_range *range)
+{
+    const via_grid *image = &content->values;
+    via_grid colours = *image;
+    colours.shape[2] = VIA_MIN(image->shape[2], 3);
+    if (content->desc.kind == VIA_CONTENT_CHW)
+        colours = via_grid_packed(image->memory, image->type, 3, colours.shape);
+    VIA_TRY(via_easel_find_range(easel, content, &colours, image->shape[2] != 1, range));
+
+    via_array_desc array =
+        VIA_DESC(via_array_desc, .memory = image->memory, .shape = image->shape,
+                 .strides = image->strides, .dimensions = 3, .type = image->type);
+    return via_view_add_image(easel->view, &VIA_DESC(via_image_layer_desc, .array = &array,
+                                                     .area = place_image(easel, image, layout),
+                                                     .low = range->low, .high = range->high,
+                                                     .colour_map = content->desc.colour_map));
+}
+
+static via_status add_plot(const via_easel *easel, const via_content *content, via_layout layout)
+{
+    via_range range;
+    VIA_TRY(via_easel_find_range(easel, content, &content->values, false, &range));
+    bool given = content->desc.low < content->desc.high;
+    double margin = given ? 0 : PLOT_MARGIN * range.high - PLOT_MARGIN * range.low;
+    float top = content->caption[0] != '\0' ? VIA_CAPTION_HEIGHT * easel->view->info.scale : 0;
+
+    return via_view_add_plot(
+        easel->view, &VIA_DESC(via_plot_desc, .memory = content->values.memory,
+                               .count = content->values.shape[0], .type = content->values.type,
+                               .area = {0, top, layout.width, fmaxf(layout.height - top, 0)},
+                               .low = fmax(range.low - margin, -DBL_MAX),
+                               .high = fmin(range.high + margin, DBL_MAX), .colour = PLOT_COLOUR,
+                               .flags = VIA_PLOT_AXES));
+}
+
+static via_status compose(via_easel *easel, const via_content *content, via_points_desc *points)
+{
+    via_view *view = easel->view;
+    if (easel->follows_content && (view->info.headless || easel->subject == VIA_SUBJECT_NONE))
+        VIA_TRY(follow_content(easel, content));
+    if (easel->subject == VIA_SUBJECT_NONE)
+        via_view_show(view);
+    place_camera(easel, content);
+
+    via_layout layout = {(float)view->info.next_width, (float)view->info.next_height, false};
+    layout.has_legend = has_legend(content) && layout.width > via_legend_width(view) &&
+                        layout.height >= VIA_LEGEND_LEAST_HEIGHT * view->info.scale;
+    layout.width -= layout.has_legend ? via_legend_width(view) : 0;
+
+    via_range range = {0};
+    if (via_content_is_image(content))
+        VIA_TRY(add_image(easel, content, layout, &range));
+    else if (content->desc.kind == VIA_CONTENT_POINTS)
+        VIA_TRY(via_cloud_prepare(easel, content, layout, points, &range));
+    else
+        VIA_TRY(add_plot(easel, content, layout));
+
+    if (layout.has_legend)
+        VIA_TRY(via_legend_add(view, content->desc.colour_map, range));
+    return content->caption[0] != '\0' ? via_caption_add(view, content->caption) : VIA_OK;
+}
+
+via_status via_easel_draw(via_easel *easel, const via_content *content)
+{
+    via_points_desc points = {0};
+    via_status status = compose(easel, content, &points);
+    if (status != VIA_OK) {
+        via_sheet_empty(&easel->view->sheet);
+        return status;
+    }
+    return via_view_draw(easel->view, &VIA_DESC(via_frame_desc, .stream = easel->stream,
+                                                .points = points.count != 0 ? &points : NULL));
+}

@@ -1,0 +1,29 @@
+/* The threads on which previews' views live. Each runs while anyone holds it. All windows share
+ * one, and headless previews on Vulkan another, which no display server can hold up. */
+#ifndef VIA_VIEW_PREVIEW_THREAD_H
+#define VIA_VIEW_PREVIEW_THREAD_H
+
+#include <viaduct/base.h>
+
+typedef struct via_preview_thread via_preview_thread;
+
+/* Something that the thread does sixty times a second. */
+typedef struct via_periodic_task {
+    void (*run)(void *user);
+    void *user;
+    struct via_periodic_task *next;
+} via_periodic_task;
+
+via_status via_thread_hold(bool headless, via_preview_thread **thread);
+void via_thread_release(via_preview_thread *thread);
+
+/* Runs `task` on the thread, and returns its status and message. The limit is on its start: the
+ * waits within a task have their own. */
+via_status via_thread_run(via_preview_thread *thread, via_status (*task)(void *user), void *user,
+                          uint64_t timeout_ms);
+
+/* Only a task calls these. Removing accepts one that was never added. */
+void via_thread_add_periodic(via_preview_thread *thread, via_periodic_task *task);
+void via_thread_remove_periodic(via_preview_thread *thread, const via_periodic_task *task);
+
+#endif

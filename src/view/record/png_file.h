@@ -1,0 +1,9 @@
+/* Writing a picture as a PNG file. */
+#ifndef VIA_VIEW_RECORD_PNG_FILE_H
+#define VIA_VIEW_RECORD_PNG_FILE_H
+
+#include <viaduct/base.h>
+
+via_status via_png_write(const char *path, const void *rgba, uint32_t width, uint32_t height);
+
+#endif

@@ -1,0 +1,17 @@
+/* The orbit camera: how the mouse moves it, and how it projects. */
+#ifndef VIA_VIEW_SCENE_CAMERA_H
+#define VIA_VIEW_SCENE_CAMERA_H
+
+#include "kernels/render/points.h"
+
+via_camera via_camera_default(void);
+
+/* Movements are in window heights, to the right and downwards. */
+void via_camera_orbit(via_camera *camera, float right, float down);
+void via_camera_pan(via_camera *camera, float right, float down);
+void via_camera_zoom(via_camera *camera, float notches);
+
+via_status via_camera_style(const via_camera *camera, const via_points_desc *points, uint32_t width,
+                            uint32_t height, via_point_style *style);
+
+#endif

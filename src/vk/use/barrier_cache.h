@@ -1,0 +1,33 @@
+/* A bracket is the pair of command buffers that via_vk_submit puts round its caller's. They are
+ * kept, so that a steady frame records nothing. */
+#ifndef VIA_VK_USE_BARRIER_CACHE_H
+#define VIA_VK_USE_BARRIER_CACHE_H
+
+#include "vk/use/barriers.h"
+
+#define VIA_VK_BRACKETS 128
+
+typedef struct via_vk_bracket {
+    VkCommandBuffer commands[2]; /* opening, closing */
+    via_vk_barrier_key *keys;
+    uint32_t key_count; /* 0 unless it is recorded */
+    bool follows_own;
+    bool held;     /* a submit has it; two cannot want it at once, as they would share resources */
+    via_mark last; /* when its last submit ends */
+    uint64_t last_turn;
+} via_vk_bracket;
+
+/* Those of one queue family. */
+typedef struct via_vk_brackets {
+    VkCommandPool pool;
+    uint64_t turn;
+    uint32_t count;
+    via_vk_bracket brackets[VIA_VK_BRACKETS];
+} via_vk_brackets;
+
+/* Finds or records the bracket of an open use, and sets `held`. May wait on the host. */
+via_status via_vk_brackets_hold(via_bridge *bridge, const via_use *use, via_vk_bracket **bracket);
+
+void via_vk_brackets_destroy(const via_vk_device *device, via_vk_brackets *brackets);
+
+#endif

@@ -1,0 +1,26 @@
+#include "tests/conformance/cases/cases.h"
+
+const trial_case *case_at(uint32_t index)
+{
+    static const trial_case *const lists[] = {
+        device_cases,       buffer_cases,      image_cases,         image_array_cases,
+        image_misuse_cases, rendering_cases,   ordering_cases,      cost_cases,
+        misuse_cases,       argument_cases,    ring_cases,          lifetime_cases,
+        thread_cases,       random_call_cases, vulkan_cases,        opengl_cases,
+        object_cases,       engine_cases,      engine_memory_cases, engine_semaphore_cases,
+        link_cases,         module_cases,
+#ifdef VIA_WITH_CUDA
+        cuda_cases,         cuda_driver_cases,
+#endif
+        host_bridge_cases,  host_view_cases,   host_control_cases,  load_cases,
+        fault_cases,
+    };
+
+    for (size_t list = 0; list < VIA_COUNT(lists); list++) {
+        for (const trial_case *one = lists[list]; one->name; one++) {
+            if (index-- == 0)
+                return one;
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,198 @@
+/* Rings carry whole frames, in the promised order. */
+#include "tests/conformance/cases/cases.h"
+#include "tests/conformance/fixture/steps.h"
+
+#define FRAMES 120
+#define AHEAD 4
+#define PAUSE_US 1500
+
+static via_status produce(const trial *trial, via_ring ring, uint32_t pause_us)
+{
+    via_mapping mapped;
+    via_ring_slot slot;
+    VIA_TRY(via_ring_map(trial->bridge, ring, trial->stream, &mapped, &slot));
+    via_move_job job = {mapped.pointer, NULL, STAMP_SIZE, (uint32_t)slot.frame, pause_us};
+    VIA_TRY(kernel_move(trial, trial->stream, job));
+    return via_ring_unmap(trial->bridge, ring, trial->stream);
+}
+
+static via_status consume(const trial *trial, via_ring ring, uint32_t place, uint64_t *frame)
+{
+    via_ring_slot slot;
+    VIA_TRY(via_ring_take(trial->bridge, ring, &slot));
+    painter_copy copy = stamp_copy(slot.resource, place);
+    copy.copy_lane = true;
+    copy.stall = place % 16 == 0;
+    *frame = slot.frame;
+    VIA_TRY(painter_do(trial->painter, copy));
+    return via_ring_release(trial->bridge, ring);
+}
+
+static via_status in_order_shows_each_once(trial *trial)
+{
+    via_ring ring;
+    VIA_TRY(trial_ring(trial, (via_ring_desc){.slot_count = AHEAD}, STAMP_SIZE, &ring));
+    for (int i = 1; i < AHEAD; i++)
+        VIA_TRY(produce(trial, ring, 0));
+
+    for (uint32_t place = 0; place < FRAMES; place++) {
+        uint64_t frame = 0;
+        VIA_TRY(produce(trial, ring, place % 10 == 0 ? PAUSE_US : 0));
+        VIA_TRY(consume(trial, ring, place, &frame));
+        CHECK(frame == place + 1);
+    }
+
+    return tray_expect_counting(trial, FRAMES);
+}
+
+static via_status cancel_publishes_nothing(trial *trial)
+{
+    via_ring ring;
+    via_mapping mapped;
+    via_ring_slot slot;
+    VIA_TRY(trial_ring(trial, (via_ring_desc){0}, STAMP_SIZE, &ring));
+    for (uint32_t place = 0; place < AHEAD; place++) {
+        VIA_TRY(via_ring_map(trial->bridge, ring, trial->stream, &mapped, NULL));
+        via_move_job spoil = {mapped.pointer, NULL, STAMP_SIZE, FRAMES, PAUSE_US};
+        VIA_TRY(kernel_move(trial, trial->stream, spoil));
+        VIA_TRY(via_ring_cancel(trial->bridge, ring, trial->stream));
+        CHECK(via_ring_cancel(trial->bridge, ring, trial->stream) == VIA_ERROR_NOT_MAPPED);
+        CHECK(via_ring_take(trial->bridge, ring, &slot) == VIA_ERROR_RING_EMPTY);
+
+        VIA_TRY(produce(trial, ring, 0));
+        VIA_TRY(consume(trial, ring, place, &slot.frame));
+    }
+    return tray_expect_counting(trial, AHEAD);
+}
+
+static via_status latest_never_goes_back(trial *trial)
+{
+    via_ring ring;
+    uint64_t frames[FRAMES + 1] = {0};
+    VIA_TRY(trial_ring(trial, (via_ring_desc){.mode = VIA_RING_LATEST}, STAMP_SIZE, &ring));
+    VIA_TRY(produce(trial, ring, 0));
+    VIA_TRY(via_bridge_wait(trial->bridge));
+
+    uint64_t produced = 1;
+    for (uint32_t place = 0; place < FRAMES; place++) {
+        for (uint32_t i = 0; i < place % 4; i++, produced++)
+            VIA_TRY(produce(trial, ring, place % 10 == 1 ? PAUSE_US : 0));
+        VIA_TRY(consume(trial, ring, place, &frames[place]));
+        CHECK(place == 0 || frames[place] >= frames[place - 1]);
+    }
+
+    VIA_TRY(via_bridge_wait(trial->bridge));
+    VIA_TRY(consume(trial, ring, FRAMES, &frames[FRAMES]));
+    CHECK(frames[FRAMES] == produced);
+    VIA_TRY(painter_finish(trial->painter));
+    for (uint32_t place = 0; place <= FRAMES; place++)
+        CHECK(tray_stamps(trial)[place] == frames[place]);
+    return VIA_OK;
+}
+
+static via_status latest_ignores_a_stuck_consumer(trial *trial)
+{
+    via_ring ring;
+    via_ring_slot slot;
+    VIA_TRY(trial_ring(trial, (via_ring_desc){.mode = VIA_RING_LATEST}, STAMP_SIZE, &ring));
+    VIA_TRY(produce(trial, ring, 0));
+    VIA_TRY(via_bridge_wait(trial->bridge));
+    VIA_TRY(via_ring_take(trial->bridge, ring, &slot));
+    VIA_TRY(painter_hold(trial->painter, slot.resource));
+
+    via_counters before = trial_counters(trial);
+    for (int frame = 0; frame < FRAMES; frame++)
+        VIA_TRY(produce(trial, ring, 0));
+    via_counters after = trial_counters(trial);
+    CHECK(after.semaphore_waits == before.semaphore_waits && after.host_waits == before.host_waits);
+
+    VIA_TRY(painter_let_go(trial->painter));
+    VIA_TRY(graphics_expect(trial, slot.resource, 0, &(uint32_t){1}, STAMP_SIZE));
+    return via_ring_release(trial->bridge, ring);
+}
+
+static via_status producer_misuse(trial *trial)
+{
+    via_bridge *bridge = trial->bridge;
+    via_ring ring;
+    via_mapping mapped;
+    via_ring_slot slot;
+    REFUSED(VIA_ERROR_INVALID_ARGUMENT, "3 to 16 slots",
+            trial_ring(trial, (via_ring_desc){.mode = VIA_RING_LATEST, .slot_count = 2}, 1, &ring));
+    VIA_TRY(trial_ring(trial, (via_ring_desc){.slot_count = 1}, STAMP_SIZE, &ring));
+
+    REFUSED(VIA_ERROR_NOT_MAPPED, "'specimen'", via_ring_unmap(bridge, ring, NULL));
+    VIA_TRY(via_ring_map(bridge, ring, NULL, &mapped, &slot));
+    REFUSED(VIA_ERROR_ALREADY_MAPPED, "'specimen'",
+            via_ring_map(bridge, ring, NULL, &mapped, NULL));
+    REFUSED(VIA_ERROR_RING_SLOT, "'specimen[0]'", via_unmap(bridge, &slot.resource, 1, NULL));
+    REFUSED(VIA_ERROR_STILL_MAPPED, "'specimen[0]'", via_ring_destroy(bridge, ring));
+    VIA_TRY(via_ring_unmap(bridge, ring, NULL));
+
+    REFUSED(VIA_ERROR_RING_FULL, "'specimen'", via_ring_map(bridge, ring, NULL, &mapped, NULL));
+    REFUSED(VIA_ERROR_RING_SLOT, "'specimen[0]'", via_resource_destroy(bridge, slot.resource));
+    REFUSED(VIA_ERROR_RING_SLOT, "'specimen[0]'", painter_hold(trial->painter, slot.resource));
+    return VIA_OK;
+}
+
+/* The producer's next frame for the slot must wait for the kernel that reads it. */
+static via_status a_kernel_consumes(trial *trial)
+{
+    const uint32_t frames = 20;
+    via_bridge *bridge = trial->bridge;
+    via_ring ring;
+    via_stream reader = NULL;
+    uint8_t *copies = NULL;
+    VIA_TRY(trial_ring(trial, (via_ring_desc){.slot_count = 1}, STAMP_SIZE, &ring));
+    VIA_TRY(trial_stream(trial, &reader));
+    VIA_TRY(trial_memory(trial, frames * STAMP_SIZE, &copies));
+
+    for (uint32_t frame = 0; frame < frames; frame++) {
+        via_mapping mapped;
+        via_ring_slot slot;
+        VIA_TRY(via_ring_map(bridge, ring, trial->stream, &mapped, NULL));
+        VIA_TRY(kernel_move(trial, trial->stream,
+                            (via_move_job){mapped.pointer, NULL, STAMP_SIZE, frame + 1, 0}));
+        VIA_TRY(via_ring_unmap(bridge, ring, trial->stream));
+
+        VIA_TRY(via_ring_take(bridge, ring, &slot));
+        VIA_TRY(via_map(bridge, &(via_access){slot.resource, VIA_READ}, 1, reader, &mapped));
+        VIA_TRY(kernel_move(
+            trial, reader,
+            (via_move_job){copies + frame * STAMP_SIZE, mapped.pointer, STAMP_SIZE, 0, 500}));
+        REFUSED(VIA_ERROR_STILL_MAPPED, "via_unmap", via_ring_release(bridge, ring));
+        VIA_TRY(via_unmap(bridge, &slot.resource, 1, reader));
+        VIA_TRY(via_ring_release(bridge, ring));
+    }
+    VIA_TRY(via_memory_read(bridge, copies, tray_stamps(trial), frames * STAMP_SIZE, reader));
+    return tray_expect_counting(trial, frames);
+}
+
+static via_status consumer_misuse(trial *trial)
+{
+    via_bridge *bridge = trial->bridge;
+    via_ring ring;
+    via_ring_slot slot;
+    VIA_TRY(trial_ring(trial, (via_ring_desc){0}, STAMP_SIZE, &ring));
+    REFUSED(VIA_ERROR_RING_EMPTY, "'specimen'", via_ring_take(bridge, ring, &slot));
+    REFUSED(VIA_ERROR_NOT_TAKEN, "'specimen'", via_ring_release(bridge, ring));
+
+    VIA_TRY(produce(trial, ring, 0));
+    VIA_TRY(via_ring_take(bridge, ring, &slot));
+    REFUSED(VIA_ERROR_ALREADY_TAKEN, "'specimen'", via_ring_take(bridge, ring, &slot));
+    VIA_TRY(painter_hold(trial->painter, slot.resource));
+    REFUSED(VIA_ERROR_IN_GRAPHICS, "'specimen'", via_ring_release(bridge, ring));
+    VIA_TRY(painter_let_go(trial->painter));
+    return via_ring_release(bridge, ring);
+}
+
+const trial_case ring_cases[] = {
+    {"ring.in_order_shows_each_once", in_order_shows_each_once, ANY_PATH},
+    {"ring.cancel_publishes_nothing", cancel_publishes_nothing, ANY_PATH},
+    {"ring.latest_never_goes_back", latest_never_goes_back, ANY_PATH},
+    {"ring.latest_ignores_a_stuck_consumer", latest_ignores_a_stuck_consumer, ANY_PATH},
+    {"ring.a_kernel_consumes", a_kernel_consumes, ANY_PATH},
+    {"ring.producer_misuse", producer_misuse, ANY_PATH},
+    {"ring.consumer_misuse", consumer_misuse, ANY_PATH},
+    {0},
+};

@@ -1,0 +1,150 @@
+/* Creation and destruction, while work is running too. */
+#include "tests/conformance/cases/cases.h"
+#include "tests/conformance/fixture/control.h"
+#include "tests/conformance/fixture/steps.h"
+#include "tests/conformance/monitor/monitor.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#define LONG_PAUSE_US 200000
+#define SHORT_LIMIT_MS 10
+#define RESIZES 40
+#define BYSTANDERS 8
+
+static via_status destroy_during_a_kernel(trial *trial)
+{
+    via_resource buffer;
+    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 1, LONG_PAUSE_US));
+    VIA_TRY(via_resource_destroy(trial->bridge, buffer));
+    CHECK(trial_counters(trial).deferred_resources == 1);
+
+    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    VIA_TRY(via_bridge_wait(trial->bridge));
+    CHECK(trial_counters(trial).deferred_resources == 0);
+    return graphics_expect(trial, buffer, 0, &(uint32_t){0}, STAMP_SIZE);
+}
+
+static via_status resize_every_frame(trial *trial)
+{
+    trial->tolerated = trial->cuda ? TOLERATE_BUFFER_IN_USE : NULL;
+
+    for (uint32_t frame = 0; frame < RESIZES; frame++) {
+        via_resource buffer;
+        VIA_TRY(trial_buffer(trial, STAMP_SIZE + (size_t)frame * 4099, &buffer));
+        VIA_TRY(kernel_stamp(trial, trial->stream, buffer, frame + 1, 1000));
+        VIA_TRY(painter_do(trial->painter, stamp_copy(buffer, frame)));
+        VIA_TRY(via_resource_destroy(trial->bridge, buffer));
+    }
+
+    return tray_expect_counting(trial, RESIZES);
+}
+
+/* The bystanders get the numbers that the imports freed, so a second close would hit them. */
+static via_status cycle_beside_open_files(trial *trial)
+{
+    via_resource buffer;
+    int bystanders[BYSTANDERS];
+    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    for (size_t i = 0; i < BYSTANDERS; i++)
+        bystanders[i] = open("/dev/null", O_RDONLY | O_CLOEXEC);
+
+    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 1, 0));
+    VIA_TRY(graphics_expect(trial, buffer, 0, &(uint32_t){1}, STAMP_SIZE));
+    VIA_TRY(trial_tidy(trial));
+    for (size_t i = 0; i < BYSTANDERS; i++)
+        CHECK(close(bystanders[i]) == 0);
+    return VIA_OK;
+}
+
+static via_status resources_return_their_files(trial *trial)
+{
+    VIA_TRY(cycle_beside_open_files(trial));
+    holdings before = monitor_holdings();
+    for (int round = 0; round < RESIZES; round++)
+        VIA_TRY(cycle_beside_open_files(trial));
+    return monitor_compare(before);
+}
+
+static via_status leave_everything_running(trial *trial)
+{
+    via_resource buffer;
+    via_ring ring;
+    uint8_t *memory = NULL;
+    VIA_TRY(trial_memory(trial, STAMP_SIZE, &memory));
+    VIA_TRY(trial_ring(trial, (via_ring_desc){0}, STAMP_SIZE, &ring));
+    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    painter_destroy(trial->painter);
+    trial->painter = NULL;
+
+    VIA_TRY(kernel_fetch_stamp(trial, trial->stream, buffer, memory, LONG_PAUSE_US / 10));
+    VIA_TRY(via_bridge_destroy(trial->bridge));
+    trial->bridge = NULL;
+    return VIA_OK;
+}
+
+static via_status bridge_frees_what_is_left(trial *trial)
+{
+    VIA_TRY(trial_apart(trial, leave_everything_running));
+    holdings before = monitor_holdings();
+    VIA_TRY(trial_apart(trial, leave_everything_running));
+    return monitor_compare(before);
+}
+
+static via_status timeout_is_not_fatal(trial *trial)
+{
+    via_resource buffer;
+    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 1, LONG_PAUSE_US));
+
+    uint32_t usual = control_set_timeout(trial, SHORT_LIMIT_MS);
+    REFUSED(VIA_ERROR_TIMEOUT, "compute timeline", via_bridge_wait(trial->bridge));
+    (void)control_set_timeout(trial, usual);
+    return graphics_expect(trial, buffer, 0, &(uint32_t){1}, STAMP_SIZE);
+}
+
+/* The digits of `order`, in the bases 3 and 2, pick what goes first and second. */
+static via_status tear_down_in_order(trial *trial, uint32_t order)
+{
+    via_bridge *bridge = trial->bridge;
+    via_resource buffer;
+    via_stream stream = NULL;
+    void *memory = NULL;
+    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    VIA_TRY(via_stream_create(bridge, &stream));
+    VIA_TRY(via_memory_create(bridge, STAMP_SIZE, &memory));
+    VIA_TRY(kernel_stamp(trial, stream, buffer, order + 1, 1000));
+    VIA_TRY(painter_do(trial->painter, stamp_copy(buffer, order)));
+    VIA_TRY(kernel_fetch_stamp(trial, stream, buffer, memory, 1000));
+
+    for (uint32_t turn = 0; turn < 3; turn++) {
+        uint32_t which = (order + turn * (1 + order / 3)) % 3;
+        if (which == 0)
+            VIA_TRY(via_resource_destroy(bridge, buffer));
+        else
+            VIA_TRY(which == 1 ? via_stream_destroy(bridge, stream)
+                               : via_memory_destroy(bridge, memory, stream));
+        stream = which == 1 ? NULL : stream;
+    }
+    return VIA_OK;
+}
+
+static via_status every_teardown_order(trial *trial)
+{
+    const uint32_t orders = 6;
+    trial->tolerated = trial->cuda ? TOLERATE_BUFFER_IN_USE : NULL;
+    for (uint32_t order = 0; order < orders; order++)
+        VIA_TRY(tear_down_in_order(trial, order));
+    return tray_expect_counting(trial, orders);
+}
+
+const trial_case lifetime_cases[] = {
+    {"lifetime.destroy_during_a_kernel", destroy_during_a_kernel, ANY_PATH},
+    {"lifetime.resize_every_frame", resize_every_frame, ANY_PATH},
+    {"lifetime.resources_return_their_files", resources_return_their_files, ANY_PATH},
+    {"lifetime.bridge_frees_what_is_left", bridge_frees_what_is_left, ANY_PATH},
+    {"lifetime.timeout_is_not_fatal", timeout_is_not_fatal, ANY_PATH},
+    {"lifetime.every_teardown_order", every_teardown_order, ANY_PATH},
+    {0},
+};

@@ -1,0 +1,336 @@
+/* Two bridges joined by a socket, as two processes would be. */
+#include "link/wire.h"
+#include "os/clock.h"
+#include "tests/conformance/cases/cases.h"
+#include "tests/conformance/fixture/control.h"
+#include "tests/conformance/fixture/image_steps.h"
+#include "tests/conformance/fixture/steps.h"
+
+#include <sys/resource.h>
+#include <sys/socket.h>
+
+#define FRAMES 60
+#define PAUSE_US 3000
+#define SHORT_LIMIT_MS 100
+#define MOST_SPARE_FILES 64
+
+/* `near` is the trial's own bridge, and `far` a second one. */
+typedef struct pair {
+    trial *near;
+    trial *far;
+    via_link near_link;
+    via_link far_link;
+} pair;
+
+static via_status create_link(const trial *trial, int socket, via_link *link)
+{
+    via_status status =
+        via_link_create(trial->bridge, &VIA_DESC(via_link_desc, .socket = socket), link);
+    (void)close(socket);
+    return status;
+}
+
+static via_status join(trial *far, pair *pair)
+{
+    int sockets[2];
+    *pair = (struct pair){.near = far->parent, .far = far};
+    CHECK(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0);
+    VIA_TRY(create_link(pair->near, sockets[0], &pair->near_link));
+    return create_link(far, sockets[1], &pair->far_link);
+}
+
+static via_status send_resource(const pair *pair, via_resource near, via_resource *far)
+{
+    via_parcel parcel;
+    VIA_TRY(via_link_send_resource(pair->near->bridge, pair->near_link, near));
+    VIA_TRY(via_link_receive(pair->far->bridge, pair->far_link, &parcel));
+    *far = parcel.resource;
+    return trial_keep(pair->far, *far);
+}
+
+static via_status pass_buffer(const pair *pair)
+{
+    via_bridge *bridge = pair->near->bridge;
+    via_resource near;
+    via_resource far;
+    VIA_TRY(via_buffer_create(
+        bridge, &VIA_DESC(via_buffer_desc, .size = STAMP_SIZE, .usage = VIA_USAGE_SHARED), &near));
+    VIA_TRY(trial_keep(pair->near, near));
+    VIA_TRY(send_resource(pair, near, &far));
+    REFUSED(VIA_ERROR_ALREADY_SENT, "already",
+            via_link_send_resource(bridge, pair->near_link, near));
+
+    for (uint32_t round = 1; round <= 5; round++) {
+        REFUSED(VIA_ERROR_AWAY, "via_link_wait", painter_hold(pair->far->painter, far));
+        VIA_TRY(kernel_stamp(pair->near, pair->near->stream, near, round, PAUSE_US));
+        VIA_TRY(via_link_give(bridge, pair->near_link, near));
+        REFUSED(VIA_ERROR_AWAY, "via_link_wait", kernel_stamp(pair->near, NULL, near, 0, 0));
+
+        VIA_TRY(via_link_wait(pair->far->bridge, pair->far_link, far));
+        VIA_TRY(graphics_expect(pair->far, far, 0, &round, STAMP_SIZE));
+        VIA_TRY(graphics_store(pair->far, far, 0, &(uint32_t){~round}, STAMP_SIZE));
+        VIA_TRY(via_link_give(pair->far->bridge, pair->far_link, far));
+        VIA_TRY(via_link_wait(bridge, pair->near_link, near));
+        VIA_TRY(kernel_expect(pair->near, near, 0, &(uint32_t){~round}, STAMP_SIZE));
+    }
+    return VIA_OK;
+}
+
+static via_status pass_image(const pair *pair)
+{
+    picture near;
+    picture far;
+    VIA_TRY(picture_create(pair->near,
+                           (via_image_desc){.width = 257, .height = 131, .usage = VIA_USAGE_SHARED},
+                           &near));
+    VIA_TRY(send_resource(pair, near.image, &far.image));
+    VIA_TRY(picture_wrap(pair->far, far.image, &far));
+
+    picture_randomise(pair->near, &near);
+    far.texels = near.texels;
+    VIA_TRY(picture_kernel_store(pair->near, &near));
+    VIA_TRY(via_link_give(pair->near->bridge, pair->near_link, near.image));
+    VIA_TRY(via_link_wait(pair->far->bridge, pair->far_link, far.image));
+    return picture_graphics_expect(pair->far, &far);
+}
+
+static via_status produce(const trial *trial, via_ring ring, uint32_t pause_us)
+{
+    via_mapping mapped;
+    via_ring_slot slot;
+    VIA_TRY(via_ring_map(trial->bridge, ring, trial->stream, &mapped, &slot));
+    VIA_TRY(kernel_move(
+        trial, trial->stream,
+        (via_move_job){mapped.pointer, NULL, STAMP_SIZE, (uint32_t)slot.frame, pause_us}));
+    return via_ring_unmap(trial->bridge, ring, trial->stream);
+}
+
+static via_status consume(trial *trial, via_ring ring, uint64_t *frame)
+{
+    via_ring_slot slot;
+    VIA_TRY(via_ring_take(trial->bridge, ring, &slot));
+    CHECK(slot.frame >= *frame);
+    *frame = slot.frame;
+    VIA_TRY(
+        graphics_expect(trial, slot.resource, 0, &(uint32_t){(uint32_t)slot.frame}, STAMP_SIZE));
+    return via_ring_release(trial->bridge, ring);
+}
+
+static via_status run_ring(trial *producer, via_ring from, trial *consumer, via_ring to,
+                           via_ring_mode mode)
+{
+    uint64_t shown = 0;
+    uint64_t produced = 0;
+    for (uint32_t turn = 0; turn < FRAMES; turn++) {
+        for (uint32_t i = 0; i <= (mode == VIA_RING_LATEST ? turn % 5 : 0); i++, produced++)
+            VIA_TRY(produce(producer, from, turn % 10 == 0 ? PAUSE_US : 0));
+        VIA_TRY(consume(consumer, to, &shown));
+        CHECK(mode == VIA_RING_LATEST || shown == produced);
+    }
+    for (via_deadline deadline = via_deadline_after(10000); shown != produced;) {
+        CHECK(via_deadline_pause(&deadline));
+        VIA_TRY(consume(consumer, to, &shown));
+    }
+
+    REFUSED(VIA_ERROR_AWAY, "role", consume(producer, from, &shown));
+    REFUSED(VIA_ERROR_AWAY, "role", produce(consumer, to, 0));
+    VIA_TRY(via_ring_destroy(producer->bridge, from));
+    via_status status = VIA_OK;
+    for (via_deadline deadline = via_deadline_after(10000);
+         status == VIA_OK && via_deadline_pause(&deadline);)
+        status = consume(consumer, to, &shown);
+    REFUSED(VIA_ERROR_PEER_GONE, "destroyed it", status);
+    return via_ring_destroy(consumer->bridge, to);
+}
+
+static via_status pass_ring(const pair *pair, via_ring_mode mode, uint32_t slots,
+                            via_ring_role role)
+{
+    via_ring ring;
+    via_parcel parcel;
+    via_buffer_desc slot = VIA_DESC(via_buffer_desc, .size = STAMP_SIZE, .usage = VIA_USAGE_SHARED);
+    VIA_TRY(via_ring_create(pair->near->bridge,
+                            &VIA_DESC(via_ring_desc, .buffer = &slot, .mode = mode,
+                                      .slot_count = slots, .flags = VIA_RING_BLOCKING),
+                            &ring));
+    VIA_TRY(via_link_send_ring(pair->near->bridge, pair->near_link, ring, role));
+    VIA_TRY(via_link_receive(pair->far->bridge, pair->far_link, &parcel));
+    CHECK(parcel.role == role);
+    if (role == VIA_RING_PRODUCER)
+        return run_ring(pair->far, parcel.ring, pair->near, ring, mode);
+    return run_ring(pair->near, ring, pair->far, parcel.ring, mode);
+}
+
+static via_status pass_everything(trial *far)
+{
+    pair pair;
+    VIA_TRY(join(far, &pair));
+    VIA_TRY(pass_buffer(&pair));
+    VIA_TRY(pass_image(&pair));
+    VIA_TRY(pass_ring(&pair, VIA_RING_IN_ORDER, 3, VIA_RING_CONSUMER));
+    VIA_TRY(pass_ring(&pair, VIA_RING_IN_ORDER, 1, VIA_RING_PRODUCER));
+    VIA_TRY(pass_ring(&pair, VIA_RING_LATEST, 3, VIA_RING_CONSUMER));
+    VIA_TRY(pass_ring(&pair, VIA_RING_LATEST, 4, VIA_RING_PRODUCER));
+    CHECK(trial_counters(far).bytes_copied == 0);
+
+    via_parcel parcel;
+    VIA_TRY(via_link_destroy(pair.near->bridge, pair.near_link));
+    REFUSED(VIA_ERROR_PEER_GONE, "closed the link",
+            via_link_receive(far->bridge, pair.far_link, &parcel));
+    return VIA_OK;
+}
+
+static via_status skip_unless_linkable(trial *trial)
+{
+    via_resource buffer;
+    via_status status = via_buffer_create(
+        trial->bridge, &VIA_DESC(via_buffer_desc, .size = 1, .usage = VIA_USAGE_SHARED), &buffer);
+    if (status == VIA_ERROR_UNSUPPORTED && !trial->cuda)
+        return trial_skip(trial, via_error_message());
+    return status == VIA_OK ? trial_keep(trial, buffer) : status;
+}
+
+/* The far end has Vulkan, so on an OpenGL path the link joins the two APIs. */
+static via_status resources_and_rings(trial *trial)
+{
+    via_bridge_desc desc = trial->desc;
+    desc.api = VIA_API_VULKAN;
+    VIA_TRY(skip_unless_linkable(trial));
+    return trial_elsewhere(trial, &desc, pass_everything);
+}
+
+static via_status expect_from_stranger(const trial *trial, const void *bytes, size_t size,
+                                       via_status status, const char *words)
+{
+    int sockets[2];
+    via_link link;
+    via_parcel parcel;
+    CHECK(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0);
+    CHECK(size == 0 || write(sockets[1], bytes, size) == (ssize_t)size);
+    VIA_TRY(create_link(trial, sockets[0], &link));
+    REFUSED(status, words, via_link_receive(trial->bridge, link, &parcel));
+    CHECK(close(sockets[1]) == 0);
+    return via_link_destroy(trial->bridge, link);
+}
+
+static via_status hear_strangers(trial *trial)
+{
+    const via_status bad = VIA_ERROR_BAD_MESSAGE;
+    via_wire_message newer = {.magic = VIA_WIRE_MAGIC, .version = VIA_WIRE_VERSION + 1};
+    via_wire_message empty_offer = {VIA_WIRE_MAGIC, VIA_WIRE_VERSION, VIA_WIRE_OFFER,
+                                    .slot_count = 1};
+    VIA_TRY(expect_from_stranger(trial, "GET / HTTP/1.1\r\n", 16, bad, "not a Viaduct"));
+    VIA_TRY(expect_from_stranger(trial, &newer, sizeof newer, bad, "version 2"));
+    VIA_TRY(expect_from_stranger(trial, &empty_offer, sizeof empty_offer, bad, "malformed"));
+    VIA_TRY(expect_from_stranger(trial, &empty_offer, sizeof empty_offer / 2, bad, "cut short"));
+    uint32_t usual = control_set_timeout(trial, SHORT_LIMIT_MS);
+    VIA_TRY(expect_from_stranger(trial, NULL, 0, VIA_ERROR_TIMEOUT, "the other process"));
+    (void)control_set_timeout(trial, usual);
+
+    pair pair;
+    via_resource plain;
+    REFUSED(VIA_ERROR_INVALID_ARGUMENT, "socket",
+            via_link_create(trial->bridge, &VIA_DESC(via_link_desc, .socket = -1), &pair.far_link));
+    VIA_TRY(join(trial, &pair));
+    VIA_TRY(trial_buffer(trial, 1, &plain));
+    REFUSED(VIA_ERROR_NOT_EXPORTABLE, "VIA_USAGE_SHARED",
+            via_link_send_resource(trial->bridge, pair.far_link, plain));
+    return via_link_destroy(pair.near->bridge, pair.near_link);
+}
+
+static via_status bad_messages(trial *trial)
+{
+    VIA_TRY(skip_unless_linkable(trial));
+    return trial_apart(trial, hear_strangers);
+}
+
+/* Lowers the limit so that the process can open `spare` more files at most. */
+static via_status leave_files(int spare)
+{
+    struct rlimit limit;
+    CHECK(getrlimit(RLIMIT_NOFILE, &limit) == 0);
+    limit.rlim_cur = 0;
+    for (int free = 0; (free += fcntl((int)limit.rlim_cur, F_GETFD) < 0) <= spare;)
+        limit.rlim_cur++;
+    CHECK(setrlimit(RLIMIT_NOFILE, &limit) == 0);
+    return VIA_OK;
+}
+
+/* Puts the limit back, and passes `status` on. */
+static via_status restore_files(via_status status)
+{
+    struct rlimit limit;
+    CHECK(getrlimit(RLIMIT_NOFILE, &limit) == 0 &&
+          setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit.rlim_max, limit.rlim_max}) == 0);
+    return status;
+}
+
+#define REFUSED_FOR_FILES(call) REFUSED(VIA_ERROR_LIMIT, "file descriptors", restore_files(call))
+
+/* The far end starts reading only when the process has no descriptor left for what it finds. */
+static via_status arrive_without_files(pair *pair, via_resource buffer, via_parcel *parcel)
+{
+    int sockets[2];
+    via_bridge *far = pair->far->bridge;
+    CHECK(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0);
+    VIA_TRY(create_link(pair->near, sockets[0], &pair->near_link));
+    VIA_TRY(leave_files(0));
+    REFUSED_FOR_FILES(via_link_send_resource(pair->near->bridge, pair->near_link, buffer));
+    VIA_TRY(via_link_send_resource(pair->near->bridge, pair->near_link, buffer));
+    VIA_TRY(via_link_give(pair->near->bridge, pair->near_link, buffer));
+
+    via_link_desc desc = VIA_DESC(via_link_desc, .socket = sockets[1]);
+    VIA_TRY(leave_files(1));
+    REFUSED_FOR_FILES(via_link_create(far, &desc, &pair->far_link));
+    VIA_TRY(leave_files(2));
+    VIA_TRY(via_link_create(far, &desc, &pair->far_link));
+    uint32_t usual = control_set_timeout(pair->far, SHORT_LIMIT_MS);
+    via_status status = via_link_receive(far, pair->far_link, parcel);
+    (void)control_set_timeout(pair->far, usual);
+    REFUSED(VIA_ERROR_LIMIT, "file descriptors", restore_files(status));
+    CHECK(close(sockets[1]) == 0);
+    return VIA_OK;
+}
+
+static via_status outlast_shortage(trial *far)
+{
+    pair pair = {.near = far->parent, .far = far};
+    via_resource buffer;
+    via_parcel parcel;
+    VIA_TRY(via_buffer_create(
+        pair.near->bridge,
+        &VIA_DESC(via_buffer_desc, .size = STAMP_SIZE, .usage = VIA_USAGE_SHARED), &buffer));
+    VIA_TRY(trial_keep(pair.near, buffer));
+    VIA_TRY(kernel_stamp(pair.near, pair.near->stream, buffer, 7, 0));
+    VIA_TRY(arrive_without_files(&pair, buffer, &parcel));
+
+    /* The import needs descriptors of its own, so it runs short at each of its steps in turn. */
+    via_status status = VIA_ERROR_LIMIT;
+    for (int spare = 1; status != VIA_OK; spare++) {
+        CHECK(spare < MOST_SPARE_FILES);
+        VIA_TRY(leave_files(spare));
+        status = restore_files(via_link_receive(far->bridge, pair.far_link, &parcel));
+        if (status != VIA_OK)
+            REFUSED(VIA_ERROR_LIMIT, "file descriptors", status);
+    }
+
+    VIA_TRY(trial_keep(far, parcel.resource));
+    VIA_TRY(via_link_wait(far->bridge, pair.far_link, parcel.resource));
+    VIA_TRY(graphics_expect(far, parcel.resource, 0, &(uint32_t){7}, STAMP_SIZE));
+    VIA_TRY(pass_buffer(&pair));
+    return via_link_destroy(pair.near->bridge, pair.near_link);
+}
+
+static via_status outlasts_a_lack_of_files(trial *trial)
+{
+    VIA_TRY(skip_unless_linkable(trial));
+    return restore_files(trial_apart(trial, outlast_shortage));
+}
+
+const trial_case link_cases[] = {
+    {"link.resources_and_rings", resources_and_rings, NEEDS_ONE_COPY | NEEDS_ANY_THREAD},
+    {"link.bad_messages", bad_messages, NEEDS_ONE_COPY | NEEDS_VULKAN | NEEDS_TIMELINES},
+    {"link.outlasts_a_lack_of_files", outlasts_a_lack_of_files,
+     NEEDS_ONE_COPY | NEEDS_VULKAN | NEEDS_TIMELINES},
+    {0},
+};

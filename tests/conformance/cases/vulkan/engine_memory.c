@@ -1,0 +1,200 @@
+/* An engine's own buffers and images, in memory that it allocated. */
+#include "tests/conformance/cases/cases.h"
+#include "tests/conformance/fixture/image_steps.h"
+#include "tests/conformance/fixture/steps.h"
+#include "tests/conformance/renderer/vk_renderer.h"
+
+#define FD VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
+#define BLOCK_SIZE ((size_t)4 << 20)
+#define SIZE ((size_t)1000)
+
+typedef struct block {
+    const via_kit *kit;
+    bool exported;
+    bool host;
+    VkExternalMemoryBufferCreateInfo external_buffer;
+    VkExternalMemoryImageCreateInfo external_image;
+    VkBufferCreateInfo buffer_info;
+    VkImageCreateInfo image_info;
+    via_vk_object_desc objects[4];
+    uint32_t count;
+    VkDeviceMemory memory;
+    VkDeviceSize size;
+    void *mapped;
+} block;
+
+static void start_block(const trial *trial, block *block)
+{
+    bool external = trial->info->transport == VIA_TRANSPORT_EXTERNAL;
+    *block = (struct block){
+        .kit = &((vk_painter *)trial->painter)->kit,
+        .exported = external && trial->cuda,
+        .host = external && !trial->cuda,
+        .external_buffer = {VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, NULL, FD},
+        .external_image = {VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO, NULL, FD},
+    };
+    block->buffer_info = (VkBufferCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+        .pNext = block->exported ? &block->external_buffer : NULL,
+        .usage = VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT,
+    };
+    block->image_info = (VkImageCreateInfo){
+        .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+        .pNext = block->exported ? &block->external_image : NULL,
+        .imageType = VK_IMAGE_TYPE_2D,
+        .format = VK_FORMAT_R8G8B8A8_UNORM,
+        .extent = {257, 131, 1},
+        .mipLevels = 1,
+        .arrayLayers = 1,
+        .samples = VK_SAMPLE_COUNT_1_BIT,
+        .tiling = block->host ? VK_IMAGE_TILING_LINEAR : VK_IMAGE_TILING_OPTIMAL,
+        .usage = VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
+    };
+}
+
+static via_status allocate(block *block, const via_vk_object_desc *first)
+{
+    const via_kit *kit = block->kit;
+    VkMemoryRequirements needs;
+    if (first->buffer)
+        kit->vk.vkGetBufferMemoryRequirements(kit->device, first->buffer, &needs);
+    else
+        kit->vk.vkGetImageMemoryRequirements(kit->device, first->image, &needs);
+    block->size = needs.size = first->dedicated ? needs.size : BLOCK_SIZE;
+
+    VkMemoryDedicatedAllocateInfo dedicated = {VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
+                                               NULL, first->image, first->buffer};
+    VkExportMemoryAllocateInfo exported = {VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
+                                           first->dedicated ? &dedicated : NULL, FD};
+    VIA_TRY(via_kit_allocate(kit, &needs, block->host, block->exported ? &exported : exported.pNext,
+                             &block->memory));
+    return block->host
+               ? VIA_KIT(kit, vkMapMemory, block->memory, 0, VK_WHOLE_SIZE, 0, &block->mapped)
+               : VIA_OK;
+}
+
+/* A size of 0 makes an image. */
+static via_status add_object(trial *trial, block *block, via_vk_object_desc desc, size_t size,
+                             via_resource *resource)
+{
+    const via_kit *kit = block->kit;
+    block->buffer_info.size = size;
+    VIA_TRY(size ? VIA_KIT(kit, vkCreateBuffer, &block->buffer_info, NULL, &desc.buffer)
+                 : VIA_KIT(kit, vkCreateImage, &block->image_info, NULL, &desc.image));
+    if (!block->memory)
+        VIA_TRY(allocate(block, &desc));
+    VIA_TRY(size ? VIA_KIT(kit, vkBindBufferMemory, desc.buffer, block->memory, desc.offset)
+                 : VIA_KIT(kit, vkBindImageMemory, desc.image, block->memory, desc.offset));
+
+    desc.struct_size = sizeof desc;
+    desc.buffer_info = &block->buffer_info;
+    desc.image_info = &block->image_info;
+    desc.memory = block->memory;
+    desc.memory_size = block->size;
+    desc.mapped = block->mapped;
+    block->objects[block->count++] = desc;
+    VIA_TRY(via_vk_adopt(trial->bridge, &desc, resource));
+    return trial_keep(trial, *resource);
+}
+
+static via_status free_block(trial *trial, const block *block)
+{
+    const via_kit *kit = block->kit;
+    VIA_TRY(trial_tidy(trial));
+    for (uint32_t i = 0; i < block->count; i++) {
+        kit->vk.vkDestroyBuffer(kit->device, block->objects[i].buffer, NULL);
+        kit->vk.vkDestroyImage(kit->device, block->objects[i].image, NULL);
+    }
+    kit->vk.vkFreeMemory(kit->device, block->memory, NULL);
+    return VIA_OK;
+}
+
+/* A third buffer spans the other two, and shows what happened round them. */
+static via_status suballocated_buffers(trial *trial)
+{
+    const size_t span = 4096;
+    const size_t offsets[] = {256, 2048};
+    uint64_t imports = trial_counters(trial).imports;
+    block block;
+    via_resource whole;
+    uint8_t *bytes = NULL;
+    start_block(trial, &block);
+    VIA_TRY(trial_random_bytes(trial, span + 2 * SIZE, &bytes));
+    VIA_TRY(add_object(trial, &block, (via_vk_object_desc){0}, span, &whole));
+    VIA_TRY(graphics_store(trial, whole, 0, bytes, span));
+    VIA_TRY(painter_finish(trial->painter));
+
+    for (size_t i = 0; i < VIA_COUNT(offsets); i++) {
+        via_resource part;
+        VIA_TRY(add_object(trial, &block, (via_vk_object_desc){.offset = offsets[i]}, SIZE, &part));
+        VIA_TRY(graphics_expect(trial, part, 0, bytes + offsets[i], SIZE));
+        VIA_TRY(kernel_expect(trial, part, 0, bytes + offsets[i], SIZE));
+
+        memcpy(bytes + offsets[i], bytes + span + i * SIZE, SIZE);
+        VIA_TRY(kernel_store(trial, (via_access){part, VIA_DISCARD}, 0, bytes + offsets[i], SIZE));
+        VIA_TRY(graphics_expect(trial, part, 0, bytes + offsets[i], SIZE));
+    }
+    VIA_TRY(graphics_expect(trial, whole, 0, bytes, span));
+    CHECK(trial_counters(trial).imports - imports == block.exported);
+    return free_block(trial, &block);
+}
+
+static via_status share_images(trial *trial, bool dedicated)
+{
+    block block;
+    picture pictures[2];
+    uint32_t count = dedicated ? 1 : 2;
+    start_block(trial, &block);
+    for (uint32_t i = 0; i < count; i++) {
+        via_resource image;
+        VIA_TRY(add_object(
+            trial, &block,
+            (via_vk_object_desc){.dedicated = dedicated, .offset = dedicated ? 0 : (i + 1) << 20},
+            0, &image));
+        VIA_TRY(picture_wrap(trial, image, &pictures[i]));
+        VIA_TRY(picture_graphics_store(trial, &pictures[i]));
+        VIA_TRY(picture_round_trip(trial, &pictures[i]));
+    }
+    VIA_TRY(picture_graphics_expect(trial, &pictures[0]));
+    return free_block(trial, &block);
+}
+
+static via_status images(trial *trial)
+{
+    VIA_TRY(share_images(trial, true));
+    return share_images(trial, false);
+}
+
+static via_status refusals(trial *trial)
+{
+    block block;
+    via_resource resource;
+    start_block(trial, &block);
+    VIA_TRY(add_object(trial, &block, (via_vk_object_desc){0}, SIZE, &resource));
+
+    via_vk_object_desc desc = block.objects[0];
+    desc.offset = 3;
+    REFUSED(VIA_ERROR_OUT_OF_RANGE, "multiple", via_vk_adopt(trial->bridge, &desc, &resource));
+    desc.offset = BLOCK_SIZE - 256;
+    REFUSED(VIA_ERROR_OUT_OF_RANGE, "within", via_vk_adopt(trial->bridge, &desc, &resource));
+    desc.offset = ~(VkDeviceSize)255;
+    REFUSED(VIA_ERROR_OUT_OF_RANGE, "within", via_vk_adopt(trial->bridge, &desc, &resource));
+    desc.buffer_info = NULL;
+    REFUSED(VIA_ERROR_INVALID_ARGUMENT, "create info",
+            via_vk_adopt(trial->bridge, &desc, &resource));
+
+    VIA_TRY(add_object(trial, &block, (via_vk_object_desc){.offset = 1 << 20}, 0, &resource));
+    block.image_info.pNext = NULL;
+    block.image_info.tiling = VK_IMAGE_TILING_OPTIMAL;
+    block.image_info.usage = VK_IMAGE_USAGE_SAMPLED_BIT;
+    REFUSED(VIA_ERROR_NOT_EXPORTABLE, "cannot adopt",
+            via_vk_adopt(trial->bridge, &block.objects[1], &resource));
+    return free_block(trial, &block);
+}
+
+const trial_case engine_memory_cases[] = {
+    {"engine.suballocated_buffers", suballocated_buffers, NEEDS_VULKAN},
+    {"engine.images", images, NEEDS_VULKAN},
+    {"engine.refusals", refusals, NEEDS_VULKAN},
+    {0},
+};

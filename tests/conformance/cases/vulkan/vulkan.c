@@ -1,0 +1,128 @@
+/* Begin, commit, cancel and submit, as an engine with its own command buffers calls them. */
+#include "tests/conformance/cases/cases.h"
+#include "tests/conformance/fixture/control.h"
+#include "tests/conformance/fixture/steps.h"
+#include "tests/conformance/renderer/vk_renderer.h"
+
+#define MOST_OPEN_USES 8
+#define DISTINCT_BATCHES 150 /* more than the bridge keeps recorded */
+#define PAUSE_US 5000
+#define SHORT_LIMIT_MS 250
+
+static via_status begin(const trial *trial, via_resource buffer, via_vk_use *use)
+{
+    return via_vk_begin(trial->bridge, &(via_vk_access){.resource = buffer}, 1, NULL, use);
+}
+
+static via_status submit_and_commit(const trial *trial, const via_vk_use *use, painter_copy copy)
+{
+    VIA_TRY(vk_painter_submit_use(trial->painter, use, &copy));
+    return via_vk_commit(trial->bridge, use);
+}
+
+static via_status cancel_drops_a_frame(trial *trial)
+{
+    via_resource buffer;
+    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    for (uint32_t frame = 0; frame < 6; frame++) {
+        via_vk_use use;
+        VIA_TRY(kernel_stamp(trial, trial->stream, buffer, frame, PAUSE_US));
+        for (uint32_t dropped = 0; dropped < frame % 3; dropped++) {
+            VIA_TRY(begin(trial, buffer, &use));
+            VIA_TRY(via_vk_cancel(trial->bridge, &use));
+        }
+        if (frame % 2)
+            VIA_TRY(graphics_expect(trial, buffer, 0, &frame, STAMP_SIZE));
+    }
+    return VIA_OK;
+}
+
+static via_status open_uses_end_in_any_order(trial *trial)
+{
+    via_resource buffers[MOST_OPEN_USES + 1];
+    via_vk_use uses[MOST_OPEN_USES + 1];
+    for (uint32_t i = 0; i <= MOST_OPEN_USES; i++) {
+        VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffers[i]));
+        VIA_TRY(kernel_stamp(trial, trial->stream, buffers[i], i + 1, PAUSE_US));
+    }
+    for (uint32_t i = 0; i < MOST_OPEN_USES; i++)
+        VIA_TRY(begin(trial, buffers[i], &uses[i]));
+    REFUSED(VIA_ERROR_LIMIT, "commit or cancel",
+            begin(trial, buffers[MOST_OPEN_USES], &uses[MOST_OPEN_USES]));
+
+    for (uint32_t i = MOST_OPEN_USES; i-- > 0;)
+        VIA_TRY(submit_and_commit(trial, &uses[i], stamp_copy(buffers[i], i)));
+    return tray_expect_counting(trial, MOST_OPEN_USES);
+}
+
+static via_status misuse(trial *trial)
+{
+    via_bridge *bridge = trial->bridge;
+    via_resource buffer;
+    via_vk_use use = {0};
+    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    REFUSED(VIA_ERROR_USE_NOT_OPEN, "exactly once", via_vk_commit(bridge, &use));
+    VIA_TRY(begin(trial, buffer, &use));
+    VIA_TRY(via_vk_cancel(bridge, &use));
+    REFUSED(VIA_ERROR_USE_NOT_OPEN, "exactly once", via_vk_cancel(bridge, &use));
+    REFUSED(VIA_ERROR_USE_NOT_OPEN, "exactly once", via_vk_commit(bridge, &use));
+
+    via_vk_access access = {.resource = buffer};
+    REFUSED(VIA_ERROR_UNKNOWN_QUEUE, "via_vk_desc.queues",
+            via_vk_begin(bridge, &access, 1, (VkQueue)&use, &use));
+    REFUSED(VIA_ERROR_INVALID_ARGUMENT, "command_buffers",
+            via_vk_submit(bridge, &VIA_DESC(via_vk_submit_desc, .accesses = &access,
+                                            .access_count = 1, .command_buffer_count = 1)));
+    access.stages = VK_PIPELINE_STAGE_HOST_BIT;
+    REFUSED(VIA_ERROR_INVALID_ARGUMENT, "host stage", via_vk_begin(bridge, &access, 1, NULL, &use));
+    return VIA_OK;
+}
+
+static via_status many_distinct_batches(trial *trial)
+{
+    via_resource buffers[DISTINCT_BATCHES];
+    for (uint32_t i = 0; i < DISTINCT_BATCHES; i++)
+        VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffers[i]));
+
+    for (uint32_t place = 0; place < 2 * DISTINCT_BATCHES; place++) {
+        painter_copy copy = stamp_copy(buffers[place % DISTINCT_BATCHES], place);
+        copy.copy_lane = true;
+        VIA_TRY(kernel_stamp(trial, trial->stream, copy.resource, place + 1, 0));
+        VIA_TRY(painter_do(trial->painter, copy));
+    }
+    return tray_expect_counting(trial, 2 * DISTINCT_BATCHES);
+}
+
+static via_status commit_without_submit(trial *trial)
+{
+    via_resource buffer;
+    via_vk_use use;
+    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    VIA_TRY(via_bridge_wait(trial->bridge));
+    VIA_TRY(begin(trial, buffer, &use));
+    VIA_TRY(via_vk_commit(trial->bridge, &use));
+    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 1, 0));
+    painter_destroy(trial->painter);
+    trial->painter = NULL;
+
+    (void)control_set_timeout(trial, SHORT_LIMIT_MS);
+    REFUSED(VIA_ERROR_TIMEOUT, "committed but not submitted", via_bridge_wait(trial->bridge));
+    VIA_TRY(via_bridge_destroy(trial->bridge));
+    trial->bridge = NULL;
+    return VIA_OK;
+}
+
+static via_status withheld_signal_times_out(trial *trial)
+{
+    trial->tolerated = TOLERATE_FORCED_SIGNAL;
+    return trial_apart(trial, commit_without_submit);
+}
+
+const trial_case vulkan_cases[] = {
+    {"vulkan.cancel_drops_a_frame", cancel_drops_a_frame, NEEDS_VULKAN},
+    {"vulkan.open_uses_end_in_any_order", open_uses_end_in_any_order, NEEDS_VULKAN},
+    {"vulkan.misuse", misuse, NEEDS_VULKAN},
+    {"vulkan.many_distinct_batches", many_distinct_batches, NEEDS_VULKAN},
+    {"vulkan.withheld_signal_times_out", withheld_signal_times_out, NEEDS_VULKAN},
+    {0},
+};

@@ -1,0 +1,8 @@
+/* What fills libviaduct's function tables in place of the drivers' own entry points. */
+#ifndef CONFORMANCE_MONITOR_INTERPOSERS_H
+#define CONFORMANCE_MONITOR_INTERPOSERS_H
+
+/* The function itself if it has no stand-in. A loader's stand-in hands out the others. */
+void *stand_in_for(const char *name, void *function);
+
+#endif

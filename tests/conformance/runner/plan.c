@@ -1,0 +1,91 @@
+#include "tests/conformance/runner/plan.h"
+
+#include <fnmatch.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#define USUAL_JOBS 4
+#define PROCESSORS_PER_JOB 2
+
+#define CUDA VIA_COMPUTE_CUDA
+#define CPU VIA_COMPUTE_CPU
+#define TIMELINE VIA_SEMAPHORES_TIMELINE
+#define BINARY VIA_SEMAPHORES_BINARY
+
+static const plan_path paths[PLAN_PATHS] = {
+    {"cuda/vulkan/external", CUDA, VIA_API_VULKAN, VIA_TRANSPORT_EXTERNAL, TIMELINE},
+    {"cuda/vulkan/external/binary", CUDA, VIA_API_VULKAN, VIA_TRANSPORT_EXTERNAL, BINARY},
+    {"cuda/opengl/external", CUDA, VIA_API_OPENGL, VIA_TRANSPORT_EXTERNAL, TIMELINE},
+    {"cuda/opengl/external/binary", CUDA, VIA_API_OPENGL, VIA_TRANSPORT_EXTERNAL, BINARY},
+    {"cuda/opengl/registered", CUDA, VIA_API_OPENGL, VIA_TRANSPORT_REGISTERED, 0},
+    {"cuda/vulkan/staged", CUDA, VIA_API_VULKAN, VIA_TRANSPORT_STAGED, 0},
+    {"cuda/opengl/staged", CUDA, VIA_API_OPENGL, VIA_TRANSPORT_STAGED, 0},
+    {"cpu/vulkan/external", CPU, VIA_API_VULKAN, VIA_TRANSPORT_EXTERNAL, 0},
+    {"cpu/opengl/external", CPU, VIA_API_OPENGL, VIA_TRANSPORT_EXTERNAL, 0},
+    {"cpu/vulkan/staged", CPU, VIA_API_VULKAN, VIA_TRANSPORT_STAGED, 0},
+    {"cpu/opengl/staged", CPU, VIA_API_OPENGL, VIA_TRANSPORT_STAGED, 0},
+};
+
+static bool is_wanted(const options *options, const plan_path *path)
+{
+    return (options->compute == 0 || options->compute == (int)path->compute) &&
+           (options->api == 0 || options->api == (int)path->api) &&
+           (options->transport == 0 || options->transport == (int)path->transport) &&
+           (options->semaphores == 0 || options->semaphores == (int)path->semaphores);
+}
+
+static uint32_t offers(const options *options, const plan_path *path)
+{
+    bool cuda = path->compute == CUDA;
+    bool opengl = path->api == VIA_API_OPENGL;
+    bool staged = path->transport == VIA_TRANSPORT_STAGED;
+    return NEEDS_OWN_PROCESS | (cuda ? NEEDS_CUDA : 0U) | (opengl ? NEEDS_OPENGL : NEEDS_VULKAN) |
+           (staged ? NEEDS_STAGED : NEEDS_ONE_COPY) |
+           (opengl && path->transport != VIA_TRANSPORT_EXTERNAL ? NEEDS_OBJECTS : 0U) |
+           (!opengl || (cuda && !staged) ? NEEDS_OVERLAP : 0U) |
+           (path->transport != VIA_TRANSPORT_REGISTERED ? NEEDS_ANY_THREAD : 0U) |
+           (options->thorough || (cuda && !staged) ? NEEDS_GIBIBYTES : 0U) |
+           (path->semaphores != BINARY ? NEEDS_TIMELINES : 0U);
+}
+
+static void list_items(plan *plan)
+{
+    const char *filter = plan->options->filter;
+    for (const plan_path *path = paths; path < paths + VIA_COUNT(paths); path++) {
+        for (uint32_t i = 0; is_wanted(plan->options, path) && case_at(i); i++) {
+            const trial_case *one = case_at(i);
+            if (!(one->needs & ~offers(plan->options, path)) &&
+                (!filter || fnmatch(filter, one->name, 0) == 0))
+                plan->items[plan->count++] = (plan_item){.one = one, .path = path};
+        }
+    }
+}
+
+/* The long cases measure the device's free memory, which another job would change. */
+static size_t count_jobs(const options *options)
+{
+    size_t processors = (size_t)VIA_MAX(sysconf(_SC_NPROCESSORS_ONLN), PROCESSORS_PER_JOB);
+    if (options->jobs != 0)
+        return VIA_MIN(options->jobs, PLAN_PATHS);
+    return options->thorough ? 1 : VIA_MIN(processors / PROCESSORS_PER_JOB, USUAL_JOBS);
+}
+
+via_status plan_create(const options *options, plan *created)
+{
+    uint32_t cases = 1;
+    while (case_at(cases))
+        cases++;
+
+    *created = (plan){.options = options,
+                      .items = calloc(VIA_COUNT(paths) * cases, sizeof *created->items),
+                      .jobs = count_jobs(options)};
+    if (!created->items)
+        return VIA_NO_MEMORY("the list of cases");
+    list_items(created);
+    if (created->count != 0)
+        return VIA_OK;
+
+    free(created->items);
+    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                    "no case matches those flags; see 'viaduct conformance --list'");
+}

@@ -1,0 +1,16 @@
+/* Runs a plan in child processes, so that a crash or a hang is one failure. */
+#ifndef CONFORMANCE_RUNNER_SUPERVISOR_H
+#define CONFORMANCE_RUNNER_SUPERVISOR_H
+
+#include "tests/conformance/runner/plan.h"
+
+#include <sys/types.h>
+
+/* Both processes return, each with its end of a pipe from the child, whose `process` is 0. */
+via_status supervisor_fork(int *pipe, pid_t *process);
+
+/* Fills every outcome, and calls `progress` after each. The process must not have started CUDA or
+ * a graphics driver, because neither survives a fork. */
+via_status supervise(plan *plan, void (*progress)(const struct plan *plan, size_t index));
+
+#endif

@@ -1,8 +1,0 @@
-/* What fills libviaduct's function tables in place of the drivers' own entry points. */
-#ifndef CONFORMANCE_STAND_INS_H
-#define CONFORMANCE_STAND_INS_H
-
-/* The function itself if it has no stand-in. A loader's stand-in hands out the others. */
-void *stand_in_for(const char *name, void *function);
-
-#endif
