@@ -99,7 +99,7 @@ via_status bench_scan(bench_context *context, bench_result *result)
                          .stream = context->stream);
 
     size_t each = via_scalar_size(one.type);
-    VIA_TRY(room_check(context->bridge, sums.desc.count, "values", 2 * each, 3 * each));
+    VIA_TRY(memory_budget_check(context->bridge, sums.desc.count, "values", 2 * each, 3 * each));
     char *host = malloc(3 * sums.size);
     if (!host)
         return VIA_NO_MEMORY("the values");

@@ -8,9 +8,9 @@
 
 #include <cjson/cJSON.h>
 
-#define STAGE_KEYS 64
+#define APP_KEYS 64
 
-typedef struct stage {
+typedef struct app {
     const options *options;
     const char *name;
     via_view *view;
@@ -25,51 +25,51 @@ typedef struct stage {
     via_camera earlier_camera;
     via_camera home;
     bool paused;
-    uint32_t keys[STAGE_KEYS]; /* pressed since the frame before */
+    uint32_t keys[APP_KEYS]; /* pressed since the frame before */
     size_t key_count;
     size_t keys_read;
     double start;
     double seconds;
     double title_time;
     uint64_t title_frames;
-} stage;
+} app;
 
-typedef struct stage_show {
+typedef struct app_show {
     const char *name;
     uint32_t timeout_ms;
-    /* Makes all that it needs on the stage's bridge. It runs again, on a new one, if that
+    /* Makes all that it needs on the app's bridge. It runs again, on a new one, if that
      * is lost. */
-    via_status (*play)(stage *stage, void *user);
+    via_status (*play)(app *app, void *user);
     void *user;
-} stage_show;
+} app_show;
 
 /* Without a display it says so, goes headless and writes NAME.png. */
-via_status stage_run(const options *options, stage_show show);
+via_status app_run(const options *options, app_show show);
 
 /* Starts the clock. The camera as it stands is the one that R returns to. */
-void stage_start(stage *stage);
+void app_start(app *app);
 
 /* Handles input. False when the run is over: by the frame limit, the user or Ctrl-C. */
-bool stage_next_frame(stage *stage);
+bool app_next_frame(app *app);
 
 /* The frame's next key press, or VIA_KEY_NONE. */
-uint32_t stage_next_key(stage *stage);
+uint32_t app_next_key(app *app);
 
-static inline bool stage_is_recording(const stage *stage)
+static inline bool app_is_recording(const app *app)
 {
-    return stage->recorder != NULL;
+    return app->recorder != NULL;
 }
 
 /* After each via_view_draw: records the frame, and takes a screenshot if one was asked for. */
-via_status stage_keep_frame(stage *stage);
+via_status app_keep_frame(app *app);
 
 /* Stops the clock once the last frame is done, and writes the picture. */
-via_status stage_finish(stage *stage);
+via_status app_finish(app *app);
 
-uint64_t stage_frames(const stage *stage);
+uint64_t app_frames(const app *app);
 
 /* The fields and the line that every demo reports. */
-cJSON *stage_json(const stage *stage, uint64_t count);
-void stage_print(const stage *stage, uint64_t count);
+cJSON *app_json(const app *app, uint64_t count);
+void app_print(const app *app, uint64_t count);
 
 #endif

@@ -18,8 +18,8 @@ static via_status check_place(uint64_t count, const char *things, size_t size_ea
                     count, things, needed / GIBIBYTE, place, available / GIBIBYTE);
 }
 
-via_status room_check(const via_bridge *bridge, uint64_t count, const char *things,
-                      size_t on_compute, size_t on_host)
+via_status memory_budget_check(const via_bridge *bridge, uint64_t count, const char *things,
+                               size_t on_compute, size_t on_host)
 {
     const via_bridge_info *info = via_bridge_get_info(bridge);
     if (info && info->compute == VIA_COMPUTE_CUDA)

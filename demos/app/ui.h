@@ -15,13 +15,13 @@
 #define WITH_OPACITY(colour, opacity) (((colour)&0xffffffU) | (uint32_t)(opacity) << 24)
 
 /* Its lengths are in points: pixels divided by `scale`. */
-typedef struct pen {
+typedef struct ui {
     via_view *view;
     float scale;
     float width;
     float height;
     via_status status;
-} pen;
+} ui;
 
 typedef struct lettering {
     float size;
@@ -31,23 +31,22 @@ typedef struct lettering {
 } lettering;
 
 /* The scale makes the picture at least `width` by `height` points, and as near that as it can. */
-pen pen_fitted(via_view *view, float width, float height);
+ui ui_fitted(via_view *view, float width, float height);
 
 /* The scale is the screen's. */
-pen pen_natural(via_view *view);
+ui ui_natural(via_view *view);
 
-via_area pen_pixels(const pen *pen, via_area area);
+via_area ui_pixels(const ui *ui, via_area area);
 
-void pen_box(pen *pen, via_area area, uint32_t colour, float corner_radius);
-void pen_line(pen *pen, float x, float y, float to_x, float to_y, uint32_t colour, float width);
-void pen_text(pen *pen, float x, float y, lettering style, const char *format, ...)
-    VIA_PRINTF(5, 6);
-void pen_plot(pen *pen, via_plot_desc plot);
+void ui_box(ui *ui, via_area area, uint32_t colour, float corner_radius);
+void ui_line(ui *ui, float x, float y, float to_x, float to_y, uint32_t colour, float width);
+void ui_text(ui *ui, float x, float y, lettering style, const char *format, ...) VIA_PRINTF(5, 6);
+void ui_plot(ui *ui, via_plot_desc plot);
 
 /* Such as "16,777,216". */
 typedef struct count_text {
     char text[32];
 } count_text;
-count_text pen_count(uint64_t count);
+count_text ui_count(uint64_t count);
 
 #endif

@@ -5,10 +5,10 @@
 #define FRAMES 3
 #define STAMP_STEP 0x9e3779b9U /* changes every byte from one frame to the next */
 
-static via_status exchange_stamps(trial *fixture)
+static via_status exchange_stamps(fixture *fixture)
 {
     via_resource buffer;
-    VIA_TRY(trial_buffer(fixture, STAMP_SIZE, &buffer));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
 
     for (uint32_t frame = 1; frame <= FRAMES; frame++) {
         uint32_t stamp = frame * STAMP_STEP;
@@ -24,12 +24,12 @@ static via_status exchange_stamps(trial *fixture)
 
 via_status round_trip_run(const via_bridge_desc *desc)
 {
-    static trial fixture; /* too large for the stack */
+    static fixture fixture; /* too large for the stack */
     memset(&fixture, 0, sizeof fixture);
     if (desc->api == VIA_API_OPENGL)
         VIA_TRY(via_egl_create(desc->device, &fixture.egl));
 
-    VIA_TRY(trial_open(desc, &fixture));
+    VIA_TRY(fixture_open(desc, &fixture));
     VIA_TRY(exchange_stamps(&fixture));
-    return trial_close(&fixture);
+    return fixture_close(&fixture);
 }

@@ -88,23 +88,23 @@ static via_status create_gravity(run *run, via_bridge *bridge)
     return gravity_create(bridge, options, scene, &run->model.gravity);
 }
 
-static via_status create_model(run *run, const stage *stage)
+static via_status create_model(run *run, const app *app)
 {
     const options *options = run->options;
     if (options->simulation == SIMULATION_COLLIDE)
-        return spheres_create(stage->bridge, options->count, options->seed, &run->model.spheres);
+        return spheres_create(app->bridge, options->count, options->seed, &run->model.spheres);
     if (options->simulation == SIMULATION_FLOW)
-        return sheets_create(stage->bridge, options->count, options->seed, &run->model.sheets);
+        return sheets_create(app->bridge, options->count, options->seed, &run->model.sheets);
     if (run->cloud.count != 0)
-        return still_create(stage->bridge, &run->cloud, via_view_get_info(stage->view)->height,
+        return still_create(app->bridge, &run->cloud, via_view_get_info(app->view)->height,
                             &run->model.base);
-    return create_gravity(run, stage->bridge);
+    return create_gravity(run, app->bridge);
 }
 
-static via_status report(run *run, const stage *stage)
+static via_status report(run *run, const app *app)
 {
     model *model = &run->model.base;
-    cJSON *object = stage_json(stage, model->count);
+    cJSON *object = app_json(app, model->count);
     cJSON_AddNumberToObject(object, "steps", (double)run->player.steps);
     via_status status = model->report ? model->report(model, object) : VIA_OK;
     if (status == VIA_OK && run->options->json)
@@ -112,7 +112,7 @@ static via_status report(run *run, const stage *stage)
 
     const cJSON *drift = cJSON_GetObjectItem(object, "energy_drift");
     if (status == VIA_OK)
-        stage_print(stage, model->count);
+        app_print(app, model->count);
     if (status == VIA_OK && drift)
         printf("energy drift: %.2g%%, with a time step of %.3g\n", 100 * drift->valuedouble,
                cJSON_GetNumberValue(cJSON_GetObjectItem(object, "time_step")));
@@ -120,12 +120,12 @@ static via_status report(run *run, const stage *stage)
     return status;
 }
 
-static via_status play(stage *stage, void *user)
+static via_status play(app *app, void *user)
 {
     run *run = user;
-    VIA_TRY(create_model(run, stage));
-    VIA_TRY(player_play(stage, &run->model.base, &run->player));
-    return report(run, stage);
+    VIA_TRY(create_model(run, app));
+    VIA_TRY(player_play(app, &run->model.base, &run->player));
+    return report(run, app);
 }
 
 via_status command_particles_check_usage(const options *options)
@@ -155,7 +155,7 @@ via_status command_particles(const options *options)
     particle_file_close(&file);
 
     if (status == VIA_OK)
-        status = stage_run(options, (stage_show){"particles", timeout_for(&run), play, &run});
+        status = app_run(options, (app_show){"particles", timeout_for(&run), play, &run});
     scene_destroy(&run.scene);
     cloud_destroy(&run.cloud);
     return status;

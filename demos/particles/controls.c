@@ -30,7 +30,7 @@ static via_status handle_key(player *player, uint32_t key)
     player->shows_overlay ^= key == 'o';
 
     if (key == '.' || key == VIA_KEY_RIGHT) {
-        player->stage->paused = true;
+        player->app->paused = true;
         player->single_steps++;
     } else if (key == 'r' && player->model->reset) {
         player->stale = true;
@@ -42,13 +42,13 @@ static via_status handle_key(player *player, uint32_t key)
 
 via_status controls_apply(player *player)
 {
-    for (uint32_t key; (key = stage_next_key(player->stage)) != VIA_KEY_NONE;)
+    for (uint32_t key; (key = app_next_key(player->app)) != VIA_KEY_NONE;)
         VIA_TRY(handle_key(player, key));
 
-    const via_view_info *view = via_view_get_info(player->stage->view);
+    const via_view_info *view = via_view_get_info(player->app->view);
     if (player->model->steer && !view->dragging) {
         via_projection projection;
-        VIA_TRY(via_view_get_projection(player->stage->view, &projection));
+        VIA_TRY(via_view_get_projection(player->app->view, &projection));
         player->model->steer(player->model, &projection, view->hovering ? view->cursor : NULL);
     }
     return VIA_OK;

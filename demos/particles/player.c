@@ -17,7 +17,7 @@
 
 static via_blend blend_of(const player *player)
 {
-    via_blend chosen = (via_blend)player->stage->options->blend;
+    via_blend chosen = (via_blend)player->app->options->blend;
     return chosen != VIA_BLEND_DEFAULT ? chosen : player->model->points.blend;
 }
 
@@ -67,7 +67,7 @@ static uint32_t steps_due(player *player)
 {
     uint32_t asked = player->single_steps;
     player->single_steps = 0;
-    if (player->stage->paused)
+    if (player->app->paused)
         return asked;
     if (!player->runs_free)
         return player->steps_per_frame;
@@ -112,7 +112,7 @@ static via_status present(player *player, via_frame_desc frame)
     VIA_TRY(overlay_add(player));
     if (player->shows_overlay)
         VIA_TRY(stopwatch_start(&player->draw_time, bridge, frame.stream));
-    VIA_TRY(via_view_draw(player->stage->view, &frame));
+    VIA_TRY(via_view_draw(player->app->view, &frame));
     if (player->shows_overlay)
         VIA_TRY(stopwatch_stop(&player->draw_time, bridge, frame.stream, 1));
     return VIA_OK;
@@ -138,7 +138,7 @@ static via_status show_points(player *player)
         return present(player, frame);
 
     via_ring_slot slot;
-    if (via_view_get_info(player->stage->view)->frames == 0)
+    if (via_view_get_info(player->app->view)->frames == 0)
         VIA_TRY(via_bridge_wait(model->bridge));
     hand_over -= via_clock_seconds();
     VIA_TRY(via_ring_take(model->bridge, player->snapshots, &slot));
@@ -161,7 +161,7 @@ static via_status show_light(player *player)
 
     double start = via_clock_seconds();
     for (uint32_t i = 0; i < VIA_MAX(steps, 1); i++)
-        VIA_TRY(model->draw(model, player->stage->view, &player->looks, steps != 0, &light));
+        VIA_TRY(model->draw(model, player->app->view, &player->looks, steps != 0, &light));
     player->hand_over_seconds = smoothed(player->hand_over_seconds, via_clock_seconds() - start);
     player->steps += steps;
 
@@ -185,7 +185,7 @@ static via_status create_drawing_stream(via_bridge *bridge, via_stream *stream)
 
 static via_status prepare(player *player)
 {
-    const options *options = player->stage->options;
+    const options *options = player->app->options;
     const model *model = player->model;
     if (options->colours == COLOURS_OWN && !model->has_own_colours)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
@@ -198,7 +198,7 @@ static via_status prepare(player *player)
         options->exposure > 0 ? (float)options->exposure : model->looks.exposure;
     player->steps_per_frame = options->steps ? (uint32_t)options->steps : model->steps_per_frame;
     player->drawing = model->stream;
-    model_frame(model, player->stage->view);
+    model_frame(model, player->app->view);
     if (model->draw || model->points.buffer.id != 0)
         return VIA_OK;
 
@@ -217,36 +217,36 @@ static via_status prepare(player *player)
 static void keep_time(player *player)
 {
     double now = via_clock_seconds();
-    if (via_view_get_info(player->stage->view)->frames != 0)
+    if (via_view_get_info(player->app->view)->frames != 0)
         player->frame_seconds = smoothed(player->frame_seconds, now - player->last_frame);
     player->owed_steps += (now - player->last_frame) * NOMINAL_FPS * player->steps_per_frame;
     player->last_frame = now;
 }
 
-via_status player_play(stage *stage, model *model, player *player)
+via_status player_play(app *app, model *model, player *player)
 {
-    bool headless = via_view_get_info(stage->view)->headless;
-    int overlay = stage->options->overlay;
+    bool headless = via_view_get_info(app->view)->headless;
+    int overlay = app->options->overlay;
     *player = (struct player){
-        .stage = stage,
+        .app = app,
         .model = model,
         .stale = true,
-        .runs_free = !headless && !stage_is_recording(stage),
-        .shows_overlay = overlay != 0 ? overlay == 1 : !headless && !stage_is_recording(stage),
+        .runs_free = !headless && !app_is_recording(app),
+        .shows_overlay = overlay != 0 ? overlay == 1 : !headless && !app_is_recording(app),
     };
     VIA_TRY(prepare(player));
-    console_explain_fallback(stage->bridge);
-    if (headless && !model->step && !model->draw && stage->options->frames == 0)
-        stage->frame_limit = 1;
+    console_explain_fallback(app->bridge);
+    if (headless && !model->step && !model->draw && app->options->frames == 0)
+        app->frame_limit = 1;
 
     VIA_TRY(via_stream_wait(model->bridge, model->stream));
-    stage_start(stage);
-    for (player->last_frame = via_clock_seconds(); stage_next_frame(stage);) {
+    app_start(app);
+    for (player->last_frame = via_clock_seconds(); app_next_frame(app);) {
         keep_time(player);
         VIA_TRY(controls_apply(player));
         VIA_TRY(model->draw ? show_light(player) : show_points(player));
-        VIA_TRY(stage_keep_frame(stage));
+        VIA_TRY(app_keep_frame(app));
     }
-    VIA_TRY(stage_finish(stage));
+    VIA_TRY(app_finish(app));
     return via_stream_wait(model->bridge, player->drawing);
 }

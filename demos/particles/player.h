@@ -1,4 +1,4 @@
-/* Plays a model on the stage: the keys, the pace, and the way from its state to the picture. */
+/* Plays a model on the app: the keys, the pace, and the way from its state to the picture. */
 #ifndef DEMOS_PARTICLES_PLAYER_H
 #define DEMOS_PARTICLES_PLAYER_H
 
@@ -7,7 +7,7 @@
 #include "demos/particles/models/model.h"
 
 typedef struct player {
-    stage *stage;
+    app *app;
     model *model;
     looks looks;
     bool shows_overlay;
@@ -32,7 +32,7 @@ typedef struct player {
 } player;
 
 /* The player must outlive the bridge. */
-via_status player_play(stage *stage, model *model, player *player);
+via_status player_play(app *app, model *model, player *player);
 
 via_status controls_apply(player *player);
 via_status overlay_add(const player *player);

@@ -13,7 +13,7 @@
 
 via_status scene_reserve(scene *scene, size_t count)
 {
-    VIA_TRY(room_check(NULL, count, "particles", 0, SCENE_BYTES_PER_PARTICLE));
+    VIA_TRY(memory_budget_check(NULL, count, "particles", 0, SCENE_BYTES_PER_PARTICLE));
     particle *particles = reallocarray(scene->particles, count, sizeof *particles);
     scene->particles = particles ? particles : scene->particles;
     uint32_t *colours = reallocarray(scene->colours, count, sizeof *colours);

@@ -107,24 +107,24 @@ static via_status print_result(const via_bridge *bridge, const options *options,
     return VIA_OK;
 }
 
-static via_status scan_and_print(const stage *stage, const values *input)
+static via_status scan_and_print(const app *app, const values *input)
 {
     problem problem;
-    VIA_TRY(problem_create(stage->bridge, stage->options, input, &problem));
+    VIA_TRY(problem_create(app->bridge, app->options, input, &problem));
     VIA_TRY(problem_scan(&problem));
 
     values result = {0};
     bool wrapped = false;
     via_status status = problem_check(&problem, &result, &wrapped);
     if (status == VIA_OK)
-        status = print_result(stage->bridge, stage->options, &result, wrapped);
+        status = print_result(app->bridge, app->options, &result, wrapped);
     values_destroy(&result);
     return status;
 }
 
-static void print_summary(const stage *stage, const values *values, const cJSON *details)
+static void print_summary(const app *app, const values *values, const cJSON *details)
 {
-    stage_print(stage, values->count);
+    app_print(app, values->count);
     const cJSON *time = cJSON_GetObjectItem(details, "scan_us");
     if (time)
         printf("speed: %.1f us a scan, %.3g billion values a second\n", time->valuedouble,
@@ -133,21 +133,21 @@ static void print_summary(const stage *stage, const values *values, const cJSON 
         puts("check: the CPU agrees");
 }
 
-static via_status show(stage *stage, const values *values, cJSON *details)
+static via_status show(app *app, const values *values, cJSON *details)
 {
-    const options *options = stage->options;
+    const options *options = app->options;
     bool steps = (scan_view)options->view == VIEW_STEPS ||
                  (!options->view && values->count <= MOST_VALUES_FOR_STEPS);
     describe(options, values, details);
     cJSON_AddStringToObject(details, "view", steps ? "steps" : "live");
-    console_explain_fallback(stage->bridge);
-    VIA_TRY((steps ? steps_play : live_play)(stage, values, details));
+    console_explain_fallback(app->bridge);
+    VIA_TRY((steps ? steps_play : live_play)(app, values, details));
 
     if (!options->json) {
-        print_summary(stage, values, details);
+        print_summary(app, values, details);
         return VIA_OK;
     }
-    cJSON *report = stage_json(stage, values->count);
+    cJSON *report = app_json(app, values->count);
     for (cJSON *item; (item = cJSON_DetachItemFromArray(details, 0)) != NULL;) {
         if (!cJSON_AddItemToArray(report, item))
             cJSON_Delete(item);
@@ -155,17 +155,17 @@ static via_status show(stage *stage, const values *values, cJSON *details)
     return console_print_json(report);
 }
 
-static via_status play(stage *stage, void *user)
+static via_status play(app *app, void *user)
 {
     values values = *(const struct values *)user;
-    settle_count(stage->bridge, &values);
-    if (stage->options->print)
-        return scan_and_print(stage, &values);
+    settle_count(app->bridge, &values);
+    if (app->options->print)
+        return scan_and_print(app, &values);
 
     cJSON *details = cJSON_CreateObject();
     if (!details)
         return VIA_NO_MEMORY("the report");
-    via_status status = show(stage, &values, details);
+    via_status status = show(app, &values, details);
     cJSON_Delete(details);
     return status;
 }
@@ -173,13 +173,13 @@ static via_status play(stage *stage, void *user)
 /* Printing needs no graphics, unless the flags name some. */
 static via_status print_without_graphics(const options *options, values *values)
 {
-    stage stage = {.options = options};
+    app app = {.options = options};
     via_bridge_desc desc = console_bridge_desc(options);
     desc.api = VIA_API_NONE;
     desc.timeout_ms = TIMEOUT_MS;
-    VIA_TRY(via_bridge_create(&desc, &stage.bridge));
-    via_status status = play(&stage, values);
-    return via_first_failure(status, via_bridge_destroy(stage.bridge));
+    VIA_TRY(via_bridge_create(&desc, &app.bridge));
+    via_status status = play(&app, values);
+    return via_first_failure(status, via_bridge_destroy(app.bridge));
 }
 
 static via_status run(const options *options, values *values)
@@ -190,7 +190,7 @@ static via_status run(const options *options, values *values)
                         STEPS_MOST_VALUES);
     if (options->print && !options->api && !options->transport && !options->semaphores)
         return print_without_graphics(options, values);
-    return stage_run(options, (stage_show){"scan", TIMEOUT_MS, play, values});
+    return app_run(options, (app_show){"scan", TIMEOUT_MS, play, values});
 }
 
 via_status command_scan_check_usage(const options *options)

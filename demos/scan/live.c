@@ -30,7 +30,7 @@ typedef struct range {
 } range;
 
 typedef struct live {
-    stage *stage;
+    app *app;
     problem problem;
     uint64_t ticks;
     double first; /* what is shown, in elements */
@@ -55,7 +55,7 @@ static via_status scan_and_time(live *live)
 {
     const problem *problem = &live->problem;
     VIA_TRY(problem_change(problem, (float)(live->ticks++ % FRAMES_PER_TURN) / FRAMES_PER_TURN));
-    VIA_TRY(via_view_wait(live->stage->view));
+    VIA_TRY(via_view_wait(live->app->view));
     VIA_TRY(via_stream_wait(problem->bridge, problem->scan.stream));
 
     double start = via_clock_seconds();
@@ -83,7 +83,7 @@ static void check(live *live)
         VIA_FORMAT(live->verdict, "The check failed: %s", via_error_message());
     else
         VIA_FORMAT(live->verdict, "Checked at frame %s: the CPU agrees%s",
-                   pen_count(live->ticks).text, live->wrapped ? ", but the sum wrapped" : "");
+                   ui_count(live->ticks).text, live->wrapped ? ", but the sum wrapped" : "");
 }
 
 /* `anchor` is the share of the plot's width that stays in place. */
@@ -98,14 +98,14 @@ static void move_view(live *live, double notches, double anchor, double pan)
 
 static void handle_input(live *live)
 {
-    const via_view_info *view = via_view_get_info(live->stage->view);
+    const via_view_info *view = via_view_get_info(live->app->view);
     double width = fmax(live->axes.width, 1);
     double anchor = fmax(0, fmin((view->cursor[0] - live->axes.left) / width, 1));
     move_view(live, view->wheel, anchor,
               view->dragging ? (live->cursor - view->cursor[0]) / width : 0);
     live->cursor = view->cursor[0];
 
-    for (uint32_t key; (key = stage_next_key(live->stage)) != VIA_KEY_NONE;) {
+    for (uint32_t key; (key = app_next_key(live->app)) != VIA_KEY_NONE;) {
         bool in = key == VIA_KEY_UP || key == '+' || key == '=';
         bool out = key == VIA_KEY_DOWN || key == '-';
         move_view(live, key == 'r' ? -INFINITY : 2.0 * (in - out), 0.5,
@@ -126,10 +126,10 @@ static void follow(range *current, range needed)
         *current = roomy;
 }
 
-static via_status draw_plot(live *live, pen *pen, int index)
+static via_status draw_plot(live *live, ui *ui, int index)
 {
     const via_scan_desc *scan = &live->problem.scan;
-    float height = (pen->height - HEADING - FOOTING) / 2;
+    float height = (ui->height - HEADING - FOOTING) / 2;
     float top = HEADING + (float)index * height;
     via_plot_desc plot = {
         .struct_size = sizeof plot,
@@ -138,13 +138,13 @@ static via_status draw_plot(live *live, pen *pen, int index)
         .count = (uint64_t)live->shown,
         .type = scan->type,
         .style = live->shown <= MOST_BARS && index == 0 ? VIA_PLOT_BARS : VIA_PLOT_LINE,
-        .area = pen_pixels(pen, (via_area){0, top + CAPTION, pen->width, height - CAPTION}),
+        .area = ui_pixels(ui, (via_area){0, top + CAPTION, ui->width, height - CAPTION}),
         .colour = index == 0 ? COLOUR_BLUE : COLOUR_AMBER,
         .flags = VIA_PLOT_AXES,
     };
 
     via_range measured;
-    VIA_TRY(via_view_measure_plot(pen->view, &plot, scan->stream, &measured));
+    VIA_TRY(via_view_measure_plot(ui->view, &plot, scan->stream, &measured));
     range needed = {measured.low, measured.high};
     if (plot.style == VIA_PLOT_BARS)
         needed = (range){fmin(needed.low, 0), fmax(needed.high, 0)};
@@ -152,10 +152,10 @@ static via_status draw_plot(live *live, pen *pen, int index)
     plot.low = live->ranges[index].low;
     plot.high = live->ranges[index].high;
 
-    VIA_TRY(via_view_get_plot_area(pen->view, &plot, &live->axes));
-    pen_text(pen, live->axes.left / pen->scale, top + CAPTION * 0.7F,
-             (lettering){15, plot.colour, 0, 0}, "%s, by index", index == 0 ? "Input" : "Result");
-    return via_view_add_plot(pen->view, &plot);
+    VIA_TRY(via_view_get_plot_area(ui->view, &plot, &live->axes));
+    ui_text(ui, live->axes.left / ui->scale, top + CAPTION * 0.7F,
+            (lettering){15, plot.colour, 0, 0}, "%s, by index", index == 0 ? "Input" : "Result");
+    return via_view_add_plot(ui->view, &plot);
 }
 
 static double bytes_moved(const via_scan_desc *scan)
@@ -166,31 +166,31 @@ static double bytes_moved(const via_scan_desc *scan)
 static via_status draw(live *live)
 {
     const via_scan_desc *scan = &live->problem.scan;
-    pen pen = pen_natural(live->stage->view);
-    float room = pen.width - 2 * MARGIN;
-    pen_text(&pen, MARGIN, 26, (lettering){22, COLOUR_TEXT, 0, room}, "%s %s of %s %s values",
-             scan->exclusive ? "Exclusive" : "Inclusive", op_name(scan->op),
-             pen_count(scan->count).text, scalar_name(scan->type));
-    pen_text(&pen, MARGIN, 54, (lettering){15, COLOUR_QUIET, 0, room},
-             "%.3f ms a scan: %.3g billion values a second, %.0f GB/s read and written, on %s",
-             1e3 * live->reading, (double)scan->count / live->reading / 1e9,
-             bytes_moved(scan) / live->reading / 1e9,
-             via_bridge_get_info(live->problem.bridge)->compute_device);
+    ui ui = ui_natural(live->app->view);
+    float room = ui.width - 2 * MARGIN;
+    ui_text(&ui, MARGIN, 26, (lettering){22, COLOUR_TEXT, 0, room}, "%s %s of %s %s values",
+            scan->exclusive ? "Exclusive" : "Inclusive", op_name(scan->op),
+            ui_count(scan->count).text, scalar_name(scan->type));
+    ui_text(&ui, MARGIN, 54, (lettering){15, COLOUR_QUIET, 0, room},
+            "%.3f ms a scan: %.3g billion values a second, %.0f GB/s read and written, on %s",
+            1e3 * live->reading, (double)scan->count / live->reading / 1e9,
+            bytes_moved(scan) / live->reading / 1e9,
+            via_bridge_get_info(live->problem.bridge)->compute_device);
 
-    VIA_TRY(draw_plot(live, &pen, 0));
-    VIA_TRY(draw_plot(live, &pen, 1));
+    VIA_TRY(draw_plot(live, &ui, 0));
+    VIA_TRY(draw_plot(live, &ui, 1));
 
-    float foot = pen.height - FOOTING / 2.0F;
-    if (!via_view_get_info(pen.view)->headless)
-        pen_text(
-            &pen, MARGIN, foot, (lettering){14, COLOUR_QUIET, 0, room * 0.58F},
+    float foot = ui.height - FOOTING / 2.0F;
+    if (!via_view_get_info(ui.view)->headless)
+        ui_text(
+            &ui, MARGIN, foot, (lettering){14, COLOUR_QUIET, 0, room * 0.58F},
             "Wheel: zoom     Drag: pan     R: show all     C: check     Space: pause     Q: quit");
-    pen_text(&pen, pen.width - MARGIN, foot,
-             (lettering){14, live->checked == VIA_OK ? COLOUR_GREEN : COLOUR_RED, VIA_ALIGN_RIGHT,
-                         room * 0.4F},
-             "%s", live->verdict);
-    VIA_TRY(pen.status);
-    return via_view_draw(pen.view, &VIA_DESC(via_frame_desc, .stream = scan->stream));
+    ui_text(&ui, ui.width - MARGIN, foot,
+            (lettering){14, live->checked == VIA_OK ? COLOUR_GREEN : COLOUR_RED, VIA_ALIGN_RIGHT,
+                        room * 0.4F},
+            "%s", live->verdict);
+    VIA_TRY(ui.status);
+    return via_view_draw(ui.view, &VIA_DESC(via_frame_desc, .stream = scan->stream));
 }
 
 static via_status conclude(live *live, bool checks, cJSON *report)
@@ -208,22 +208,22 @@ static via_status conclude(live *live, bool checks, cJSON *report)
     return VIA_OK;
 }
 
-via_status live_play(stage *stage, const values *values, cJSON *report)
+via_status live_play(app *app, const values *values, cJSON *report)
 {
-    live live = {.stage = stage, .shown = (double)values->count};
-    VIA_TRY(problem_create(stage->bridge, stage->options, values, &live.problem));
-    bool checks = stage->options->check || live.problem.may_wrap;
+    live live = {.app = app, .shown = (double)values->count};
+    VIA_TRY(problem_create(app->bridge, app->options, values, &live.problem));
+    bool checks = app->options->check || live.problem.may_wrap;
 
-    stage_start(stage);
-    while (stage_next_frame(stage)) {
-        if (!stage->paused || live.ticks == 0)
+    app_start(app);
+    while (app_next_frame(app)) {
+        if (!app->paused || live.ticks == 0)
             VIA_TRY(scan_and_time(&live));
         if (checks && live.verdict[0] == '\0')
             check(&live);
         handle_input(&live);
         VIA_TRY(draw(&live));
-        VIA_TRY(stage_keep_frame(stage));
+        VIA_TRY(app_keep_frame(app));
     }
-    VIA_TRY(conclude(&live, stage->options->check, report));
-    return stage_finish(stage);
+    VIA_TRY(conclude(&live, app->options->check, report));
+    return app_finish(app);
 }

@@ -6,6 +6,6 @@
 #include "demos/scan/values.h"
 
 /* Values without data are generated, and change. Adds its own fields to `report`. */
-via_status live_play(stage *stage, const values *values, cJSON *report);
+via_status live_play(app *app, const values *values, cJSON *report);
 
 #endif

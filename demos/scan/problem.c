@@ -26,8 +26,8 @@ via_status problem_create(via_bridge *bridge, const options *options, const valu
     created->may_wrap = whole && scan->op == VIA_SCAN_SUM && (values->data || can_reach_limit);
 
     size_t pair = 2 * via_scalar_size(scan->type);
-    VIA_TRY(room_check(bridge, scan->count, "values", pair,
-                       options->print || options->check ? pair : 0));
+    VIA_TRY(memory_budget_check(bridge, scan->count, "values", pair,
+                                options->print || options->check ? pair : 0));
 
     size_t size = scan->count * via_scalar_size(scan->type);
     void *input = NULL;
@@ -73,8 +73,8 @@ static via_status fetch(const problem *problem, const void *memory, values *copy
 via_status problem_check(const problem *problem, values *result, bool *wrapped)
 {
     const via_scan_desc *scan = &problem->scan;
-    VIA_TRY(room_check(problem->bridge, scan->count, "values to check", 0,
-                       2 * via_scalar_size(scan->type)));
+    VIA_TRY(memory_budget_check(problem->bridge, scan->count, "values to check", 0,
+                                2 * via_scalar_size(scan->type)));
     VIA_TRY(fetch(problem, scan->output, result));
 
     values input;

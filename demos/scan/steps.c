@@ -86,12 +86,12 @@ static via_status prepare(steps *steps, const values *values, cJSON *report)
     return run_row(steps, 0);
 }
 
-static via_status handle_keys(stage *stage, steps *steps)
+static via_status handle_keys(app *app, steps *steps)
 {
-    for (uint32_t key; (key = stage_next_key(stage)) != VIA_KEY_NONE;) {
+    for (uint32_t key; (key = app_next_key(app)) != VIA_KEY_NONE;) {
         bool forward = key == VIA_KEY_RIGHT || key == VIA_KEY_DOWN;
         bool back = key == VIA_KEY_LEFT || key == VIA_KEY_UP;
-        stage->paused |= forward || back;
+        app->paused |= forward || back;
         if (forward && steps->row < steps->last_row)
             VIA_TRY(run_row(steps, steps->row + 1));
         else if (back && steps->row > 0)
@@ -103,12 +103,12 @@ static via_status handle_keys(stage *stage, steps *steps)
 }
 
 /* A headless run takes a step each frame, and stays on the result. */
-static via_status advance(const stage *stage, steps *steps, double *since)
+static via_status advance(const app *app, steps *steps, double *since)
 {
-    const via_view_info *view = via_view_get_info(stage->view);
+    const via_view_info *view = via_view_get_info(app->view);
     bool finished = steps->row == steps->last_row;
     double now = via_clock_seconds();
-    if (stage->paused)
+    if (app->paused)
         *since = now;
 
     bool due = view->headless ? view->frames > 0 && !finished
@@ -119,26 +119,26 @@ static via_status advance(const stage *stage, steps *steps, double *since)
     return run_row(steps, finished ? 0 : steps->row + 1);
 }
 
-via_status steps_play(stage *stage, const values *values, cJSON *report)
+via_status steps_play(app *app, const values *values, cJSON *report)
 {
-    const options *options = stage->options;
+    const options *options = app->options;
     steps steps = {
-        .bridge = stage->bridge,
+        .bridge = app->bridge,
         .scan = VIA_DESC(via_scan_desc, .count = values->count, .type = values->type,
                          .op = (via_scan_op)options->op, .exclusive = options->exclusive),
     };
     VIA_TRY(prepare(&steps, values, report));
-    if (via_view_get_info(stage->view)->headless && options->frames == 0)
-        stage->frame_limit = steps.last_row + 1;
+    if (via_view_get_info(app->view)->headless && options->frames == 0)
+        app->frame_limit = steps.last_row + 1;
 
-    stage_start(stage);
-    for (double since = via_clock_seconds(); stage_next_frame(stage);) {
-        VIA_TRY(handle_keys(stage, &steps));
-        VIA_TRY(advance(stage, &steps, &since));
-        VIA_TRY(steps_draw(stage->view, &steps, stage->paused));
-        VIA_TRY(via_view_draw(stage->view, NULL));
-        VIA_TRY(stage_keep_frame(stage));
+    app_start(app);
+    for (double since = via_clock_seconds(); app_next_frame(app);) {
+        VIA_TRY(handle_keys(app, &steps));
+        VIA_TRY(advance(app, &steps, &since));
+        VIA_TRY(steps_draw(app->view, &steps, app->paused));
+        VIA_TRY(via_view_draw(app->view, NULL));
+        VIA_TRY(app_keep_frame(app));
     }
     cJSON_AddNumberToObject(report, "step", steps.row);
-    return stage_finish(stage);
+    return app_finish(app);
 }

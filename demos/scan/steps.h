@@ -22,7 +22,7 @@ typedef struct steps {
 } steps;
 
 /* Adds its own fields to `report`. */
-via_status steps_play(stage *stage, const values *values, cJSON *report);
+via_status steps_play(app *app, const values *values, cJSON *report);
 
 via_status steps_draw(via_view *view, const steps *steps, bool paused);
 

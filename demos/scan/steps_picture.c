@@ -25,7 +25,7 @@
 #define COLOUR_CARRIED VIA_COLOUR(172, 181, 202, 255)
 
 typedef struct page {
-    pen pen;
+    ui ui;
     const steps *steps;
     float left;
     float cell_width;
@@ -66,9 +66,9 @@ static void draw_edge(page *page, uint32_t row, uint32_t from, uint32_t to, uint
 {
     via_area above = box_of(page, row - 1, from);
     via_area below = box_of(page, row, to);
-    pen_line(&page->pen, above.left + above.width / 2, above.top + above.height + 1,
-             below.left + below.width / 2, below.top - 1, colour,
-             fminf(width, page->cell_width / 6));
+    ui_line(&page->ui, above.left + above.width / 2, above.top + above.height + 1,
+            below.left + below.width / 2, below.top - 1, colour,
+            fminf(width, page->cell_width / 6));
 }
 
 static void draw_edges(page *page, uint32_t row)
@@ -116,8 +116,8 @@ static void draw_cell(page *page, uint32_t row, uint32_t cell)
     via_area box = box_of(page, row, cell);
     bool lit = is_written(steps, level, cell);
     uint32_t tint = WITH_OPACITY(phases[level.phase].colour, row == steps->row ? 120 : 75);
-    pen_box(&page->pen, box, lit && row <= steps->row ? tint : WITH_OPACITY(COLOUR_FAINT, 45),
-            fminf(4, page->cell_width / 8));
+    ui_box(&page->ui, box, lit && row <= steps->row ? tint : WITH_OPACITY(COLOUR_FAINT, 45),
+           fminf(4, page->cell_width / 8));
     if (row > steps->row)
         return;
 
@@ -125,7 +125,7 @@ static void draw_cell(page *page, uint32_t row, uint32_t cell)
     label_cell(steps, row * steps->width + cell, text);
     lettering style = {fminf(19, box.height * 0.55F), lit ? COLOUR_LIT : COLOUR_CARRIED,
                        VIA_ALIGN_CENTRE, box.width};
-    pen_text(&page->pen, box.left + box.width / 2, box.top + box.height / 2, style, "%s", text);
+    ui_text(&page->ui, box.left + box.width / 2, box.top + box.height / 2, style, "%s", text);
 }
 
 /* The bars come straight from the shared buffer. */
@@ -137,11 +137,10 @@ static void draw_row(page *page, uint32_t row)
     via_area first = box_of(page, row, 0);
     via_area bars = {page->left, first.top + 1, page->cell_width * (float)count, first.height - 2};
     if (row <= steps->row)
-        pen_plot(&page->pen,
-                 VIA_DESC(via_plot_desc, .buffer = steps->buffer, .type = steps->scan.type,
-                          .first = (uint64_t)row * steps->width, .count = count,
-                          .style = VIA_PLOT_BARS, .area = bars, .low = steps->low,
-                          .high = steps->high, .colour = COLOUR_BAR));
+        ui_plot(&page->ui, VIA_DESC(via_plot_desc, .buffer = steps->buffer,
+                                    .type = steps->scan.type, .first = (uint64_t)row * steps->width,
+                                    .count = count, .style = VIA_PLOT_BARS, .area = bars,
+                                    .low = steps->low, .high = steps->high, .colour = COLOUR_BAR));
     for (uint32_t cell = 0; cell < count; cell++)
         draw_cell(page, row, cell);
 }
@@ -163,11 +162,11 @@ static void draw_caption(page *page, uint32_t row)
     float size = fminf(16, page->row_height * 0.36F);
     float middle = box.top + box.height / 2;
     bool reached = row <= steps->row;
-    pen_text(&page->pen, MARGIN, middle - (detail[0] ? size * 0.55F : 0),
-             (lettering){size, reached ? phases[level.phase].colour : COLOUR_FAINT, 0, 0}, "%s",
-             phases[level.phase].name);
-    pen_text(&page->pen, MARGIN, middle + size * 0.65F,
-             (lettering){size * 0.85F, reached ? COLOUR_QUIET : COLOUR_FAINT, 0, 0}, "%s", detail);
+    ui_text(&page->ui, MARGIN, middle - (detail[0] ? size * 0.55F : 0),
+            (lettering){size, reached ? phases[level.phase].colour : COLOUR_FAINT, 0, 0}, "%s",
+            phases[level.phase].name);
+    ui_text(&page->ui, MARGIN, middle + size * 0.65F,
+            (lettering){size * 0.85F, reached ? COLOUR_QUIET : COLOUR_FAINT, 0, 0}, "%s", detail);
 }
 
 static void explain(const steps *steps, const char *result, char *text, size_t size)
@@ -208,33 +207,30 @@ static void draw_heading(page *page, bool paused)
 {
     static const char *const results[] = {"sum", "minimum", "maximum"};
     const steps *steps = page->steps;
-    pen *pen = &page->pen;
+    ui *ui = &page->ui;
     const char *result = results[steps->scan.op];
     char explanation[256];
     explain(steps, result, explanation, sizeof explanation);
 
-    pen_text(pen, MARGIN, 28, (lettering){22, COLOUR_TEXT, 0, 0},
-             "%s prefix %s, by Blelloch's scan", steps->scan.exclusive ? "Exclusive" : "Inclusive",
-             result);
-    pen_text(pen, pen->width - MARGIN, 28, (lettering){16, COLOUR_QUIET, VIA_ALIGN_RIGHT, 0},
-             "step %u of %u%s", steps->row, steps->last_row, paused ? ", paused" : "");
-    pen_text(pen, MARGIN, 58,
-             (lettering){16, phases[via_blelloch_level_of(steps->depth, steps->row).phase].colour,
-                         0, pen->width - 2 * MARGIN},
-             "%s", explanation);
-    if (!via_view_get_info(pen->view)->headless)
-        pen_text(pen, MARGIN, pen->height - FOOTING / 2.0F, (lettering){14, COLOUR_QUIET, 0, 0},
-                 "Space: play or pause     \u2190 \u2192: step     R: start again     Q: quit");
+    ui_text(ui, MARGIN, 28, (lettering){22, COLOUR_TEXT, 0, 0}, "%s prefix %s, by Blelloch's scan",
+            steps->scan.exclusive ? "Exclusive" : "Inclusive", result);
+    ui_text(ui, ui->width - MARGIN, 28, (lettering){16, COLOUR_QUIET, VIA_ALIGN_RIGHT, 0},
+            "step %u of %u%s", steps->row, steps->last_row, paused ? ", paused" : "");
+    ui_text(ui, MARGIN, 58,
+            (lettering){16, phases[via_blelloch_level_of(steps->depth, steps->row).phase].colour, 0,
+                        ui->width - 2 * MARGIN},
+            "%s", explanation);
+    if (!via_view_get_info(ui->view)->headless)
+        ui_text(ui, MARGIN, ui->height - FOOTING / 2.0F, (lettering){14, COLOUR_QUIET, 0, 0},
+                "Space: play or pause     \u2190 \u2192: step     R: start again     Q: quit");
 }
 
 via_status steps_draw(via_view *view, const steps *steps, bool paused)
 {
-    page page = {
-        .pen = pen_fitted(view, PAGE_WIDTH, PAGE_HEIGHT), .steps = steps, .left = CAPTIONS};
-    page.cell_width =
-        fminf((page.pen.width - CAPTIONS - MARGIN) / (float)steps->width, WIDEST_CELL);
+    page page = {.ui = ui_fitted(view, PAGE_WIDTH, PAGE_HEIGHT), .steps = steps, .left = CAPTIONS};
+    page.cell_width = fminf((page.ui.width - CAPTIONS - MARGIN) / (float)steps->width, WIDEST_CELL);
     page.row_height =
-        fminf((page.pen.height - HEADING - FOOTING) / ((float)steps->last_row + 1 - EDGE_SHARE),
+        fminf((page.ui.height - HEADING - FOOTING) / ((float)steps->last_row + 1 - EDGE_SHARE),
               TALLEST_ROW);
 
     draw_heading(&page, paused);
@@ -244,5 +240,5 @@ via_status steps_draw(via_view *view, const steps *steps, bool paused)
         draw_caption(&page, row);
         draw_row(&page, row);
     }
-    return page.pen.status;
+    return page.ui.status;
 }

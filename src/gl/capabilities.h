@@ -4,7 +4,7 @@
 
 #include "interop/cuda/capabilities.h"
 
-typedef struct via_gl_facts {
+typedef struct via_gl_capabilities {
     bool present;    /* there was a context to look at */
     char error[256]; /* why not */
     char renderer[256];
@@ -19,6 +19,6 @@ typedef struct via_gl_facts {
     uint8_t uuid[VIA_UUID_SIZE];
     uint8_t driver_uuid[VIA_UUID_SIZE];
     uint32_t cuda_device; /* as CUDA sees it, or VIA_NO_DEVICE */
-} via_gl_facts;
+} via_gl_capabilities;
 
 #endif

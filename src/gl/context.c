@@ -44,10 +44,10 @@ static const char *text_of(const via_gl_table *gl, GLenum name)
     return text ? (const char *)text : "";
 }
 
-void via_gl_context_probe(const via_gl_context *context, via_gl_facts *facts)
+void via_gl_context_probe(const via_gl_context *context, via_gl_capabilities *capabilities)
 {
     const via_gl_table *gl = &context->gl;
-    *facts = (via_gl_facts){
+    *capabilities = (via_gl_capabilities){
         .present = true,
         .direct_state_access = gl->VERSION_4_5 || (gl->VERSION_3_3 && gl->ARB_direct_state_access),
         .memory_fd = gl->EXT_memory_object && gl->EXT_memory_object_fd,
@@ -55,17 +55,18 @@ void via_gl_context_probe(const via_gl_context *context, via_gl_facts *facts)
         .timelines = gl->NV_timeline_semaphore,
         .cuda_device = VIA_NO_DEVICE,
     };
-    VIA_FORMAT(facts->renderer, "%s", text_of(gl, GL_RENDERER));
-    VIA_FORMAT(facts->driver, "%s", text_of(gl, GL_VERSION));
-    facts->software = strstr(facts->renderer, "llvmpipe") || strstr(facts->renderer, "softpipe");
+    VIA_FORMAT(capabilities->renderer, "%s", text_of(gl, GL_RENDERER));
+    VIA_FORMAT(capabilities->driver, "%s", text_of(gl, GL_VERSION));
+    capabilities->software =
+        strstr(capabilities->renderer, "llvmpipe") || strstr(capabilities->renderer, "softpipe");
 
-    if (strlen(facts->driver) > 2) {
-        facts->major = (uint32_t)(facts->driver[0] - '0');
-        facts->minor = (uint32_t)(facts->driver[2] - '0');
+    if (strlen(capabilities->driver) > 2) {
+        capabilities->major = (uint32_t)(capabilities->driver[0] - '0');
+        capabilities->minor = (uint32_t)(capabilities->driver[2] - '0');
     }
-    if (facts->memory_fd) {
-        gl->GetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, facts->uuid);
-        gl->GetUnsignedBytevEXT(GL_DRIVER_UUID_EXT, facts->driver_uuid);
+    if (capabilities->memory_fd) {
+        gl->GetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, capabilities->uuid);
+        gl->GetUnsignedBytevEXT(GL_DRIVER_UUID_EXT, capabilities->driver_uuid);
     }
 }
 

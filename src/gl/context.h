@@ -19,7 +19,7 @@ typedef struct via_gl_errors {
 
 /* `desc` is the caller's, and may be NULL. */
 via_status via_gl_context_open(const via_gl_desc *desc, via_gl_context *context);
-void via_gl_context_probe(const via_gl_context *context, via_gl_facts *facts);
+void via_gl_context_probe(const via_gl_context *context, via_gl_capabilities *capabilities);
 via_status via_gl_context_check(const via_gl_context *context);
 
 /* Reading our own errors would clear the caller's, so those are taken first and raised again. */

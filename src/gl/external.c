@@ -38,16 +38,17 @@ static via_status finish_import(const via_gl_table *gl, via_os_handle *handle, c
     return status;
 }
 
-static via_status build_resource(via_gl_side *base, via_record *record,
+static via_status build_resource(via_gl_side *base, via_resource_state *resource_state,
                                  const via_foreign_memory *foreign)
 {
     const external_side *side = (external_side *)base;
     const via_gl_table *gl = base->gl;
-    external_resource *resource = record->storage;
+    external_resource *resource = resource_state->storage;
     via_vk_storage *storage = &resource->storage;
-    VIA_TRY(via_vk_storage_create(&side->device, &record->info, side->memory, foreign, storage));
-    VIA_TRY(via_vk_storage_share(&side->device, base->bridge->compute, &record->info, storage,
-                                 record->levels));
+    VIA_TRY(via_vk_storage_create(&side->device, &resource_state->info, side->memory, foreign,
+                                  storage));
+    VIA_TRY(via_vk_storage_share(&side->device, base->bridge->compute, &resource_state->info,
+                                 storage, resource_state->levels));
 
     via_os_handle handle = VIA_NO_OS_HANDLE;
     VIA_TRY(via_vk_storage_export(&side->device, storage, &handle));
@@ -59,21 +60,22 @@ static via_status build_resource(via_gl_side *base, via_record *record,
     VIA_TRY(finish_import(gl, &handle, "glImportMemoryFdEXT"));
 
     via_gl_memory memory = {resource->memory, foreign ? foreign->offset : 0, storage->host != NULL};
-    return via_gl_object_create(gl, &record->info, memory, &resource->base.object);
+    return via_gl_object_create(gl, &resource_state->info, memory, &resource->base.object);
 }
 
-static via_status resource_create(via_graphics_side *side, via_record *record,
+static via_status resource_create(via_graphics_side *side, via_resource_state *resource_state,
                                   const via_origin *origin)
 {
-    return via_gl_resource_create(side, record, origin, sizeof(external_resource), build_resource);
+    return via_gl_resource_create(side, resource_state, origin, sizeof(external_resource),
+                                  build_resource);
 }
 
-static void resource_destroy(via_graphics_side *base, via_record *record)
+static void resource_destroy(via_graphics_side *base, via_resource_state *resource_state)
 {
     const external_side *side = (external_side *)base;
-    external_resource *resource = record->storage;
-    via_vk_storage_unshare(side->base.bridge->compute, &record->info, &resource->storage,
-                           record->levels);
+    external_resource *resource = resource_state->storage;
+    via_vk_storage_unshare(side->base.bridge->compute, &resource_state->info, &resource->storage,
+                           resource_state->levels);
     via_gl_resource_release(&side->base, &resource->base);
     if (resource->memory && side->base.context.handle)
         side->base.gl->DeleteMemoryObjectsEXT(1, &resource->memory);
@@ -81,10 +83,10 @@ static void resource_destroy(via_graphics_side *base, via_record *record)
     free(resource);
 }
 
-static via_status export_memory(via_graphics_side *side, const via_record *record,
+static via_status export_memory(via_graphics_side *side, const via_resource_state *resource_state,
                                 via_foreign_memory *memory)
 {
-    const via_vk_storage *storage = &((const external_resource *)record->storage)->storage;
+    const via_vk_storage *storage = &((const external_resource *)resource_state->storage)->storage;
     memory->size = storage->memory_size;
     return via_vk_storage_export(&((external_side *)side)->device, storage, &memory->handle);
 }
@@ -103,7 +105,7 @@ static void list_objects(const via_batch *batch, object_list *list)
     list->buffer_count = list->texture_count = 0;
     for (uint32_t i = 0; i < batch->count; i++) {
         via_gl_object object =
-            ((const via_gl_resource *)via_batch_record(batch, i)->storage)->object;
+            ((const via_gl_resource *)via_batch_resource(batch, i)->storage)->object;
         if (object.target == 0) {
             list->buffers[list->buffer_count++] = object.name;
         } else {
@@ -114,15 +116,15 @@ static void list_objects(const via_batch *batch, object_list *list)
 }
 
 /* `value` is 0 for a binary semaphore. */
-static void operate(const external_side *side, PFNGLWAITSEMAPHOREEXTPROC operation, via_mark mark,
-                    const via_batch *batch)
+static void operate(const external_side *side, PFNGLWAITSEMAPHOREEXTPROC operation,
+                    via_sync_point sync_point, const via_batch *batch)
 {
     object_list list;
     list_objects(batch, &list);
-    GLuint semaphore = side->imported[mark.timeline];
-    if (mark.value != 0)
+    GLuint semaphore = side->imported[sync_point.timeline];
+    if (sync_point.value != 0)
         side->base.gl->SemaphoreParameterui64vEXT(semaphore, GL_TIMELINE_SEMAPHORE_VALUE_NV,
-                                                  &mark.value);
+                                                  &sync_point.value);
     operation(semaphore, list.buffer_count, list.buffers, list.texture_count, list.textures,
               list.layouts);
 }
@@ -132,21 +134,21 @@ static via_status begin_shared(via_gl_side *base, const via_use *use)
     const external_side *side = (external_side *)base;
     if (base->bridge->ledger.paired) {
         operate(side, base->gl->WaitSemaphoreEXT,
-                (via_mark){VIA_PAIR_TO_GRAPHICS(via_use_index(use)), 0}, &use->batch);
+                (via_sync_point){VIA_PAIR_TO_GRAPHICS(via_use_index(use)), 0}, &use->batch);
         return VIA_OK;
     }
 
     for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
         if (use->plan.waits[timeline] != 0)
             operate(side, base->gl->WaitSemaphoreEXT,
-                    (via_mark){timeline, use->plan.waits[timeline]}, &use->batch);
+                    (via_sync_point){timeline, use->plan.waits[timeline]}, &use->batch);
     }
     return VIA_OK;
 }
 
 static via_status end_shared(via_gl_side *base, const via_use *use)
 {
-    via_mark pair = {VIA_PAIR_TO_COMPUTE(via_use_index(use)), 0};
+    via_sync_point pair = {VIA_PAIR_TO_COMPUTE(via_use_index(use)), 0};
     operate((external_side *)base, base->gl->SignalSemaphoreEXT,
             base->bridge->ledger.paired ? pair : use->plan.end, &use->batch);
     base->gl->Flush();
@@ -166,19 +168,21 @@ static via_status reached(via_graphics_side *side, uint32_t timeline, uint64_t *
     return via_vk_semaphores_reached(&((external_side *)side)->semaphores, timeline, value);
 }
 
-static via_status stream_wait(via_graphics_side *side, via_stream stream, via_mark mark)
+static via_status stream_wait(via_graphics_side *side, via_stream stream, via_sync_point sync_point)
 {
-    return via_vk_semaphores_wait(&((external_side *)side)->semaphores, stream, mark);
+    return via_vk_semaphores_wait(&((external_side *)side)->semaphores, stream, sync_point);
 }
 
-static via_status stream_signal(via_graphics_side *side, via_stream stream, via_mark mark)
+static via_status stream_signal(via_graphics_side *side, via_stream stream,
+                                via_sync_point sync_point)
 {
-    return via_vk_semaphores_signal(&((external_side *)side)->semaphores, stream, mark);
+    return via_vk_semaphores_signal(&((external_side *)side)->semaphores, stream, sync_point);
 }
 
-static via_status pair(via_graphics_side *side, via_stream relay, uint32_t use, via_pair_step step)
+static via_status pair(via_graphics_side *side, via_stream internal_stream, uint32_t use,
+                       via_pair_step step)
 {
-    return via_vk_semaphores_pair(&((external_side *)side)->semaphores, relay, use, step);
+    return via_vk_semaphores_pair(&((external_side *)side)->semaphores, internal_stream, use, step);
 }
 
 static void release(via_graphics_side *side, const via_ledger *ledger)
@@ -246,7 +250,8 @@ static const via_gl_ops host_ops = {
 };
 
 via_status via_gl_external_create(via_bridge *bridge, const via_gl_context *context,
-                                  via_vk_instance *instance, const via_vk_device_facts *device)
+                                  via_vk_instance *instance,
+                                  const via_vk_device_capabilities *device)
 {
     via_semaphores kind = bridge->info.semaphores;
     bool shared = kind != VIA_SEMAPHORES_DEFAULT;

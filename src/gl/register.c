@@ -6,18 +6,19 @@
 #include "interop/refusal.h"
 #include "interop/resources/image.h"
 
-static bool has_object(const via_record *record, via_gl_object object)
+static bool has_object(const via_resource_state *resource_state, via_gl_object object)
 {
-    via_gl_object own = ((const via_gl_resource *)record->storage)->object;
+    via_gl_object own = ((const via_gl_resource *)resource_state->storage)->object;
     return own.name == object.name && own.target == object.target;
 }
 
 /* A destroyed resource keeps its registration until its work has finished. */
 static via_status check_unregistered(via_bridge *bridge, via_gl_object object)
 {
-    for (const via_record *record = bridge->deferred; record; record = record->next_deferred) {
-        if (has_object(record, object)) {
-            VIA_TRY(via_timelines_await(bridge, record->entry.last));
+    for (const via_resource_state *resource_state = bridge->deferred; resource_state;
+         resource_state = resource_state->next_deferred) {
+        if (has_object(resource_state, object)) {
+            VIA_TRY(via_timelines_await(bridge, resource_state->entry.last));
             break;
         }
     }
@@ -28,7 +29,7 @@ static via_status check_unregistered(via_bridge *bridge, via_gl_object object)
             return VIA_FAIL(
                 VIA_ERROR_ALREADY_REGISTERED,
                 "object %u is already the resource '%s'; use that, or call via_gl_register_again",
-                object.name, ((const via_record *)slot->object)->label);
+                object.name, ((const via_resource_state *)slot->object)->label);
     }
     return VIA_OK;
 }
@@ -108,12 +109,12 @@ static via_status register_object(via_bridge *bridge, const via_gl_object_desc *
     char label[VIA_LABEL_SIZE];
     via_gl_object object = {desc.name, desc.target};
     via_resource_info info;
-    via_record *record = NULL;
+    via_resource_state *resource_state = NULL;
     VIA_FORMAT(label, "OpenGL object %u", desc.name);
     VIA_TRY(check_unregistered(bridge, object));
     VIA_TRY(describe(side, object, desc.label ? desc.label : label, &info));
-    VIA_TRY(via_record_create(bridge, &info, &(via_origin){.object = &object}, &record));
-    *resource = record->handle;
+    VIA_TRY(via_resource_create(bridge, &info, &(via_origin){.object = &object}, &resource_state));
+    *resource = resource_state->handle;
     return VIA_OK;
 }
 
@@ -124,42 +125,44 @@ via_status via_gl_register(via_bridge *bridge, const via_gl_object_desc *desc,
     return via_bridge_leave(bridge, register_object(bridge, desc, resource));
 }
 
-static via_status find_idle(via_bridge *bridge, via_resource resource, via_record **record)
+static via_status find_idle(via_bridge *bridge, via_resource resource,
+                            via_resource_state **resource_state)
 {
-    VIA_TRY(via_record_find(bridge, resource, record));
-    via_status status = via_ledger_check_destroy(&(*record)->entry, false);
-    return status == VIA_OK ? VIA_OK : via_refuse(status, "register again", &(*record)->entry);
+    VIA_TRY(via_resource_find(bridge, resource, resource_state));
+    via_status status = via_ledger_check_destroy(&(*resource_state)->entry, false);
+    return status == VIA_OK ? VIA_OK
+                            : via_refuse(status, "register again", &(*resource_state)->entry);
 }
 
 static via_status register_again(via_bridge *bridge, via_resource resource)
 {
     via_gl_side *side = NULL;
-    via_record *record = NULL;
+    via_resource_state *resource_state = NULL;
     VIA_TRY(via_gl_side_of(bridge, true, &side));
     do {
-        VIA_TRY(find_idle(bridge, resource, &record));
-        VIA_TRY(via_timelines_await(bridge, record->entry.last));
-        VIA_TRY(find_idle(bridge, resource, &record));
-    } while (!via_ledger_reached(&bridge->ledger, record->entry.last));
+        VIA_TRY(find_idle(bridge, resource, &resource_state));
+        VIA_TRY(via_timelines_await(bridge, resource_state->entry.last));
+        VIA_TRY(find_idle(bridge, resource, &resource_state));
+    } while (!via_ledger_reached(&bridge->ledger, resource_state->entry.last));
 
-    const via_gl_resource *own = record->storage;
+    const via_gl_resource *own = resource_state->storage;
     if (!own->borrowed)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "'%s' did not come from via_gl_register",
-                        record->label);
+                        resource_state->label);
 
-    if (own->frozen && via_gl_object_verify(side->gl, own->object, &record->info) == VIA_OK)
+    if (own->frozen && via_gl_object_verify(side->gl, own->object, &resource_state->info) == VIA_OK)
         return VIA_FAIL(
             VIA_ERROR_UNSUPPORTED,
             "'%s' has its old storage, because glTexImage fails on a texture that CUDA has "
             "registered; call via_resource_wait and via_resource_destroy, then reallocate "
             "it, then call via_gl_register",
-            record->label);
+            resource_state->label);
 
     via_resource_info info;
-    via_record *successor = NULL;
-    VIA_TRY(describe(side, own->object, record->label, &info));
-    VIA_TRY(via_record_create(bridge, &info, &(via_origin){.object = &own->object}, &successor));
-    via_record_replace(bridge, record, successor);
+    via_resource_state *successor = NULL;
+    VIA_TRY(describe(side, own->object, resource_state->label, &info));
+    VIA_TRY(via_resource_create(bridge, &info, &(via_origin){.object = &own->object}, &successor));
+    via_resource_replace(bridge, resource_state, successor);
     return VIA_OK;
 }
 

@@ -40,7 +40,8 @@ struct via_gl_side {
 
 /* These set bridge->graphics, also when they fail half way. The first takes the instance over. */
 via_status via_gl_external_create(via_bridge *bridge, const via_gl_context *context,
-                                  via_vk_instance *instance, const via_vk_device_facts *device);
+                                  via_vk_instance *instance,
+                                  const via_vk_device_capabilities *device);
 via_status via_gl_registered_create(via_bridge *bridge, const via_gl_context *context);
 via_status via_gl_staged_create(via_bridge *bridge, const via_gl_context *context);
 
@@ -55,9 +56,10 @@ via_status via_gl_side_abandon(via_graphics_side *side, const via_ledger *ledger
 
 /* Allocates `size` bytes of storage, borrows the via_gl_object at `origin` if there is one, and
  * runs `build` with the caller's errors set aside. */
-via_status via_gl_resource_create(via_graphics_side *side, via_record *record,
+via_status via_gl_resource_create(via_graphics_side *side, via_resource_state *resource_state,
                                   const via_origin *origin, size_t size,
-                                  via_status (*build)(via_gl_side *side, via_record *record,
+                                  via_status (*build)(via_gl_side *side,
+                                                      via_resource_state *resource_state,
                                                       const via_foreign_memory *foreign));
 
 /* Deletes the object unless it is borrowed or its context is gone. */

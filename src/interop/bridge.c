@@ -34,25 +34,26 @@ static via_status check_alive(const via_bridge *bridge)
 }
 
 /* A dead context makes no more signals, and the caller's queues would wait for them for ever. */
-static void mourn(via_bridge *bridge)
+static void handle_device_loss(via_bridge *bridge)
 {
     bool idle = false;
     via_compute_side *compute = bridge->compute;
     char message[VIA_MESSAGE_SIZE];
     VIA_FORMAT(message, "%s", via_error_message());
     via_bridge_lose(bridge);
-    bridge->mourned = true;
+    bridge->loss_handled = true;
 
     if (bridge->graphics->ops->release &&
-        compute->ops->stream_query(compute, bridge->relay, &idle) == VIA_ERROR_DEVICE_LOST)
+        compute->ops->stream_query(compute, bridge->internal_stream, &idle) ==
+            VIA_ERROR_DEVICE_LOST)
         bridge->graphics->ops->release(bridge->graphics, &bridge->ledger);
     (void)via_error_set(VIA_ERROR_DEVICE_LOST, "%s", message);
 }
 
 static via_status finish_call(via_bridge *bridge, via_status status)
 {
-    if (status == VIA_ERROR_DEVICE_LOST && !bridge->mourned)
-        mourn(bridge);
+    if (status == VIA_ERROR_DEVICE_LOST && !bridge->loss_handled)
+        handle_device_loss(bridge);
     if (!bridge->destroying)
         via_graphics_restore_thread(bridge->graphics);
     via_bridge_unlock(bridge);
@@ -95,7 +96,8 @@ via_status via_bridge_poll(via_bridge *bridge, via_condition condition, void *ar
 
         status = condition(bridge, argument, &met);
         if (status == VIA_OK && !met && via_clock_ns() - deadline.start_ns > SUSPICIOUS_NS)
-            status = bridge->compute->ops->stream_query(bridge->compute, bridge->relay, &(bool){0});
+            status = bridge->compute->ops->stream_query(bridge->compute, bridge->internal_stream,
+                                                        &(bool){0});
         if (status == VIA_OK && !met && !in_time)
             status = VIA_ERROR_TIMEOUT;
     }

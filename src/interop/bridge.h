@@ -13,7 +13,7 @@
 
 #define VIA_TIMELINE_EVENTS 32
 
-/* The events that stand for a compute timeline's latest marks, oldest first. */
+/* The events that stand for a compute timeline's latest sync points, oldest first. */
 typedef struct via_event_queue {
     via_event *events[VIA_TIMELINE_EVENTS];
     uint64_t values[VIA_TIMELINE_EVENTS];
@@ -40,17 +40,17 @@ struct via_bridge {
     char fallback[VIA_MESSAGE_SIZE];
     via_compute_side *compute;
     via_graphics_side *graphics;
-    via_stream relay;
+    via_stream internal_stream;
 
     pthread_mutex_t lock; /* guards all that follows */
     bool destroying; /* via_bridge_destroy is running, and restores the thread's context itself */
     bool lost;
-    bool mourned; /* what waited for the lost side has been released */
+    bool loss_handled; /* what waited for the lost side has been released */
     char lost_reason[VIA_MESSAGE_SIZE];
     via_counters counters;
     via_ledger ledger;
     via_handles handles;
-    via_record *deferred;
+    via_resource_state *deferred;
     via_owned *streams;
     via_owned *memories;
     via_event *join;                       /* joins the stream that mapped to the one that unmaps */

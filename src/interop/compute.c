@@ -76,7 +76,7 @@ via_status via_streams_await_owned(via_bridge *bridge)
     /* CUDA's default stream is the process's; the CPU side's ends with the bridge. */
     if (bridge->info.compute == VIA_COMPUTE_CPU)
         VIA_TRY(via_stream_await(bridge, NULL));
-    return via_stream_await(bridge, bridge->relay);
+    return via_stream_await(bridge, bridge->internal_stream);
 }
 
 static via_status stream_create(via_bridge *bridge, via_stream *stream)
@@ -105,10 +105,10 @@ static via_status check_no_mapping(const via_bridge *bridge, via_stream stream)
         if (bridge->handles.slots[i].kind != VIA_KIND_RESOURCE)
             continue;
 
-        const via_record *record = bridge->handles.slots[i].object;
-        if (record->entry.state == VIA_STATE_MAPPED && record->map_stream == stream)
+        const via_resource_state *resource_state = bridge->handles.slots[i].object;
+        if (resource_state->entry.state == VIA_STATE_MAPPED && resource_state->map_stream == stream)
             return via_refuse(VIA_ERROR_STILL_MAPPED, "destroy the stream that mapped",
-                              &record->entry);
+                              &resource_state->entry);
     }
     return VIA_OK;
 }
@@ -209,8 +209,8 @@ static via_status memory_create(via_bridge *bridge, size_t size, void **memory)
     }
 
     /* If this fails the zeroing may still be queued, so the memory stays with the bridge. */
-    VIA_TRY(compute->ops->memory_zero(compute, created, size, bridge->relay));
-    VIA_TRY(via_stream_await(bridge, bridge->relay));
+    VIA_TRY(compute->ops->memory_zero(compute, created, size, bridge->internal_stream));
+    VIA_TRY(via_stream_await(bridge, bridge->internal_stream));
     *memory = created;
     return VIA_OK;
 }

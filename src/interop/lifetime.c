@@ -22,19 +22,19 @@ via_status via_bridge_allocate(via_bridge **allocated)
 
 via_status via_bridge_start(via_bridge *bridge)
 {
-    VIA_TRY(bridge->compute->ops->stream_create(bridge->compute, &bridge->relay));
+    VIA_TRY(bridge->compute->ops->stream_create(bridge->compute, &bridge->internal_stream));
     return via_timelines_create(bridge);
 }
 
 static void free_contents(via_bridge *bridge)
 {
-    via_attachments_destroy(bridge);
-    via_records_destroy(bridge);
+    via_children_destroy(bridge);
+    via_resources_destroy(bridge);
     via_compute_destroy_owned(bridge);
     via_timelines_destroy(bridge);
 
-    if (bridge->relay)
-        bridge->compute->ops->stream_destroy(bridge->compute, bridge->relay);
+    if (bridge->internal_stream)
+        bridge->compute->ops->stream_destroy(bridge->compute, bridge->internal_stream);
     if (bridge->graphics)
         bridge->graphics->ops->destroy(bridge->graphics);
 }
@@ -43,7 +43,7 @@ void via_bridge_free(via_bridge *bridge)
 {
     via_compute_side *compute = bridge->compute;
     if (compute) {
-        via_attachments_stop(bridge);
+        via_children_stop(bridge);
         bool entered = compute->ops->enter(compute) == VIA_OK;
         free_contents(bridge);
         if (entered)
@@ -61,7 +61,7 @@ static via_status wait_and_collect(via_bridge *bridge)
     VIA_TRY(via_timelines_await_all(bridge));
     if (bridge->graphics->ops->finish)
         VIA_TRY(bridge->graphics->ops->finish(bridge->graphics));
-    return via_records_collect(bridge);
+    return via_resources_collect(bridge);
 }
 
 via_status via_bridge_wait(via_bridge *bridge)
@@ -72,7 +72,7 @@ via_status via_bridge_wait(via_bridge *bridge)
 
 static via_status finish_work(via_bridge *bridge)
 {
-    VIA_TRY(via_records_check_idle(bridge));
+    VIA_TRY(via_resources_check_idle(bridge));
     VIA_TRY(via_timelines_await_all(bridge));
     return via_streams_await_owned(bridge);
 }

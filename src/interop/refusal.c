@@ -72,7 +72,7 @@ via_status via_refuse(via_status status, const char *verb, const via_entry *entr
 
     rule broken = find_rule(resource_rules, VIA_COUNT(resource_rules), status);
     return VIA_FAIL(status, "cannot %s '%s', which is %s: %s; %s", verb,
-                    ((const via_record *)entry)->label, states[entry->state], broken.rule,
+                    ((const via_resource_state *)entry)->label, states[entry->state], broken.rule,
                     broken.fix);
 }
 

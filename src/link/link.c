@@ -13,14 +13,14 @@
 
 void via_link_wake(const via_link_state *link)
 {
-    (void)eventfd_write(link->doorbell, 1);
+    (void)eventfd_write(link->wake_up, 1);
 }
 
 static void cut_off_ring(const via_link_state *link, const via_share *share, via_status status)
 {
     via_ring_state *ring = NULL;
     if (share->is_ring && via_ring_find(link->bridge, (via_ring){share->handle}, &ring) == VIA_OK) {
-        ring->doorbell = -1;
+        ring->wake_up = -1;
         ring->link_status = status;
     }
 }
@@ -64,7 +64,7 @@ void via_share_remove(via_link_state *link, via_share *share)
     free(share);
 }
 
-static void stop(via_attachment *base)
+static void stop(via_child_object *base)
 {
     via_link_state *link = (via_link_state *)base;
     if (atomic_exchange(&link->stopping, true))
@@ -73,7 +73,7 @@ static void stop(via_attachment *base)
     pthread_join(link->thread, NULL);
 }
 
-static void destroy(via_bridge *bridge, via_attachment *base)
+static void destroy(via_bridge *bridge, via_child_object *base)
 {
     (void)bridge;
     via_link_state *link = (via_link_state *)base;
@@ -87,8 +87,8 @@ static void destroy(via_bridge *bridge, via_attachment *base)
         (void)shutdown(link->socket, SHUT_RDWR);
     if (link->socket >= 0)
         (void)close(link->socket);
-    if (link->doorbell >= 0)
-        (void)close(link->doorbell);
+    if (link->wake_up >= 0)
+        (void)close(link->wake_up);
     free(link);
 }
 
@@ -119,18 +119,18 @@ static via_status link_create(via_bridge *bridge, const via_link_desc *theirs, v
     via_link_state *link = calloc(1, sizeof *link);
     if (!link)
         return VIA_NO_MEMORY("a link");
-    link->base = (via_attachment){.destroy = destroy, .stop = stop};
+    link->base = (via_child_object){.destroy = destroy, .stop = stop};
     link->bridge = bridge;
     link->socket = fcntl(desc.socket, F_DUPFD_CLOEXEC, 0);
-    link->doorbell = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    if (link->socket < 0 || link->doorbell < 0) {
+    link->wake_up = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
+    if (link->socket < 0 || link->wake_up < 0) {
         via_status status = via_os_handle_diagnose(VIA_NO_DESCRIPTORS());
         destroy(bridge, &link->base);
         return status;
     }
 
     uint64_t id = 0;
-    VIA_TRY(via_attachment_add(bridge, VIA_KIND_LINK, &link->base, &id));
+    VIA_TRY(via_child_add(bridge, VIA_KIND_LINK, &link->base, &id));
     link->started = via_thread_start(&link->thread, via_link_serve, link);
     if (link->started) {
         handle->id = id;
@@ -149,7 +149,7 @@ via_status via_link_create(via_bridge *bridge, const via_link_desc *desc, via_li
 
 via_status via_link_destroy(via_bridge *bridge, via_link link)
 {
-    return via_attachment_destroy(bridge, VIA_KIND_LINK, link.id);
+    return via_child_destroy(bridge, VIA_KIND_LINK, link.id);
 }
 
 typedef struct passage {
@@ -157,20 +157,20 @@ typedef struct passage {
     via_resource resource;
     via_link_state *state;
     via_share *share;
-    via_record *record;
+    via_resource_state *resource_state;
 } passage;
 
 static via_status find_passage(via_bridge *bridge, passage *passage)
 {
     VIA_TRY(via_link_find(bridge, passage->link, false, &passage->state));
-    VIA_TRY(via_record_find(bridge, passage->resource, &passage->record));
+    VIA_TRY(via_resource_find(bridge, passage->resource, &passage->resource_state));
     for (passage->share = passage->state->shares; passage->share;
          passage->share = passage->share->next) {
         if (passage->share->handle == passage->resource.id)
             return VIA_OK;
     }
     return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "'%s' has not been sent or received over this link",
-                    passage->record->label);
+                    passage->resource_state->label);
 }
 
 static via_status check_peer(const passage *passage)
@@ -179,7 +179,7 @@ static via_status check_peer(const passage *passage)
         return via_link_fail(passage->state, passage->state->status);
     if (passage->share->dropped_there)
         return VIA_FAIL(VIA_ERROR_PEER_GONE, "the other process has destroyed '%s'",
-                        passage->record->label);
+                        passage->resource_state->label);
     return VIA_OK;
 }
 
@@ -187,9 +187,9 @@ static via_status give(via_bridge *bridge, passage *passage)
 {
     VIA_TRY(find_passage(bridge, passage));
     VIA_TRY(check_peer(passage));
-    via_status status = via_ledger_give(&passage->record->entry);
+    via_status status = via_ledger_give(&passage->resource_state->entry);
     if (status != VIA_OK)
-        return via_refuse(status, "give", &passage->record->entry);
+        return via_refuse(status, "give", &passage->resource_state->entry);
 
     passage->share->leaving = true;
     via_link_wake(passage->state);
@@ -206,7 +206,7 @@ static via_status is_here(via_bridge *bridge, void *argument, bool *met)
 {
     passage *passage = argument;
     VIA_TRY(find_passage(bridge, passage));
-    *met = passage->record->entry.state != VIA_STATE_AWAY;
+    *met = passage->resource_state->entry.state != VIA_STATE_AWAY;
     return *met ? VIA_OK : check_peer(passage);
 }
 
@@ -219,6 +219,6 @@ via_status via_link_wait(via_bridge *bridge, via_link link, via_resource resourc
         status = VIA_NO_DESCRIPTORS();
     else if (status == VIA_ERROR_TIMEOUT)
         (void)via_error_set(status, "waited %u ms for the other process to give '%s'",
-                            bridge->info.timeout_ms, passage.record->label);
+                            bridge->info.timeout_ms, passage.resource_state->label);
     return via_bridge_leave(bridge, status);
 }

@@ -31,10 +31,10 @@ typedef struct via_share {
 } via_share;
 
 typedef struct via_link_state {
-    via_attachment base;
+    via_child_object base;
     via_bridge *bridge;
     int socket;
-    int doorbell;
+    int wake_up;
     pthread_t thread;
     bool started;
     atomic_bool stopping;

@@ -60,26 +60,26 @@ static void describe_slots(const via_bridge *bridge, const via_resource_info *in
     memcpy(message->uuids, bridge->graphics->uuids, sizeof message->uuids);
 }
 
-static via_status check_sendable(const via_record *record)
+static via_status check_sendable(const via_resource_state *resource_state)
 {
-    if (!(record->info.usage & VIA_USAGE_SHARED))
+    if (!(resource_state->info.usage & VIA_USAGE_SHARED))
         return VIA_FAIL(VIA_ERROR_NOT_EXPORTABLE,
-                        "cannot send '%s'; create it with VIA_USAGE_SHARED", record->label);
-    if (record->linked)
+                        "cannot send '%s'; create it with VIA_USAGE_SHARED", resource_state->label);
+    if (resource_state->linked)
         return VIA_FAIL(VIA_ERROR_ALREADY_SENT, "'%s' is on a link already, and can be on only one",
-                        record->label);
+                        resource_state->label);
     return VIA_OK;
 }
 
 static via_status export_slots(via_bridge *bridge, via_entry *const *entries, sending *sending)
 {
     for (uint32_t slot = 0; slot < sending->message.slot_count; slot++) {
-        via_record *record = (via_record *)entries[slot];
-        VIA_TRY(check_sendable(record));
+        via_resource_state *resource_state = (via_resource_state *)entries[slot];
+        VIA_TRY(check_sendable(resource_state));
         VIA_TRY(via_os_handle_diagnose(bridge->graphics->ops->export_memory(
-            bridge->graphics, record, &sending->memory[slot])));
-        describe_slots(bridge, &record->info, &sending->message);
-        sending->resources[slot] = record->handle;
+            bridge->graphics, resource_state, &sending->memory[slot])));
+        describe_slots(bridge, &resource_state->info, &sending->message);
+        sending->resources[slot] = resource_state->handle;
     }
     return VIA_OK;
 }
@@ -88,9 +88,9 @@ static via_status export_slots(via_bridge *bridge, via_entry *const *entries, se
 static void mark_linked(via_bridge *bridge, const sending *sending, bool linked)
 {
     for (uint32_t slot = 0; slot < sending->message.slot_count; slot++) {
-        via_record *record = NULL;
-        if (via_record_find(bridge, sending->resources[slot], &record) == VIA_OK)
-            record->linked = linked;
+        via_resource_state *resource_state = NULL;
+        if (via_resource_find(bridge, sending->resources[slot], &resource_state) == VIA_OK)
+            resource_state->linked = linked;
     }
 }
 
@@ -131,8 +131,8 @@ static via_status share_slots(via_bridge *bridge, via_link_state *link, uint64_t
 }
 
 /* Every slot is exported before the first is sent, so a lack of descriptors changes nothing. */
-static via_status send_records(via_bridge *bridge, via_link handle, uint64_t id,
-                               via_entry *const *entries, via_wire_message message)
+static via_status send_resources(via_bridge *bridge, via_link handle, uint64_t id,
+                                 via_entry *const *entries, via_wire_message message)
 {
     via_link_state *link = NULL;
     VIA_TRY(via_link_find(bridge, handle, true, &link));
@@ -148,14 +148,15 @@ static via_status send_records(via_bridge *bridge, via_link handle, uint64_t id,
 
 static via_status send_resource(via_bridge *bridge, via_link link, via_resource resource)
 {
-    via_record *record = NULL;
-    VIA_TRY(via_record_find(bridge, resource, &record));
-    if (record->entry.role != VIA_ROLE_PLAIN)
-        return via_refuse(VIA_ERROR_RING_SLOT, "send", &record->entry);
+    via_resource_state *resource_state = NULL;
+    VIA_TRY(via_resource_find(bridge, resource, &resource_state));
+    if (resource_state->entry.role != VIA_ROLE_PLAIN)
+        return via_refuse(VIA_ERROR_RING_SLOT, "send", &resource_state->entry);
 
     via_wire_message message = {.slot_count = 1};
-    VIA_FORMAT(message.label, "%s", record->label);
-    return send_records(bridge, link, resource.id, (via_entry *[]){&record->entry}, message);
+    VIA_FORMAT(message.label, "%s", resource_state->label);
+    return send_resources(bridge, link, resource.id, (via_entry *[]){&resource_state->entry},
+                          message);
 }
 
 via_status via_link_send_resource(via_bridge *bridge, via_link link, via_resource resource)
@@ -173,7 +174,7 @@ static via_status join_ring(via_bridge *bridge, via_link handle, via_ring ring_h
     VIA_TRY(via_ring_find(bridge, ring_handle, &ring));
 
     via_ring_ledger_link(&ring->ledger, produces, sent);
-    ring->doorbell = link->status == VIA_OK ? link->doorbell : -1;
+    ring->wake_up = link->status == VIA_OK ? link->wake_up : -1;
     ring->link_status = link->status;
     via_link_wake(link);
     return VIA_OK;
@@ -197,7 +198,7 @@ static via_status send_ring(via_bridge *bridge, via_link link, via_ring handle, 
         .slot_count = ledger->slot_count,
     };
     VIA_FORMAT(message.label, "%s", ring->label);
-    VIA_TRY(send_records(bridge, link, handle.id, ledger->entries, message));
+    VIA_TRY(send_resources(bridge, link, handle.id, ledger->entries, message));
     return join_ring(bridge, link, handle, role == VIA_RING_CONSUMER, true);
 }
 
@@ -235,21 +236,22 @@ static via_status describe_offer(via_bridge *bridge, const via_wire_message *off
     return via_image_describe(bridge, &image, info, NULL);
 }
 
-static via_status import_records(via_bridge *bridge, via_share *share, via_record **records)
+static via_status import_resources(via_bridge *bridge, via_share *share,
+                                   via_resource_state **resource_states)
 {
     via_resource_info info;
     VIA_TRY(describe_offer(bridge, &share->offer, &info));
 
     for (uint32_t slot = 0; slot < share->slot_count; slot++) {
         via_foreign_memory memory = {share->memory[slot], share->offer.memory_size, 0, NULL};
-        via_status status =
-            via_record_create(bridge, &info, &(via_origin){.memory = &memory}, &records[slot]);
+        via_status status = via_resource_create(bridge, &info, &(via_origin){.memory = &memory},
+                                                &resource_states[slot]);
         while (status != VIA_OK && slot > 0)
-            via_record_retire(bridge, records[--slot]);
+            via_resource_retire(bridge, resource_states[--slot]);
         VIA_TRY(status);
 
-        records[slot]->linked = true;
-        VIA_TRY(via_ledger_give(&records[slot]->entry));
+        resource_states[slot]->linked = true;
+        VIA_TRY(via_ledger_give(&resource_states[slot]->entry));
     }
     return VIA_OK;
 }
@@ -257,14 +259,14 @@ static via_status import_records(via_bridge *bridge, via_share *share, via_recor
 static via_status import_share(via_bridge *bridge, via_link link, via_share *share,
                                via_parcel *parcel)
 {
-    via_record *records[VIA_MAX_RING_SLOTS] = {0};
+    via_resource_state *resource_states[VIA_MAX_RING_SLOTS] = {0};
     uint32_t flags = share->offer.flags;
-    VIA_TRY(import_records(bridge, share, records));
+    VIA_TRY(import_resources(bridge, share, resource_states));
 
     *parcel = (via_parcel){.role = (flags & VIA_WIRE_YOU_PRODUCE) ? VIA_RING_PRODUCER
                                                                   : VIA_RING_CONSUMER};
-    if (!share->is_ring && records[0]) {
-        parcel->resource = records[0]->handle;
+    if (!share->is_ring && resource_states[0]) {
+        parcel->resource = resource_states[0]->handle;
         share->handle = parcel->resource.id;
         return VIA_OK;
     }
@@ -272,7 +274,7 @@ static via_status import_share(via_bridge *bridge, via_link link, via_share *sha
     via_ring_desc ring = {.mode = (flags & VIA_WIRE_LATEST) ? VIA_RING_LATEST : VIA_RING_IN_ORDER,
                           .slot_count = share->slot_count,
                           .flags = (flags & VIA_WIRE_BLOCKING) ? VIA_RING_BLOCKING : 0};
-    VIA_TRY(via_ring_assemble(bridge, &ring, records, &parcel->ring));
+    VIA_TRY(via_ring_assemble(bridge, &ring, resource_states, &parcel->ring));
     share->handle = parcel->ring.id;
     return join_ring(bridge, link, parcel->ring, parcel->role == VIA_RING_PRODUCER, false);
 }

@@ -93,16 +93,16 @@ static via_status tell(const via_link_state *link, const via_share *share, via_w
     return via_wire_send(link->socket, message, VIA_NO_OS_HANDLE, told);
 }
 
-static via_status serve_resource(via_link_state *link, via_share *share, via_record *record,
-                                 bool *busy)
+static via_status serve_resource(via_link_state *link, via_share *share,
+                                 via_resource_state *resource_state, bool *busy)
 {
-    if (share->arrived && (share->leaving || !via_ledger_receive(&record->entry)))
+    if (share->arrived && (share->leaving || !via_ledger_receive(&resource_state->entry)))
         return OUT_OF_TURN();
     share->arrived = 0;
 
     bool done = false;
     if (share->leaving)
-        VIA_TRY(via_timelines_query(link->bridge, record->entry.last, &done));
+        VIA_TRY(via_timelines_query(link->bridge, resource_state->entry.last, &done));
     if (done)
         VIA_TRY(tell(link, share, (via_wire_message){.type = VIA_WIRE_GIVE}, &done));
     share->leaving &= !done;
@@ -179,14 +179,14 @@ static void take_turn(via_link_state *link, bool *busy)
 /* `socket` may be -1, and `limit_ns` 0 for no limit. */
 static void await_news(const via_link_state *link, int socket, uint64_t limit_ns)
 {
-    struct pollfd sources[] = {{link->doorbell, POLLIN, 0}, {socket, POLLIN, 0}};
+    struct pollfd sources[] = {{link->wake_up, POLLIN, 0}, {socket, POLLIN, 0}};
     struct timespec limit = {0, (long)limit_ns};
 
     /* Polling fails while the limit of descriptors is below the number of sources. */
     if (ppoll(sources, VIA_COUNT(sources), limit_ns != 0 ? &limit : NULL, NULL) < 0)
         via_clock_sleep(STARVED_POLL_NS);
     else if (sources[0].revents)
-        (void)eventfd_read(link->doorbell, &(eventfd_t){0});
+        (void)eventfd_read(link->wake_up, &(eventfd_t){0});
 }
 
 void *via_link_serve(void *argument)

@@ -27,15 +27,15 @@ static via_status make_room(via_code *code, size_t size)
 
 static via_status read_file(const char *path, via_code *code)
 {
-    struct stat facts;
-    if (stat(path, &facts) == 0 && !S_ISREG(facts.st_mode))
+    struct stat capabilities;
+    if (stat(path, &capabilities) == 0 && !S_ISREG(capabilities.st_mode))
         return VIA_FAIL(VIA_ERROR_FILE, "cannot read '%s': it is not a regular file", path);
     FILE *file = fopen(path, "rbe");
     if (!file)
         return VIA_FAIL(VIA_ERROR_FILE, "cannot read '%s': %s", path, strerror(errno));
 
     via_status status =
-        make_room(code, fstat(fileno(file), &facts) == 0 ? (size_t)facts.st_size : 0);
+        make_room(code, fstat(fileno(file), &capabilities) == 0 ? (size_t)capabilities.st_size : 0);
     if (status == VIA_OK && fread(code->bytes, 1, code->size, file) != code->size)
         status = VIA_FAIL(VIA_ERROR_FILE, "cannot read all of '%s'", path);
     (void)fclose(file);

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 
 typedef struct module_state {
-    via_attachment base;
+    via_child_object base;
     void *native;
 } module_state;
 
@@ -20,7 +20,7 @@ typedef struct builder {
     char log[VIA_MODULE_LOG_SIZE];
 } builder;
 
-static void destroy(via_bridge *bridge, via_attachment *base)
+static void destroy(via_bridge *bridge, via_child_object *base)
 {
     bridge->compute->ops->loader->unload(bridge->compute, ((module_state *)base)->native);
     free(base);
@@ -87,7 +87,7 @@ static via_status module_create(via_bridge *bridge, const via_module_desc *desc,
 
     via_status status = build_unlocked(bridge, desc, &module->native);
     if (status == VIA_OK)
-        return via_attachment_add(bridge, VIA_KIND_MODULE, &module->base, &handle->id);
+        return via_child_add(bridge, VIA_KIND_MODULE, &module->base, &handle->id);
     free(module);
     return status;
 }
@@ -100,7 +100,7 @@ via_status via_module_create(via_bridge *bridge, const via_module_desc *desc, vi
 
 via_status via_module_destroy(via_bridge *bridge, via_module module)
 {
-    return via_attachment_destroy(bridge, VIA_KIND_MODULE, module.id);
+    return via_child_destroy(bridge, VIA_KIND_MODULE, module.id);
 }
 
 static via_status find_module(via_bridge *bridge, via_module handle, module_state **module)
@@ -154,12 +154,12 @@ static via_status resolve(via_bridge *bridge, const via_argument *argument, void
     if (argument->value)
         return VIA_OK;
 
-    via_record *record = NULL;
-    VIA_TRY(via_record_find(bridge, argument->resource, &record));
-    if (record->entry.state != VIA_STATE_MAPPED)
-        return via_refuse(VIA_ERROR_NOT_MAPPED, "launch on", &record->entry);
+    via_resource_state *resource_state = NULL;
+    VIA_TRY(via_resource_find(bridge, argument->resource, &resource_state));
+    if (resource_state->entry.state != VIA_STATE_MAPPED)
+        return via_refuse(VIA_ERROR_NOT_MAPPED, "launch on", &resource_state->entry);
 
-    via_mapping *mapping = record->levels;
+    via_mapping *mapping = resource_state->levels;
     *value = mapping->pointer ? (void *)&mapping->pointer : (void *)&mapping->surface;
     *size = sizeof mapping->surface;
     return VIA_OK;
@@ -190,8 +190,7 @@ static via_status launch(via_bridge *bridge, const via_launch_desc *theirs)
     if (stream_status != VIA_ERROR_CAPTURING)
         VIA_TRY(stream_status);
     VIA_TRY(compute->ops->loader->launch(compute, &desc, values, sizes));
-    return stream_status == VIA_OK ? via_attachment_touch(bridge, &module->base, desc.stream)
-                                   : VIA_OK;
+    return stream_status == VIA_OK ? via_child_touch(bridge, &module->base, desc.stream) : VIA_OK;
 }
 
 via_status via_launch(via_bridge *bridge, const via_launch_desc *desc)

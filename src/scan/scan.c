@@ -16,13 +16,13 @@ static const unsigned char scan_fatbin[1];
 #define OPS (VIA_SCAN_MAX + 1)
 
 typedef struct scanner_state {
-    via_attachment base;
+    via_child_object base;
     void *module;
     void *scratch;
     void *kernels[VIA_SCALAR_F64 + 1][OPS];
 } scanner_state;
 
-static void destroy(via_bridge *bridge, via_attachment *base)
+static void destroy(via_bridge *bridge, via_child_object *base)
 {
     scanner_state *scanner = (scanner_state *)base;
     via_compute_side *compute = bridge->compute;
@@ -53,7 +53,7 @@ static via_status load_kernels(via_bridge *bridge, scanner_state *scanner)
     }
     VIA_TRY(compute->ops->memory_create(compute, sizeof(via_scan_scratch), &scanner->scratch));
     return compute->ops->memory_zero(compute, scanner->scratch, sizeof(via_scan_scratch),
-                                     bridge->relay);
+                                     bridge->internal_stream);
 }
 
 static via_status scanner_create(via_bridge *bridge, via_scanner *handle)
@@ -67,9 +67,9 @@ static via_status scanner_create(via_bridge *bridge, via_scanner *handle)
     /* A captured scan cannot wait for the zeroing, so the host does. */
     via_status status = bridge->compute->ops->loader ? load_kernels(bridge, scanner) : VIA_OK;
     if (status == VIA_OK)
-        status = via_stream_await(bridge, bridge->relay);
+        status = via_stream_await(bridge, bridge->internal_stream);
     if (status == VIA_OK)
-        return via_attachment_add(bridge, VIA_KIND_SCANNER, &scanner->base, &handle->id);
+        return via_child_add(bridge, VIA_KIND_SCANNER, &scanner->base, &handle->id);
     destroy(bridge, &scanner->base);
     return status;
 }
@@ -82,7 +82,7 @@ via_status via_scanner_create(via_bridge *bridge, via_scanner *scanner)
 
 via_status via_scanner_destroy(via_bridge *bridge, via_scanner scanner)
 {
-    return via_attachment_destroy(bridge, VIA_KIND_SCANNER, scanner.id);
+    return via_child_destroy(bridge, VIA_KIND_SCANNER, scanner.id);
 }
 
 static via_status check_desc(const via_scan_desc *desc)
@@ -145,7 +145,7 @@ static via_status scan(via_bridge *bridge, via_scanner handle, const via_scan_de
         memcpy(&job.initial, desc.initial, via_scalar_size(desc.type));
 
     via_compute_side *compute = bridge->compute;
-    via_status status = via_attachment_follow(bridge, &scanner->base, desc.stream);
+    via_status status = via_child_follow(bridge, &scanner->base, desc.stream);
     if (status == VIA_ERROR_CAPTURING)
         return launch(compute, scanner, job, desc.stream);
     VIA_TRY(status);
@@ -153,7 +153,7 @@ static via_status scan(via_bridge *bridge, via_scanner handle, const via_scan_de
     VIA_TRY(scanner->module
                 ? launch(compute, scanner, job, desc.stream)
                 : compute->ops->stream_call(compute, desc.stream, via_scan_cpu, &job, sizeof job));
-    return via_attachment_touch(bridge, &scanner->base, desc.stream);
+    return via_child_touch(bridge, &scanner->base, desc.stream);
 }
 
 via_status via_scan(via_bridge *bridge, via_scanner scanner, const via_scan_desc *desc)

@@ -46,7 +46,7 @@ via_status via_check_choices(const via_bridge_desc *desc)
     return VIA_OK;
 }
 
-via_choice via_choose(const via_facts *facts, const via_bridge_desc *desc)
+via_choice via_choose(const via_capabilities *capabilities, const via_bridge_desc *desc)
 {
     via_choice choice = {.verdict.status = VIA_ERROR_INVALID_ARGUMENT};
     VIA_FORMAT(
@@ -67,7 +67,7 @@ via_choice via_choose(const via_facts *facts, const via_bridge_desc *desc)
             VIA_FORMAT(choice.fallback, "%s", choice.verdict.reason);
         first = false;
         choice.path = via_paths[i];
-        choice.verdict = via_judge(facts, via_paths[i], desc);
+        choice.verdict = via_support_check(capabilities, via_paths[i], desc);
     }
     return choice;
 }

@@ -1,5 +1,5 @@
 /* Which path a bridge takes, and why another cannot be taken: pure functions of the
- * probed facts. */
+ * probed capabilities. */
 #ifndef VIA_SETUP_CHOOSE_H
 #define VIA_SETUP_CHOOSE_H
 
@@ -7,11 +7,11 @@
 #include "gl/capabilities.h"
 #include "vk/capabilities.h"
 
-typedef struct via_facts {
-    via_cuda_facts cuda;
-    via_vk_facts vulkan;
-    via_gl_facts opengl;
-} via_facts;
+typedef struct via_capabilities {
+    via_cuda_capabilities cuda;
+    via_vk_capabilities vulkan;
+    via_gl_capabilities opengl;
+} via_capabilities;
 
 typedef struct via_path {
     via_compute compute;
@@ -42,13 +42,14 @@ extern const uint32_t via_path_count;
 via_status via_check_choices(const via_bridge_desc *desc);
 
 /* Of `desc`, this reads the device and the semaphores. */
-via_verdict via_judge(const via_facts *facts, via_path path, const via_bridge_desc *desc);
+via_verdict via_support_check(const via_capabilities *capabilities, via_path path,
+                              const via_bridge_desc *desc);
 
 /* The best path that works among those `desc` allows; failing that, the most telling refusal.
  * `desc` names its API. */
-via_choice via_choose(const via_facts *facts, const via_bridge_desc *desc);
+via_choice via_choose(const via_capabilities *capabilities, const via_bridge_desc *desc);
 
-uint32_t via_cuda_twin(const via_facts *facts, uint32_t vulkan_device);
-uint32_t via_vulkan_twin(const via_facts *facts, uint32_t cuda_device);
+uint32_t via_cuda_twin(const via_capabilities *capabilities, uint32_t vulkan_device);
+uint32_t via_vulkan_twin(const via_capabilities *capabilities, uint32_t cuda_device);
 
 #endif

@@ -16,7 +16,7 @@ typedef struct builder {
     via_vk_desc vulkan;
     via_vk_instance instance;
     via_gl_context opengl;
-    via_facts facts;
+    via_capabilities capabilities;
     via_choice choice;
     via_bridge *bridge;
 } builder;
@@ -59,20 +59,20 @@ static via_status choose_path(builder *build)
     if (desc->cuda_context)
         VIA_TRY(follow_context(desc));
     if (desc->compute != VIA_COMPUTE_CPU)
-        via_cuda_probe(&build->facts.cuda);
+        via_cuda_probe(&build->capabilities.cuda);
 
     if (desc->api == VIA_API_OPENGL) {
         VIA_TRY(via_gl_context_open(desc->opengl, &build->opengl));
-        via_probe_opengl(&build->opengl, &build->facts);
+        via_probe_opengl(&build->opengl, &build->capabilities);
     }
 
     via_logger *validation = (desc->flags & VIA_BRIDGE_VALIDATE) ? &build->bridge->logger : NULL;
     if (desc->api == VIA_API_VULKAN ||
         (desc->api == VIA_API_OPENGL && desc->transport <= VIA_TRANSPORT_EXTERNAL))
-        VIA_TRY(
-            via_probe_vulkan(&build->vulkan, validation, &build->instance, &build->facts.vulkan));
+        VIA_TRY(via_probe_vulkan(&build->vulkan, validation, &build->instance,
+                                 &build->capabilities.vulkan));
 
-    build->choice = via_choose(&build->facts, desc);
+    build->choice = via_choose(&build->capabilities, desc);
     const via_verdict *verdict = &build->choice.verdict;
     if (verdict->status == VIA_OK)
         return VIA_OK;
@@ -113,8 +113,8 @@ static via_status open_transport(builder *build)
     if (bridge->info.transport == VIA_TRANSPORT_REGISTERED)
         return via_gl_registered_create(bridge, &build->opengl);
 
-    const via_vk_device_facts *device =
-        &build->facts.vulkan.devices[build->choice.verdict.vulkan_device];
+    const via_vk_device_capabilities *device =
+        &build->capabilities.vulkan.devices[build->choice.verdict.vulkan_device];
     if (bridge->info.api == VIA_API_OPENGL)
         return via_gl_external_create(bridge, &build->opengl, &build->instance, device);
     return via_vk_side_create(bridge, &build->instance, &build->vulkan, device);
@@ -126,7 +126,7 @@ static via_status create_graphics_side(builder *build)
     via_ledger *ledger = &bridge->ledger;
     ledger->two_copies = bridge->info.transport == VIA_TRANSPORT_STAGED;
     ledger->paired = bridge->info.semaphores == VIA_SEMAPHORES_BINARY;
-    ledger->relay_only = ledger->two_copies || ledger->paired;
+    ledger->internal_stream_only = ledger->two_copies || ledger->paired;
 
     VIA_TRY(via_bridge_start(bridge));
     VIA_TRY(open_transport(build));

@@ -1,4 +1,4 @@
-/* via_machine_probe: the facts and a verdict on every path, in their public form. */
+/* via_machine_probe: the capabilities and a verdict on every path, in their public form. */
 #include "base/text.h"
 #include "interop/cuda/side.h"
 #include "setup/probe.h"
@@ -17,7 +17,7 @@ typedef struct listed_device {
 /* One allocation holds the machine and everything it points to. */
 typedef struct machine_store {
     via_machine machine;
-    via_facts facts;
+    via_capabilities capabilities;
     char cuda_driver[32];
     listed_device devices[MOST_DEVICES];
     const via_device_info *device_list[MOST_DEVICES];
@@ -44,16 +44,16 @@ static void list_cuda(machine_store *store)
         [VIA_MODE_EXCLUSIVE] = "exclusive",
         [VIA_MODE_PROHIBITED] = "prohibited",
     };
-    const via_cuda_facts *cuda = &store->facts.cuda;
+    const via_cuda_capabilities *cuda = &store->capabilities.cuda;
     VIA_FORMAT(store->cuda_driver, "CUDA %u.%u", cuda->driver_version / 1000,
                cuda->driver_version % 1000 / 10);
 
     for (uint32_t i = 0; i < cuda->count; i++) {
-        const via_cuda_device_facts *device = &cuda->devices[i];
+        const via_cuda_device_capabilities *device = &cuda->devices[i];
         via_device_info info = {
             .kind = "cuda",
             .index = i,
-            .twin = (int32_t)via_vulkan_twin(&store->facts, i),
+            .twin = (int32_t)via_vulkan_twin(&store->capabilities, i),
             .name = device->name,
             .driver = store->cuda_driver,
             .compute_mode = modes[device->mode],
@@ -65,12 +65,12 @@ static void list_cuda(machine_store *store)
 
 static void list_vulkan(machine_store *store)
 {
-    for (uint32_t i = 0; i < store->facts.vulkan.count; i++) {
-        const via_vk_device_facts *device = &store->facts.vulkan.devices[i];
+    for (uint32_t i = 0; i < store->capabilities.vulkan.count; i++) {
+        const via_vk_device_capabilities *device = &store->capabilities.vulkan.devices[i];
         via_device_info info = {
             .kind = "vulkan",
             .index = i,
-            .twin = (int32_t)via_cuda_twin(&store->facts, i),
+            .twin = (int32_t)via_cuda_twin(&store->capabilities, i),
             .name = device->name,
             .driver = device->driver,
             .compute_mode = "",
@@ -84,7 +84,7 @@ static void list_vulkan(machine_store *store)
 
 static void list_opengl(machine_store *store)
 {
-    const via_gl_facts *opengl = &store->facts.opengl;
+    const via_gl_capabilities *opengl = &store->capabilities.opengl;
     via_device_info info = {
         .kind = "opengl",
         .twin = (int32_t)opengl->cuda_device,
@@ -101,7 +101,7 @@ static void add_path(machine_store *store, via_path path)
 {
     uint32_t index = store->machine.path_count++;
     via_verdict *verdict = &store->verdicts[index];
-    *verdict = via_judge(&store->facts, path, &(via_bridge_desc){0});
+    *verdict = via_support_check(&store->capabilities, path, &(via_bridge_desc){0});
     store->paths[index] = (via_path_info){
         .compute = path.compute,
         .api = path.api,
@@ -129,14 +129,14 @@ via_status via_machine_probe(const via_machine **machine)
         return VIA_NO_MEMORY("the machine's description");
 
     via_vk_instance instance;
-    via_cuda_probe(&store->facts.cuda);
-    (void)via_probe_vulkan(&(via_vk_desc){0}, NULL, &instance, &store->facts.vulkan);
+    via_cuda_probe(&store->capabilities.cuda);
+    (void)via_probe_vulkan(&(via_vk_desc){0}, NULL, &instance, &store->capabilities.vulkan);
     via_vk_instance_close(&instance);
-    via_probe_headless_opengl(&store->facts);
+    via_probe_headless_opengl(&store->capabilities);
 
     store->machine = (via_machine){
-        .cuda_runtime_version = store->facts.cuda.runtime_version,
-        .cuda_driver_version = store->facts.cuda.driver_version,
+        .cuda_runtime_version = store->capabilities.cuda.runtime_version,
+        .cuda_driver_version = store->capabilities.cuda.driver_version,
         .devices = store->device_list,
         .paths = store->path_list,
     };

@@ -6,22 +6,23 @@
 #include <stdlib.h>
 #include <string.h>
 
-static via_status find_needs(via_bridge_desc *desc, via_vk_desc *vulkan, via_facts *facts,
-                             via_vk_needs *needs)
+static via_status find_needs(via_bridge_desc *desc, via_vk_desc *vulkan,
+                             via_capabilities *capabilities, via_vk_needs *needs)
 {
     static const char *const extensions[] = {VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME,
                                              VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME};
     via_vk_instance instance;
     if (desc->compute != VIA_COMPUTE_CPU)
-        via_cuda_probe(&facts->cuda);
-    VIA_TRY(via_probe_vulkan(vulkan, NULL, &instance, &facts->vulkan));
+        via_cuda_probe(&capabilities->cuda);
+    VIA_TRY(via_probe_vulkan(vulkan, NULL, &instance, &capabilities->vulkan));
 
     desc->api = VIA_API_VULKAN;
-    via_choice choice = via_choose(facts, desc);
+    via_choice choice = via_choose(capabilities, desc);
     if (choice.verdict.status != VIA_OK)
         return VIA_FAIL(choice.verdict.status, "%s; %s", choice.verdict.reason, choice.verdict.fix);
 
-    const via_vk_device_facts *device = &facts->vulkan.devices[choice.verdict.vulkan_device];
+    const via_vk_device_capabilities *device =
+        &capabilities->vulkan.devices[choice.verdict.vulkan_device];
     via_vk_families families = via_vk_list_families(&instance.vk, device->handle);
     *needs = (via_vk_needs){
         .physical_device = device->handle,
@@ -49,10 +50,10 @@ via_status via_vk_query_needs(const via_bridge_desc *theirs, via_vk_needs *needs
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "the query needs via_bridge_desc.vulkan with an instance and no device");
 
-    via_facts *facts = calloc(1, sizeof *facts);
-    if (!facts)
+    via_capabilities *capabilities = calloc(1, sizeof *capabilities);
+    if (!capabilities)
         return VIA_NO_MEMORY("the query");
-    via_status status = find_needs(&desc, &vulkan, facts, needs);
-    free(facts);
+    via_status status = find_needs(&desc, &vulkan, capabilities, needs);
+    free(capabilities);
     return status;
 }

@@ -1,4 +1,4 @@
-/* Gathering the facts that choose.h judges. */
+/* Gathering the capabilities that choose.h judges. */
 #ifndef VIA_SETUP_PROBE_H
 #define VIA_SETUP_PROBE_H
 
@@ -9,12 +9,12 @@
 /* A missing loader or driver is a fact. It fails only when the caller asked for something that is
  * not there. The caller closes the instance in every case. */
 via_status via_probe_vulkan(const via_vk_desc *desc, via_logger *validation,
-                            via_vk_instance *instance, via_vk_facts *facts);
+                            via_vk_instance *instance, via_vk_capabilities *capabilities);
 
 /* Of the current context. CUDA has been probed already. */
-void via_probe_opengl(const via_gl_context *context, via_facts *facts);
+void via_probe_opengl(const via_gl_context *context, via_capabilities *capabilities);
 
 /* Of a context made for the purpose, on a thread of its own so that the caller's stays current. */
-void via_probe_headless_opengl(via_facts *facts);
+void via_probe_headless_opengl(via_capabilities *capabilities);
 
 #endif

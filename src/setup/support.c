@@ -6,7 +6,7 @@
 #define MAJOR(cuda_version) ((cuda_version) / 1000)
 #define MINOR(cuda_version) ((cuda_version) % 1000 / 10)
 
-static bool cuda_starts(const via_cuda_facts *cuda, via_verdict *verdict)
+static bool cuda_starts(const via_cuda_capabilities *cuda, via_verdict *verdict)
 {
     if (cuda->runtime_version == 0)
         return VIA_REFUSE(verdict, VIA_ERROR_NO_CUDA, "install the CUDA toolkit and build again",
@@ -35,7 +35,8 @@ static bool cuda_starts(const via_cuda_facts *cuda, via_verdict *verdict)
     return true;
 }
 
-static bool is_recent_enough(const via_cuda_device_facts *device, int oldest, via_verdict *verdict)
+static bool is_recent_enough(const via_cuda_device_capabilities *device, int oldest,
+                             via_verdict *verdict)
 {
     int architecture = 10 * device->major + device->minor;
     if (architecture >= oldest)
@@ -49,7 +50,8 @@ static bool is_recent_enough(const via_cuda_device_facts *device, int oldest, vi
                       device->name, device->major, device->minor, oldest / 10, oldest % 10);
 }
 
-static bool cuda_device_works(const via_cuda_facts *cuda, uint32_t index, via_verdict *verdict)
+static bool cuda_device_works(const via_cuda_capabilities *cuda, uint32_t index,
+                              via_verdict *verdict)
 {
     if (index >= cuda->count)
         return VIA_REFUSE(verdict, VIA_ERROR_INVALID_ARGUMENT,
@@ -67,33 +69,34 @@ static bool cuda_device_works(const via_cuda_facts *cuda, uint32_t index, via_ve
 static const via_verdict works = {.cuda_device = VIA_NO_DEVICE, .vulkan_device = VIA_NO_DEVICE};
 
 /* `device` is the CUDA device to try, or VIA_NO_DEVICE for the CPU side. */
-static via_verdict judge_on(const via_facts *facts, via_path path, const via_bridge_desc *desc,
-                            uint32_t device)
+static via_verdict check_on(const via_capabilities *capabilities, via_path path,
+                            const via_bridge_desc *desc, uint32_t device)
 {
     via_verdict verdict = works;
     bool computes =
-        path.compute == VIA_COMPUTE_CPU || cuda_device_works(&facts->cuda, device, &verdict);
+        path.compute == VIA_COMPUTE_CPU || cuda_device_works(&capabilities->cuda, device, &verdict);
     if (computes && path.api == VIA_API_OPENGL)
-        (void)via_judge_opengl(facts, path, desc, &verdict);
+        (void)via_check_opengl_support(capabilities, path, desc, &verdict);
     else if (computes && path.api == VIA_API_VULKAN)
-        (void)via_judge_vulkan(facts, path, desc, &verdict);
+        (void)via_check_vulkan_support(capabilities, path, desc, &verdict);
     return verdict;
 }
 
 /* With no device named, the first that works; failing that, the refusal that got furthest. */
-via_verdict via_judge(const via_facts *facts, via_path path, const via_bridge_desc *desc)
+via_verdict via_support_check(const via_capabilities *capabilities, via_path path,
+                              const via_bridge_desc *desc)
 {
     if (path.compute == VIA_COMPUTE_CPU)
-        return judge_on(facts, path, desc, VIA_NO_DEVICE);
+        return check_on(capabilities, path, desc, VIA_NO_DEVICE);
 
     via_verdict verdict = works;
-    if (!cuda_starts(&facts->cuda, &verdict))
+    if (!cuda_starts(&capabilities->cuda, &verdict))
         return verdict;
 
-    verdict = judge_on(facts, path, desc, desc->device ? desc->device - 1 : 0);
-    for (uint32_t i = 1; verdict.status != VIA_OK && desc->device == 0 && i < facts->cuda.count;
-         i++) {
-        via_verdict other = judge_on(facts, path, desc, i);
+    verdict = check_on(capabilities, path, desc, desc->device ? desc->device - 1 : 0);
+    for (uint32_t i = 1;
+         verdict.status != VIA_OK && desc->device == 0 && i < capabilities->cuda.count; i++) {
+        via_verdict other = check_on(capabilities, path, desc, i);
         if (other.status == VIA_OK || (verdict.status == VIA_ERROR_DEVICE_MISMATCH &&
                                        other.status != VIA_ERROR_DEVICE_MISMATCH))
             verdict = other;

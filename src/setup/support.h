@@ -16,18 +16,19 @@
 #define VIA_SAME_GPU_FIX "draw on the GPU that computes, or use the staged transport"
 
 /* On CUDA, the verdict already names a device that works. */
-bool via_judge_vulkan(const via_facts *facts, via_path path, const via_bridge_desc *desc,
-                      via_verdict *verdict);
-bool via_judge_opengl(const via_facts *facts, via_path path, const via_bridge_desc *desc,
-                      via_verdict *verdict);
+bool via_check_vulkan_support(const via_capabilities *capabilities, via_path path,
+                              const via_bridge_desc *desc, via_verdict *verdict);
+bool via_check_opengl_support(const via_capabilities *capabilities, via_path path,
+                              const via_bridge_desc *desc, via_verdict *verdict);
 
-bool via_vulkan_starts(const via_vk_facts *vulkan, via_verdict *verdict);
+bool via_vulkan_starts(const via_vk_capabilities *vulkan, via_verdict *verdict);
 
 /* Whether the device is recent enough, and exports memory and, if asked, semaphores. */
-bool via_vulkan_exports(const via_vk_facts *vulkan, uint32_t index, bool semaphores,
+bool via_vulkan_exports(const via_vk_capabilities *vulkan, uint32_t index, bool semaphores,
                         via_verdict *verdict);
 
 /* The verdict names both devices. */
-bool via_choose_semaphores(const via_facts *facts, via_semaphores wanted, via_verdict *verdict);
+bool via_choose_semaphores(const via_capabilities *capabilities, via_semaphores wanted,
+                           via_verdict *verdict);
 
 #endif

@@ -5,7 +5,7 @@
 
 #define OTHER_TRANSPORT_FIX "update the driver, or use the registered or the staged transport"
 
-static bool opengl_starts(const via_gl_facts *opengl, via_verdict *verdict)
+static bool opengl_starts(const via_gl_capabilities *opengl, via_verdict *verdict)
 {
     if (!opengl->present)
         return VIA_REFUSE(verdict, VIA_ERROR_NO_OPENGL,
@@ -20,10 +20,10 @@ static bool opengl_starts(const via_gl_facts *opengl, via_verdict *verdict)
     return true;
 }
 
-static bool is_on_cuda_device(const via_facts *facts, via_verdict *verdict)
+static bool is_on_cuda_device(const via_capabilities *capabilities, via_verdict *verdict)
 {
-    const via_gl_facts *opengl = &facts->opengl;
-    const via_cuda_device_facts *cuda = &facts->cuda.devices[verdict->cuda_device];
+    const via_gl_capabilities *opengl = &capabilities->opengl;
+    const via_cuda_device_capabilities *cuda = &capabilities->cuda.devices[verdict->cuda_device];
     if (opengl->cuda_device == verdict->cuda_device ||
         (opengl->memory_fd && memcmp(opengl->uuid, cuda->uuid, VIA_UUID_SIZE) == 0))
         return true;
@@ -46,9 +46,10 @@ static bool is_on_cuda_device(const via_facts *facts, via_verdict *verdict)
         opengl->memory_fd ? via_text_uuid(opengl->uuid).text : "unknown");
 }
 
-static bool choose_semaphores(const via_facts *facts, via_semaphores wanted, via_verdict *verdict)
+static bool choose_semaphores(const via_capabilities *capabilities, via_semaphores wanted,
+                              via_verdict *verdict)
 {
-    const via_gl_facts *opengl = &facts->opengl;
+    const via_gl_capabilities *opengl = &capabilities->opengl;
     if (!opengl->semaphore_fd)
         return VIA_REFUSE(verdict, VIA_ERROR_MISSING_EXTENSION, OTHER_TRANSPORT_FIX,
                           "%s lacks GL_EXT_semaphore_fd", opengl->renderer);
@@ -56,25 +57,26 @@ static bool choose_semaphores(const via_facts *facts, via_semaphores wanted, via
         return VIA_REFUSE(verdict, VIA_ERROR_MISSING_EXTENSION,
                           "update the driver, or use binary semaphores",
                           "%s lacks GL_NV_timeline_semaphore", opengl->renderer);
-    return via_choose_semaphores(facts, opengl->timelines ? wanted : VIA_SEMAPHORES_BINARY,
+    return via_choose_semaphores(capabilities, opengl->timelines ? wanted : VIA_SEMAPHORES_BINARY,
                                  verdict);
 }
 
 /* Opaque handles pass only between the same device and the same driver. */
-static bool has_allocator(const via_facts *facts, bool semaphores, via_verdict *verdict)
+static bool has_allocator(const via_capabilities *capabilities, bool semaphores,
+                          via_verdict *verdict)
 {
-    const via_gl_facts *opengl = &facts->opengl;
+    const via_gl_capabilities *opengl = &capabilities->opengl;
     if (!opengl->memory_fd)
         return VIA_REFUSE(verdict, VIA_ERROR_MISSING_EXTENSION, OTHER_TRANSPORT_FIX,
                           "%s lacks GL_EXT_memory_object_fd", opengl->renderer);
-    if (!via_vulkan_starts(&facts->vulkan, verdict))
+    if (!via_vulkan_starts(&capabilities->vulkan, verdict))
         return false;
 
-    for (uint32_t i = 0; i < facts->vulkan.count; i++) {
-        const via_vk_device_facts *device = &facts->vulkan.devices[i];
+    for (uint32_t i = 0; i < capabilities->vulkan.count; i++) {
+        const via_vk_device_capabilities *device = &capabilities->vulkan.devices[i];
         if (memcmp(device->uuid, opengl->uuid, VIA_UUID_SIZE) == 0 &&
             memcmp(device->driver_uuid, opengl->driver_uuid, VIA_UUID_SIZE) == 0)
-            return via_vulkan_exports(&facts->vulkan, i, semaphores, verdict);
+            return via_vulkan_exports(&capabilities->vulkan, i, semaphores, verdict);
     }
     return VIA_REFUSE(
         verdict, VIA_ERROR_DEVICE_MISMATCH,
@@ -83,26 +85,26 @@ static bool has_allocator(const via_facts *facts, bool semaphores, via_verdict *
         opengl->renderer);
 }
 
-bool via_judge_opengl(const via_facts *facts, via_path path, const via_bridge_desc *desc,
-                      via_verdict *verdict)
+bool via_check_opengl_support(const via_capabilities *capabilities, via_path path,
+                              const via_bridge_desc *desc, via_verdict *verdict)
 {
-    if (!opengl_starts(&facts->opengl, verdict))
+    if (!opengl_starts(&capabilities->opengl, verdict))
         return false;
     if (path.transport == VIA_TRANSPORT_STAGED)
         return true;
 
     /* A GPU may cache what it reads of host memory, and OpenGL has no call that makes it look
      * again. */
-    if (path.compute == VIA_COMPUTE_CPU && !facts->opengl.software)
+    if (path.compute == VIA_COMPUTE_CPU && !capabilities->opengl.software)
         return VIA_REFUSE(verdict, VIA_ERROR_UNSUPPORTED, "use the staged transport",
                           "the CPU side shares memory only with a software renderer, not with %s",
-                          facts->opengl.renderer);
+                          capabilities->opengl.renderer);
     if (path.compute == VIA_COMPUTE_CPU)
-        return has_allocator(facts, false, verdict);
+        return has_allocator(capabilities, false, verdict);
 
-    if (!is_on_cuda_device(facts, verdict))
+    if (!is_on_cuda_device(capabilities, verdict))
         return false;
     return path.transport == VIA_TRANSPORT_REGISTERED ||
-           (has_allocator(facts, true, verdict) &&
-            choose_semaphores(facts, desc->semaphores, verdict));
+           (has_allocator(capabilities, true, verdict) &&
+            choose_semaphores(capabilities, desc->semaphores, verdict));
 }

@@ -84,7 +84,7 @@ static via_status build_view(via_view *view, const via_view_desc *desc,
         .headless_fallback = view->headless_fallback,
     };
     VIA_TRY(create_presenter(view, desc, bridge));
-    VIA_TRY(via_font_create(view->bridge, desc->font, &view->sheet.font));
+    VIA_TRY(via_font_create(view->bridge, desc->font, &view->draw_list.font));
 
     if (!view->info.headless)
         via_window_describe(&view->window, &view->info);

@@ -73,7 +73,7 @@ static via_status fill_picture(via_view *view, via_compute_frame frame)
         view->compute_raster.holds_picture = false;
         VIA_TRY(presenter->ops->draw_points(presenter, frame.points->buffer,
                                             (uint32_t)frame.points->count, frame.style));
-        if (via_sheet_is_empty(frame.sheet))
+        if (via_draw_list_is_empty(frame.draw_list))
             return VIA_OK;
         frame.points = NULL;
         frame.overlay = true;
@@ -99,7 +99,7 @@ static via_status draw(via_view *view, void *request)
     const via_frame_desc desc = *(via_frame_desc *)request;
     via_compute_frame frame = {.width = view->info.next_width,
                                .height = view->info.next_height,
-                               .sheet = &view->sheet,
+                               .draw_list = &view->draw_list,
                                .stream = desc.stream};
     bool visible =
         !view->info.headless && via_window_measure(&view->window, &frame.width, &frame.height);
@@ -130,11 +130,11 @@ via_status via_view_draw(via_view *view, const via_frame_desc *desc)
     via_status status = VIA_READ_DESC(via_frame_desc, &frame, desc);
     if (status == VIA_OK)
         status = via_view_run(view, draw, &frame);
-    via_sheet_empty(&view->sheet);
+    via_draw_list_empty(&view->draw_list);
 
-    if (status == VIA_OK && via_font_is_crowded(view->sheet.font)) {
+    if (status == VIA_OK && via_font_is_crowded(view->draw_list.font)) {
         VIA_TRY(via_view_wait(view));
-        via_font_empty(view->sheet.font);
+        via_font_empty(view->draw_list.font);
     }
     return status;
 }

@@ -15,7 +15,7 @@ struct via_view {
     via_bridge *bridge;
     via_presenter *presenter;
     via_compute_raster compute_raster;
-    via_sheet sheet;
+    via_draw_list draw_list;
     bool sized;     /* the presenter and the rasteriser have the size in `info` */
     bool has_frame; /* of that size */
     char opengl_fallback[VIA_MESSAGE_SIZE];

@@ -4,7 +4,7 @@
 
 #include "interop/cuda/capabilities.h"
 
-typedef struct via_vk_device_facts {
+typedef struct via_vk_device_capabilities {
     void *handle; /* the VkPhysicalDevice */
     char name[256];
     char driver[512];
@@ -21,14 +21,14 @@ typedef struct via_vk_device_facts {
     bool semaphore_fd;
     bool lacks_timelines; /* it exports only binary semaphores */
     bool grouped;         /* with other GPUs, as under SLI */
-} via_vk_device_facts;
+} via_vk_device_capabilities;
 
-typedef struct via_vk_facts {
+typedef struct via_vk_capabilities {
     bool loader;
     bool adopted;    /* the one device is the caller's */
     char error[256]; /* why a loader that is present gave no instance */
     uint32_t count;
-    via_vk_device_facts devices[VIA_MAX_DEVICES];
-} via_vk_facts;
+    via_vk_device_capabilities devices[VIA_MAX_DEVICES];
+} via_vk_capabilities;
 
 #endif

@@ -32,18 +32,18 @@ static void add_name(name_list *list, const char *name)
 }
 
 static via_status list_extensions(const via_vk_device *device, const via_vk_desc *desc,
-                                  const via_vk_device_facts *facts, name_list *list)
+                                  const via_vk_device_capabilities *capabilities, name_list *list)
 {
     for (uint32_t i = 0; i < desc->device_extension_count; i++) {
         const char *name = desc->device_extensions[i];
-        if (!via_vk_has_extension(device->vk, facts->handle, name))
-            return VIA_FAIL(VIA_ERROR_MISSING_EXTENSION, "%s lacks %s", facts->name, name);
+        if (!via_vk_has_extension(device->vk, capabilities->handle, name))
+            return VIA_FAIL(VIA_ERROR_MISSING_EXTENSION, "%s lacks %s", capabilities->name, name);
         add_name(list, name);
     }
 
-    if (facts->memory_fd)
+    if (capabilities->memory_fd)
         add_name(list, VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME);
-    if (facts->semaphore_fd)
+    if (capabilities->semaphore_fd)
         add_name(list, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME);
     return VIA_OK;
 }
@@ -60,17 +60,17 @@ static VkDeviceQueueCreateInfo one_queue(uint32_t family)
 }
 
 static via_status create_device(via_vk_device *device, const via_vk_desc *desc,
-                                const via_vk_device_facts *facts)
+                                const via_vk_device_capabilities *capabilities)
 {
     name_list extensions = {0};
-    VIA_TRY(list_extensions(device, desc, facts, &extensions));
+    VIA_TRY(list_extensions(device, desc, capabilities, &extensions));
 
     /* The caller draws with this device too, so it gets every core feature that costs nothing. */
     VkPhysicalDeviceVulkan12Features offered = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
     VkPhysicalDeviceFeatures2 features = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
                                           .pNext = &offered};
-    device->vk->vkGetPhysicalDeviceFeatures2(facts->handle, &features);
+    device->vk->vkGetPhysicalDeviceFeatures2(capabilities->handle, &features);
     features.features.robustBufferAccess = VK_FALSE;
     device->addresses = offered.bufferDeviceAddress;
     VkPhysicalDeviceVulkan12Features newer_features = {
@@ -84,14 +84,14 @@ static via_status create_device(via_vk_device *device, const via_vk_desc *desc,
     VkDeviceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
         .pNext = &newer_features,
-        .queueCreateInfoCount = facts->copy_lane ? 2 : 1,
+        .queueCreateInfoCount = capabilities->copy_lane ? 2 : 1,
         .pQueueCreateInfos = queues,
         .enabledExtensionCount = extensions.count,
         .ppEnabledExtensionNames = extensions.names,
         .pEnabledFeatures = &features.features,
     };
     VkDevice handle = NULL;
-    VIA_TRY(VIA_VK(device->vk, vkCreateDevice, facts->handle, &info, NULL, &handle));
+    VIA_TRY(VIA_VK(device->vk, vkCreateDevice, capabilities->handle, &info, NULL, &handle));
     device->info.device = handle;
     via_vk_table_load_device(&device->instance.vk, handle);
 
@@ -159,7 +159,7 @@ static void read_properties(via_vk_device *device)
 }
 
 via_status via_vk_device_open(via_vk_instance *instance, const via_vk_desc *desc,
-                              const via_vk_device_facts *facts, via_vk_device *device)
+                              const via_vk_device_capabilities *capabilities, via_vk_device *device)
 {
     *device = (via_vk_device){.instance = *instance, .vk = &device->instance.vk};
     *instance = (via_vk_instance){0};
@@ -169,17 +169,17 @@ via_status via_vk_device_open(via_vk_instance *instance, const via_vk_desc *desc
     device->info = (via_vk_info){
         .get_instance_proc_addr = device->instance.loader,
         .instance = device->instance.handle,
-        .physical_device = facts->handle,
+        .physical_device = capabilities->handle,
         .lock_queue = desc->lock_queue ? desc->lock_queue : lock_queue,
         .unlock_queue = desc->lock_queue ? desc->unlock_queue : unlock_queue,
         .lock_user = desc->lock_queue ? desc->lock_user : device,
     };
-    device->families = via_vk_list_families(device->vk, facts->handle);
+    device->families = via_vk_list_families(device->vk, capabilities->handle);
 
-    VIA_TRY(desc->device ? adopt_device(device, desc) : create_device(device, desc, facts));
+    VIA_TRY(desc->device ? adopt_device(device, desc) : create_device(device, desc, capabilities));
     assign_queues(device);
     read_properties(device);
-    device->software = facts->software;
+    device->software = capabilities->software;
     return VIA_OK;
 }
 

@@ -24,7 +24,8 @@ typedef struct via_vk_device {
 
 /* Takes the instance over, also when it fails. The device must not move afterwards. */
 via_status via_vk_device_open(via_vk_instance *instance, const via_vk_desc *desc,
-                              const via_vk_device_facts *facts, via_vk_device *device);
+                              const via_vk_device_capabilities *capabilities,
+                              via_vk_device *device);
 void via_vk_device_close(via_vk_device *device);
 
 /* NULL stands for the graphics queue. */

@@ -204,7 +204,7 @@ bool via_vk_has_extension(const via_vk_table *vk, VkPhysicalDevice device, const
     return found;
 }
 
-static void describe_identity(const via_vk_table *vk, via_vk_device_facts *facts)
+static void describe_identity(const via_vk_table *vk, via_vk_device_capabilities *capabilities)
 {
     VkPhysicalDeviceDriverProperties driver = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES,
@@ -217,11 +217,11 @@ static void describe_identity(const via_vk_table *vk, via_vk_device_facts *facts
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
         .pNext = &ids,
     };
-    vk->vkGetPhysicalDeviceProperties2(facts->handle, &properties);
+    vk->vkGetPhysicalDeviceProperties2(capabilities->handle, &properties);
 
-    VIA_FORMAT(facts->driver, "%s %s", driver.driverName, driver.driverInfo);
-    memcpy(facts->uuid, ids.deviceUUID, VIA_UUID_SIZE);
-    memcpy(facts->driver_uuid, ids.driverUUID, VIA_UUID_SIZE);
+    VIA_FORMAT(capabilities->driver, "%s %s", driver.driverName, driver.driverInfo);
+    memcpy(capabilities->uuid, ids.deviceUUID, VIA_UUID_SIZE);
+    memcpy(capabilities->driver_uuid, ids.driverUUID, VIA_UUID_SIZE);
 }
 
 static uint64_t local_memory(const via_vk_table *vk, VkPhysicalDevice device)
@@ -258,7 +258,7 @@ static bool exports_semaphores(const via_vk_table *vk, VkPhysicalDevice device,
     return answer.externalSemaphoreFeatures & VK_EXTERNAL_SEMAPHORE_FEATURE_EXPORTABLE_BIT;
 }
 
-static void find_groups(const via_vk_instance *instance, via_vk_facts *facts)
+static void find_groups(const via_vk_instance *instance, via_vk_capabilities *capabilities)
 {
     VkPhysicalDeviceGroupProperties groups[VIA_MAX_DEVICES];
     uint32_t count = VIA_MAX_DEVICES;
@@ -271,22 +271,22 @@ static void find_groups(const via_vk_instance *instance, via_vk_facts *facts)
 
     for (const VkPhysicalDeviceGroupProperties *group = groups; group < groups + count; group++) {
         for (uint32_t member = 0; member < group->physicalDeviceCount; member++) {
-            for (uint32_t i = 0; i < facts->count; i++)
-                facts->devices[i].grouped |=
+            for (uint32_t i = 0; i < capabilities->count; i++)
+                capabilities->devices[i].grouped |=
                     group->physicalDeviceCount > 1 &&
-                    facts->devices[i].handle == group->physicalDevices[member];
+                    capabilities->devices[i].handle == group->physicalDevices[member];
         }
     }
 }
 
 static void describe(const via_vk_table *vk, const via_vk_desc *desc, VkPhysicalDevice device,
-                     via_vk_device_facts *facts)
+                     via_vk_device_capabilities *capabilities)
 {
     VkPhysicalDeviceProperties properties;
     vk->vkGetPhysicalDeviceProperties(device, &properties);
     via_vk_families families = via_vk_list_families(vk, device);
 
-    *facts = (via_vk_device_facts){
+    *capabilities = (via_vk_device_capabilities){
         .handle = device,
         .major = VK_API_VERSION_MAJOR(properties.apiVersion),
         .minor = VK_API_VERSION_MINOR(properties.apiVersion),
@@ -298,18 +298,18 @@ static void describe(const via_vk_table *vk, const via_vk_desc *desc, VkPhysical
         .memory_fd = can_use(vk, desc, device, VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME),
         .semaphore_fd = can_use(vk, desc, device, VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME),
     };
-    VIA_FORMAT(facts->name, "%s", properties.deviceName);
+    VIA_FORMAT(capabilities->name, "%s", properties.deviceName);
     if (properties.apiVersion < VK_API_VERSION_1_2 || !vk->vkGetPhysicalDeviceProperties2)
         return;
 
-    describe_identity(vk, facts);
-    facts->semaphore_fd =
-        facts->semaphore_fd && exports_semaphores(vk, device, VK_SEMAPHORE_TYPE_BINARY);
-    facts->lacks_timelines = !exports_semaphores(vk, device, VK_SEMAPHORE_TYPE_TIMELINE);
+    describe_identity(vk, capabilities);
+    capabilities->semaphore_fd =
+        capabilities->semaphore_fd && exports_semaphores(vk, device, VK_SEMAPHORE_TYPE_BINARY);
+    capabilities->lacks_timelines = !exports_semaphores(vk, device, VK_SEMAPHORE_TYPE_TIMELINE);
 }
 
 via_status via_vk_instance_probe(const via_vk_instance *instance, const via_vk_desc *desc,
-                                 via_vk_facts *facts)
+                                 via_vk_capabilities *capabilities)
 {
     VkPhysicalDevice devices[VIA_MAX_DEVICES] = {desc->physical_device};
     uint32_t count = desc->physical_device ? 1 : VIA_MAX_DEVICES;
@@ -317,10 +317,10 @@ via_status via_vk_instance_probe(const via_vk_instance *instance, const via_vk_d
         VIA_TRY(
             VIA_VK(&instance->vk, vkEnumeratePhysicalDevices, instance->handle, &count, devices));
 
-    facts->adopted = desc->physical_device != NULL;
-    facts->count = count;
+    capabilities->adopted = desc->physical_device != NULL;
+    capabilities->count = count;
     for (uint32_t i = 0; i < count; i++)
-        describe(&instance->vk, desc, devices[i], &facts->devices[i]);
-    find_groups(instance, facts);
+        describe(&instance->vk, desc, devices[i], &capabilities->devices[i]);
+    find_groups(instance, capabilities);
     return VIA_OK;
 }

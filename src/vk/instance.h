@@ -1,4 +1,4 @@
-/* A Vulkan instance, the bridge's own or its caller's, and the facts of its devices. */
+/* A Vulkan instance, the bridge's own or its caller's, and the capabilities of its devices. */
 #ifndef VIA_VK_INSTANCE_H
 #define VIA_VK_INSTANCE_H
 
@@ -37,7 +37,7 @@ void via_vk_instance_close(via_vk_instance *instance);
 
 /* Describes the adopted device, or else all. */
 via_status via_vk_instance_probe(const via_vk_instance *instance, const via_vk_desc *desc,
-                                 via_vk_facts *facts);
+                                 via_vk_capabilities *capabilities);
 
 via_vk_families via_vk_list_families(const via_vk_table *vk, VkPhysicalDevice device);
 bool via_vk_has_extension(const via_vk_table *vk, VkPhysicalDevice device, const char *name);

@@ -24,12 +24,13 @@ typedef struct via_vk_side {
     via_vk_semaphores semaphores;
     via_vk_block *blocks;
     via_vk_use_state uses[VIA_GRAPHICS_TIMELINES];
-    via_vk_brackets brackets[VIA_VK_MAX_FAMILIES];
+    via_vk_barrier_cache barrier_cache[VIA_VK_MAX_FAMILIES];
 } via_vk_side;
 
 /* Sets bridge->graphics, also when it fails half way, and takes the instance over. */
 via_status via_vk_side_create(via_bridge *bridge, via_vk_instance *instance,
-                              const via_vk_desc *desc, const via_vk_device_facts *facts);
+                              const via_vk_desc *desc,
+                              const via_vk_device_capabilities *capabilities);
 
 static inline via_vk_side *via_vk_side_of(const via_bridge *bridge)
 {

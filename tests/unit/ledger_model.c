@@ -2,15 +2,15 @@
 
 #include "tests/unit/unit.h"
 
-#define RELAY 0U
+#define INTERNAL_STREAM 0U
 
-typedef struct made_mark {
+typedef struct made_sync_point {
     model_clock clock;
     bool signalled;
-} made_mark;
+} made_sync_point;
 
-/* A search that goes back overwrites only the marks that it has abandoned. */
-static made_mark history[VIA_TIMELINES][MODEL_MOST_CALLS + MODEL_RESOURCES + 1];
+/* A search that goes back overwrites only the sync points that it has abandoned. */
+static made_sync_point history[VIA_TIMELINES][MODEL_MOST_CALLS + MODEL_RESOURCES + 1];
 
 static void merge(model_clock *into, const model_clock *from)
 {
@@ -31,32 +31,36 @@ static void wait_for(model *model, uint32_t executor, const uint64_t *values, ui
     for (uint32_t timeline = 0; timeline < count; timeline++) {
         if (values[timeline] == 0)
             continue;
-        const made_mark *mark = &history[timeline][values[timeline]];
-        require(values[timeline] <= model->marks[timeline], "a wait precedes its signal");
-        require(executor <= MODEL_STREAMS || mark->signalled, "a queue waits for a mere event");
-        merge(&model->clocks[executor], &mark->clock);
+        const made_sync_point *sync_point = &history[timeline][values[timeline]];
+        require(values[timeline] <= model->sync_points[timeline], "a wait precedes its signal");
+        require(executor <= MODEL_STREAMS || sync_point->signalled,
+                "a queue waits for a mere event");
+        merge(&model->clocks[executor], &sync_point->clock);
     }
 }
 
-static void make_mark(model *model, uint32_t executor, via_mark mark, bool signalled)
+static void make_sync_point(model *model, uint32_t executor, via_sync_point sync_point,
+                            bool signalled)
 {
-    assert_int_equal(mark.value, ++model->marks[mark.timeline]);
-    if (mark.value > 1)
-        require_after(model, executor, &history[mark.timeline][mark.value - 1].clock);
+    assert_int_equal(sync_point.value, ++model->sync_points[sync_point.timeline]);
+    if (sync_point.value > 1)
+        require_after(model, executor, &history[sync_point.timeline][sync_point.value - 1].clock);
 
     model->clocks[executor].steps[executor]++;
-    history[mark.timeline][mark.value] = (made_mark){model->clocks[executor], signalled};
+    history[sync_point.timeline][sync_point.value] =
+        (made_sync_point){model->clocks[executor], signalled};
 }
 
 void model_start(model *model, model_transport transport)
 {
-    *model = (struct model){.ledger = {.relay_only = transport != MODEL_TIMELINES,
+    *model = (struct model){.ledger = {.internal_stream_only = transport != MODEL_TIMELINES,
                                        .two_copies = transport == MODEL_STAGED,
                                        .paired = transport == MODEL_PAIRED}};
     for (size_t i = 0; i < MODEL_RESOURCES; i++) {
-        make_mark(model, RELAY, via_ledger_next_relay_mark(&model->ledger), false);
+        make_sync_point(model, INTERNAL_STREAM, via_ledger_next_internal_sync_point(&model->ledger),
+                        false);
         via_ledger_create(&model->ledger, &model->entries[i]);
-        model->resources[i].last_access = model->clocks[RELAY];
+        model->resources[i].last_access = model->clocks[INTERNAL_STREAM];
         model->resources[i].current[VIA_SIDE_COMPUTE] = true;
     }
 }
@@ -118,12 +122,12 @@ static void map(model *model, const model_call *call, uint32_t stream, const via
 
 static void unmap(model *model, const model_call *call, uint32_t stream, const via_plan *plan)
 {
-    assert_false(plan->signal && model->ledger.relay_only);
+    assert_false(plan->signal && model->ledger.internal_stream_only);
     wait_for(model, stream, plan->waits, VIA_TIMELINES);
     for (uint32_t i = 0; i < call->count; i++)
         merge(&model->clocks[stream], &model->clocks[model->resources[call->resources[i]].holder]);
 
-    make_mark(model, stream, plan->end, plan->signal);
+    make_sync_point(model, stream, plan->end, plan->signal);
     for (uint32_t i = 0; i < call->count; i++) {
         model->resources[call->resources[i]].state = VIA_STATE_IDLE;
         model->resources[call->resources[i]].last_access = model->clocks[stream];
@@ -133,18 +137,19 @@ static void unmap(model *model, const model_call *call, uint32_t stream, const v
 
 static void begin(model *model, const model_call *call, const via_plan *plan)
 {
-    wait_for(model, RELAY, plan->relayed, VIA_COMPUTE_TIMELINES);
-    if (plan->relay.value != 0)
-        make_mark(model, RELAY, plan->relay, true);
+    wait_for(model, INTERNAL_STREAM, plan->forwarded, VIA_COMPUTE_TIMELINES);
+    if (plan->internal_stream.value != 0)
+        make_sync_point(model, INTERNAL_STREAM, plan->internal_stream, true);
     for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++)
-        require(plan->waits[timeline] <= model->marks[timeline], "a wait precedes its signal");
+        require(plan->waits[timeline] <= model->sync_points[timeline],
+                "a wait precedes its signal");
 
     for (uint32_t i = 0; i < call->count; i++) {
         model_resource *resource = &model->resources[call->resources[i]];
         if (via_ledger_needs_copy(&model->ledger, &model->entries[call->resources[i]],
                                   VIA_SIDE_GRAPHICS, call->intent)) {
-            require_after(model, RELAY, &resource->last_access);
-            resource->last_access = model->clocks[RELAY];
+            require_after(model, INTERNAL_STREAM, &resource->last_access);
+            resource->last_access = model->clocks[INTERNAL_STREAM];
         }
         resource->state = VIA_STATE_IN_GRAPHICS;
         resource->holder = call->resources[0];
@@ -164,9 +169,9 @@ static void submit(model *model, const model_call *use, const via_plan *plan)
     for (uint32_t i = 0; i < use->count; i++)
         require_after(model, queue, &model->resources[use->resources[i]].last_access);
 
-    make_mark(model, queue, plan->end, true);
+    make_sync_point(model, queue, plan->end, true);
     if (model->ledger.paired)
-        merge(&model->clocks[RELAY], &model->clocks[queue]);
+        merge(&model->clocks[INTERNAL_STREAM], &model->clocks[queue]);
     for (uint32_t i = 0; i < use->count; i++) {
         touch(model, use->resources[i], VIA_SIDE_GRAPHICS, use->intent);
         model->resources[use->resources[i]].last_access = model->clocks[queue];
@@ -195,7 +200,7 @@ static bool end_use(model *model, const model_call *call)
 
 static bool finish(model *model, const model_call *call)
 {
-    via_mark last = model->entries[call->resources[0]].last;
+    via_sync_point last = model->entries[call->resources[0]].last;
     if (via_ledger_reached(&model->ledger, last))
         return false;
 

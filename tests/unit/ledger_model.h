@@ -9,7 +9,7 @@ enum {
     MODEL_RESOURCES = 10,
     MODEL_STREAMS = 10, /* more than there are timelines */
     MODEL_QUEUES = 10,
-    MODEL_EXECUTORS = 1 + MODEL_STREAMS + MODEL_QUEUES, /* the relay is the first */
+    MODEL_EXECUTORS = 1 + MODEL_STREAMS + MODEL_QUEUES, /* the internal stream is the first */
     MODEL_MOST_CALLS = 4000,
 };
 
@@ -59,7 +59,7 @@ typedef struct model {
     model_resource resources[MODEL_RESOURCES];
     model_clock clocks[MODEL_EXECUTORS];
     model_clock finished;
-    uint64_t marks[VIA_TIMELINES];
+    uint64_t sync_points[VIA_TIMELINES];
     uint32_t open_uses;
 } model;
 

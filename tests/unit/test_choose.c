@@ -8,13 +8,13 @@
 typedef struct machine {
     const char *cuda;   /* NULL: no driver */
     const char *vulkan; /* NULL: no loader */
-    void (*quirk)(via_facts *facts);
+    void (*quirk)(via_capabilities *capabilities);
 } machine;
 
-static void add_vulkan_device(via_vk_facts *vulkan, char letter)
+static void add_vulkan_device(via_vk_capabilities *vulkan, char letter)
 {
-    via_vk_device_facts *device = &vulkan->devices[vulkan->count++];
-    *device = (via_vk_device_facts){
+    via_vk_device_capabilities *device = &vulkan->devices[vulkan->count++];
+    *device = (via_vk_device_capabilities){
         .uuid = {(uint8_t)letter},
         .major = 1,
         .minor = 3,
@@ -27,91 +27,93 @@ static void add_vulkan_device(via_vk_facts *vulkan, char letter)
     VIA_FORMAT(device->name, "device %c", letter);
 }
 
-static const via_facts *facts_of(machine machine)
+static const via_capabilities *capabilities_of(machine machine)
 {
-    static via_facts facts;
-    memset(&facts, 0, sizeof facts);
-    facts.cuda.runtime_version = 13000;
-    facts.cuda.oldest_architecture = 75;
-    facts.cuda.driver_version = machine.cuda ? 13000 : 0;
+    static via_capabilities capabilities;
+    memset(&capabilities, 0, sizeof capabilities);
+    capabilities.cuda.runtime_version = 13000;
+    capabilities.cuda.oldest_architecture = 75;
+    capabilities.cuda.driver_version = machine.cuda ? 13000 : 0;
     for (const char *letter = machine.cuda; letter && *letter; letter++) {
-        via_cuda_device_facts *device = &facts.cuda.devices[facts.cuda.count++];
+        via_cuda_device_capabilities *device =
+            &capabilities.cuda.devices[capabilities.cuda.count++];
         device->uuid[0] = (uint8_t)*letter;
         device->major = 7;
         device->minor = 5;
         VIA_FORMAT(device->name, "device %c", *letter);
     }
 
-    facts.vulkan.loader = machine.vulkan != NULL;
+    capabilities.vulkan.loader = machine.vulkan != NULL;
     for (const char *letter = machine.vulkan; letter && *letter; letter++)
-        add_vulkan_device(&facts.vulkan, *letter);
+        add_vulkan_device(&capabilities.vulkan, *letter);
     if (machine.quirk)
-        machine.quirk(&facts);
-    return &facts;
+        machine.quirk(&capabilities);
+    return &capabilities;
 }
 
-static void built_without_cuda(via_facts *facts)
+static void built_without_cuda(via_capabilities *capabilities)
 {
-    facts->cuda.runtime_version = 0;
+    capabilities->cuda.runtime_version = 0;
 }
 
-static void old_driver(via_facts *facts)
+static void old_driver(via_capabilities *capabilities)
 {
-    facts->cuda.driver_version = 12040;
+    capabilities->cuda.driver_version = 12040;
 }
 
-static void first_is_prohibited(via_facts *facts)
+static void first_is_prohibited(via_capabilities *capabilities)
 {
-    facts->cuda.devices[0].mode = VIA_MODE_PROHIBITED;
+    capabilities->cuda.devices[0].mode = VIA_MODE_PROHIBITED;
 }
 
-static void first_is_volta(via_facts *facts)
+static void first_is_volta(via_capabilities *capabilities)
 {
-    facts->cuda.devices[0].minor = 0;
+    capabilities->cuda.devices[0].minor = 0;
 }
 
-static void built_for_volta(via_facts *facts)
+static void built_for_volta(via_capabilities *capabilities)
 {
-    first_is_volta(facts);
-    facts->cuda.oldest_architecture = 70;
+    first_is_volta(capabilities);
+    capabilities->cuda.oldest_architecture = 70;
 }
 
-static void adopted_without_semaphores(via_facts *facts)
+static void adopted_without_semaphores(via_capabilities *capabilities)
 {
-    facts->vulkan.adopted = true;
-    facts->vulkan.devices[0].semaphore_fd = false;
+    capabilities->vulkan.adopted = true;
+    capabilities->vulkan.devices[0].semaphore_fd = false;
 }
 
-static void half_updated(via_facts *facts)
+static void half_updated(via_capabilities *capabilities)
 {
-    VIA_FORMAT(facts->cuda.error, "cuInit failed with CUDA_ERROR_SYSTEM_DRIVER_MISMATCH (803)");
+    VIA_FORMAT(capabilities->cuda.error,
+               "cuInit failed with CUDA_ERROR_SYSTEM_DRIVER_MISMATCH (803)");
 }
 
-static void in_a_group(via_facts *facts)
+static void in_a_group(via_capabilities *capabilities)
 {
-    facts->vulkan.devices[0].grouped = true;
+    capabilities->vulkan.devices[0].grouped = true;
 }
 
-static void cuda_lacks_timelines(via_facts *facts)
+static void cuda_lacks_timelines(via_capabilities *capabilities)
 {
-    facts->cuda.devices[0].lacks_timelines = true;
+    capabilities->cuda.devices[0].lacks_timelines = true;
 }
 
-static void vulkan_lacks_timelines(via_facts *facts)
+static void vulkan_lacks_timelines(via_capabilities *capabilities)
 {
-    facts->vulkan.devices[0].lacks_timelines = true;
+    capabilities->vulkan.devices[0].lacks_timelines = true;
 }
 
 static void timelines_need_both_sides(void **state)
 {
     (void)state;
     for (int side = 0; side < 2; side++) {
-        const via_facts *facts =
-            facts_of((machine){"a", "a", side ? cuda_lacks_timelines : vulkan_lacks_timelines});
+        const via_capabilities *capabilities = capabilities_of(
+            (machine){"a", "a", side ? cuda_lacks_timelines : vulkan_lacks_timelines});
         via_bridge_desc desc = {.api = VIA_API_VULKAN};
-        assert_int_equal(via_choose(facts, &desc).verdict.semaphores, VIA_SEMAPHORES_BINARY);
+        assert_int_equal(via_choose(capabilities, &desc).verdict.semaphores, VIA_SEMAPHORES_BINARY);
         desc.semaphores = VIA_SEMAPHORES_TIMELINE;
-        assert_int_equal(via_choose(facts, &desc).verdict.status, VIA_ERROR_UNSUPPORTED);
+        assert_int_equal(via_choose(capabilities, &desc).verdict.status, VIA_ERROR_UNSUPPORTED);
     }
 }
 
@@ -136,7 +138,7 @@ static void devices_pair_by_uuid(void **state)
 
     for (size_t i = 0; i < VIA_COUNT(rows); i++) {
         via_choice choice =
-            via_choose(facts_of(rows[i].machine),
+            via_choose(capabilities_of(rows[i].machine),
                        &(via_bridge_desc){.api = VIA_API_VULKAN, .device = rows[i].device});
         assert_int_equal(choice.verdict.status, VIA_OK);
         assert_int_equal(choice.verdict.cuda_device, rows[i].cuda);
@@ -177,7 +179,7 @@ static void refusals_name_the_cause_and_the_fix(void **state)
 
     for (size_t i = 0; i < VIA_COUNT(rows); i++) {
         via_verdict verdict =
-            via_choose(facts_of(rows[i].machine), &(via_bridge_desc){.api = VIA_API_VULKAN})
+            via_choose(capabilities_of(rows[i].machine), &(via_bridge_desc){.api = VIA_API_VULKAN})
                 .verdict;
         require(verdict.status == rows[i].status && strstr(verdict.reason, rows[i].reason) &&
                     strstr(verdict.fix, rows[i].fix),
@@ -189,16 +191,16 @@ static void refusals_name_the_cause_and_the_fix(void **state)
 static void the_cpu_is_used_only_when_allowed(void **state)
 {
     (void)state;
-    const via_facts *facts = facts_of((machine){NULL, "si", NULL});
+    const via_capabilities *capabilities = capabilities_of((machine){NULL, "si", NULL});
     via_bridge_desc desc = {.api = VIA_API_VULKAN, .flags = VIA_BRIDGE_ALLOW_CPU};
-    via_choice choice = via_choose(facts, &desc);
+    via_choice choice = via_choose(capabilities, &desc);
     assert_int_equal(choice.verdict.status, VIA_OK);
     assert_int_equal(choice.path.compute, VIA_COMPUTE_CPU);
     assert_int_equal(choice.verdict.vulkan_device, 1);
     assert_string_equal(choice.fallback, "there is no NVIDIA driver");
 
     desc.compute = VIA_COMPUTE_CUDA;
-    assert_int_equal(via_choose(facts, &desc).verdict.status, VIA_ERROR_NO_CUDA);
+    assert_int_equal(via_choose(capabilities, &desc).verdict.status, VIA_ERROR_NO_CUDA);
 }
 
 static void an_old_gpu_still_draws_for_the_cpu(void **state)
@@ -206,17 +208,17 @@ static void an_old_gpu_still_draws_for_the_cpu(void **state)
     (void)state;
     via_bridge_desc desc = {.api = VIA_API_VULKAN,
                             .flags = VIA_BRIDGE_ALLOW_CPU | VIA_BRIDGE_ALLOW_STAGED};
-    via_choice choice = via_choose(facts_of((machine){"a", "sa", first_is_volta}), &desc);
+    via_choice choice = via_choose(capabilities_of((machine){"a", "sa", first_is_volta}), &desc);
     assert_int_equal(choice.verdict.status, VIA_OK);
     assert_int_equal(choice.path.compute, VIA_COMPUTE_CPU);
     assert_int_equal(choice.verdict.vulkan_device, 1);
     assert_non_null(strstr(choice.fallback, "compute capability 7.0"));
 }
 
-static void add_opengl(via_facts *facts, char letter)
+static void add_opengl(via_capabilities *capabilities, char letter)
 {
     bool nvidia = letter != 's' && letter != 'i';
-    facts->opengl = (via_gl_facts){
+    capabilities->opengl = (via_gl_capabilities){
         .present = true,
         .direct_state_access = true,
         .software = letter == 's',
@@ -228,19 +230,19 @@ static void add_opengl(via_facts *facts, char letter)
     };
 }
 
-static void no_timelines(via_facts *facts)
+static void no_timelines(via_capabilities *capabilities)
 {
-    facts->opengl.timelines = false;
+    capabilities->opengl.timelines = false;
 }
 
-static void other_driver(via_facts *facts)
+static void other_driver(via_capabilities *capabilities)
 {
-    facts->opengl.driver_uuid[0] = 1;
+    capabilities->opengl.driver_uuid[0] = 1;
 }
 
-static void under_wsl(via_facts *facts)
+static void under_wsl(via_capabilities *capabilities)
 {
-    VIA_FORMAT(facts->opengl.renderer, "D3D12 (device a)");
+    VIA_FORMAT(capabilities->opengl.renderer, "D3D12 (device a)");
 }
 
 static void opengl_takes_the_best_transport(void **state)
@@ -264,13 +266,14 @@ static void opengl_takes_the_best_transport(void **state)
     };
 
     for (size_t i = 0; i < VIA_COUNT(rows); i++) {
-        via_facts facts = *facts_of((machine){rows[i].machine.cuda, rows[i].machine.vulkan, NULL});
-        add_opengl(&facts, rows[i].opengl);
+        via_capabilities capabilities =
+            *capabilities_of((machine){rows[i].machine.cuda, rows[i].machine.vulkan, NULL});
+        add_opengl(&capabilities, rows[i].opengl);
         if (rows[i].machine.quirk)
-            rows[i].machine.quirk(&facts);
+            rows[i].machine.quirk(&capabilities);
 
         via_bridge_desc desc = {.api = VIA_API_OPENGL, .flags = VIA_BRIDGE_ALLOW_STAGED};
-        via_choice choice = via_choose(&facts, &desc);
+        via_choice choice = via_choose(&capabilities, &desc);
         require(choice.verdict.status == VIA_OK && choice.path.transport == rows[i].transport &&
                     choice.verdict.semaphores == rows[i].semaphores &&
                     strstr(choice.fallback, rows[i].because),
@@ -278,7 +281,7 @@ static void opengl_takes_the_best_transport(void **state)
                 choice.fallback);
 
         desc.flags = 0;
-        assert_int_equal(via_choose(&facts, &desc).verdict.status,
+        assert_int_equal(via_choose(&capabilities, &desc).verdict.status,
                          rows[i].transport == VIA_TRANSPORT_STAGED ? VIA_ERROR_DEVICE_MISMATCH
                                                                    : VIA_OK);
     }
@@ -288,15 +291,15 @@ static void vulkan_stages_only_when_allowed(void **state)
 {
     (void)state;
     via_bridge_desc desc = {.api = VIA_API_VULKAN, .flags = VIA_BRIDGE_ALLOW_STAGED};
-    via_choice choice = via_choose(facts_of((machine){"a", "si", NULL}), &desc);
+    via_choice choice = via_choose(capabilities_of((machine){"a", "si", NULL}), &desc);
     assert_int_equal(choice.path.transport, VIA_TRANSPORT_STAGED);
     assert_int_equal(choice.verdict.vulkan_device, 1);
 
     desc.transport = VIA_TRANSPORT_EXTERNAL;
-    assert_int_equal(via_choose(facts_of((machine){"a", "si", NULL}), &desc).verdict.status,
+    assert_int_equal(via_choose(capabilities_of((machine){"a", "si", NULL}), &desc).verdict.status,
                      VIA_ERROR_DEVICE_MISMATCH);
     desc.transport = VIA_TRANSPORT_REGISTERED;
-    assert_int_equal(via_choose(facts_of((machine){"a", "a", NULL}), &desc).verdict.status,
+    assert_int_equal(via_choose(capabilities_of((machine){"a", "a", NULL}), &desc).verdict.status,
                      VIA_ERROR_INVALID_ARGUMENT);
 }
 

@@ -73,11 +73,11 @@ static void the_driver_is_never_asked_to_unmap_twice(void **state)
 
 static int pair_signals;
 
-static via_status step_pair(via_graphics_side *side, via_stream relay, uint32_t use,
+static via_status step_pair(via_graphics_side *side, via_stream internal_stream, uint32_t use,
                             via_pair_step step)
 {
     (void)side;
-    (void)relay;
+    (void)internal_stream;
     (void)use;
     pair_signals += step == VIA_PAIR_OPEN;
     return VIA_OK;

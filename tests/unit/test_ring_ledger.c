@@ -12,7 +12,7 @@ typedef struct world {
     via_ring_ledger ring;
     via_entry entries[VIA_MAX_RING_SLOTS];
     uint64_t contents[VIA_MAX_RING_SLOTS];
-    uint64_t produced; /* frame n ends at the stream's mark n */
+    uint64_t produced; /* frame n ends at the stream's sync point n */
     uint64_t draws;
     uint64_t shown;
     uint32_t changes;
@@ -24,14 +24,14 @@ static void produce(world *world)
     assert_int_equal(via_ring_ledger_plan_map(&world->ring, &world->ledger, &slot), VIA_OK);
     require(slot < world->ring.slot_count, "the producer has no slot");
 
-    via_mark last = world->entries[slot].last;
+    via_sync_point last = world->entries[slot].last;
     assert_true(last.timeline != QUEUE_TIMELINE || via_ledger_reached(&world->ledger, last));
     assert_true(world->shown == 0 || world->contents[slot] != world->shown);
 
     via_ring_ledger_map(&world->ring, slot);
     via_ring_ledger_unmap(&world->ring);
     world->contents[slot] = ++world->produced;
-    world->entries[slot].last = (via_mark){STREAM_TIMELINE, world->produced};
+    world->entries[slot].last = (via_sync_point){STREAM_TIMELINE, world->produced};
 }
 
 static void consume(world *world)
@@ -47,14 +47,14 @@ static void consume(world *world)
     assert_in_range(frame, world->shown, world->ledger.timelines[STREAM_TIMELINE].reached);
     world->changes += frame != world->shown;
     world->shown = frame;
-    world->entries[slot].last = (via_mark){QUEUE_TIMELINE, ++world->draws};
+    world->entries[slot].last = (via_sync_point){QUEUE_TIMELINE, ++world->draws};
     assert_int_equal(via_ring_ledger_release(&world->ring), VIA_OK);
 }
 
 static void advance(world *world, uint32_t timeline, uint64_t limit, uint64_t step)
 {
     uint64_t value = VIA_MIN(world->ledger.timelines[timeline].reached + step, limit);
-    via_ledger_observe(&world->ledger, (via_mark){timeline, value});
+    via_ledger_observe(&world->ledger, (via_sync_point){timeline, value});
 }
 
 static void run(uint32_t slots, uint64_t seed)

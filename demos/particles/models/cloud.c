@@ -37,7 +37,7 @@ static via_status make_room(cloud *cloud, size_t count)
 {
     if (count <= cloud->room)
         return VIA_OK;
-    VIA_TRY(room_check(NULL, count, "points", 0, sizeof(via_point)));
+    VIA_TRY(memory_budget_check(NULL, count, "points", 0, sizeof(via_point)));
 
     size_t size = 2 * count * sizeof(via_point);
     void *points =

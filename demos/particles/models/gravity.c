@@ -25,9 +25,9 @@ uint64_t gravity_usual_count(const via_bridge *bridge)
 
 via_status gravity_check_count(const via_bridge *bridge, uint64_t count)
 {
-    VIA_TRY(room_check(bridge, count, "particles",
-                       SIMULATION_BYTES_PER_PARTICLE + SNAPSHOTS * sizeof(via_point),
-                       SCENE_BYTES_PER_PARTICLE + 2 * sizeof(via_vector)));
+    VIA_TRY(memory_budget_check(bridge, count, "particles",
+                                SIMULATION_BYTES_PER_PARTICLE + SNAPSHOTS * sizeof(via_point),
+                                SCENE_BYTES_PER_PARTICLE + 2 * sizeof(via_vector)));
     if (count > MOST_PARTICLES)
         return VIA_FAIL(VIA_ERROR_LIMIT, "a scene holds at most %d particles", MOST_PARTICLES);
     return VIA_OK;

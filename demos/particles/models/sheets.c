@@ -66,7 +66,7 @@ via_status sheets_create(via_bridge *bridge, uint64_t count, uint64_t seed, shee
     if (count == 0)
         count = info->compute_units *
                 (info->compute == VIA_COMPUTE_CUDA ? COUNT_PER_MULTIPROCESSOR : COUNT_PER_THREAD);
-    VIA_TRY(room_check(bridge, count, "particles", BYTES_PER_PARTICLE, 0));
+    VIA_TRY(memory_budget_check(bridge, count, "particles", BYTES_PER_PARTICLE, 0));
     if (count > MOST_PARTICLES)
         return VIA_FAIL(VIA_ERROR_LIMIT, "the flow holds at most 2^40 particles");
 

@@ -182,7 +182,7 @@ via_status spheres_create(via_bridge *bridge, uint64_t count, uint64_t seed, sph
     if (count == 0)
         count = via_bridge_get_info(bridge)->compute == VIA_COMPUTE_CUDA ? SPHERES_BENCHMARK_COUNT
                                                                          : CPU_COUNT;
-    VIA_TRY(room_check(bridge, count, "spheres", BYTES_PER_SPHERE, sizeof(via_point)));
+    VIA_TRY(memory_budget_check(bridge, count, "spheres", BYTES_PER_SPHERE, sizeof(via_point)));
     if (count > MOST_SPHERES)
         return VIA_FAIL(VIA_ERROR_LIMIT, "the box holds at most %u spheres", MOST_SPHERES);
 

@@ -79,7 +79,7 @@ via_status still_create(via_bridge *bridge, const cloud *cloud, uint32_t pixels,
         .pitch = CAMERA_PITCH,
     };
     frame_shape(cloud, created);
-    VIA_TRY(room_check(bridge, cloud->count, "points", sizeof(via_point) + sizeof(uint32_t),
-                       sizeof(via_point)));
+    VIA_TRY(memory_budget_check(bridge, cloud->count, "points",
+                                sizeof(via_point) + sizeof(uint32_t), sizeof(via_point)));
     return upload(cloud, created);
 }

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define STREAM_COUNT 64 /* with the default stream and the bridge's relay */
+#define STREAM_COUNT 64 /* with the default stream and the bridge's internal stream */
 #define QUEUE_LENGTH 1024
 #define MEMORY_ALIGNMENT 256
 

@@ -11,9 +11,9 @@ static via_status refuse(void)
                                        "toolkit and build it again");
 }
 
-void via_cuda_probe(via_cuda_facts *facts)
+void via_cuda_probe(via_cuda_capabilities *capabilities)
 {
-    memset(facts, 0, sizeof *facts);
+    memset(capabilities, 0, sizeof *capabilities);
 }
 
 uint32_t via_cuda_opengl_device(void)

@@ -13,7 +13,7 @@ typedef enum via_compute_mode {
     VIA_MODE_PROHIBITED,
 } via_compute_mode;
 
-typedef struct via_cuda_device_facts {
+typedef struct via_cuda_device_capabilities {
     char name[256];
     uint8_t uuid[VIA_UUID_SIZE];
     int major;
@@ -22,15 +22,15 @@ typedef struct via_cuda_device_facts {
     uint64_t memory;
     via_compute_mode mode;
     bool lacks_timelines; /* it imports only binary semaphores */
-} via_cuda_device_facts;
+} via_cuda_device_capabilities;
 
-typedef struct via_cuda_facts {
+typedef struct via_cuda_capabilities {
     uint32_t runtime_version; /* 0 in a build without CUDA */
     uint32_t driver_version;  /* 0 without a driver */
     int oldest_architecture;  /* that the build supports, such as 75 for compute capability 7.5 */
     char error[128];          /* why a driver that is present did not start */
     uint32_t count;
-    via_cuda_device_facts devices[VIA_MAX_DEVICES];
-} via_cuda_facts;
+    via_cuda_device_capabilities devices[VIA_MAX_DEVICES];
+} via_cuda_capabilities;
 
 #endif

@@ -99,59 +99,62 @@ static int attribute(const via_cuda_driver *driver, CUdevice device, CUdevice_at
 }
 
 via_status via_cuda_describe(const via_cuda_driver *driver, uint32_t ordinal,
-                             via_cuda_device_facts *facts)
+                             via_cuda_device_capabilities *capabilities)
 {
     CUdevice device = 0;
     CUuuid uuid;
     size_t memory = 0;
     VIA_TRY(VIA_CUDA(driver, cuDeviceGet, &device, (int)ordinal));
-    VIA_TRY(VIA_CUDA(driver, cuDeviceGetName, facts->name, sizeof facts->name, device));
+    VIA_TRY(
+        VIA_CUDA(driver, cuDeviceGetName, capabilities->name, sizeof capabilities->name, device));
     VIA_TRY(VIA_CUDA(driver, cuDeviceGetUuid, &uuid, device));
     VIA_TRY(VIA_CUDA(driver, cuDeviceTotalMem, &memory, device));
 
-    memcpy(facts->uuid, uuid.bytes, sizeof facts->uuid);
-    facts->memory = memory;
-    facts->major = attribute(driver, device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
-    facts->minor = attribute(driver, device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-    facts->units = (uint32_t)attribute(driver, device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
-    facts->lacks_timelines =
+    memcpy(capabilities->uuid, uuid.bytes, sizeof capabilities->uuid);
+    capabilities->memory = memory;
+    capabilities->major = attribute(driver, device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+    capabilities->minor = attribute(driver, device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+    capabilities->units =
+        (uint32_t)attribute(driver, device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
+    capabilities->lacks_timelines =
         !attribute(driver, device, CU_DEVICE_ATTRIBUTE_TIMELINE_SEMAPHORE_INTEROP_SUPPORTED);
 
     int mode = attribute(driver, device, CU_DEVICE_ATTRIBUTE_COMPUTE_MODE);
     if (mode == CU_COMPUTEMODE_PROHIBITED)
-        facts->mode = VIA_MODE_PROHIBITED;
+        capabilities->mode = VIA_MODE_PROHIBITED;
     else
-        facts->mode = mode == CU_COMPUTEMODE_DEFAULT ? VIA_MODE_DEFAULT : VIA_MODE_EXCLUSIVE;
+        capabilities->mode = mode == CU_COMPUTEMODE_DEFAULT ? VIA_MODE_DEFAULT : VIA_MODE_EXCLUSIVE;
     return VIA_OK;
 }
 
-static via_status list_devices(via_cuda_facts *facts)
+static via_status list_devices(via_cuda_capabilities *capabilities)
 {
     via_cuda_driver driver;
     VIA_TRY(via_cuda_driver_load(&driver));
 
     int count = 0;
     VIA_TRY(VIA_CUDA(&driver, cuDeviceGetCount, &count));
-    for (; facts->count < VIA_MIN((uint32_t)count, VIA_MAX_DEVICES); facts->count++)
-        VIA_TRY(via_cuda_describe(&driver, facts->count, &facts->devices[facts->count]));
+    for (; capabilities->count < VIA_MIN((uint32_t)count, VIA_MAX_DEVICES); capabilities->count++)
+        VIA_TRY(via_cuda_describe(&driver, capabilities->count,
+                                  &capabilities->devices[capabilities->count]));
     return VIA_OK;
 }
 
-void via_cuda_probe(via_cuda_facts *facts)
+void via_cuda_probe(via_cuda_capabilities *capabilities)
 {
-    memset(facts, 0, sizeof *facts);
-    facts->runtime_version = CUDA_VERSION;
-    facts->oldest_architecture = VIA_OLDEST_ARCHITECTURE;
+    memset(capabilities, 0, sizeof *capabilities);
+    capabilities->runtime_version = CUDA_VERSION;
+    capabilities->oldest_architecture = VIA_OLDEST_ARCHITECTURE;
 
     int version = 0;
     CUresult (*get_version)(int *version) = NULL;
     if (!find_symbol("cuDriverGetVersion", (void *)&get_version) ||
         get_version(&version) != CUDA_SUCCESS || version == 0)
         return;
-    facts->driver_version = (uint32_t)version;
+    capabilities->driver_version = (uint32_t)version;
 
-    if (list_devices(facts) != VIA_OK)
-        VIA_FORMAT(facts->error, "%s", via_error_message());
+    if (list_devices(capabilities) != VIA_OK)
+        VIA_FORMAT(capabilities->error, "%s", via_error_message());
 }
 
 via_status via_cuda_context_device(void *context, uint32_t *device)

@@ -122,7 +122,7 @@ via_status via_cuda_wrap_levels(via_compute_side *side, const via_resource_info 
 
 via_status via_cuda_driver_load(via_cuda_driver *driver);
 via_status via_cuda_describe(const via_cuda_driver *driver, uint32_t ordinal,
-                             via_cuda_device_facts *facts);
+                             via_cuda_device_capabilities *capabilities);
 
 /* Sets the message for a failed call, and picks its status. */
 via_status via_cuda_check(const via_cuda_driver *driver, CUresult result, const char *call);

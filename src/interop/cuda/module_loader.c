@@ -9,9 +9,9 @@
 static via_status architecture(via_compute_side *side, int *number)
 {
     const via_cuda_side *cuda = (via_cuda_side *)side;
-    via_cuda_device_facts facts;
-    VIA_TRY(via_cuda_describe(&cuda->driver, (uint32_t)cuda->device, &facts));
-    *number = 10 * facts.major + facts.minor;
+    via_cuda_device_capabilities capabilities;
+    VIA_TRY(via_cuda_describe(&cuda->driver, (uint32_t)cuda->device, &capabilities));
+    *number = 10 * capabilities.major + capabilities.minor;
     return VIA_OK;
 }
 

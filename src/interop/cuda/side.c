@@ -249,25 +249,25 @@ static const via_compute_ops cuda_ops = {
 
 static via_status open_device(via_cuda_side *cuda, uint32_t ordinal)
 {
-    via_cuda_device_facts facts = {0};
+    via_cuda_device_capabilities capabilities = {0};
     VIA_TRY(via_cuda_driver_load(&cuda->driver));
-    VIA_TRY(via_cuda_describe(&cuda->driver, ordinal, &facts));
+    VIA_TRY(via_cuda_describe(&cuda->driver, ordinal, &capabilities));
     VIA_TRY(VIA_CUDA(&cuda->driver, cuDeviceGet, &cuda->device, (int)ordinal));
 
-    VIA_FORMAT(cuda->base.name, "%s", facts.name);
-    cuda->base.units = facts.units;
-    cuda->base.memory = facts.memory;
+    VIA_FORMAT(cuda->base.name, "%s", capabilities.name);
+    cuda->base.units = capabilities.units;
+    cuda->base.memory = capabilities.memory;
     if (cuda->context)
         return VIA_OK;
 
     via_status status =
         VIA_CUDA(&cuda->driver, cuDevicePrimaryCtxRetain, &cuda->context, cuda->device);
     cuda->retained = status == VIA_OK;
-    if (status != VIA_OK && facts.mode == VIA_MODE_EXCLUSIVE)
+    if (status != VIA_OK && capabilities.mode == VIA_MODE_EXCLUSIVE)
         return VIA_FAIL(VIA_ERROR_NO_CUDA,
                         "%s is in exclusive compute mode and another process holds it (%s); stop "
                         "that process, or run 'nvidia-smi -c DEFAULT' as root",
-                        facts.name, via_error_message());
+                        capabilities.name, via_error_message());
     return status;
 }
 

@@ -6,7 +6,7 @@
 #include "interop/cuda/capabilities.h"
 
 /* Creates no context. */
-void via_cuda_probe(via_cuda_facts *facts);
+void via_cuda_probe(via_cuda_capabilities *capabilities);
 
 /* The ordinal of the device that the current OpenGL context is on, or VIA_NO_DEVICE. */
 uint32_t via_cuda_opengl_device(void);

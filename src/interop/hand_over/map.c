@@ -24,25 +24,26 @@ via_status via_map_batch(via_bridge *bridge, via_stream stream, via_mapping *map
 
     via_ledger_map(batch, &plan);
     for (uint32_t i = 0; i < batch->count; i++) {
-        via_record *record = via_batch_record(batch, i);
-        record->map_stream = stream;
-        mappings[i] = record->levels[0];
+        via_resource_state *resource_state = via_batch_resource(batch, i);
+        resource_state->map_stream = stream;
+        mappings[i] = resource_state->levels[0];
     }
     bridge->counters.hand_overs++;
     return VIA_OK;
 }
 
-static via_status join_mapper(via_bridge *bridge, const via_record *record, via_stream stream)
+static via_status join_mapper(via_bridge *bridge, const via_resource_state *resource_state,
+                              via_stream stream)
 {
     via_compute_side *compute = bridge->compute;
     uint64_t mapper = 0;
-    VIA_TRY(compute->ops->stream_identify(compute, record->map_stream, &mapper));
-    if (mapper != record->entry.mapper)
+    VIA_TRY(compute->ops->stream_identify(compute, resource_state->map_stream, &mapper));
+    if (mapper != resource_state->entry.mapper)
         return VIA_FAIL(VIA_ERROR_INVALID_STREAM,
                         "cannot unmap '%s' here: it was mapped on another thread's per-thread "
                         "stream; unmap it on that thread",
-                        record->label);
-    return via_stream_join(bridge, stream, record->map_stream);
+                        resource_state->label);
+    return via_stream_join(bridge, stream, resource_state->map_stream);
 }
 
 /* Work on the stream that mapped a resource counts as part of the access. */
@@ -50,11 +51,11 @@ static via_status join_mappers(via_bridge *bridge, uint64_t executor, via_stream
 {
     uint64_t joined = executor;
     for (uint32_t i = 0; i < bridge->batch.count; i++) {
-        const via_record *record = via_batch_record(&bridge->batch, i);
-        if (record->entry.mapper == executor || record->entry.mapper == joined)
+        const via_resource_state *resource_state = via_batch_resource(&bridge->batch, i);
+        if (resource_state->entry.mapper == executor || resource_state->entry.mapper == joined)
             continue;
-        VIA_TRY(join_mapper(bridge, record, stream));
-        joined = record->entry.mapper;
+        VIA_TRY(join_mapper(bridge, resource_state, stream));
+        joined = resource_state->entry.mapper;
     }
     return VIA_OK;
 }

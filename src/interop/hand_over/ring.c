@@ -31,9 +31,9 @@ via_status via_ring_find(via_bridge *bridge, via_ring handle, via_ring_state **r
     return VIA_OK;
 }
 
-static via_record *slot_record(const via_ring_state *ring, uint32_t slot)
+static via_resource_state *slot_resource(const via_ring_state *ring, uint32_t slot)
 {
-    return (via_record *)ring->ledger.entries[slot];
+    return (via_resource_state *)ring->ledger.entries[slot];
 }
 
 static via_status read_desc(const via_ring_desc *desc, via_ring_desc *ring)
@@ -56,45 +56,46 @@ static via_status read_desc(const via_ring_desc *desc, via_ring_desc *ring)
     return VIA_OK;
 }
 
-static void destroy(via_bridge *bridge, via_attachment *base)
+static void destroy(via_bridge *bridge, via_child_object *base)
 {
     via_ring_state *ring = (via_ring_state *)base;
     for (uint32_t slot = 0; slot < ring->ledger.slot_count; slot++)
-        via_record_retire(bridge, slot_record(ring, slot));
+        via_resource_retire(bridge, slot_resource(ring, slot));
     free(ring);
 }
 
 static void wake_link(const via_ring_state *ring)
 {
-    if (ring->doorbell >= 0)
-        (void)eventfd_write(ring->doorbell, 1);
+    if (ring->wake_up >= 0)
+        (void)eventfd_write(ring->wake_up, 1);
 }
 
-static void retire_records(via_bridge *bridge, via_record **records, uint32_t count)
+static void retire_resources(via_bridge *bridge, via_resource_state **resource_states,
+                             uint32_t count)
 {
     for (uint32_t slot = 0; slot < count; slot++)
-        via_record_retire(bridge, records[slot]);
+        via_resource_retire(bridge, resource_states[slot]);
 }
 
-via_status via_ring_assemble(via_bridge *bridge, const via_ring_desc *desc, via_record **records,
-                             via_ring *handle)
+via_status via_ring_assemble(via_bridge *bridge, const via_ring_desc *desc,
+                             via_resource_state **resource_states, via_ring *handle)
 {
     via_ring_state *ring = malloc(sizeof *ring);
     if (!ring) {
-        retire_records(bridge, records, desc->slot_count);
+        retire_resources(bridge, resource_states, desc->slot_count);
         return VIA_NO_MEMORY("a ring");
     }
     *ring = (via_ring_state){
-        .base.destroy = destroy, .blocking = desc->flags & VIA_RING_BLOCKING, .doorbell = -1};
+        .base.destroy = destroy, .blocking = desc->flags & VIA_RING_BLOCKING, .wake_up = -1};
 
     via_entry *entries[VIA_MAX_RING_SLOTS] = {0};
     for (uint32_t slot = 0; slot < desc->slot_count; slot++) {
-        VIA_FORMAT(ring->label, "%s", records[slot]->label);
-        VIA_APPEND(records[slot]->label, "[%u]", slot);
-        entries[slot] = &records[slot]->entry;
+        VIA_FORMAT(ring->label, "%s", resource_states[slot]->label);
+        VIA_APPEND(resource_states[slot]->label, "[%u]", slot);
+        entries[slot] = &resource_states[slot]->entry;
     }
     via_ring_ledger_init(&ring->ledger, desc->mode, entries, desc->slot_count);
-    return via_attachment_add(bridge, VIA_KIND_RING, &ring->base, &handle->id);
+    return via_child_add(bridge, VIA_KIND_RING, &ring->base, &handle->id);
 }
 
 static via_status ring_create(via_bridge *bridge, const via_ring_desc *theirs, via_ring *handle)
@@ -103,17 +104,17 @@ static via_status ring_create(via_bridge *bridge, const via_ring_desc *theirs, v
     via_ring_desc desc;
     VIA_TRY(read_desc(theirs, &desc));
 
-    via_record *records[VIA_MAX_RING_SLOTS] = {0};
+    via_resource_state *resource_states[VIA_MAX_RING_SLOTS] = {0};
     for (uint32_t slot = 0; slot < desc.slot_count; slot++) {
-        via_status status = desc.image
-                                ? via_record_create_image(bridge, desc.image, &records[slot])
-                                : via_record_create_buffer(bridge, desc.buffer, &records[slot]);
+        via_status status =
+            desc.image ? via_resource_create_image(bridge, desc.image, &resource_states[slot])
+                       : via_resource_create_buffer(bridge, desc.buffer, &resource_states[slot]);
         if (status != VIA_OK) {
-            retire_records(bridge, records, slot);
+            retire_resources(bridge, resource_states, slot);
             return status;
         }
     }
-    return via_ring_assemble(bridge, &desc, records, handle);
+    return via_ring_assemble(bridge, &desc, resource_states, handle);
 }
 
 via_status via_ring_create(via_bridge *bridge, const via_ring_desc *desc, via_ring *ring)
@@ -136,7 +137,7 @@ static via_status ring_destroy(via_bridge *bridge, via_ring handle)
     via_handles_remove(&bridge->handles, handle.id);
     wake_link(ring);
     destroy(bridge, &ring->base);
-    return via_records_collect(bridge);
+    return via_resources_collect(bridge);
 }
 
 via_status via_ring_destroy(via_bridge *bridge, via_ring ring)
@@ -157,7 +158,7 @@ static via_status get_resource(via_bridge *bridge, via_ring handle, uint32_t ind
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "the ring '%s' has %u slots, so no slot %u",
                         ring->label, ring->ledger.slot_count, index);
 
-    *resource = slot_record(ring, index)->handle;
+    *resource = slot_resource(ring, index)->handle;
     return VIA_OK;
 }
 
@@ -183,7 +184,7 @@ static via_status start_request(via_bridge *bridge, slot_request *request)
                                                          : VIA_OK;
 }
 
-static via_status judge_request(const via_ring_state *ring, via_status status, const char *verb,
+static via_status check_request(const via_ring_state *ring, via_status status, const char *verb,
                                 bool *met)
 {
     bool temporary = status == VIA_ERROR_RING_FULL || status == VIA_ERROR_RING_EMPTY;
@@ -203,7 +204,7 @@ static via_status slot_is_free(via_bridge *bridge, void *argument, bool *met)
 
     via_ring_state *ring = request->ring;
     via_status status = via_ring_ledger_plan_map(&ring->ledger, &bridge->ledger, &request->slot);
-    return judge_request(ring, status == VIA_OK ? ring->link_status : status, "map", met);
+    return check_request(ring, status == VIA_OK ? ring->link_status : status, "map", met);
 }
 
 /* A consumer whose producer is gone gets the frames that had arrived, but none twice. */
@@ -217,7 +218,7 @@ static via_status frame_is_taken(via_bridge *bridge, void *argument, bool *met)
                  ledger->released >= ledger->published;
     via_status status = ended ? VIA_ERROR_RING_EMPTY
                               : via_ring_ledger_take(ledger, &bridge->ledger, &request->slot);
-    return judge_request(request->ring, status, "take from", met);
+    return check_request(request->ring, status, "take from", met);
 }
 
 static via_status await_slot(via_bridge *bridge, via_condition condition, slot_request *request,
@@ -241,7 +242,7 @@ static void batch_slot(via_bridge *bridge, const via_ring_state *ring, uint32_t 
 static via_ring_slot describe_slot(const slot_request *request, uint64_t frame)
 {
     return (via_ring_slot){
-        .resource = slot_record(request->ring, request->slot)->handle,
+        .resource = slot_resource(request->ring, request->slot)->handle,
         .frame = frame,
         .index = request->slot,
     };

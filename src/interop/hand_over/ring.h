@@ -7,19 +7,19 @@
 #include "interop/rules/ring_ledger.h"
 
 typedef struct via_ring_state {
-    via_attachment base;
+    via_child_object base;
     via_ring_ledger ledger;
     bool blocking;
     char label[VIA_LABEL_SIZE];
-    int doorbell;           /* an eventfd that wakes its link, or -1 */
+    int wake_up;            /* an eventfd that wakes its link, or -1 */
     via_status link_status; /* once no more will come from the other process */
 } via_ring_state;
 
 via_status via_ring_find(via_bridge *bridge, via_ring handle, via_ring_state **ring);
 
 /* Makes a ring of `desc->slot_count` records, or else retires them. */
-via_status via_ring_assemble(via_bridge *bridge, const via_ring_desc *desc, via_record **records,
-                             via_ring *handle);
+via_status via_ring_assemble(via_bridge *bridge, const via_ring_desc *desc,
+                             via_resource_state **resource_states, via_ring *handle);
 
 /* Brings the ledger up to date on which slots' work has finished. */
 via_status via_ring_observe(via_bridge *bridge, const via_ring_state *ring);

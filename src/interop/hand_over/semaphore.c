@@ -19,7 +19,7 @@ static via_status queue(via_bridge *bridge, via_semaphore_state *semaphore, oper
 
     /* Two streams that wait for one binary semaphore at once could take each other's signal. */
     if (!semaphore->entry.timeline)
-        VIA_TRY(via_attachment_follow(bridge, &semaphore->base, operation.stream));
+        VIA_TRY(via_child_follow(bridge, &semaphore->base, operation.stream));
     else if (operation.signal)
         VIA_TRY(
             semaphore->queue(bridge, semaphore, false, semaphore->entry.value, operation.stream));
@@ -41,7 +41,7 @@ static via_status operate(via_bridge *bridge, via_semaphore handle, operation op
     if (operation.on_stream)
         VIA_TRY(queue(bridge, semaphore, operation));
     semaphore->entry = after;
-    return operation.on_stream ? via_attachment_touch(bridge, &semaphore->base, operation.stream)
+    return operation.on_stream ? via_child_touch(bridge, &semaphore->base, operation.stream)
                                : VIA_OK;
 }
 
@@ -75,5 +75,5 @@ via_status via_semaphore_note_wait(via_bridge *bridge, via_semaphore semaphore, 
 
 via_status via_semaphore_destroy(via_bridge *bridge, via_semaphore semaphore)
 {
-    return via_attachment_destroy(bridge, VIA_KIND_SEMAPHORE, semaphore.id);
+    return via_child_destroy(bridge, VIA_KIND_SEMAPHORE, semaphore.id);
 }

@@ -7,7 +7,7 @@
 #include "interop/rules/semaphore_ledger.h"
 
 typedef struct via_semaphore_state {
-    via_attachment base;
+    via_child_object base;
     via_semaphore_entry entry;
     char label[VIA_LABEL_SIZE];
     via_status (*queue)(via_bridge *bridge, struct via_semaphore_state *semaphore, bool signal,

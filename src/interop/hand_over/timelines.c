@@ -50,22 +50,22 @@ static via_status retire(via_bridge *bridge, uint32_t timeline, uint32_t positio
     bool reached = false;
     VIA_TRY(bridge->compute->ops->event_query(bridge->compute, queue->events[slot], &reached));
     if (reached) {
-        via_ledger_observe(&bridge->ledger, (via_mark){timeline, queue->values[slot]});
+        via_ledger_observe(&bridge->ledger, (via_sync_point){timeline, queue->values[slot]});
         queue->first = slot_at(queue, position + 1);
         queue->count -= position + 1;
     }
     return VIA_OK;
 }
 
-static via_status order_after(via_bridge *bridge, via_mark mark, via_stream stream)
+static via_status order_after(via_bridge *bridge, via_sync_point sync_point, via_stream stream)
 {
-    if (!has_events(bridge, mark.timeline)) {
+    if (!has_events(bridge, sync_point.timeline)) {
         bridge->counters.semaphore_waits++;
-        return bridge->graphics->ops->stream_wait(bridge->graphics, stream, mark);
+        return bridge->graphics->ops->stream_wait(bridge->graphics, stream, sync_point);
     }
 
-    const via_event_queue *queue = &bridge->events[mark.timeline];
-    via_event *event = queue->events[slot_at(queue, position_of(queue, mark.value))];
+    const via_event_queue *queue = &bridge->events[sync_point.timeline];
+    via_event *event = queue->events[slot_at(queue, position_of(queue, sync_point.value))];
     bridge->counters.event_waits++;
     return bridge->compute->ops->event_wait(bridge->compute, event, stream);
 }
@@ -74,107 +74,110 @@ via_status via_timelines_order(via_bridge *bridge, const uint64_t *values, uint3
                                via_stream stream)
 {
     for (uint32_t timeline = 0; timeline < count; timeline++) {
-        via_mark mark = {timeline, values[timeline]};
-        if (!via_ledger_reached(&bridge->ledger, mark))
-            VIA_TRY(order_after(bridge, mark, stream));
+        via_sync_point sync_point = {timeline, values[timeline]};
+        if (!via_ledger_reached(&bridge->ledger, sync_point))
+            VIA_TRY(order_after(bridge, sync_point, stream));
     }
     return VIA_OK;
 }
 
 /* A stream that runs further ahead than the queue is long reuses the newest event, which then
- * stands for both marks. That can only make a later wait longer. */
-static via_status record(via_bridge *bridge, via_mark mark, via_stream stream)
+ * stands for both sync points. That can only make a later wait longer. */
+static via_status resource_state(via_bridge *bridge, via_sync_point sync_point, via_stream stream)
 {
-    via_event_queue *queue = &bridge->events[mark.timeline];
+    via_event_queue *queue = &bridge->events[sync_point.timeline];
     if (queue->count == VIA_TIMELINE_EVENTS)
-        VIA_TRY(retire(bridge, mark.timeline, VIA_TIMELINE_EVENTS / 2));
+        VIA_TRY(retire(bridge, sync_point.timeline, VIA_TIMELINE_EVENTS / 2));
 
     uint32_t position = VIA_MIN(queue->count, VIA_TIMELINE_EVENTS - 1);
     uint32_t slot = slot_at(queue, position);
     VIA_TRY(bridge->compute->ops->event_record(bridge->compute, queue->events[slot], stream));
-    queue->values[slot] = mark.value;
+    queue->values[slot] = sync_point.value;
     queue->count = position + 1;
     return VIA_OK;
 }
 
-via_status via_timelines_end(via_bridge *bridge, via_mark mark, bool signal, via_stream stream)
+via_status via_timelines_end(via_bridge *bridge, via_sync_point sync_point, bool signal,
+                             via_stream stream)
 {
     /* The signal goes first: graphics is waiting for it, and the event then vouches for it. */
     if (signal && bridge->graphics->ops->stream_signal) {
-        VIA_TRY(bridge->graphics->ops->stream_signal(bridge->graphics, stream, mark));
+        VIA_TRY(bridge->graphics->ops->stream_signal(bridge->graphics, stream, sync_point));
         bridge->counters.semaphore_signals++;
     }
 
     /* A signal cannot be taken back, and its value must not be used twice. */
-    via_status status = record(bridge, mark, stream);
+    via_status status = resource_state(bridge, sync_point, stream);
     if (status != VIA_OK && signal)
         via_bridge_lose(bridge);
     return status;
 }
 
-static via_status observe(via_bridge *bridge, via_mark mark)
+static via_status observe(via_bridge *bridge, via_sync_point sync_point)
 {
-    if (has_events(bridge, mark.timeline))
-        return retire(bridge, mark.timeline,
-                      position_of(&bridge->events[mark.timeline], mark.value));
+    if (has_events(bridge, sync_point.timeline))
+        return retire(bridge, sync_point.timeline,
+                      position_of(&bridge->events[sync_point.timeline], sync_point.value));
 
-    VIA_TRY(bridge->graphics->ops->reached(bridge->graphics, mark.timeline, &mark.value));
-    via_ledger_observe(&bridge->ledger, mark);
+    VIA_TRY(
+        bridge->graphics->ops->reached(bridge->graphics, sync_point.timeline, &sync_point.value));
+    via_ledger_observe(&bridge->ledger, sync_point);
     return VIA_OK;
 }
 
-via_status via_timelines_query(via_bridge *bridge, via_mark mark, bool *reached)
+via_status via_timelines_query(via_bridge *bridge, via_sync_point sync_point, bool *reached)
 {
-    if (!via_ledger_reached(&bridge->ledger, mark))
-        VIA_TRY(observe(bridge, mark));
-    *reached = via_ledger_reached(&bridge->ledger, mark);
+    if (!via_ledger_reached(&bridge->ledger, sync_point))
+        VIA_TRY(observe(bridge, sync_point));
+    *reached = via_ledger_reached(&bridge->ledger, sync_point);
     return VIA_OK;
 }
 
-static via_status mark_is_reached(via_bridge *bridge, void *mark, bool *met)
+static via_status sync_point_is_reached(via_bridge *bridge, void *sync_point, bool *met)
 {
-    return via_timelines_query(bridge, *(const via_mark *)mark, met);
+    return via_timelines_query(bridge, *(const via_sync_point *)sync_point, met);
 }
 
-static via_status report_timeout(const via_bridge *bridge, via_mark mark)
+static via_status report_timeout(const via_bridge *bridge, via_sync_point sync_point)
 {
-    bool graphics = via_timeline_side(mark.timeline) == VIA_SIDE_GRAPHICS;
+    bool graphics = via_timeline_side(sync_point.timeline) == VIA_SIDE_GRAPHICS;
     return VIA_FAIL(
         VIA_ERROR_TIMEOUT,
         "waited %u ms for %s timeline %u to reach %" PRIu64 "; look for a use that was "
         "committed but not submitted or a kernel that does not end, or raise timeout_ms",
         bridge->info.timeout_ms, graphics ? "graphics" : "compute",
-        graphics ? mark.timeline - VIA_COMPUTE_TIMELINES : mark.timeline, mark.value);
+        graphics ? sync_point.timeline - VIA_COMPUTE_TIMELINES : sync_point.timeline,
+        sync_point.value);
 }
 
-via_status via_timelines_await(via_bridge *bridge, via_mark mark)
+via_status via_timelines_await(via_bridge *bridge, via_sync_point sync_point)
 {
-    via_status status = via_bridge_poll(bridge, mark_is_reached, &mark);
-    return status == VIA_ERROR_TIMEOUT ? report_timeout(bridge, mark) : status;
+    via_status status = via_bridge_poll(bridge, sync_point_is_reached, &sync_point);
+    return status == VIA_ERROR_TIMEOUT ? report_timeout(bridge, sync_point) : status;
 }
 
-typedef struct all_marks {
+typedef struct all_sync_points {
     uint64_t values[VIA_TIMELINES];
-    via_mark late;
-} all_marks;
+    via_sync_point late;
+} all_sync_points;
 
 static via_status all_are_reached(via_bridge *bridge, void *argument, bool *met)
 {
-    all_marks *marks = argument;
+    all_sync_points *sync_points = argument;
     *met = true;
     for (uint32_t timeline = 0; timeline < VIA_TIMELINES && *met; timeline++) {
-        marks->late = (via_mark){timeline, marks->values[timeline]};
-        VIA_TRY(via_timelines_query(bridge, marks->late, met));
+        sync_points->late = (via_sync_point){timeline, sync_points->values[timeline]};
+        VIA_TRY(via_timelines_query(bridge, sync_points->late, met));
     }
     return VIA_OK;
 }
 
 via_status via_timelines_await_all(via_bridge *bridge)
 {
-    all_marks marks = {0};
+    all_sync_points sync_points = {0};
     for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++)
-        marks.values[timeline] = bridge->ledger.timelines[timeline].submitted;
+        sync_points.values[timeline] = bridge->ledger.timelines[timeline].submitted;
 
-    via_status status = via_bridge_poll(bridge, all_are_reached, &marks);
-    return status == VIA_ERROR_TIMEOUT ? report_timeout(bridge, marks.late) : status;
+    via_status status = via_bridge_poll(bridge, all_are_reached, &sync_points);
+    return status == VIA_ERROR_TIMEOUT ? report_timeout(bridge, sync_points.late) : status;
 }

@@ -1,4 +1,5 @@
-/* Turns the ledger's marks into events and semaphore operations, and watches their progress. */
+/* Turns the ledger's sync points into events and semaphore operations, and watches their progress.
+ */
 #ifndef VIA_INTEROP_HAND_OVER_TIMELINES_H
 #define VIA_INTEROP_HAND_OVER_TIMELINES_H
 
@@ -11,14 +12,15 @@ void via_timelines_destroy(via_bridge *bridge);
 via_status via_timelines_order(via_bridge *bridge, const uint64_t *values, uint32_t count,
                                via_stream stream);
 
-/* Ends a mark on `stream`, and tells graphics too if `signal` is set. */
-via_status via_timelines_end(via_bridge *bridge, via_mark mark, bool signal, via_stream stream);
+/* Ends a sync point on `stream`, and tells graphics too if `signal` is set. */
+via_status via_timelines_end(via_bridge *bridge, via_sync_point sync_point, bool signal,
+                             via_stream stream);
 
-/* Asks the driver about the mark unless the ledger knows it to be reached. */
-via_status via_timelines_query(via_bridge *bridge, via_mark mark, bool *reached);
+/* Asks the driver about the sync point unless the ledger knows it to be reached. */
+via_status via_timelines_query(via_bridge *bridge, via_sync_point sync_point, bool *reached);
 
 /* Host waits, which let go of the lock meanwhile. */
-via_status via_timelines_await(via_bridge *bridge, via_mark mark);
+via_status via_timelines_await(via_bridge *bridge, via_sync_point sync_point);
 via_status via_timelines_await_all(via_bridge *bridge);
 
 #endif

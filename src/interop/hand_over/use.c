@@ -20,11 +20,13 @@ static via_status plan_begin(via_bridge *bridge, uint64_t queue, via_plan *plan)
 /* A pair that misses a step is out of turn for good. */
 static via_status step_pair(via_bridge *bridge, const via_plan *plan, via_pair_step step)
 {
-    via_status status = bridge->graphics->ops->pair(
-        bridge->graphics, bridge->relay, plan->end.timeline - VIA_COMPUTE_TIMELINES, step);
+    via_status status =
+        bridge->graphics->ops->pair(bridge->graphics, bridge->internal_stream,
+                                    plan->end.timeline - VIA_COMPUTE_TIMELINES, step);
     if (status == VIA_OK && step != VIA_PAIR_CANCEL)
-        status = via_timelines_end(bridge, step == VIA_PAIR_OPEN ? plan->relay : plan->end, false,
-                                   bridge->relay);
+        status =
+            via_timelines_end(bridge, step == VIA_PAIR_OPEN ? plan->internal_stream : plan->end,
+                              false, bridge->internal_stream);
     if (status != VIA_OK)
         via_bridge_lose(bridge);
 
@@ -33,13 +35,14 @@ static via_status step_pair(via_bridge *bridge, const via_plan *plan, via_pair_s
     return status;
 }
 
-static via_status run_relay(via_bridge *bridge, const via_plan *plan)
+static via_status run_internal_stream(via_bridge *bridge, const via_plan *plan)
 {
-    VIA_TRY(via_timelines_order(bridge, plan->relayed, VIA_COMPUTE_TIMELINES, bridge->relay));
-    VIA_TRY(via_staging_copy(bridge, VIA_SIDE_GRAPHICS, bridge->relay));
+    VIA_TRY(via_timelines_order(bridge, plan->forwarded, VIA_COMPUTE_TIMELINES,
+                                bridge->internal_stream));
+    VIA_TRY(via_staging_copy(bridge, VIA_SIDE_GRAPHICS, bridge->internal_stream));
     if (bridge->ledger.paired)
         return step_pair(bridge, plan, VIA_PAIR_OPEN);
-    return via_timelines_end(bridge, plan->relay, true, bridge->relay);
+    return via_timelines_end(bridge, plan->internal_stream, true, bridge->internal_stream);
 }
 
 static void copy_batch(via_batch *to, const via_batch *from)
@@ -53,8 +56,8 @@ via_status via_use_begin(via_bridge *bridge, uint64_t queue, via_use **begun)
 {
     via_plan plan;
     VIA_TRY(plan_begin(bridge, queue, &plan));
-    if (plan.relay.value != 0)
-        VIA_TRY(run_relay(bridge, &plan));
+    if (plan.internal_stream.value != 0)
+        VIA_TRY(run_internal_stream(bridge, &plan));
     via_ledger_begin(&bridge->ledger, &bridge->batch, &plan);
 
     via_use *use = &bridge->uses[plan.end.timeline - VIA_COMPUTE_TIMELINES];

@@ -47,16 +47,17 @@ static via_status adopt_memory(via_bridge *bridge, const via_cuda_memory_desc *t
     VIA_TRY(bridge->compute->ops->import->export_memory(bridge->compute, desc.base,
                                                         desc.allocation_size, &memory.handle));
 
-    via_record *record = NULL;
-    via_status status = via_record_create(bridge, &info, &(via_origin){.memory = &memory}, &record);
+    via_resource_state *resource_state = NULL;
+    via_status status =
+        via_resource_create(bridge, &info, &(via_origin){.memory = &memory}, &resource_state);
     via_os_handle_close(&memory.handle);
     VIA_TRY(status);
 
-    status = follow_stream(bridge, record->handle, desc.stream);
+    status = follow_stream(bridge, resource_state->handle, desc.stream);
     if (status == VIA_OK)
-        *buffer = record->handle;
+        *buffer = resource_state->handle;
     else
-        via_record_retire(bridge, record);
+        via_resource_retire(bridge, resource_state);
     return status;
 }
 

@@ -8,11 +8,11 @@
 via_status via_image_describe(via_bridge *bridge, const via_image_desc *desc,
                               via_resource_info *info, via_format *nearest);
 
-via_status via_record_create_image(via_bridge *bridge, const via_image_desc *desc,
-                                   via_record **record);
+via_status via_resource_create_image(via_bridge *bridge, const via_image_desc *desc,
+                                     via_resource_state **resource_state);
 
 /* Finds a mapped image that has the level, and checks the stream. */
 via_status via_image_find_for_copy(via_bridge *bridge, via_resource image, uint32_t level,
-                                   via_stream stream, via_record **record);
+                                   via_stream stream, via_resource_state **resource_state);
 
 #endif

@@ -12,150 +12,156 @@
     (VIA_USAGE_VERTEX | VIA_USAGE_INDEX | VIA_USAGE_UNIFORM | VIA_USAGE_STORAGE |                  \
      VIA_USAGE_INDIRECT)
 
-via_status via_record_find(via_bridge *bridge, via_resource resource, via_record **record)
+via_status via_resource_find(via_bridge *bridge, via_resource resource,
+                             via_resource_state **resource_state)
 {
     void *object = NULL;
     VIA_TRY(via_handles_find(&bridge->handles, VIA_KIND_RESOURCE, resource.id, &object));
-    *record = object;
+    *resource_state = object;
     return VIA_OK;
 }
 
-via_status via_record_require_image(const via_record *record, bool image)
+via_status via_resource_require_image(const via_resource_state *resource_state, bool image)
 {
-    if (image == (record->info.shape != VIA_SHAPE_BUFFER))
+    if (image == (resource_state->info.shape != VIA_SHAPE_BUFFER))
         return VIA_OK;
-    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "'%s' is %s", record->label,
+    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "'%s' is %s", resource_state->label,
                     image ? "a buffer, not an image" : "an image, not a buffer");
 }
 
-via_status via_record_allocate(via_compute_side *compute, via_record *record)
+via_status via_resource_allocate(via_compute_side *compute, via_resource_state *resource_state)
 {
-    if (record->info.shape != VIA_SHAPE_BUFFER)
-        return compute->ops->image->create(compute, &record->info, record->levels);
-    return record->borrows_pointer
+    if (resource_state->info.shape != VIA_SHAPE_BUFFER)
+        return compute->ops->image->create(compute, &resource_state->info, resource_state->levels);
+    return resource_state->borrows_pointer
                ? VIA_OK
-               : compute->ops->memory_create(compute, record->info.size, &record->levels->pointer);
+               : compute->ops->memory_create(compute, resource_state->info.size,
+                                             &resource_state->levels->pointer);
 }
 
-void via_record_deallocate(via_compute_side *compute, via_record *record)
+void via_resource_deallocate(via_compute_side *compute, via_resource_state *resource_state)
 {
-    if (record->info.shape != VIA_SHAPE_BUFFER)
-        compute->ops->image->destroy(compute, &record->info, record->levels, true);
-    else if (!record->borrows_pointer)
-        compute->ops->memory_destroy(compute, record->levels->pointer);
+    if (resource_state->info.shape != VIA_SHAPE_BUFFER)
+        compute->ops->image->destroy(compute, &resource_state->info, resource_state->levels, true);
+    else if (!resource_state->borrows_pointer)
+        compute->ops->memory_destroy(compute, resource_state->levels->pointer);
 }
 
-static void free_record(via_bridge *bridge, via_record *record)
+static void free_resource(via_bridge *bridge, via_resource_state *resource_state)
 {
-    if (record->levels && bridge->ledger.two_copies)
-        via_staging_destroy(bridge, record);
-    if (record->storage)
-        bridge->graphics->ops->resource_destroy(bridge->graphics, record);
-    free(record->levels);
-    free(record);
+    if (resource_state->levels && bridge->ledger.two_copies)
+        via_staging_destroy(bridge, resource_state);
+    if (resource_state->storage)
+        bridge->graphics->ops->resource_destroy(bridge->graphics, resource_state);
+    free(resource_state->levels);
+    free(resource_state);
 }
 
-static via_status zero_levels(via_bridge *bridge, const via_record *record)
+static via_status zero_levels(via_bridge *bridge, const via_resource_state *resource_state)
 {
     via_compute_side *compute = bridge->compute;
-    if (record->info.shape == VIA_SHAPE_BUFFER)
-        return compute->ops->memory_zero(compute, record->levels->pointer, record->info.size,
-                                         bridge->relay);
+    if (resource_state->info.shape == VIA_SHAPE_BUFFER)
+        return compute->ops->memory_zero(compute, resource_state->levels->pointer,
+                                         resource_state->info.size, bridge->internal_stream);
 
-    for (uint32_t index = 0; index < via_mapping_count(&record->info); index++) {
-        via_level level = via_level_of(&record->info, index % record->info.levels);
-        level.depth = record->levels[index].depth;
+    for (uint32_t index = 0; index < via_mapping_count(&resource_state->info); index++) {
+        via_level level = via_level_of(&resource_state->info, index % resource_state->info.levels);
+        level.depth = resource_state->levels[index].depth;
         if (level.depth != 0)
-            VIA_TRY(
-                compute->ops->image->zero(compute, &level, &record->levels[index], bridge->relay));
+            VIA_TRY(compute->ops->image->zero(compute, &level, &resource_state->levels[index],
+                                              bridge->internal_stream));
     }
     return VIA_OK;
 }
 
-static via_status zero_contents(via_bridge *bridge, via_record *record)
+static via_status zero_contents(via_bridge *bridge, via_resource_state *resource_state)
 {
     via_graphics_side *graphics = bridge->graphics;
     via_batch *batch = &bridge->batch;
     batch->count = 1;
-    batch->entries[0] = &record->entry;
+    batch->entries[0] = &resource_state->entry;
     batch->intents[0] = VIA_DISCARD;
 
     if (graphics->ops->map)
-        VIA_TRY(graphics->ops->map(graphics, batch, bridge->relay));
-    via_status status = zero_levels(bridge, record);
+        VIA_TRY(graphics->ops->map(graphics, batch, bridge->internal_stream));
+    via_status status = zero_levels(bridge, resource_state);
     if (graphics->ops->unmap)
-        status = via_first_failure(status, graphics->ops->unmap(graphics, batch, bridge->relay));
+        status = via_first_failure(status,
+                                   graphics->ops->unmap(graphics, batch, bridge->internal_stream));
     VIA_TRY(status);
 
-    VIA_TRY(via_timelines_end(bridge, via_ledger_next_relay_mark(&bridge->ledger), false,
-                              bridge->relay));
-    via_ledger_create(&bridge->ledger, &record->entry);
+    VIA_TRY(via_timelines_end(bridge, via_ledger_next_internal_sync_point(&bridge->ledger), false,
+                              bridge->internal_stream));
+    via_ledger_create(&bridge->ledger, &resource_state->entry);
     return VIA_OK;
 }
 
-static via_status describe_levels(via_record *record)
+static via_status describe_levels(via_resource_state *resource_state)
 {
-    record->levels = calloc(via_mapping_count(&record->info), sizeof *record->levels);
-    if (!record->levels)
+    resource_state->levels =
+        calloc(via_mapping_count(&resource_state->info), sizeof *resource_state->levels);
+    if (!resource_state->levels)
         return VIA_NO_MEMORY("a resource");
 
-    for (uint32_t index = 0; index < record->info.levels; index++) {
-        via_level level = via_level_of(&record->info, index);
-        record->levels[index] = (via_mapping){.size = level.size,
-                                              .width = level.width,
-                                              .height = level.height,
-                                              .depth = level.depth,
-                                              .shape = record->info.shape};
+    for (uint32_t index = 0; index < resource_state->info.levels; index++) {
+        via_level level = via_level_of(&resource_state->info, index);
+        resource_state->levels[index] = (via_mapping){.size = level.size,
+                                                      .width = level.width,
+                                                      .height = level.height,
+                                                      .depth = level.depth,
+                                                      .shape = resource_state->info.shape};
     }
     return VIA_OK;
 }
 
-static via_status build_record(via_bridge *bridge, via_record *record, const via_origin *origin)
+static via_status build_resource(via_bridge *bridge, via_resource_state *resource_state,
+                                 const via_origin *origin)
 {
     VIA_TRY(via_graphics_check_thread(bridge->graphics));
-    VIA_TRY(via_records_collect(bridge));
-    if ((record->info.usage & VIA_USAGE_SHARED) && !bridge->graphics->exports)
+    VIA_TRY(via_resources_collect(bridge));
+    if ((resource_state->info.usage & VIA_USAGE_SHARED) && !bridge->graphics->exports)
         return VIA_FAIL(
             VIA_ERROR_UNSUPPORTED,
             "VIA_USAGE_SHARED needs the external transport, with CUDA or on a software renderer");
-    VIA_TRY(describe_levels(record));
+    VIA_TRY(describe_levels(resource_state));
     if (origin && origin->memory && origin->memory->pointer) {
-        record->borrows_pointer = true;
-        record->levels->pointer = origin->memory->pointer;
+        resource_state->borrows_pointer = true;
+        resource_state->levels->pointer = origin->memory->pointer;
     }
 
-    VIA_TRY(via_handles_add(&bridge->handles, VIA_KIND_RESOURCE, record, &record->handle.id));
-    VIA_TRY(bridge->graphics->ops->resource_create(bridge->graphics, record, origin));
+    VIA_TRY(via_handles_add(&bridge->handles, VIA_KIND_RESOURCE, resource_state,
+                            &resource_state->handle.id));
+    VIA_TRY(bridge->graphics->ops->resource_create(bridge->graphics, resource_state, origin));
     if (bridge->ledger.two_copies)
-        VIA_TRY(via_staging_create(bridge, record));
+        VIA_TRY(via_staging_create(bridge, resource_state));
 
     if (origin)
-        via_ledger_adopt(&record->entry);
+        via_ledger_adopt(&resource_state->entry);
     else
-        VIA_TRY(zero_contents(bridge, record));
+        VIA_TRY(zero_contents(bridge, resource_state));
     bridge->counters.live_resources++;
     return VIA_OK;
 }
 
-via_status via_record_create(via_bridge *bridge, const via_resource_info *info,
-                             const via_origin *origin, via_record **created)
+via_status via_resource_create(via_bridge *bridge, const via_resource_info *info,
+                               const via_origin *origin, via_resource_state **created)
 {
-    via_record *record = calloc(1, sizeof *record);
-    if (!record)
+    via_resource_state *resource_state = calloc(1, sizeof *resource_state);
+    if (!resource_state)
         return VIA_NO_MEMORY("a resource");
-    VIA_FORMAT(record->label, "%s", info->label);
-    record->info = *info;
-    record->info.label = record->label;
+    VIA_FORMAT(resource_state->label, "%s", info->label);
+    resource_state->info = *info;
+    resource_state->info.label = resource_state->label;
 
-    via_status status = via_os_handle_diagnose(build_record(bridge, record, origin));
+    via_status status = via_os_handle_diagnose(build_resource(bridge, resource_state, origin));
     if (status == VIA_OK) {
-        *created = record;
+        *created = resource_state;
         return VIA_OK;
     }
 
-    if (record->handle.id != 0)
-        via_handles_remove(&bridge->handles, record->handle.id);
-    free_record(bridge, record);
+    if (resource_state->handle.id != 0)
+        via_handles_remove(&bridge->handles, resource_state->handle.id);
+    free_resource(bridge, resource_state);
     return VIA_FAIL(status, "cannot create '%s': %s", info->label, via_error_message());
 }
 
@@ -187,85 +193,86 @@ via_status via_buffer_describe(const via_buffer_desc *desc, via_resource_info *i
     return VIA_OK;
 }
 
-via_status via_record_create_buffer(via_bridge *bridge, const via_buffer_desc *desc,
-                                    via_record **record)
+via_status via_resource_create_buffer(via_bridge *bridge, const via_buffer_desc *desc,
+                                      via_resource_state **resource_state)
 {
     via_resource_info info;
     VIA_TRY(via_buffer_describe(desc, &info));
-    return via_record_create(bridge, &info, NULL, record);
+    return via_resource_create(bridge, &info, NULL, resource_state);
 }
 
-void via_record_replace(via_bridge *bridge, via_record *record, via_record *successor)
+void via_resource_replace(via_bridge *bridge, via_resource_state *resource_state,
+                          via_resource_state *successor)
 {
-    via_record old = *record;
+    via_resource_state old = *resource_state;
     via_handles_remove(&bridge->handles, successor->handle.id);
     bridge->counters.live_resources--;
 
-    *record = *successor;
-    record->handle = old.handle;
-    record->info.label = record->label;
+    *resource_state = *successor;
+    resource_state->handle = old.handle;
+    resource_state->info.label = resource_state->label;
     *successor = old;
-    free_record(bridge, successor);
+    free_resource(bridge, successor);
 }
 
-void via_record_retire(via_bridge *bridge, via_record *record)
+void via_resource_retire(via_bridge *bridge, via_resource_state *resource_state)
 {
-    via_handles_remove(&bridge->handles, record->handle.id);
+    via_handles_remove(&bridge->handles, resource_state->handle.id);
     if (bridge->graphics->ops->resource_retire)
-        bridge->graphics->ops->resource_retire(record);
-    record->next_deferred = bridge->deferred;
-    bridge->deferred = record;
+        bridge->graphics->ops->resource_retire(resource_state);
+    resource_state->next_deferred = bridge->deferred;
+    bridge->deferred = resource_state;
     bridge->counters.live_resources--;
     bridge->counters.deferred_resources++;
 }
 
-via_status via_records_collect(via_bridge *bridge)
+via_status via_resources_collect(via_bridge *bridge)
 {
     if (!bridge->deferred || via_graphics_check_thread(bridge->graphics) != VIA_OK)
         return VIA_OK;
 
-    via_record **link = &bridge->deferred;
+    via_resource_state **link = &bridge->deferred;
     while (*link) {
-        via_record *record = *link;
+        via_resource_state *resource_state = *link;
         bool finished = false;
-        VIA_TRY(via_timelines_query(bridge, record->entry.last, &finished));
+        VIA_TRY(via_timelines_query(bridge, resource_state->entry.last, &finished));
         if (!finished) {
-            link = &record->next_deferred;
+            link = &resource_state->next_deferred;
             continue;
         }
 
-        *link = record->next_deferred;
+        *link = resource_state->next_deferred;
         bridge->counters.deferred_resources--;
-        free_record(bridge, record);
+        free_resource(bridge, resource_state);
     }
     return VIA_OK;
 }
 
-via_status via_records_check_idle(via_bridge *bridge)
+via_status via_resources_check_idle(via_bridge *bridge)
 {
     for (uint32_t i = 0; i < bridge->handles.count; i++) {
         if (bridge->handles.slots[i].kind != VIA_KIND_RESOURCE)
             continue;
 
-        const via_record *record = bridge->handles.slots[i].object;
-        via_status status = via_ledger_check_destroy(&record->entry, true);
+        const via_resource_state *resource_state = bridge->handles.slots[i].object;
+        via_status status = via_ledger_check_destroy(&resource_state->entry, true);
         if (status != VIA_OK)
-            return via_refuse(status, "destroy the bridge of", &record->entry);
+            return via_refuse(status, "destroy the bridge of", &resource_state->entry);
     }
     return VIA_OK;
 }
 
-void via_records_destroy(via_bridge *bridge)
+void via_resources_destroy(via_bridge *bridge)
 {
     for (uint32_t i = 0; i < bridge->handles.count; i++) {
         if (bridge->handles.slots[i].kind == VIA_KIND_RESOURCE)
-            via_record_retire(bridge, bridge->handles.slots[i].object);
+            via_resource_retire(bridge, bridge->handles.slots[i].object);
     }
 
     while (bridge->deferred) {
-        via_record *record = bridge->deferred;
-        bridge->deferred = record->next_deferred;
-        free_record(bridge, record);
+        via_resource_state *resource_state = bridge->deferred;
+        bridge->deferred = resource_state->next_deferred;
+        free_resource(bridge, resource_state);
     }
 }
 
@@ -273,9 +280,9 @@ static via_status buffer_create(via_bridge *bridge, const via_buffer_desc *desc,
                                 via_resource *buffer)
 {
     VIA_REQUIRE(buffer);
-    via_record *record = NULL;
-    VIA_TRY(via_record_create_buffer(bridge, desc, &record));
-    *buffer = record->handle;
+    via_resource_state *resource_state = NULL;
+    VIA_TRY(via_resource_create_buffer(bridge, desc, &resource_state));
+    *buffer = resource_state->handle;
     return VIA_OK;
 }
 
@@ -287,15 +294,15 @@ via_status via_buffer_create(via_bridge *bridge, const via_buffer_desc *desc, vi
 
 static via_status resource_destroy(via_bridge *bridge, via_resource resource)
 {
-    via_record *record = NULL;
-    VIA_TRY(via_record_find(bridge, resource, &record));
+    via_resource_state *resource_state = NULL;
+    VIA_TRY(via_resource_find(bridge, resource, &resource_state));
 
-    via_status status = via_ledger_check_destroy(&record->entry, false);
+    via_status status = via_ledger_check_destroy(&resource_state->entry, false);
     if (status != VIA_OK)
-        return via_refuse(status, "destroy", &record->entry);
+        return via_refuse(status, "destroy", &resource_state->entry);
 
-    via_record_retire(bridge, record);
-    return via_records_collect(bridge);
+    via_resource_retire(bridge, resource_state);
+    return via_resources_collect(bridge);
 }
 
 via_status via_resource_destroy(via_bridge *bridge, via_resource resource)
@@ -308,9 +315,9 @@ via_status via_resource_destroy(via_bridge *bridge, via_resource resource)
 
 static via_status resource_wait(via_bridge *bridge, via_resource resource)
 {
-    via_record *record = NULL;
-    VIA_TRY(via_record_find(bridge, resource, &record));
-    return via_timelines_await(bridge, record->entry.last);
+    via_resource_state *resource_state = NULL;
+    VIA_TRY(via_resource_find(bridge, resource, &resource_state));
+    return via_timelines_await(bridge, resource_state->entry.last);
 }
 
 via_status via_resource_wait(via_bridge *bridge, via_resource resource)
@@ -323,9 +330,9 @@ static via_status get_info(via_bridge *bridge, via_resource resource,
                            const via_resource_info **info)
 {
     VIA_REQUIRE(info);
-    via_record *record = NULL;
-    VIA_TRY(via_record_find(bridge, resource, &record));
-    *info = &record->info;
+    via_resource_state *resource_state = NULL;
+    VIA_TRY(via_resource_find(bridge, resource, &resource_state));
+    *info = &resource_state->info;
     return VIA_OK;
 }
 
@@ -339,5 +346,5 @@ via_status via_resource_get_info(via_bridge *bridge, via_resource resource,
 via_status via_bridge_collect(via_bridge *bridge)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, via_records_collect(bridge));
+    return via_bridge_leave(bridge, via_resources_collect(bridge));
 }

@@ -3,36 +3,38 @@
 #include "base/text.h"
 #include "os/clock.h"
 
-via_status via_staging_create(via_bridge *bridge, via_record *record)
+via_status via_staging_create(via_bridge *bridge, via_resource_state *resource_state)
 {
     via_compute_side *compute = bridge->compute;
-    VIA_TRY(via_record_allocate(compute, record));
+    VIA_TRY(via_resource_allocate(compute, resource_state));
     if (!compute->ops->host_pin)
         return VIA_OK;
 
-    via_status status = compute->ops->host_pin(compute, record->mirror, record->info.size);
-    record->pinned = status == VIA_OK;
+    via_status status =
+        compute->ops->host_pin(compute, resource_state->mirror, resource_state->info.size);
+    resource_state->pinned = status == VIA_OK;
     if (status == VIA_OK || status == VIA_ERROR_DEVICE_LOST)
         return status;
 
     char warning[VIA_MESSAGE_SIZE];
     VIA_FORMAT(warning, "the mirror of '%s' cannot be pinned (%s), so its copies block the host",
-               record->label, via_error_message());
+               resource_state->label, via_error_message());
     via_log(&bridge->logger, VIA_LOG_WARNING, warning);
     return VIA_OK;
 }
 
-void via_staging_destroy(via_bridge *bridge, via_record *record)
+void via_staging_destroy(via_bridge *bridge, via_resource_state *resource_state)
 {
     via_compute_side *compute = bridge->compute;
-    if (record->pinned)
-        compute->ops->host_unpin(compute, record->mirror);
-    via_record_deallocate(compute, record);
+    if (resource_state->pinned)
+        compute->ops->host_unpin(compute, resource_state->mirror);
+    via_resource_deallocate(compute, resource_state);
 }
 
 /* CUDA may read memory that is not pinned as soon as the copy is queued, ahead of the stream's
  * waits. The bridge stays locked meanwhile, because the scratch batch is in use. */
-static via_status drain(via_bridge *bridge, const via_record *record, via_stream stream)
+static via_status drain(via_bridge *bridge, const via_resource_state *resource_state,
+                        via_stream stream)
 {
     via_deadline deadline = via_deadline_after(bridge->info.timeout_ms);
     bool idle = false;
@@ -45,23 +47,24 @@ static via_status drain(via_bridge *bridge, const via_record *record, via_stream
     if (!idle)
         return VIA_FAIL(VIA_ERROR_TIMEOUT,
                         "waited %u ms for the last access to '%s', whose mirror is not pinned",
-                        bridge->info.timeout_ms, record->label);
+                        bridge->info.timeout_ms, resource_state->label);
     return VIA_OK;
 }
 
-static via_status copy_record(via_compute_side *compute, const via_record *record, bool to_mirror,
-                              via_stream stream)
+static via_status copy_record(via_compute_side *compute, const via_resource_state *resource_state,
+                              bool to_mirror, via_stream stream)
 {
-    void *memory = record->levels->pointer;
-    if (record->info.shape == VIA_SHAPE_BUFFER)
-        return compute->ops->memory_copy(compute, to_mirror ? record->mirror : memory,
-                                         to_mirror ? memory : record->mirror, record->info.size,
-                                         stream);
+    void *memory = resource_state->levels->pointer;
+    if (resource_state->info.shape == VIA_SHAPE_BUFFER)
+        return compute->ops->memory_copy(compute, to_mirror ? resource_state->mirror : memory,
+                                         to_mirror ? memory : resource_state->mirror,
+                                         resource_state->info.size, stream);
 
-    for (uint32_t index = 0; index < record->info.levels; index++) {
-        via_level level = via_level_of(&record->info, index);
-        via_texel_copy copy = {(char *)record->mirror + level.offset, true, to_mirror};
-        VIA_TRY(compute->ops->image->copy(compute, &level, &record->levels[index], copy, stream));
+    for (uint32_t index = 0; index < resource_state->info.levels; index++) {
+        via_level level = via_level_of(&resource_state->info, index);
+        via_texel_copy copy = {(char *)resource_state->mirror + level.offset, true, to_mirror};
+        VIA_TRY(compute->ops->image->copy(compute, &level, &resource_state->levels[index], copy,
+                                          stream));
     }
     return VIA_OK;
 }
@@ -73,11 +76,11 @@ via_status via_staging_copy(via_bridge *bridge, via_side side, via_stream stream
         if (!via_ledger_needs_copy(&bridge->ledger, batch->entries[i], side, batch->intents[i]))
             continue;
 
-        const via_record *record = via_batch_record(batch, i);
-        if (bridge->compute->ops->host_pin && !record->pinned)
-            VIA_TRY(drain(bridge, record, stream));
-        VIA_TRY(copy_record(bridge->compute, record, side == VIA_SIDE_GRAPHICS, stream));
-        bridge->counters.bytes_copied += record->info.size;
+        const via_resource_state *resource_state = via_batch_resource(batch, i);
+        if (bridge->compute->ops->host_pin && !resource_state->pinned)
+            VIA_TRY(drain(bridge, resource_state, stream));
+        VIA_TRY(copy_record(bridge->compute, resource_state, side == VIA_SIDE_GRAPHICS, stream));
+        bridge->counters.bytes_copied += resource_state->info.size;
     }
     return VIA_OK;
 }

@@ -85,7 +85,7 @@ static bool holds(const via_timeline *timeline, uint64_t executor)
 /* The executor's own timeline or, when that is open or there is none, the one longest unused. */
 static uint32_t choose_timeline(const via_ledger *ledger, via_side side, uint64_t executor)
 {
-    uint32_t first = side == VIA_SIDE_COMPUTE ? VIA_RELAY_TIMELINE + 1 : VIA_COMPUTE_TIMELINES;
+    uint32_t first = side == VIA_SIDE_COMPUTE ? VIA_INTERNAL_TIMELINE + 1 : VIA_COMPUTE_TIMELINES;
     uint32_t end = side == VIA_SIDE_COMPUTE ? VIA_COMPUTE_TIMELINES : VIA_TIMELINES;
     uint32_t oldest = NO_TIMELINE;
 
@@ -101,26 +101,31 @@ static uint32_t choose_timeline(const via_ledger *ledger, via_side side, uint64_
     return oldest;
 }
 
-static bool is_own(const via_ledger *ledger, via_side side, via_mark mark, uint64_t executor)
+static bool is_own(const via_ledger *ledger, via_side side, via_sync_point sync_point,
+                   uint64_t executor)
 {
-    return mark.timeline != VIA_RELAY_TIMELINE && via_timeline_side(mark.timeline) == side &&
-           holds(&ledger->timelines[mark.timeline], executor);
+    return sync_point.timeline != VIA_INTERNAL_TIMELINE &&
+           via_timeline_side(sync_point.timeline) == side &&
+           holds(&ledger->timelines[sync_point.timeline], executor);
 }
 
 /* An executor needs no wait for finished work, nor for its own. */
-static void depend_on(const via_ledger *ledger, via_side side, via_mark mark, via_plan *plan)
+static void depend_on(const via_ledger *ledger, via_side side, via_sync_point sync_point,
+                      via_plan *plan)
 {
-    if (!is_own(ledger, side, mark, plan->executor) && !via_ledger_reached(ledger, mark))
-        plan->waits[mark.timeline] = VIA_MAX(plan->waits[mark.timeline], mark.value);
+    if (!is_own(ledger, side, sync_point, plan->executor) &&
+        !via_ledger_reached(ledger, sync_point))
+        plan->waits[sync_point.timeline] =
+            VIA_MAX(plan->waits[sync_point.timeline], sync_point.value);
 }
 
 /* An executor that takes over a timeline waits for its last value, so the values keep rising in
  * execution order. */
 static void plan_end(const via_ledger *ledger, uint32_t timeline, via_plan *plan)
 {
-    via_mark previous = {timeline, ledger->timelines[timeline].submitted};
+    via_sync_point previous = {timeline, ledger->timelines[timeline].submitted};
     depend_on(ledger, via_timeline_side(timeline), previous, plan);
-    plan->end = (via_mark){timeline, previous.value + 1};
+    plan->end = (via_sync_point){timeline, previous.value + 1};
 }
 
 static void advance(via_ledger *ledger, const via_plan *plan)
@@ -169,13 +174,14 @@ via_status via_ledger_plan_unmap(const via_ledger *ledger, const via_batch *batc
     for (uint32_t i = 0; i < batch->count; i++) {
         const via_entry *entry = batch->entries[i];
 
-        /* The new mark stands for the old one too, and only the mapper has waited for that. */
+        /* The new sync point stands for the old one too, and only the mapper has waited for that.
+         */
         if (entry->mapper != stream)
             depend_on(ledger, VIA_SIDE_COMPUTE, entry->last, plan);
 
         /* Who comes next is unknown, so signal only where graphics came next last time round.
-         * If graphics comes unexpectedly, the relay signals. */
-        if (entry->visits + 1 == entry->expected_visits && !ledger->relay_only)
+         * If graphics comes unexpectedly, the internal stream signals. */
+        if (entry->visits + 1 == entry->expected_visits && !ledger->internal_stream_only)
             plan->signal = true;
     }
     return VIA_OK;
@@ -194,7 +200,8 @@ void via_ledger_unmap(via_ledger *ledger, const via_batch *batch, const via_plan
     }
 }
 
-static bool needs_relay(const via_ledger *ledger, const via_entry *entry, via_intent intent)
+static bool needs_internal_stream(const via_ledger *ledger, const via_entry *entry,
+                                  via_intent intent)
 {
     if (ledger->paired || via_ledger_needs_copy(ledger, entry, VIA_SIDE_GRAPHICS, intent))
         return true;
@@ -214,39 +221,40 @@ via_status via_ledger_plan_begin(const via_ledger *ledger, const via_batch *batc
     plan_end(ledger, timeline, plan);
 
     for (uint32_t i = 0; i < batch->count; i++) {
-        via_mark last = batch->entries[i]->last;
-        if (!needs_relay(ledger, batch->entries[i], batch->intents[i])) {
+        via_sync_point last = batch->entries[i]->last;
+        if (!needs_internal_stream(ledger, batch->entries[i], batch->intents[i])) {
             depend_on(ledger, VIA_SIDE_GRAPHICS, last, plan);
             plan->follows_own |= is_own(ledger, VIA_SIDE_GRAPHICS, last, queue);
             continue;
         }
 
-        plan->relay = via_ledger_next_relay_mark(ledger);
-        if (last.timeline != VIA_RELAY_TIMELINE && !via_ledger_reached(ledger, last) &&
+        plan->internal_stream = via_ledger_next_internal_sync_point(ledger);
+        if (last.timeline != VIA_INTERNAL_TIMELINE && !via_ledger_reached(ledger, last) &&
             via_timeline_side(last.timeline) == VIA_SIDE_COMPUTE)
-            plan->relayed[last.timeline] = VIA_MAX(plan->relayed[last.timeline], last.value);
+            plan->forwarded[last.timeline] = VIA_MAX(plan->forwarded[last.timeline], last.value);
     }
 
-    /* A paired relay has waited for every earlier use, so its signal stands for them all. */
+    /* A paired internal stream has waited for every earlier use, so its signal stands for them all.
+     */
     if (ledger->paired)
         memset(plan->waits, 0, sizeof plan->waits);
-    depend_on(ledger, VIA_SIDE_GRAPHICS, plan->relay, plan);
+    depend_on(ledger, VIA_SIDE_GRAPHICS, plan->internal_stream, plan);
     return VIA_OK;
 }
 
 void via_ledger_begin(via_ledger *ledger, const via_batch *batch, const via_plan *plan)
 {
     ledger->timelines[plan->end.timeline].open = true;
-    if (plan->relay.value != 0)
-        ledger->timelines[VIA_RELAY_TIMELINE].submitted = plan->relay.value;
+    if (plan->internal_stream.value != 0)
+        ledger->timelines[VIA_INTERNAL_TIMELINE].submitted = plan->internal_stream.value;
 
     for (uint32_t i = 0; i < batch->count; i++) {
         via_entry *entry = batch->entries[i];
         entry->state = VIA_STATE_IN_GRAPHICS;
 
-        /* The relay's work is queued, and stands even if the use is cancelled. */
-        if (needs_relay(ledger, entry, batch->intents[i])) {
-            entry->last = plan->relay;
+        /* The internal stream's work is queued, and stands even if the use is cancelled. */
+        if (needs_internal_stream(ledger, entry, batch->intents[i])) {
+            entry->last = plan->internal_stream;
             entry->signalled = true;
         }
     }
@@ -280,22 +288,24 @@ void via_ledger_cancel(via_ledger *ledger, const via_batch *batch, const via_pla
         batch->entries[i]->state = VIA_STATE_IDLE;
 }
 
-void via_ledger_plan_follow(const via_ledger *ledger, const uint64_t *marks, via_plan *plan)
+void via_ledger_plan_follow(const via_ledger *ledger, const uint64_t *sync_points, via_plan *plan)
 {
     for (uint32_t timeline = 0; timeline < VIA_COMPUTE_TIMELINES; timeline++)
-        depend_on(ledger, VIA_SIDE_COMPUTE, (via_mark){timeline, marks[timeline]}, plan);
+        depend_on(ledger, VIA_SIDE_COMPUTE, (via_sync_point){timeline, sync_points[timeline]},
+                  plan);
 }
 
-via_mark via_ledger_next_relay_mark(const via_ledger *ledger)
+via_sync_point via_ledger_next_internal_sync_point(const via_ledger *ledger)
 {
-    return (via_mark){VIA_RELAY_TIMELINE, ledger->timelines[VIA_RELAY_TIMELINE].submitted + 1};
+    return (via_sync_point){VIA_INTERNAL_TIMELINE,
+                            ledger->timelines[VIA_INTERNAL_TIMELINE].submitted + 1};
 }
 
 void via_ledger_create(via_ledger *ledger, via_entry *entry)
 {
-    *entry = (via_entry){.last = via_ledger_next_relay_mark(ledger)};
+    *entry = (via_entry){.last = via_ledger_next_internal_sync_point(ledger)};
     note_access(entry, VIA_SIDE_COMPUTE, VIA_DISCARD);
-    ledger->timelines[VIA_RELAY_TIMELINE].submitted = entry->last.value;
+    ledger->timelines[VIA_INTERNAL_TIMELINE].submitted = entry->last.value;
 }
 
 void via_ledger_adopt(via_entry *entry)
@@ -310,13 +320,13 @@ bool via_ledger_needs_copy(const via_ledger *ledger, const via_entry *entry, via
     return ledger->two_copies && entry->stale[side] && intent != VIA_DISCARD;
 }
 
-void via_ledger_observe(via_ledger *ledger, via_mark reached)
+void via_ledger_observe(via_ledger *ledger, via_sync_point reached)
 {
     via_timeline *timeline = &ledger->timelines[reached.timeline];
     timeline->reached = VIA_MAX(timeline->reached, reached.value);
 }
 
-bool via_ledger_reached(const via_ledger *ledger, via_mark mark)
+bool via_ledger_reached(const via_ledger *ledger, via_sync_point sync_point)
 {
-    return mark.value <= ledger->timelines[mark.timeline].reached;
+    return sync_point.value <= ledger->timelines[sync_point.timeline].reached;
 }

@@ -2,7 +2,7 @@
  * allocates nothing and takes no lock.
  *
  * Work runs on executors: streams and queues. Each executor holds a timeline, a counter that
- * rises in its execution order, and each resource remembers the mark at which its last access
+ * rises in its execution order, and each resource remembers the sync point at which its last access
  * ends. A hand-over is planned (which changes nothing), carried out by a back end, and only then
  * applied, so a refusal or a driver's failure leaves the ledger as it was. */
 #ifndef VIA_INTEROP_RULES_LEDGER_H
@@ -13,7 +13,7 @@
 enum {
     /* The bridge's own stream holds this timeline. It zeroes new resources, and signals on behalf
      * of an unmap that did not. */
-    VIA_RELAY_TIMELINE = 0,
+    VIA_INTERNAL_TIMELINE = 0,
     VIA_COMPUTE_TIMELINES = 8,
     VIA_GRAPHICS_TIMELINES = 8,
     VIA_TIMELINES = VIA_COMPUTE_TIMELINES + VIA_GRAPHICS_TIMELINES, /* compute ones come first */
@@ -38,20 +38,20 @@ typedef enum via_role {
 } via_role;
 
 /* A point on a timeline. The value 0 has always been reached. */
-typedef struct via_mark {
+typedef struct via_sync_point {
     uint32_t timeline;
     uint64_t value;
-} via_mark;
+} via_sync_point;
 
 /* What the ledger knows of one resource. All zeros is a new one. */
 typedef struct via_entry {
     via_state state;
     via_role role;
-    via_mark last;
-    via_mark last_use; /* by graphics */
-    bool signalled;    /* `last` is a compute mark whose semaphore signal has been queued */
-    bool in_batch;     /* true only while a batch is being checked */
-    bool stale[2];     /* by side: the other side has written since this one's copy was made */
+    via_sync_point last;
+    via_sync_point last_use; /* by graphics */
+    bool signalled; /* `last` is a compute sync point whose semaphore signal has been queued */
+    bool in_batch;  /* true only while a batch is being checked */
+    bool stale[2];  /* by side: the other side has written since this one's copy was made */
     uint64_t mapper;
     uint32_t visits;          /* unmaps since graphics last had it */
     uint32_t expected_visits; /* that count when graphics last took it */
@@ -68,9 +68,10 @@ typedef struct via_timeline {
 typedef struct via_ledger {
     via_timeline timelines[VIA_TIMELINES];
     uint64_t turn;
-    bool relay_only; /* the transport cannot signal from the caller's streams */
-    bool two_copies; /* each side has its own copy of the contents */
-    bool paired;     /* binary semaphores: the relay opens every use, and then waits for its end */
+    bool internal_stream_only; /* the transport cannot signal from the caller's streams */
+    bool two_copies;           /* each side has its own copy of the contents */
+    bool paired; /* binary semaphores: the internal stream opens every use, and then waits for its
+                    end */
     bool
         instant; /* graphics has no timeline: a use is safely ordered by the time it is committed */
 } via_ledger;
@@ -85,11 +86,12 @@ typedef struct via_batch {
 typedef struct via_plan {
     uint32_t culprit; /* after a refusal: the index in the batch */
     uint64_t executor;
-    uint64_t waits[VIA_TIMELINES];           /* what the executor waits for first; 0 is nothing */
-    uint64_t relayed[VIA_COMPUTE_TIMELINES]; /* what the relay waits for before it signals */
-    via_mark relay;                          /* what the relay signals, if the value is not 0 */
-    via_mark end;                            /* of an unmap or a use */
-    bool signal;                             /* an unmap signals `end` on its own stream */
+    uint64_t waits[VIA_TIMELINES]; /* what the executor waits for first; 0 is nothing */
+    uint64_t
+        forwarded[VIA_COMPUTE_TIMELINES]; /* what the internal stream waits for before it signals */
+    via_sync_point internal_stream; /* what the internal stream signals, if the value is not 0 */
+    via_sync_point end;             /* of an unmap or a use */
+    bool signal;                    /* an unmap signals `end` on its own stream */
     bool follows_own; /* a use follows one on the same queue, so it needs a barrier, not a wait */
 } via_plan;
 
@@ -113,13 +115,13 @@ void via_ledger_begin(via_ledger *ledger, const via_batch *batch, const via_plan
 void via_ledger_commit(via_ledger *ledger, const via_batch *batch, const via_plan *plan);
 void via_ledger_cancel(via_ledger *ledger, const via_batch *batch, const via_plan *plan);
 
-/* Adds what the plan's stream must wait for to come after a mark on each compute timeline. */
-void via_ledger_plan_follow(const via_ledger *ledger, const uint64_t *marks, via_plan *plan);
+/* Adds what the plan's stream must wait for to come after a sync point on each compute timeline. */
+void via_ledger_plan_follow(const via_ledger *ledger, const uint64_t *sync_points, via_plan *plan);
 
-/* The mark that the relay's next piece of work ends at. */
-via_mark via_ledger_next_relay_mark(const via_ledger *ledger);
+/* The sync point that the internal stream's next piece of work ends at. */
+via_sync_point via_ledger_next_internal_sync_point(const via_ledger *ledger);
 
-/* Enters a new resource, which the relay has finished zeroing at its next mark. */
+/* Enters a new resource, which the internal stream has finished zeroing at its next sync point. */
 void via_ledger_create(via_ledger *ledger, via_entry *entry);
 
 /* Enters a resource whose contents graphics already has. */
@@ -135,7 +137,7 @@ via_status via_ledger_check_destroy(const via_entry *entry, bool by_ring);
 bool via_ledger_needs_copy(const via_ledger *ledger, const via_entry *entry, via_side side,
                            via_intent intent);
 
-void via_ledger_observe(via_ledger *ledger, via_mark reached);
-bool via_ledger_reached(const via_ledger *ledger, via_mark mark);
+void via_ledger_observe(via_ledger *ledger, via_sync_point reached);
+bool via_ledger_reached(const via_ledger *ledger, via_sync_point sync_point);
 
 #endif

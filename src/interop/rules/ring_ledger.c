@@ -18,7 +18,7 @@ void via_ring_ledger_init(via_ring_ledger *ring, via_ring_mode mode, via_entry *
 
 static bool being_read(const via_ring_ledger *ring, const via_ledger *ledger, uint32_t slot)
 {
-    via_mark last = ring->entries[slot]->last;
+    via_sync_point last = ring->entries[slot]->last;
     return via_timeline_side(last.timeline) == VIA_SIDE_GRAPHICS &&
            !via_ledger_reached(ledger, last);
 }

@@ -6,39 +6,39 @@
 
 #include <stdlib.h>
 
-#define FIRST_ROOM 1024
+#define FIRST_CAPACITY 1024
 
-void via_sheet_destroy(via_sheet *sheet)
+void via_draw_list_destroy(via_draw_list *draw_list)
 {
-    via_font_destroy(sheet->font);
-    free(sheet->figures);
+    via_font_destroy(draw_list->font);
+    free(draw_list->figures);
 }
 
-via_status via_sheet_add_figure(via_sheet *sheet, via_figure figure)
+via_status via_draw_list_add_figure(via_draw_list *draw_list, via_figure figure)
 {
-    if (sheet->figure_count == VIA_MAX_FIGURES)
+    if (draw_list->figure_count == VIA_MAX_FIGURES)
         return VIA_FAIL(VIA_ERROR_LIMIT, "a frame has at most %d boxes, lines and characters",
                         VIA_MAX_FIGURES);
 
-    if (sheet->figure_count == sheet->figure_room) {
-        size_t room = VIA_MAX(2 * sheet->figure_room, FIRST_ROOM);
-        via_figure *figures = realloc(sheet->figures, room * sizeof *figures);
+    if (draw_list->figure_count == draw_list->figure_capacity) {
+        size_t room = VIA_MAX(2 * draw_list->figure_capacity, FIRST_CAPACITY);
+        via_figure *figures = realloc(draw_list->figures, room * sizeof *figures);
         if (!figures)
             return VIA_NO_MEMORY("the layers");
-        sheet->figures = figures;
-        sheet->figure_room = room;
+        draw_list->figures = figures;
+        draw_list->figure_capacity = room;
     }
-    sheet->figures[sheet->figure_count++] = figure;
+    draw_list->figures[draw_list->figure_count++] = figure;
     return VIA_OK;
 }
 
-via_status via_sheet_add_array(via_sheet *sheet, via_array_layer layer)
+via_status via_draw_list_add_array(via_draw_list *draw_list, via_array_layer layer)
 {
-    if (sheet->array_count == VIA_MAX_ARRAY_LAYERS)
+    if (draw_list->array_count == VIA_MAX_ARRAY_LAYERS)
         return VIA_FAIL(VIA_ERROR_LIMIT, "a frame has at most %d plots and images",
                         VIA_MAX_ARRAY_LAYERS);
-    layer.figures_before = sheet->figure_count;
-    sheet->arrays[sheet->array_count++] = layer;
+    layer.figures_before = draw_list->figure_count;
+    draw_list->arrays[draw_list->array_count++] = layer;
     return VIA_OK;
 }
 
@@ -57,18 +57,18 @@ static via_status paint_figures(via_bridge *bridge, via_figures_job *job, const 
     return VIA_OK;
 }
 
-bool via_sheet_covers(const via_sheet *sheet, via_canvas canvas)
+bool via_draw_list_covers(const via_draw_list *draw_list, via_canvas canvas)
 {
-    const via_array_layer *first = sheet->arrays;
-    if (sheet->array_count == 0 || !first->is_image || first->image.values.shape[2] == 4)
+    const via_array_layer *first = draw_list->arrays;
+    if (draw_list->array_count == 0 || !first->is_image || first->image.values.shape[2] == 4)
         return false;
     via_bounds bounds = via_bounds_of_area(canvas, first->image.area);
     return bounds.right - bounds.left == canvas.width &&
            bounds.bottom - bounds.top == canvas.height;
 }
 
-via_status via_sheet_clear_canvas(via_bridge *bridge, via_canvas canvas, uint32_t colour,
-                                  via_stream stream)
+via_status via_draw_list_clear_canvas(via_bridge *bridge, via_canvas canvas, uint32_t colour,
+                                      via_stream stream)
 {
     via_figure all = {.x[1] = (float)canvas.width,
                       .y[1] = (float)canvas.height,
@@ -77,20 +77,20 @@ via_status via_sheet_clear_canvas(via_bridge *bridge, via_canvas canvas, uint32_
     return paint_figures(bridge, &(via_figures_job){.canvas = canvas}, &all, 0, 1, stream);
 }
 
-static via_status provide_spans(via_bridge *bridge, via_sheet *sheet)
+static via_status provide_spans(via_bridge *bridge, via_draw_list *draw_list)
 {
     via_buffer_desc desc = VIA_DESC(via_buffer_desc, .label = "the viewer's plot columns",
                                     .size = VIA_VIEW_MAX_SIZE * sizeof(via_span));
-    return sheet->spans.id == 0 ? via_buffer_create(bridge, &desc, &sheet->spans) : VIA_OK;
+    return draw_list->spans.id == 0 ? via_buffer_create(bridge, &desc, &draw_list->spans) : VIA_OK;
 }
 
-static via_status paint_plot(via_bridge *bridge, via_sheet *sheet, const via_array_layer *layer,
-                             via_canvas canvas, via_stream stream)
+static via_status paint_plot(via_bridge *bridge, via_draw_list *draw_list,
+                             const via_array_layer *layer, via_canvas canvas, via_stream stream)
 {
     const via_plot_desc *plot = &layer->plot;
-    VIA_TRY(provide_spans(bridge, sheet));
-    via_resource resources[] = {sheet->spans, plot->buffer};
-    via_access accesses[] = {{sheet->spans, VIA_DISCARD}, {plot->buffer, VIA_READ}};
+    VIA_TRY(provide_spans(bridge, draw_list));
+    via_resource resources[] = {draw_list->spans, plot->buffer};
+    via_access accesses[] = {{draw_list->spans, VIA_DISCARD}, {plot->buffer, VIA_READ}};
     via_mapping mapped[VIA_COUNT(accesses)];
     uint32_t count = plot->memory ? 1 : 2;
     VIA_TRY(via_map(bridge, accesses, count, stream, mapped));
@@ -114,39 +114,40 @@ static via_status paint_plot(via_bridge *bridge, via_sheet *sheet, const via_arr
     return via_first_failure(status, via_unmap(bridge, resources, count, stream));
 }
 
-via_status via_sheet_paint(via_bridge *bridge, via_sheet *sheet, via_canvas canvas,
-                           via_stream stream)
+via_status via_draw_list_paint(via_bridge *bridge, via_draw_list *draw_list, via_canvas canvas,
+                               via_stream stream)
 {
     via_figures_job figures = {.canvas = canvas};
-    VIA_TRY(via_font_upload(sheet->font, &figures.atlas));
+    VIA_TRY(via_font_upload(draw_list->font, &figures.atlas));
 
     size_t painted = 0;
-    for (size_t i = 0; i < sheet->array_count; i++) {
-        via_array_layer *layer = &sheet->arrays[i];
-        VIA_TRY(paint_figures(bridge, &figures, sheet->figures, painted, layer->figures_before,
+    for (size_t i = 0; i < draw_list->array_count; i++) {
+        via_array_layer *layer = &draw_list->arrays[i];
+        VIA_TRY(paint_figures(bridge, &figures, draw_list->figures, painted, layer->figures_before,
                               stream));
         painted = layer->figures_before;
 
         layer->image.canvas = canvas;
         VIA_TRY(layer->is_image ? VIA_DISPATCH(via_image, bridge, &layer->image, stream)
-                                : paint_plot(bridge, sheet, layer, canvas, stream));
+                                : paint_plot(bridge, draw_list, layer, canvas, stream));
     }
-    return paint_figures(bridge, &figures, sheet->figures, painted, sheet->figure_count, stream);
+    return paint_figures(bridge, &figures, draw_list->figures, painted, draw_list->figure_count,
+                         stream);
 }
 
-via_status via_sheet_measure(via_bridge *bridge, via_sheet *sheet, const via_grid *values,
-                             via_stream stream, via_range *range)
+via_status via_draw_list_measure(via_bridge *bridge, via_draw_list *draw_list,
+                                 const via_grid *values, via_stream stream, via_range *range)
 {
     via_mapping mapped;
-    VIA_TRY(provide_spans(bridge, sheet));
-    VIA_TRY(via_map(bridge, &(via_access){sheet->spans, VIA_DISCARD}, 1, stream, &mapped));
+    VIA_TRY(provide_spans(bridge, draw_list));
+    VIA_TRY(via_map(bridge, &(via_access){draw_list->spans, VIA_DISCARD}, 1, stream, &mapped));
 
     via_span shares[VIA_MEASURE_SHARES];
     via_measure_job job = {via_grid_merged(values), mapped.pointer};
     via_status status = VIA_DISPATCH(via_measure, bridge, &job, stream);
     if (status == VIA_OK)
         status = via_memory_read(bridge, job.shares, shares, sizeof shares, stream);
-    VIA_TRY(via_first_failure(status, via_unmap(bridge, &sheet->spans, 1, stream)));
+    VIA_TRY(via_first_failure(status, via_unmap(bridge, &draw_list->spans, 1, stream)));
 
     via_span span = via_span_empty();
     for (size_t i = 0; i < VIA_MEASURE_SHARES; i++)

@@ -15,40 +15,40 @@ typedef struct via_array_layer {
     float thickness;
 } via_array_layer;
 
-typedef struct via_sheet {
+typedef struct via_draw_list {
     via_font *font;
     via_resource spans; /* a resource, so that the ledger orders plots on different streams */
     via_figure *figures;
     size_t figure_count;
-    size_t figure_room;
+    size_t figure_capacity;
     size_t array_count;
     via_array_layer arrays[VIA_MAX_ARRAY_LAYERS];
-} via_sheet;
+} via_draw_list;
 
-void via_sheet_destroy(via_sheet *sheet);
-via_status via_sheet_add_figure(via_sheet *sheet, via_figure figure);
-via_status via_sheet_add_array(via_sheet *sheet, via_array_layer layer);
+void via_draw_list_destroy(via_draw_list *draw_list);
+via_status via_draw_list_add_figure(via_draw_list *draw_list, via_figure figure);
+via_status via_draw_list_add_array(via_draw_list *draw_list, via_array_layer layer);
 
-static inline void via_sheet_empty(via_sheet *sheet)
+static inline void via_draw_list_empty(via_draw_list *draw_list)
 {
-    sheet->figure_count = sheet->array_count = 0;
+    draw_list->figure_count = draw_list->array_count = 0;
 }
 
-static inline bool via_sheet_is_empty(const via_sheet *sheet)
+static inline bool via_draw_list_is_empty(const via_draw_list *draw_list)
 {
-    return sheet->figure_count == 0 && sheet->array_count == 0;
+    return draw_list->figure_count == 0 && draw_list->array_count == 0;
 }
 
 /* Whether its first array hides all that is under it. */
-bool via_sheet_covers(const via_sheet *sheet, via_canvas canvas);
+bool via_draw_list_covers(const via_draw_list *draw_list, via_canvas canvas);
 
-via_status via_sheet_clear_canvas(via_bridge *bridge, via_canvas canvas, uint32_t colour,
-                                  via_stream stream);
-via_status via_sheet_paint(via_bridge *bridge, via_sheet *sheet, via_canvas canvas,
-                           via_stream stream);
+via_status via_draw_list_clear_canvas(via_bridge *bridge, via_canvas canvas, uint32_t colour,
+                                      via_stream stream);
+via_status via_draw_list_paint(via_bridge *bridge, via_draw_list *draw_list, via_canvas canvas,
+                               via_stream stream);
 
 /* Waits for the stream. */
-via_status via_sheet_measure(via_bridge *bridge, via_sheet *sheet, const via_grid *values,
-                             via_stream stream, via_range *range);
+via_status via_draw_list_measure(via_bridge *bridge, via_draw_list *draw_list,
+                                 const via_grid *values, via_stream stream, via_range *range);
 
 #endif

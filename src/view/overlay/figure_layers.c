@@ -22,7 +22,8 @@ via_status via_view_add_box(via_view *view, const via_box_desc *desc)
         .colour = via_layer_colour(box.colour),
         .kind = VIA_FIGURE_BOX,
     };
-    return area.width > 0 && area.height > 0 ? via_sheet_add_figure(&view->sheet, figure) : VIA_OK;
+    return area.width > 0 && area.height > 0 ? via_draw_list_add_figure(&view->draw_list, figure)
+                                             : VIA_OK;
 }
 
 via_status via_view_add_line(via_view *view, const via_line_desc *desc)
@@ -41,7 +42,7 @@ via_status via_view_add_line(via_view *view, const via_line_desc *desc)
         .colour = via_layer_colour(line.colour),
         .kind = VIA_FIGURE_LINE,
     };
-    return via_sheet_add_figure(&view->sheet, figure);
+    return via_draw_list_add_figure(&view->draw_list, figure);
 }
 
 static via_status read_text(const via_view *view, const via_text_desc *theirs, via_text_desc *desc)
@@ -65,7 +66,7 @@ static via_status measure(via_view *view, const via_text_desc *desc, float *widt
     *width = 0;
     for (const char *rest = desc->text; *rest != '\0';) {
         via_glyph glyph;
-        VIA_TRY(via_font_next_glyph(view->sheet.font, &rest, (uint32_t)desc->size, &glyph));
+        VIA_TRY(via_font_next_glyph(view->draw_list.font, &rest, (uint32_t)desc->size, &glyph));
         *width += glyph.advance;
     }
     return VIA_OK;
@@ -84,7 +85,7 @@ static via_status add_glyphs(via_view *view, const via_text_desc *desc, float pe
     float baseline = roundf(desc->y + CAPITAL_HEIGHT * desc->size / 2);
     for (const char *rest = desc->text; *rest != '\0' && pen < VIA_VIEW_MAX_SIZE;) {
         via_glyph glyph;
-        VIA_TRY(via_font_next_glyph(view->sheet.font, &rest, (uint32_t)desc->size, &glyph));
+        VIA_TRY(via_font_next_glyph(view->draw_list.font, &rest, (uint32_t)desc->size, &glyph));
 
         float left = roundf(pen) + (float)glyph.left;
         float top = baseline - (float)glyph.top;
@@ -96,7 +97,7 @@ static via_status add_glyphs(via_view *view, const via_text_desc *desc, float pe
             .glyph = glyph.offset,
         };
         if (glyph.width != 0)
-            VIA_TRY(via_sheet_add_figure(&view->sheet, figure));
+            VIA_TRY(via_draw_list_add_figure(&view->draw_list, figure));
         pen += glyph.advance;
     }
     return VIA_OK;
@@ -109,9 +110,9 @@ via_status via_view_add_text(via_view *view, const via_text_desc *desc)
     VIA_TRY(read_text(view, desc, &text));
     VIA_TRY(measure(view, &text, &width));
 
-    size_t before = view->sheet.figure_count;
+    size_t before = view->draw_list.figure_count;
     via_status status = add_glyphs(view, &text, text.x - width * (float)text.align / 2);
     if (status != VIA_OK)
-        view->sheet.figure_count = before;
+        view->draw_list.figure_count = before;
     return status;
 }

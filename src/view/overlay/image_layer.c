@@ -30,7 +30,8 @@ via_status via_view_add_image(via_view *view, const via_image_layer_desc *desc)
         .scale = fmin(1 / (image.high / 2 - image.low / 2), DBL_MAX),
         .ramp = via_ramp_of(image.colour_map),
     };
-    return via_sheet_add_array(&view->sheet, (via_array_layer){.is_image = true, .image = job});
+    return via_draw_list_add_array(&view->draw_list,
+                                   (via_array_layer){.is_image = true, .image = job});
 }
 
 via_status via_view_measure_array(via_view *view, const via_array_desc *array, via_stream stream,
@@ -40,5 +41,5 @@ via_status via_view_measure_array(via_view *view, const via_array_desc *array, v
     VIA_REQUIRE(range);
     via_grid values;
     VIA_TRY(via_array_read(array, &values));
-    return via_sheet_measure(view->bridge, &view->sheet, &values, stream, range);
+    return via_draw_list_measure(view->bridge, &view->draw_list, &values, stream, range);
 }

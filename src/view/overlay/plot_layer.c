@@ -58,16 +58,16 @@ via_status via_view_add_plot(via_view *view, const via_plot_desc *desc)
     if (plot.area.width < 1 || plot.area.height < 1)
         return VIA_OK;
 
-    via_sheet *sheet = &view->sheet;
-    size_t before = sheet->figure_count;
+    via_draw_list *draw_list = &view->draw_list;
+    size_t before = draw_list->figure_count;
     via_status status =
         plot.flags & VIA_PLOT_AXES ? via_axes_add(view, &plot, view->info.scale) : VIA_OK;
     float thickness = plot.style == VIA_PLOT_LINE ? LINE_THICKNESS * view->info.scale : 1;
     if (status == VIA_OK && plot.count != 0)
-        status =
-            via_sheet_add_array(sheet, (via_array_layer){.plot = plot, .thickness = thickness});
+        status = via_draw_list_add_array(draw_list,
+                                         (via_array_layer){.plot = plot, .thickness = thickness});
     if (status != VIA_OK)
-        sheet->figure_count = before;
+        draw_list->figure_count = before;
     return status;
 }
 
@@ -76,7 +76,7 @@ static via_status measure(via_view *view, const via_plot_desc *plot, const char 
 {
     via_grid values = via_grid_packed(memory + plot->first * via_scalar_size(plot->type),
                                       plot->type, 1, &plot->count);
-    return via_sheet_measure(view->bridge, &view->sheet, &values, stream, range);
+    return via_draw_list_measure(view->bridge, &view->draw_list, &values, stream, range);
 }
 
 via_status via_view_measure_plot(via_view *view, const via_plot_desc *desc, via_stream stream,

@@ -7,7 +7,7 @@
 
 #define SLOTS 3 /* one shown, one finished and one being written */
 
-struct via_tray {
+struct via_snapshot_ring {
     via_ring ring;
     size_t size;
     unsigned users;
@@ -15,168 +15,171 @@ struct via_tray {
     via_content contents[SLOTS]; /* each belongs to whoever has its slot */
 };
 
-via_status via_inbox_create(via_bridge_desc desc, via_inbox *inbox)
+via_status via_mailbox_create(via_bridge_desc desc, via_mailbox *mailbox)
 {
-    pthread_mutex_init(&inbox->producing, NULL);
-    pthread_mutex_init(&inbox->lock, NULL);
+    pthread_mutex_init(&mailbox->producing, NULL);
+    pthread_mutex_init(&mailbox->lock, NULL);
     desc.api = VIA_API_NONE;
     desc.transport = VIA_TRANSPORT_NONE;
     desc.semaphores = VIA_SEMAPHORES_DEFAULT;
-    VIA_TRY(via_bridge_create(&desc, &inbox->bridge));
-    return via_stream_create(inbox->bridge, &inbox->stream);
+    VIA_TRY(via_bridge_create(&desc, &mailbox->bridge));
+    return via_stream_create(mailbox->bridge, &mailbox->stream);
 }
 
-static via_status drop_tray(via_inbox *inbox, via_tray *tray)
+static via_status drop_ring(via_mailbox *mailbox, via_snapshot_ring *snapshots)
 {
-    pthread_mutex_lock(&inbox->lock);
-    bool last = tray && --tray->users == 0;
-    pthread_mutex_unlock(&inbox->lock);
+    pthread_mutex_lock(&mailbox->lock);
+    bool last = snapshots && --snapshots->users == 0;
+    pthread_mutex_unlock(&mailbox->lock);
     if (!last)
         return VIA_OK;
 
-    via_status status = via_ring_destroy(inbox->bridge, tray->ring);
-    free(tray);
+    via_status status = via_ring_destroy(mailbox->bridge, snapshots->ring);
+    free(snapshots);
     return status;
 }
 
-static via_status create_tray(const via_inbox *inbox, size_t size, via_tray **created)
+static via_status create_ring(const via_mailbox *mailbox, size_t size, via_snapshot_ring **created)
 {
-    via_tray *tray = calloc(1, sizeof *tray);
-    if (!tray)
+    via_snapshot_ring *snapshots = calloc(1, sizeof *snapshots);
+    if (!snapshots)
         return VIA_NO_MEMORY("a preview's snapshots");
-    tray->size = size;
-    tray->users = 1;
-    tray->newest_slot = SLOTS;
+    snapshots->size = size;
+    snapshots->users = 1;
+    snapshots->newest_slot = SLOTS;
 
     via_buffer_desc slot =
-        VIA_DESC(via_buffer_desc, .size = tray->size, .label = "a preview's snapshots");
+        VIA_DESC(via_buffer_desc, .size = snapshots->size, .label = "a preview's snapshots");
     via_status status = via_ring_create(
-        inbox->bridge,
+        mailbox->bridge,
         &VIA_DESC(via_ring_desc, .buffer = &slot, .mode = VIA_RING_LATEST, .slot_count = SLOTS),
-        &tray->ring);
+        &snapshots->ring);
     if (status == VIA_OK)
-        *created = tray;
+        *created = snapshots;
     else
-        free(tray);
+        free(snapshots);
     return status;
 }
 
 /* A launch that fails writes nothing. So if the slot held the last good snapshot, it still does,
  * and is published again. Any other slot holds an older one. */
-static via_status take_snapshot(via_inbox *inbox, via_tray *tray, const via_content *content)
+static via_status take_snapshot(via_mailbox *mailbox, via_snapshot_ring *snapshots,
+                                const via_content *content)
 {
-    via_bridge *bridge = inbox->bridge;
+    via_bridge *bridge = mailbox->bridge;
     via_stream stream = content->desc.stream;
     via_mapping mapped;
     via_ring_slot slot;
-    VIA_TRY(via_ring_map(bridge, tray->ring, stream, &mapped, &slot));
+    VIA_TRY(via_ring_map(bridge, snapshots->ring, stream, &mapped, &slot));
 
     via_pack_job job = via_content_snapshot_job(content, mapped.pointer);
     via_status status = VIA_DISPATCH(via_pack, bridge, &job, stream);
     if (status == VIA_OK) {
-        tray->contents[slot.index] = *content;
-        tray->contents[slot.index].serial = inbox->serial + 1;
-        tray->newest_slot = slot.index;
+        snapshots->contents[slot.index] = *content;
+        snapshots->contents[slot.index].serial = mailbox->serial + 1;
+        snapshots->newest_slot = slot.index;
     }
-    return via_first_failure(status, slot.index == tray->newest_slot
-                                         ? via_ring_unmap(bridge, tray->ring, stream)
-                                         : via_ring_cancel(bridge, tray->ring, stream));
+    return via_first_failure(status, slot.index == snapshots->newest_slot
+                                         ? via_ring_unmap(bridge, snapshots->ring, stream)
+                                         : via_ring_cancel(bridge, snapshots->ring, stream));
 }
 
 /* The old ring goes only once the new one has a snapshot. Room to spare keeps an array that grows
  * at every update from allocating at every update. */
-static via_status take_larger_snapshot(via_inbox *inbox, size_t size, const via_content *content)
+static via_status take_larger_snapshot(via_mailbox *mailbox, size_t size,
+                                       const via_content *content)
 {
-    via_tray *old = inbox->newest;
-    via_tray *tray = NULL;
-    VIA_TRY(create_tray(inbox, old ? VIA_MAX(size, old->size + old->size / 2) : size, &tray));
-    via_status status = take_snapshot(inbox, tray, content);
+    via_snapshot_ring *old = mailbox->newest;
+    via_snapshot_ring *snapshots = NULL;
+    VIA_TRY(
+        create_ring(mailbox, old ? VIA_MAX(size, old->size + old->size / 2) : size, &snapshots));
+    via_status status = take_snapshot(mailbox, snapshots, content);
     if (status != VIA_OK)
-        return via_first_failure(status, drop_tray(inbox, tray));
+        return via_first_failure(status, drop_ring(mailbox, snapshots));
 
-    pthread_mutex_lock(&inbox->lock);
-    inbox->newest = tray;
-    pthread_mutex_unlock(&inbox->lock);
-    return drop_tray(inbox, old);
+    pthread_mutex_lock(&mailbox->lock);
+    mailbox->newest = snapshots;
+    pthread_mutex_unlock(&mailbox->lock);
+    return drop_ring(mailbox, old);
 }
 
-static via_status put(via_inbox *inbox, const via_content *content)
+static via_status put(via_mailbox *mailbox, const via_content *content)
 {
     size_t size = via_content_snapshot_size(content);
-    bool fits = inbox->newest && inbox->newest->size >= size;
-    VIA_TRY(fits ? take_snapshot(inbox, inbox->newest, content)
-                 : take_larger_snapshot(inbox, size, content));
-    inbox->serial++;
+    bool fits = mailbox->newest && mailbox->newest->size >= size;
+    VIA_TRY(fits ? take_snapshot(mailbox, mailbox->newest, content)
+                 : take_larger_snapshot(mailbox, size, content));
+    mailbox->serial++;
 
     /* On the CPU side, the caller's next step is not on a stream. */
-    bool cpu = via_bridge_get_info(inbox->bridge)->compute == VIA_COMPUTE_CPU;
-    return cpu ? via_stream_wait(inbox->bridge, content->desc.stream) : VIA_OK;
+    bool cpu = via_bridge_get_info(mailbox->bridge)->compute == VIA_COMPUTE_CPU;
+    return cpu ? via_stream_wait(mailbox->bridge, content->desc.stream) : VIA_OK;
 }
 
-via_status via_inbox_put(via_inbox *inbox, const via_content *content)
+via_status via_mailbox_put(via_mailbox *mailbox, const via_content *content)
 {
-    pthread_mutex_lock(&inbox->producing);
-    via_status status = put(inbox, content);
-    pthread_mutex_unlock(&inbox->producing);
+    pthread_mutex_lock(&mailbox->producing);
+    via_status status = put(mailbox, content);
+    pthread_mutex_unlock(&mailbox->producing);
     return status;
 }
 
-static via_status give_back(via_inbox *inbox)
+static via_status give_back(via_mailbox *mailbox)
 {
-    via_tray *tray = inbox->held;
-    if (!tray)
+    via_snapshot_ring *snapshots = mailbox->held;
+    if (!snapshots)
         return VIA_OK;
-    inbox->held = NULL;
-    inbox->content.serial = 0;
+    mailbox->held = NULL;
+    mailbox->content.serial = 0;
 
-    via_status status = via_unmap(inbox->bridge, &inbox->slot, 1, inbox->stream);
-    status = via_first_failure(status, via_ring_release(inbox->bridge, tray->ring));
-    return via_first_failure(status, drop_tray(inbox, tray));
+    via_status status = via_unmap(mailbox->bridge, &mailbox->slot, 1, mailbox->stream);
+    status = via_first_failure(status, via_ring_release(mailbox->bridge, snapshots->ring));
+    return via_first_failure(status, drop_ring(mailbox, snapshots));
 }
 
-/* The slot of an older tray stays until the new tray has a finished frame. */
-static via_status take_from(via_inbox *inbox, via_tray *tray)
+/* The slot of an older snapshot ring stays until the new snapshot ring has a finished frame. */
+static via_status take_from(via_mailbox *mailbox, via_snapshot_ring *snapshots)
 {
     via_ring_slot slot;
     via_mapping mapped;
-    if (tray == inbox->held)
-        VIA_TRY(give_back(inbox));
-    VIA_TRY(via_ring_take(inbox->bridge, tray->ring, &slot));
+    if (snapshots == mailbox->held)
+        VIA_TRY(give_back(mailbox));
+    VIA_TRY(via_ring_take(mailbox->bridge, snapshots->ring, &slot));
 
-    via_status status = give_back(inbox);
+    via_status status = give_back(mailbox);
     if (status == VIA_OK)
-        status = via_map(inbox->bridge, &(via_access){slot.resource, VIA_READ}, 1, inbox->stream,
-                         &mapped);
+        status = via_map(mailbox->bridge, &(via_access){slot.resource, VIA_READ}, 1,
+                         mailbox->stream, &mapped);
     if (status != VIA_OK)
-        return via_first_failure(status, via_ring_release(inbox->bridge, tray->ring));
+        return via_first_failure(status, via_ring_release(mailbox->bridge, snapshots->ring));
 
-    inbox->held = tray;
-    inbox->slot = slot.resource;
-    inbox->content = via_content_in_snapshot(&tray->contents[slot.index], mapped.pointer);
+    mailbox->held = snapshots;
+    mailbox->slot = slot.resource;
+    mailbox->content = via_content_in_snapshot(&snapshots->contents[slot.index], mapped.pointer);
     return VIA_OK;
 }
 
-via_status via_inbox_take(via_inbox *inbox)
+via_status via_mailbox_take(via_mailbox *mailbox)
 {
-    pthread_mutex_lock(&inbox->lock);
-    via_tray *tray = inbox->newest;
-    if (tray)
-        tray->users++;
-    pthread_mutex_unlock(&inbox->lock);
+    pthread_mutex_lock(&mailbox->lock);
+    via_snapshot_ring *snapshots = mailbox->newest;
+    if (snapshots)
+        snapshots->users++;
+    pthread_mutex_unlock(&mailbox->lock);
 
-    via_status status = tray ? take_from(inbox, tray) : VIA_OK;
+    via_status status = snapshots ? take_from(mailbox, snapshots) : VIA_OK;
     if (status == VIA_OK)
         return VIA_OK;
     return via_first_failure(status == VIA_ERROR_RING_EMPTY ? VIA_OK : status,
-                             drop_tray(inbox, tray));
+                             drop_ring(mailbox, snapshots));
 }
 
-via_status via_inbox_destroy(via_inbox *inbox)
+via_status via_mailbox_destroy(via_mailbox *mailbox)
 {
-    (void)give_back(inbox);
-    VIA_TRY(via_bridge_destroy(inbox->bridge));
-    free(inbox->newest);
-    pthread_mutex_destroy(&inbox->producing);
-    pthread_mutex_destroy(&inbox->lock);
+    (void)give_back(mailbox);
+    VIA_TRY(via_bridge_destroy(mailbox->bridge));
+    free(mailbox->newest);
+    pthread_mutex_destroy(&mailbox->producing);
+    pthread_mutex_destroy(&mailbox->lock);
     return VIA_OK;
 }

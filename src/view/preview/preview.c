@@ -14,9 +14,9 @@
 
 struct via_preview {
     via_preview_thread *thread;
-    via_inbox inbox;
+    via_mailbox mailbox;
     uint32_t timeout_ms;
-    bool has_inbox;
+    bool has_mailbox;
     atomic_bool open;
     atomic_bool closed;
     _Atomic via_status failure; /* once it is set, the message is constant */
@@ -24,7 +24,7 @@ struct via_preview {
 
     /* The thread's. */
     via_periodic_task refresh;
-    via_easel easel;
+    via_preview_renderer renderer;
     uint64_t drawn_serial;
     uint64_t drawn_ns;
     via_camera drawn_camera;
@@ -42,7 +42,7 @@ typedef struct visit {
     via_preview_visitor visitor;
     void *user;
     uint64_t serial; /* it needs this snapshot, or a later one */
-    bool paid;
+    bool done;
 } visit;
 
 static via_status check_usable(const via_preview *preview)
@@ -56,7 +56,7 @@ static via_status check_usable(const via_preview *preview)
 
 static bool is_stale(const via_preview *preview)
 {
-    const via_view *view = preview->easel.view;
+    const via_view *view = preview->renderer.view;
     const via_camera *now = &view->camera;
     const via_camera *drawn = &preview->drawn_camera;
     bool moved = now->distance != drawn->distance || now->yaw != drawn->yaw ||
@@ -64,36 +64,36 @@ static bool is_stale(const via_preview *preview)
     for (size_t axis = 0; axis < 3; axis++)
         moved |= now->target[axis] != drawn->target[axis];
 
-    return moved || !view->has_frame || preview->drawn_serial != preview->inbox.content.serial ||
+    return moved || !view->has_frame || preview->drawn_serial != preview->mailbox.content.serial ||
            view->info.width != view->info.next_width || view->info.height != view->info.next_height;
 }
 
 static via_status catch_up(via_preview *preview)
 {
-    if (preview->inbox.content.serial == preview->inbox.serial)
+    if (preview->mailbox.content.serial == preview->mailbox.serial)
         return VIA_OK;
-    VIA_TRY(via_stream_wait(preview->easel.view->bridge, preview->easel.stream));
-    return via_inbox_take(&preview->inbox);
+    VIA_TRY(via_stream_wait(preview->renderer.view->bridge, preview->renderer.stream));
+    return via_mailbox_take(&preview->mailbox);
 }
 
 static via_status draw(via_preview *preview)
 {
-    VIA_TRY(via_easel_draw(&preview->easel, &preview->inbox.content));
-    preview->drawn_serial = preview->inbox.content.serial;
-    preview->drawn_camera = preview->easel.view->camera;
+    VIA_TRY(via_renderer_draw(&preview->renderer, &preview->mailbox.content));
+    preview->drawn_serial = preview->mailbox.content.serial;
+    preview->drawn_camera = preview->renderer.view->camera;
     preview->drawn_ns = via_clock_ns();
     return VIA_OK;
 }
 
 /* False once the user has closed the window. */
-static bool handle_input(const via_easel *easel)
+static bool handle_input(const via_preview_renderer *renderer)
 {
-    via_view *view = easel->view;
+    via_view *view = renderer->view;
     bool open = via_view_poll(view);
     for (uint32_t key; (key = via_view_next_key(view)) != VIA_KEY_NONE;) {
         open &= key != 'q' && key != VIA_KEY_ESCAPE;
         if (key == 'r')
-            view->camera = easel->home;
+            view->camera = renderer->home;
         else if (key == 'f')
             via_view_set_full_screen(view, !view->info.full_screen);
     }
@@ -103,21 +103,21 @@ static bool handle_input(const via_easel *easel)
 static via_status refresh_window(via_preview *preview)
 {
     uint32_t size[2];
-    const via_window *window = &preview->easel.view->window;
+    const via_window *window = &preview->renderer.view->window;
     bool minimised = window->shown && !via_window_measure(window, &size[0], &size[1]);
     if (minimised)
         return VIA_OK;
     VIA_TRY(catch_up(preview));
 
     bool due = is_stale(preview) || via_clock_ns() - preview->drawn_ns > REPAINT_NS;
-    return due && preview->inbox.content.serial != 0 ? draw(preview) : VIA_OK;
+    return due && preview->mailbox.content.serial != 0 ? draw(preview) : VIA_OK;
 }
 
 /* A busy GPU is no failure: the window waits for its turn. */
-static void tend_window(void *user)
+static void serve_window(void *user)
 {
     via_preview *preview = user;
-    bool open = handle_input(&preview->easel);
+    bool open = handle_input(&preview->renderer);
     if (!preview->open)
         return;
 
@@ -128,31 +128,31 @@ static void tend_window(void *user)
         open = false;
     }
     if (!open)
-        via_window_hide(&preview->easel.view->window);
+        via_window_hide(&preview->renderer.view->window);
     preview->open = open;
 }
 
-/* The inbox takes the compute side that the view got. */
+/* The mailbox takes the compute side that the view got. */
 static via_status open_view(void *user)
 {
     const opening *opening = user;
     via_preview *preview = opening->preview;
-    via_easel *easel = &preview->easel;
-    VIA_TRY(via_view_create_hidden(&opening->view, &easel->view));
-    VIA_TRY(via_stream_create(easel->view->bridge, &easel->stream));
+    via_preview_renderer *renderer = &preview->renderer;
+    VIA_TRY(via_view_create_hidden(&opening->view, &renderer->view));
+    VIA_TRY(via_stream_create(renderer->view->bridge, &renderer->stream));
 
-    const via_bridge_info *info = via_bridge_get_info(easel->view->bridge);
+    const via_bridge_info *info = via_bridge_get_info(renderer->view->bridge);
     via_bridge_desc bridge = opening->bridge;
     bridge.struct_size = sizeof bridge;
     bridge.compute = info->compute;
     bridge.device = VIA_DEVICE(info->cuda_device);
-    preview->has_inbox = true;
-    VIA_TRY(via_inbox_create(bridge, &preview->inbox));
+    preview->has_mailbox = true;
+    VIA_TRY(via_mailbox_create(bridge, &preview->mailbox));
 
-    easel->view->window.paced = true;
-    preview->refresh = (via_periodic_task){.run = tend_window, .user = preview};
+    renderer->view->window.paced = true;
+    preview->refresh = (via_periodic_task){.run = serve_window, .user = preview};
     preview->open = true;
-    if (!easel->view->info.headless)
+    if (!renderer->view->info.headless)
         via_thread_add_periodic(preview->thread, &preview->refresh);
     return VIA_OK;
 }
@@ -182,7 +182,7 @@ static via_status open_headless(via_preview *preview, opening wanted)
     opening first_choice = wanted;
     first_choice.view.bridge = &vulkan;
     via_status status = open_on_thread(preview, true, first_choice);
-    if (preview->easel.view || !preview->thread || !via_view_may_try_another_path(status))
+    if (preview->renderer.view || !preview->thread || !via_view_may_try_another_path(status))
         return status;
 
     via_thread_release(preview->thread);
@@ -202,7 +202,7 @@ static via_status build(via_preview *preview, const via_view_desc *theirs)
 
     desc.struct_size = sizeof desc;
     desc.flags |= VIA_VIEW_NO_VSYNC;
-    preview->easel.follows_content = desc.width == 0 && desc.height == 0;
+    preview->renderer.follows_content = desc.width == 0 && desc.height == 0;
     preview->timeout_ms = bridge.timeout_ms ? bridge.timeout_ms : VIA_DEFAULT_TIMEOUT_MS;
     opening wanted = {preview, desc, bridge};
     return desc.flags & VIA_VIEW_HEADLESS ? open_headless(preview, wanted)
@@ -230,8 +230,8 @@ static via_status close_view(void *user)
 {
     via_preview *preview = user;
     via_thread_remove_periodic(preview->thread, &preview->refresh);
-    VIA_TRY(via_view_destroy(preview->easel.view));
-    preview->easel.view = NULL;
+    VIA_TRY(via_view_destroy(preview->renderer.view));
+    preview->renderer.view = NULL;
     return VIA_OK;
 }
 
@@ -248,10 +248,10 @@ via_status via_preview_destroy(via_preview *preview)
 {
     if (!preview)
         return VIA_OK;
-    if (preview->easel.view)
+    if (preview->renderer.view)
         VIA_TRY(via_preview_close(preview));
-    if (preview->has_inbox)
-        VIA_TRY(via_inbox_destroy(&preview->inbox));
+    if (preview->has_mailbox)
+        VIA_TRY(via_mailbox_destroy(&preview->mailbox));
     if (preview->thread)
         via_thread_release(preview->thread);
     free(preview);
@@ -263,7 +263,7 @@ via_status via_preview_update(via_preview *preview, const via_content_desc *desc
     VIA_TRY(check_usable(preview));
     via_content content;
     VIA_TRY(via_content_read(desc, &content));
-    return via_inbox_put(&preview->inbox, &content);
+    return via_mailbox_put(&preview->mailbox, &content);
 }
 
 bool via_preview_is_open(const via_preview *preview)
@@ -271,19 +271,19 @@ bool via_preview_is_open(const via_preview *preview)
     return preview && preview->open && !preview->closed;
 }
 
-static via_status pay_visit(void *user)
+static via_status run_visit(void *user)
 {
     visit *visit = user;
     via_preview *preview = visit->preview;
     VIA_TRY(check_usable(preview));
     VIA_TRY(catch_up(preview));
-    visit->paid = preview->inbox.content.serial >= visit->serial;
-    if (!visit->paid)
+    visit->done = preview->mailbox.content.serial >= visit->serial;
+    if (!visit->done)
         return VIA_OK;
 
-    if (is_stale(preview) && preview->inbox.content.serial != 0)
+    if (is_stale(preview) && preview->mailbox.content.serial != 0)
         VIA_TRY(draw(preview));
-    return visit->visitor(preview->easel.view, visit->user);
+    return visit->visitor(preview->renderer.view, visit->user);
 }
 
 via_status via_preview_visit(via_preview *preview, via_preview_visitor visitor, void *user)
@@ -293,13 +293,13 @@ via_status via_preview_visit(via_preview *preview, via_preview_visitor visitor, 
 
     /* Another thread's larger snapshot can replace the one that was waited for. */
     visit visit = {
-        .preview = preview, .visitor = visitor, .user = user, .serial = preview->inbox.serial};
+        .preview = preview, .visitor = visitor, .user = user, .serial = preview->mailbox.serial};
     via_deadline deadline = via_deadline_after(preview->timeout_ms);
     do {
-        VIA_TRY(via_bridge_wait(preview->inbox.bridge));
-        VIA_TRY(via_thread_run(preview->thread, pay_visit, &visit, preview->timeout_ms));
-    } while (!visit.paid && via_deadline_pause(&deadline));
-    return visit.paid ? VIA_OK
+        VIA_TRY(via_bridge_wait(preview->mailbox.bridge));
+        VIA_TRY(via_thread_run(preview->thread, run_visit, &visit, preview->timeout_ms));
+    } while (!visit.done && via_deadline_pause(&deadline));
+    return visit.done ? VIA_OK
                       : VIA_FAIL(VIA_ERROR_TIMEOUT, "waited %u ms for a preview's snapshot",
                                  preview->timeout_ms);
 }

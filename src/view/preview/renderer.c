@@ -25,9 +25,9 @@ static bool has_legend(const via_content *content)
 }
 
 /* An image keeps its own size, or a whole multiple of it, wherever it can. */
-static via_status follow_content(const via_easel *easel, const via_content *content)
+static via_status follow_content(const via_preview_renderer *renderer, const via_content *content)
 {
-    const via_view_info *info = &easel->view->info;
+    const via_view_info *info = &renderer->view->info;
     double width = USUAL_WIDTH;
     double height = USUAL_HEIGHT;
     double factor = info->scale;
@@ -43,8 +43,9 @@ static via_status follow_content(const via_easel *easel, const via_content *cont
 
     bool beside = has_legend(content) && via_content_is_image(content);
     return via_view_set_size(
-        easel->view,
-        (uint32_t)(fmax(round(factor * width), 1) + (beside ? via_legend_width(easel->view) : 0)),
+        renderer->view,
+        (uint32_t)(fmax(round(factor * width), 1) +
+                   (beside ? via_legend_width(renderer->view) : 0)),
         (uint32_t)fmax(round(factor * height), beside ? VIA_LEGEND_LEAST_HEIGHT * info->scale : 1));
 }
 
@@ -56,27 +57,27 @@ static via_subject subject_of(const via_content *content)
 }
 
 /* Flat content is seen from above, with two units in the picture's height. */
-static void place_camera(via_easel *easel, const via_content *content)
+static void place_camera(via_preview_renderer *renderer, const via_content *content)
 {
-    if (easel->subject == subject_of(content))
+    if (renderer->subject == subject_of(content))
         return;
 
-    easel->subject = subject_of(content);
-    easel->framed = false;
-    easel->view->window.flat = easel->subject != VIA_SUBJECT_SPACE;
-    easel->home = via_camera_default();
-    if (easel->view->window.flat) {
-        easel->home.pitch = (float)M_PI_2;
-        easel->home.field_of_view = NARROW_VIEW;
-        easel->home.distance = 1 / tanf(NARROW_VIEW / 2);
+    renderer->subject = subject_of(content);
+    renderer->framed = false;
+    renderer->view->window.flat = renderer->subject != VIA_SUBJECT_SPACE;
+    renderer->home = via_camera_default();
+    if (renderer->view->window.flat) {
+        renderer->home.pitch = (float)M_PI_2;
+        renderer->home.field_of_view = NARROW_VIEW;
+        renderer->home.distance = 1 / tanf(NARROW_VIEW / 2);
     } else {
-        easel->home.yaw = easel->home.pitch;
-        easel->home.distance = 1 / sinf(easel->home.field_of_view / 2);
+        renderer->home.yaw = renderer->home.pitch;
+        renderer->home.distance = 1 / sinf(renderer->home.field_of_view / 2);
     }
-    easel->view->camera = easel->home;
+    renderer->view->camera = renderer->home;
 }
 
-via_range via_easel_settle_range(const via_content *content, via_range range, bool are_channels)
+via_range via_renderer_settle_range(const via_content *content, via_range range, bool are_channels)
 {
     if (content->desc.low < content->desc.high) {
         range.low = content->desc.low;
@@ -92,33 +93,35 @@ via_range via_easel_settle_range(const via_content *content, via_range range, bo
     return range;
 }
 
-via_status via_easel_measure(const via_easel *easel, const via_grid *values, via_range *range)
+via_status via_renderer_measure(const via_preview_renderer *renderer, const via_grid *values,
+                                via_range *range)
 {
-    return via_sheet_measure(easel->view->bridge, &easel->view->sheet, values, easel->stream,
-                             range);
+    return via_draw_list_measure(renderer->view->bridge, &renderer->view->draw_list, values,
+                                 renderer->stream, range);
 }
 
 /* A legend marks NaN, so its values are measured even when their range is given. */
-via_status via_easel_find_range(const via_easel *easel, const via_content *content,
-                                const via_grid *values, bool are_channels, via_range *range)
+via_status via_renderer_find_range(const via_preview_renderer *renderer, const via_content *content,
+                                   const via_grid *values, bool are_channels, via_range *range)
 {
     bool known =
         content->desc.low < content->desc.high || (are_channels && values->type == VIA_SCALAR_U8);
     via_range found = {.high = UINT8_MAX};
     if (!known || has_legend(content))
-        VIA_TRY(via_easel_measure(easel, values, &found));
-    *range = via_easel_settle_range(content, found, are_channels);
+        VIA_TRY(via_renderer_measure(renderer, values, &found));
+    *range = via_renderer_settle_range(content, found, are_channels);
     return VIA_OK;
 }
 
 /* The camera's distance zooms the image, and its target pans it. */
-static via_area place_image(const via_easel *easel, const via_grid *image, via_layout layout)
+static via_area place_image(const via_preview_renderer *renderer, const via_grid *image,
+                            via_layout layout)
 {
-    const via_camera *camera = &easel->view->camera;
+    const via_camera *camera = &renderer->view->camera;
     float width = (float)image->shape[1];
     float height = (float)image->shape[0];
     float fit = fminf(layout.width / width, layout.height / height);
-    float zoom = fminf(easel->home.distance / camera->distance,
+    float zoom = fminf(renderer->home.distance / camera->distance,
                        VIA_FURTHEST_PIXEL / 4 / (fit * fmaxf(width, height)));
 
     float reach = VIA_FURTHEST_PIXEL / 2;
@@ -130,50 +133,52 @@ static via_area place_image(const via_easel *easel, const via_grid *image, via_l
                       height};
 }
 
-static via_status add_image(const via_easel *easel, const via_content *content, via_layout layout,
-                            via_range *range)
+static via_status add_image(const via_preview_renderer *renderer, const via_content *content,
+                            via_layout layout, via_range *range)
 {
     const via_grid *image = &content->values;
     via_grid colours = *image;
     colours.shape[2] = VIA_MIN(image->shape[2], 3);
     if (content->desc.kind == VIA_CONTENT_CHW)
         colours = via_grid_packed(image->memory, image->type, 3, colours.shape);
-    VIA_TRY(via_easel_find_range(easel, content, &colours, image->shape[2] != 1, range));
+    VIA_TRY(via_renderer_find_range(renderer, content, &colours, image->shape[2] != 1, range));
 
     via_array_desc array =
         VIA_DESC(via_array_desc, .memory = image->memory, .shape = image->shape,
                  .strides = image->strides, .dimensions = 3, .type = image->type);
-    return via_view_add_image(easel->view, &VIA_DESC(via_image_layer_desc, .array = &array,
-                                                     .area = place_image(easel, image, layout),
-                                                     .low = range->low, .high = range->high,
-                                                     .colour_map = content->desc.colour_map));
+    return via_view_add_image(
+        renderer->view, &VIA_DESC(via_image_layer_desc, .array = &array,
+                                  .area = place_image(renderer, image, layout), .low = range->low,
+                                  .high = range->high, .colour_map = content->desc.colour_map));
 }
 
-static via_status add_plot(const via_easel *easel, const via_content *content, via_layout layout)
+static via_status add_plot(const via_preview_renderer *renderer, const via_content *content,
+                           via_layout layout)
 {
     via_range range;
-    VIA_TRY(via_easel_find_range(easel, content, &content->values, false, &range));
+    VIA_TRY(via_renderer_find_range(renderer, content, &content->values, false, &range));
     bool given = content->desc.low < content->desc.high;
     double margin = given ? 0 : PLOT_MARGIN * range.high - PLOT_MARGIN * range.low;
-    float top = content->caption[0] != '\0' ? VIA_CAPTION_HEIGHT * easel->view->info.scale : 0;
+    float top = content->caption[0] != '\0' ? VIA_CAPTION_HEIGHT * renderer->view->info.scale : 0;
 
     return via_view_add_plot(
-        easel->view, &VIA_DESC(via_plot_desc, .memory = content->values.memory,
-                               .count = content->values.shape[0], .type = content->values.type,
-                               .area = {0, top, layout.width, fmaxf(layout.height - top, 0)},
-                               .low = fmax(range.low - margin, -DBL_MAX),
-                               .high = fmin(range.high + margin, DBL_MAX), .colour = PLOT_COLOUR,
-                               .flags = VIA_PLOT_AXES));
+        renderer->view, &VIA_DESC(via_plot_desc, .memory = content->values.memory,
+                                  .count = content->values.shape[0], .type = content->values.type,
+                                  .area = {0, top, layout.width, fmaxf(layout.height - top, 0)},
+                                  .low = fmax(range.low - margin, -DBL_MAX),
+                                  .high = fmin(range.high + margin, DBL_MAX), .colour = PLOT_COLOUR,
+                                  .flags = VIA_PLOT_AXES));
 }
 
-static via_status compose(via_easel *easel, const via_content *content, via_points_desc *points)
+static via_status compose(via_preview_renderer *renderer, const via_content *content,
+                          via_points_desc *points)
 {
-    via_view *view = easel->view;
-    if (easel->follows_content && (view->info.headless || easel->subject == VIA_SUBJECT_NONE))
-        VIA_TRY(follow_content(easel, content));
-    if (easel->subject == VIA_SUBJECT_NONE)
+    via_view *view = renderer->view;
+    if (renderer->follows_content && (view->info.headless || renderer->subject == VIA_SUBJECT_NONE))
+        VIA_TRY(follow_content(renderer, content));
+    if (renderer->subject == VIA_SUBJECT_NONE)
         via_view_show(view);
-    place_camera(easel, content);
+    place_camera(renderer, content);
 
     via_layout layout = {(float)view->info.next_width, (float)view->info.next_height, false};
     layout.has_legend = has_legend(content) && layout.width > via_legend_width(view) &&
@@ -182,25 +187,25 @@ static via_status compose(via_easel *easel, const via_content *content, via_poin
 
     via_range range = {0};
     if (via_content_is_image(content))
-        VIA_TRY(add_image(easel, content, layout, &range));
+        VIA_TRY(add_image(renderer, content, layout, &range));
     else if (content->desc.kind == VIA_CONTENT_POINTS)
-        VIA_TRY(via_cloud_prepare(easel, content, layout, points, &range));
+        VIA_TRY(via_cloud_prepare(renderer, content, layout, points, &range));
     else
-        VIA_TRY(add_plot(easel, content, layout));
+        VIA_TRY(add_plot(renderer, content, layout));
 
     if (layout.has_legend)
         VIA_TRY(via_legend_add(view, content->desc.colour_map, range));
     return content->caption[0] != '\0' ? via_caption_add(view, content->caption) : VIA_OK;
 }
 
-via_status via_easel_draw(via_easel *easel, const via_content *content)
+via_status via_renderer_draw(via_preview_renderer *renderer, const via_content *content)
 {
     via_points_desc points = {0};
-    via_status status = compose(easel, content, &points);
+    via_status status = compose(renderer, content, &points);
     if (status != VIA_OK) {
-        via_sheet_empty(&easel->view->sheet);
+        via_draw_list_empty(&renderer->view->draw_list);
         return status;
     }
-    return via_view_draw(easel->view, &VIA_DESC(via_frame_desc, .stream = easel->stream,
-                                                .points = points.count != 0 ? &points : NULL));
+    return via_view_draw(renderer->view, &VIA_DESC(via_frame_desc, .stream = renderer->stream,
+                                                   .points = points.count != 0 ? &points : NULL));
 }

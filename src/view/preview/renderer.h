@@ -14,17 +14,17 @@ typedef enum via_subject {
 } via_subject;
 
 /* The view's bridge frees what this holds. */
-typedef struct via_easel {
+typedef struct via_preview_renderer {
     via_view *view;
     via_stream stream;
     bool follows_content; /* in size */
     via_subject subject;
     via_camera home;
     via_resource points;
-    uint64_t point_room;
+    uint64_t point_capacity;
     double frame[2][3]; /* the corners of the box of points in view */
     bool framed;
-} via_easel;
+} via_preview_renderer;
 
 /* What is left of the picture beside the legend, in pixels. */
 typedef struct via_layout {
@@ -33,19 +33,20 @@ typedef struct via_layout {
     bool has_legend;
 } via_layout;
 
-via_status via_easel_draw(via_easel *easel, const via_content *content);
+via_status via_renderer_draw(via_preview_renderer *renderer, const via_content *content);
 
-via_status via_easel_measure(const via_easel *easel, const via_grid *values, via_range *range);
+via_status via_renderer_measure(const via_preview_renderer *renderer, const via_grid *values,
+                                via_range *range);
 
 /* The range that colours or a plot's axis span, given that of the values or the
  * values themselves. */
-via_range via_easel_settle_range(const via_content *content, via_range range, bool are_channels);
-via_status via_easel_find_range(const via_easel *easel, const via_content *content,
-                                const via_grid *values, bool are_channels, via_range *range);
+via_range via_renderer_settle_range(const via_content *content, via_range range, bool are_channels);
+via_status via_renderer_find_range(const via_preview_renderer *renderer, const via_content *content,
+                                   const via_grid *values, bool are_channels, via_range *range);
 
 /* In cloud.c. It converts the points, and fills in the range of their colours. */
-via_status via_cloud_prepare(via_easel *easel, const via_content *content, via_layout layout,
-                             via_points_desc *points, via_range *range);
+via_status via_cloud_prepare(via_preview_renderer *renderer, const via_content *content,
+                             via_layout layout, via_points_desc *points, via_range *range);
 bool via_cloud_is_mapped(const via_content *content);
 
 #endif

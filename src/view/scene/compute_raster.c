@@ -66,10 +66,10 @@ static via_status paint(via_bridge *bridge, const via_compute_raster *raster,
     via_canvas canvas = {pixels, (int32_t)frame->width, (int32_t)frame->height};
     if (has_scene(frame))
         VIA_TRY(paint_scene(bridge, raster, frame, canvas));
-    else if (!via_sheet_covers(frame->sheet, canvas))
-        VIA_TRY(via_sheet_clear_canvas(bridge, canvas, frame->overlay ? 0 : VIA_BACKGROUND,
-                                       frame->stream));
-    return via_sheet_paint(bridge, frame->sheet, canvas, frame->stream);
+    else if (!via_draw_list_covers(frame->draw_list, canvas))
+        VIA_TRY(via_draw_list_clear_canvas(bridge, canvas, frame->overlay ? 0 : VIA_BACKGROUND,
+                                           frame->stream));
+    return via_draw_list_paint(bridge, frame->draw_list, canvas, frame->stream);
 }
 
 via_status via_compute_raster_draw(via_presenter *presenter, via_compute_raster *raster,

@@ -19,7 +19,7 @@ typedef struct via_compute_frame {
     const via_points_desc *points; /* may be NULL */
     const via_point_style *style;
     via_resource light; /* instead of points; may be zero */
-    via_sheet *sheet;
+    via_draw_list *draw_list;
     bool overlay; /* the layers go over what the presenter has drawn */
     via_stream stream;
 } via_compute_frame;

@@ -24,7 +24,7 @@ static via_status queue(via_bridge *bridge, via_semaphore_state *base, bool sign
                                                     base->entry.timeline ? value : 0, stream);
 }
 
-static void destroy(via_bridge *bridge, via_attachment *base)
+static void destroy(via_bridge *bridge, via_child_object *base)
 {
     adopted_semaphore *semaphore = (adopted_semaphore *)base;
     if (semaphore->imported)
@@ -78,7 +78,7 @@ static via_status adopt(via_bridge *bridge, const via_vk_semaphore_desc *theirs,
 
     via_status status = share(via_vk_side_of(bridge), semaphore);
     if (status == VIA_OK)
-        return via_attachment_add(bridge, VIA_KIND_SEMAPHORE, &semaphore->base.base, &handle->id);
+        return via_child_add(bridge, VIA_KIND_SEMAPHORE, &semaphore->base.base, &handle->id);
     free(semaphore);
     return status;
 }

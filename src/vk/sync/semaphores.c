@@ -62,14 +62,14 @@ via_status via_vk_semaphores_create(const via_vk_device *device, via_compute_sid
 
     if (kind != VIA_SEMAPHORES_DEFAULT || !compute->ops->host_wait)
         return VIA_OK;
-    return via_vk_courier_create(device, compute, semaphores->handles, &semaphores->courier);
+    return via_vk_timeline_proxy_create(device, compute, semaphores->handles, &semaphores->proxy);
 }
 
 void via_vk_semaphores_destroy(via_vk_semaphores *semaphores)
 {
     const via_vk_device *device = semaphores->device;
     via_compute_side *compute = semaphores->compute;
-    via_vk_courier_destroy(semaphores->courier);
+    via_vk_timeline_proxy_destroy(semaphores->proxy);
 
     for (uint32_t index = 0; index < VIA_TIMELINES; index++) {
         if (semaphores->imported[index])
@@ -156,33 +156,35 @@ via_status via_vk_semaphores_queue_on_host(via_vk_semaphores *semaphores, VkSema
         semaphores->compute, stream, signal ? run_signal : run_wait, &operation, sizeof operation);
 }
 
-via_status via_vk_semaphores_wait(via_vk_semaphores *semaphores, via_stream stream, via_mark mark)
+via_status via_vk_semaphores_wait(via_vk_semaphores *semaphores, via_stream stream,
+                                  via_sync_point sync_point)
 {
-    if (semaphores->courier)
-        return via_vk_courier_wait(semaphores->courier, stream, mark);
+    if (semaphores->proxy)
+        return via_vk_timeline_proxy_wait(semaphores->proxy, stream, sync_point);
     if (semaphores->kind == VIA_SEMAPHORES_DEFAULT)
-        return via_vk_semaphores_queue_on_host(semaphores, semaphores->handles[mark.timeline],
-                                               false, mark.value, stream);
+        return via_vk_semaphores_queue_on_host(semaphores, semaphores->handles[sync_point.timeline],
+                                               false, sync_point.value, stream);
     return semaphores->compute->ops->import->wait(
-        semaphores->compute, semaphores->imported[mark.timeline], mark.value, stream);
+        semaphores->compute, semaphores->imported[sync_point.timeline], sync_point.value, stream);
 }
 
-via_status via_vk_semaphores_signal(via_vk_semaphores *semaphores, via_stream stream, via_mark mark)
+via_status via_vk_semaphores_signal(via_vk_semaphores *semaphores, via_stream stream,
+                                    via_sync_point sync_point)
 {
     if (semaphores->kind == VIA_SEMAPHORES_DEFAULT)
-        return via_vk_semaphores_queue_on_host(semaphores, semaphores->handles[mark.timeline], true,
-                                               mark.value, stream);
+        return via_vk_semaphores_queue_on_host(semaphores, semaphores->handles[sync_point.timeline],
+                                               true, sync_point.value, stream);
     return semaphores->compute->ops->import->signal(
-        semaphores->compute, semaphores->imported[mark.timeline], mark.value, stream);
+        semaphores->compute, semaphores->imported[sync_point.timeline], sync_point.value, stream);
 }
 
-via_status via_vk_semaphores_pair(via_vk_semaphores *semaphores, via_stream relay, uint32_t use,
-                                  via_pair_step step)
+via_status via_vk_semaphores_pair(via_vk_semaphores *semaphores, via_stream internal_stream,
+                                  uint32_t use, via_pair_step step)
 {
-    via_mark mark = {step == VIA_PAIR_CLOSE ? VIA_PAIR_TO_COMPUTE(use) : VIA_PAIR_TO_GRAPHICS(use),
-                     0};
-    return (step == VIA_PAIR_OPEN ? via_vk_semaphores_signal : via_vk_semaphores_wait)(semaphores,
-                                                                                       relay, mark);
+    via_sync_point sync_point = {
+        step == VIA_PAIR_CLOSE ? VIA_PAIR_TO_COMPUTE(use) : VIA_PAIR_TO_GRAPHICS(use), 0};
+    return (step == VIA_PAIR_OPEN ? via_vk_semaphores_signal : via_vk_semaphores_wait)(
+        semaphores, internal_stream, sync_point);
 }
 
 void via_vk_semaphores_look(via_vk_semaphores *semaphores, const via_ledger *ledger)
@@ -191,7 +193,7 @@ void via_vk_semaphores_look(via_vk_semaphores *semaphores, const via_ledger *led
          timeline++) {
         uint64_t value = 0;
         if (!via_ledger_reached(ledger,
-                                (via_mark){timeline, ledger->timelines[timeline].submitted}))
+                                (via_sync_point){timeline, ledger->timelines[timeline].submitted}))
             (void)via_vk_semaphores_reached(semaphores, timeline, &value);
     }
 }
@@ -232,7 +234,7 @@ void via_vk_semaphores_abandon(via_vk_semaphores *semaphores, const via_ledger *
     atomic_store(&semaphores->abandoned, true);
 
     for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
-        via_mark last = {timeline, ledger->timelines[timeline].submitted};
+        via_sync_point last = {timeline, ledger->timelines[timeline].submitted};
         if (!ledger->paired)
             force_timeline(semaphores, ledger, timeline);
         else if (via_timeline_side(timeline) == VIA_SIDE_GRAPHICS &&

@@ -18,7 +18,7 @@ typedef struct via_vk_semaphores {
     via_semaphores kind; /* the default: timelines that are not imported */
     VkSemaphore handles[VIA_TIMELINES];
     via_imported_semaphore *imported[VIA_TIMELINES];
-    via_vk_courier *courier;
+    via_vk_timeline_proxy *proxy;
     atomic_bool abandoned;   /* host functions stop waiting and signalling */
     atomic_int host_failure; /* a VkResult that a host function met */
 } via_vk_semaphores;
@@ -38,11 +38,12 @@ via_status via_vk_semaphores_queue_on_host(via_vk_semaphores *semaphores, VkSema
 
 via_status via_vk_semaphores_reached(via_vk_semaphores *semaphores, uint32_t timeline,
                                      uint64_t *value);
-via_status via_vk_semaphores_wait(via_vk_semaphores *semaphores, via_stream stream, via_mark mark);
+via_status via_vk_semaphores_wait(via_vk_semaphores *semaphores, via_stream stream,
+                                  via_sync_point sync_point);
 via_status via_vk_semaphores_signal(via_vk_semaphores *semaphores, via_stream stream,
-                                    via_mark mark);
-via_status via_vk_semaphores_pair(via_vk_semaphores *semaphores, via_stream relay, uint32_t use,
-                                  via_pair_step step);
+                                    via_sync_point sync_point);
+via_status via_vk_semaphores_pair(via_vk_semaphores *semaphores, via_stream internal_stream,
+                                  uint32_t use, via_pair_step step);
 
 /* A validation layer counts work as running until the host has seen it end through Vulkan, which it
  * has not if it learnt that from CUDA. This reads every timeline that graphics may have moved. */

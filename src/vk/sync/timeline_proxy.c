@@ -9,7 +9,7 @@
 #define WAIT_SLICE_NS (VIA_NS_PER_MS / 2) /* after which it looks for new requests */
 #define EVERYTHING (UINT64_C(1) << 62)
 
-struct via_vk_courier {
+struct via_vk_timeline_proxy {
     _Atomic uint64_t *words; /* one page */
     bool pinned;
     const via_vk_device *device;
@@ -32,35 +32,35 @@ typedef struct round {
 } round;
 
 /* Sleeps until some stream waits for a value that has not been copied. False means stop. */
-static bool next_round(via_vk_courier *courier, round *round)
+static bool next_round(via_vk_timeline_proxy *proxy, round *round)
 {
     round->count = 0;
-    pthread_mutex_lock(&courier->lock);
-    while (!courier->stopping) {
+    pthread_mutex_lock(&proxy->lock);
+    while (!proxy->stopping) {
         for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
-            uint64_t copied = atomic_load(&courier->words[timeline]);
-            if (copied >= courier->wanted[timeline])
+            uint64_t copied = atomic_load(&proxy->words[timeline]);
+            if (copied >= proxy->wanted[timeline])
                 continue;
             round->timelines[round->count] = timeline;
-            round->semaphores[round->count] = courier->timelines[timeline];
+            round->semaphores[round->count] = proxy->timelines[timeline];
             round->values[round->count++] = copied + 1;
         }
         if (round->count != 0)
             break;
-        pthread_cond_wait(&courier->changed, &courier->lock);
+        pthread_cond_wait(&proxy->changed, &proxy->lock);
     }
-    pthread_mutex_unlock(&courier->lock);
+    pthread_mutex_unlock(&proxy->lock);
     return round->count != 0;
 }
 
 /* A dead device releases every stream. The bridge learns of it from its own next look. */
-static void *run_courier(void *argument)
+static void *run_timeline_proxy(void *argument)
 {
-    via_vk_courier *courier = argument;
-    const via_vk_table *vk = courier->device->vk;
-    VkDevice device = courier->device->info.device;
+    via_vk_timeline_proxy *proxy = argument;
+    const via_vk_table *vk = proxy->device->vk;
+    VkDevice device = proxy->device->info.device;
 
-    for (round round; next_round(courier, &round);) {
+    for (round round; next_round(proxy, &round);) {
         VkSemaphoreWaitInfo info = {
             .sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
             .flags = VK_SEMAPHORE_WAIT_ANY_BIT,
@@ -73,64 +73,67 @@ static void *run_courier(void *argument)
         for (uint32_t i = 0; i < round.count; i++) {
             uint64_t value = 0;
             VkResult result = vk->vkGetSemaphoreCounterValue(device, round.semaphores[i], &value);
-            atomic_store(&courier->words[round.timelines[i]],
+            atomic_store(&proxy->words[round.timelines[i]],
                          result == VK_SUCCESS ? value : EVERYTHING);
         }
     }
     return NULL;
 }
 
-via_status via_vk_courier_create(const via_vk_device *device, via_compute_side *compute,
-                                 const VkSemaphore *timelines, via_vk_courier **created)
+via_status via_vk_timeline_proxy_create(const via_vk_device *device, via_compute_side *compute,
+                                        const VkSemaphore *timelines,
+                                        via_vk_timeline_proxy **created)
 {
-    via_vk_courier *courier = malloc(sizeof *courier);
-    if (!courier)
+    via_vk_timeline_proxy *proxy = malloc(sizeof *proxy);
+    if (!proxy)
         return VIA_NO_MEMORY("the courier");
-    *courier = (via_vk_courier){.device = device, .compute = compute, .timelines = timelines};
-    pthread_mutex_init(&courier->lock, NULL);
-    pthread_cond_init(&courier->changed, NULL);
-    *created = courier;
+    *proxy = (via_vk_timeline_proxy){.device = device, .compute = compute, .timelines = timelines};
+    pthread_mutex_init(&proxy->lock, NULL);
+    pthread_cond_init(&proxy->changed, NULL);
+    *created = proxy;
 
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    courier->words = aligned_alloc(page, page);
-    if (!courier->words)
+    proxy->words = aligned_alloc(page, page);
+    if (!proxy->words)
         return VIA_NO_MEMORY("the courier");
     for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++)
-        atomic_init(&courier->words[timeline], 0);
+        atomic_init(&proxy->words[timeline], 0);
 
-    VIA_TRY(compute->ops->host_pin(compute, (void *)courier->words, page));
-    courier->pinned = true;
-    courier->started = via_thread_start(&courier->thread, run_courier, courier);
-    return courier->started ? VIA_OK : VIA_NO_MEMORY("the courier's thread");
+    VIA_TRY(compute->ops->host_pin(compute, (void *)proxy->words, page));
+    proxy->pinned = true;
+    proxy->started = via_thread_start(&proxy->thread, run_timeline_proxy, proxy);
+    return proxy->started ? VIA_OK : VIA_NO_MEMORY("the courier's thread");
 }
 
-void via_vk_courier_destroy(via_vk_courier *courier)
+void via_vk_timeline_proxy_destroy(via_vk_timeline_proxy *proxy)
 {
-    if (!courier)
+    if (!proxy)
         return;
 
-    pthread_mutex_lock(&courier->lock);
-    courier->stopping = true;
-    pthread_cond_signal(&courier->changed);
-    pthread_mutex_unlock(&courier->lock);
-    if (courier->started)
-        pthread_join(courier->thread, NULL);
+    pthread_mutex_lock(&proxy->lock);
+    proxy->stopping = true;
+    pthread_cond_signal(&proxy->changed);
+    pthread_mutex_unlock(&proxy->lock);
+    if (proxy->started)
+        pthread_join(proxy->thread, NULL);
 
-    if (courier->pinned)
-        courier->compute->ops->host_unpin(courier->compute, (void *)courier->words);
-    pthread_cond_destroy(&courier->changed);
-    pthread_mutex_destroy(&courier->lock);
-    free((void *)courier->words);
-    free(courier);
+    if (proxy->pinned)
+        proxy->compute->ops->host_unpin(proxy->compute, (void *)proxy->words);
+    pthread_cond_destroy(&proxy->changed);
+    pthread_mutex_destroy(&proxy->lock);
+    free((void *)proxy->words);
+    free(proxy);
 }
 
-via_status via_vk_courier_wait(via_vk_courier *courier, via_stream stream, via_mark mark)
+via_status via_vk_timeline_proxy_wait(via_vk_timeline_proxy *proxy, via_stream stream,
+                                      via_sync_point sync_point)
 {
-    pthread_mutex_lock(&courier->lock);
-    courier->wanted[mark.timeline] = VIA_MAX(courier->wanted[mark.timeline], mark.value);
-    pthread_cond_signal(&courier->changed);
-    pthread_mutex_unlock(&courier->lock);
+    pthread_mutex_lock(&proxy->lock);
+    proxy->wanted[sync_point.timeline] =
+        VIA_MAX(proxy->wanted[sync_point.timeline], sync_point.value);
+    pthread_cond_signal(&proxy->changed);
+    pthread_mutex_unlock(&proxy->lock);
 
-    return courier->compute->ops->host_wait(
-        courier->compute, (const void *)&courier->words[mark.timeline], mark.value, stream);
+    return proxy->compute->ops->host_wait(
+        proxy->compute, (const void *)&proxy->words[sync_point.timeline], sync_point.value, stream);
 }

@@ -9,13 +9,15 @@
 #include "interop/rules/ledger.h"
 #include "vk/device.h"
 
-typedef struct via_vk_courier via_vk_courier;
+typedef struct via_vk_timeline_proxy via_vk_timeline_proxy;
 
-/* `timelines` has VIA_TIMELINES semaphores. Destroy the courier after a failure too. */
-via_status via_vk_courier_create(const via_vk_device *device, via_compute_side *compute,
-                                 const VkSemaphore *timelines, via_vk_courier **courier);
-void via_vk_courier_destroy(via_vk_courier *courier);
+/* `timelines` has VIA_TIMELINES semaphores. Destroy the timeline proxy after a failure too. */
+via_status via_vk_timeline_proxy_create(const via_vk_device *device, via_compute_side *compute,
+                                        const VkSemaphore *timelines,
+                                        via_vk_timeline_proxy **proxy);
+void via_vk_timeline_proxy_destroy(via_vk_timeline_proxy *proxy);
 
-via_status via_vk_courier_wait(via_vk_courier *courier, via_stream stream, via_mark mark);
+via_status via_vk_timeline_proxy_wait(via_vk_timeline_proxy *proxy, via_stream stream,
+                                      via_sync_point sync_point);
 
 #endif

@@ -78,15 +78,17 @@ via_intent via_vk_intent(const via_vk_access *access)
     return access->access == 0 || writes_of(access->access) ? VIA_READ_WRITE : VIA_READ;
 }
 
-static via_vk_barrier_key make_key(const via_ledger *ledger, const via_record *record,
+static via_vk_barrier_key make_key(const via_ledger *ledger,
+                                   const via_resource_state *resource_state,
                                    const via_vk_access *access)
 {
     via_intent intent = via_vk_intent(access);
     VkImageLayout layout = access->layout ? access->layout : VK_IMAGE_LAYOUT_GENERAL;
-    bool first = record->info.shape != VIA_SHAPE_BUFFER && record->entry.last_use.value == 0;
-    bool untouched =
-        ((const via_vk_resource *)record->storage)->borrowed && record->entry.last.value == 0;
-    bool upload = via_ledger_needs_copy(ledger, &record->entry, VIA_SIDE_GRAPHICS, intent);
+    bool first =
+        resource_state->info.shape != VIA_SHAPE_BUFFER && resource_state->entry.last_use.value == 0;
+    bool untouched = ((const via_vk_resource *)resource_state->storage)->borrowed &&
+                     resource_state->entry.last.value == 0;
+    bool upload = via_ledger_needs_copy(ledger, &resource_state->entry, VIA_SIDE_GRAPHICS, intent);
 
     return (via_vk_barrier_key){
         .resource = access->resource.id,
@@ -136,8 +138,8 @@ static void transfer_buffer(via_vk_use_state *state, const via_vk_resource *reso
     release->dstQueueFamilyIndex = VK_QUEUE_FAMILY_EXTERNAL;
 }
 
-VkImageMemoryBarrier via_vk_image_barrier(const via_record *record, VkImageLayout from,
-                                          VkImageLayout to)
+VkImageMemoryBarrier via_vk_image_barrier(const via_resource_state *resource_state,
+                                          VkImageLayout from, VkImageLayout to)
 {
     return (VkImageMemoryBarrier){
         .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
@@ -145,9 +147,10 @@ VkImageMemoryBarrier via_vk_image_barrier(const via_record *record, VkImageLayou
         .newLayout = to,
         .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
         .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .image = ((const via_vk_resource *)record->storage)->own.image,
-        .subresourceRange = {via_vk_aspect(record->info.format), 0, record->info.levels, 0,
-                             via_layer_count(&record->info)},
+        .image = ((const via_vk_resource *)resource_state->storage)->own.image,
+        .subresourceRange = {via_vk_aspect(resource_state->info.format), 0,
+                             resource_state->info.levels, 0,
+                             via_layer_count(&resource_state->info)},
     };
 }
 
@@ -161,19 +164,19 @@ static VkImageLayout resting_layout(const via_vk_resource *resource, const via_v
     return first ? resource->first_layout : VK_IMAGE_LAYOUT_GENERAL;
 }
 
-static void transfer_image(via_vk_use_state *state, const via_record *record,
+static void transfer_image(via_vk_use_state *state, const via_resource_state *resource_state,
                            const via_vk_barrier_key *key, uint32_t memory)
 {
     VkImageMemoryBarrier *acquire = &state->opening_store.images[state->opening.image_count++];
     VkImageMemoryBarrier *release = &state->closing_store.images[state->closing.image_count++];
-    *acquire =
-        via_vk_image_barrier(record, resting_layout(record->storage, key, memory), key->layout);
-    *release = via_vk_image_barrier(record, key->final_layout, VK_IMAGE_LAYOUT_GENERAL);
+    *acquire = via_vk_image_barrier(
+        resource_state, resting_layout(resource_state->storage, key, memory), key->layout);
+    *release = via_vk_image_barrier(resource_state, key->final_layout, VK_IMAGE_LAYOUT_GENERAL);
     acquire->dstAccessMask = key->access;
     release->srcAccessMask = writes_of(key->access);
 
     if (memory & VIA_VK_EXPORTED) {
-        owners owners = owners_of(state, record->storage, key);
+        owners owners = owners_of(state, resource_state->storage, key);
         acquire->srcQueueFamilyIndex = owners.before;
         acquire->dstQueueFamilyIndex = release->srcQueueFamilyIndex = owners.during;
         release->dstQueueFamilyIndex = VK_QUEUE_FAMILY_EXTERNAL;
@@ -230,18 +233,18 @@ void via_vk_build_barriers(const via_ledger *ledger, const via_use *use,
     VkAccessFlags access = 0;
 
     for (uint32_t i = 0; i < use->batch.count; i++) {
-        const via_record *record = via_batch_record(&use->batch, i);
-        const via_vk_storage *own = &((const via_vk_resource *)record->storage)->own;
+        const via_resource_state *resource_state = via_batch_resource(&use->batch, i);
+        const via_vk_storage *own = &((const via_vk_resource *)resource_state->storage)->own;
         via_vk_barrier_key *key = &state->keys[i];
-        *key = make_key(ledger, record, &accesses[i]);
+        *key = make_key(ledger, resource_state, &accesses[i]);
         state->steps |= key->steps;
         state->opening.destination_stages |= key->stages;
         access |= key->access;
 
         if (own->image)
-            transfer_image(state, record, key, memory);
+            transfer_image(state, resource_state, key, memory);
         else if (memory & VIA_VK_EXPORTED)
-            transfer_buffer(state, record->storage, key);
+            transfer_buffer(state, resource_state->storage, key);
     }
 
     state->closing.source_stages = state->opening.destination_stages;

@@ -51,8 +51,8 @@ void via_vk_build_barriers(const via_ledger *ledger, const via_use *use,
                            const via_vk_access *accesses, uint32_t memory, via_vk_use_state *state);
 
 /* Of the whole image, within one queue family. */
-VkImageMemoryBarrier via_vk_image_barrier(const via_record *record, VkImageLayout from,
-                                          VkImageLayout to);
+VkImageMemoryBarrier via_vk_image_barrier(const via_resource_state *resource_state,
+                                          VkImageLayout from, VkImageLayout to);
 
 void via_vk_record_barriers(const via_vk_table *vk, const via_vk_barriers *barriers,
                             VkCommandBuffer commands);

@@ -60,16 +60,16 @@ static void list_semaphores(const via_vk_submit_desc *desc, const via_vk_use *us
 }
 
 static via_status submit_to_queue(const via_vk_device *device, const via_vk_submit_desc *desc,
-                                  const via_vk_use *use, const via_vk_bracket *bracket)
+                                  const via_vk_use *use, const via_vk_cached_barriers *cached)
 {
     semaphore_list waits;
     semaphore_list signals;
     list_semaphores(desc, use, &waits, &signals);
 
-    VkCommandBuffer commands[LONGEST_LIST + 2] = {bracket->commands[0]};
+    VkCommandBuffer commands[LONGEST_LIST + 2] = {cached->commands[0]};
     for (uint32_t i = 0; i < desc->command_buffer_count; i++)
         commands[i + 1] = desc->command_buffers[i];
-    commands[desc->command_buffer_count + 1] = bracket->commands[1];
+    commands[desc->command_buffer_count + 1] = cached->commands[1];
 
     VkTimelineSemaphoreSubmitInfo values = {
         .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
@@ -96,17 +96,17 @@ static via_status submit_to_queue(const via_vk_device *device, const via_vk_subm
 static via_status submit_use(via_bridge *bridge, const via_vk_submit_desc *desc, const via_use *use,
                              const via_vk_use *contents)
 {
-    via_vk_bracket *bracket = NULL;
-    VIA_TRY(via_vk_brackets_hold(bridge, use, &bracket));
+    via_vk_cached_barriers *cached = NULL;
+    VIA_TRY(via_vk_barrier_cache_hold(bridge, use, &cached));
 
     /* An engine may call the bridge while it holds its queue lock, so never wait for that here. */
     via_bridge_unlock(bridge);
-    via_status status = submit_to_queue(&via_vk_side_of(bridge)->device, desc, contents, bracket);
+    via_status status = submit_to_queue(&via_vk_side_of(bridge)->device, desc, contents, cached);
     via_bridge_lock(bridge);
 
-    bracket->held = false;
+    cached->held = false;
     if (status == VIA_OK)
-        bracket->last = use->plan.end;
+        cached->last = use->plan.end;
     return status;
 }
 

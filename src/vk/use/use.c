@@ -27,10 +27,10 @@ static via_status get_buffer(via_bridge *bridge, via_resource resource, VkBuffer
     VIA_REQUIRE(buffer);
     VIA_TRY(via_vk_require(bridge));
 
-    via_record *record = NULL;
-    VIA_TRY(via_record_find(bridge, resource, &record));
-    VIA_TRY(via_record_require_image(record, false));
-    *buffer = ((const via_vk_resource *)record->storage)->own.buffer;
+    via_resource_state *resource_state = NULL;
+    VIA_TRY(via_resource_find(bridge, resource, &resource_state));
+    VIA_TRY(via_resource_require_image(resource_state, false));
+    *buffer = ((const via_vk_resource *)resource_state->storage)->own.buffer;
     return VIA_OK;
 }
 
@@ -46,12 +46,12 @@ static via_status get_image(via_bridge *bridge, via_resource resource, VkImage *
     VIA_REQUIRE(image);
     VIA_TRY(via_vk_require(bridge));
 
-    via_record *record = NULL;
-    VIA_TRY(via_record_find(bridge, resource, &record));
-    VIA_TRY(via_record_require_image(record, true));
-    *image = ((const via_vk_resource *)record->storage)->own.image;
+    via_resource_state *resource_state = NULL;
+    VIA_TRY(via_resource_find(bridge, resource, &resource_state));
+    VIA_TRY(via_resource_require_image(resource_state, true));
+    *image = ((const via_vk_resource *)resource_state->storage)->own.image;
     if (format)
-        *format = via_vk_format(record->info.format);
+        *format = via_vk_format(resource_state->info.format);
     return VIA_OK;
 }
 
@@ -71,11 +71,12 @@ static via_status fill_batch(via_bridge *bridge, const via_vk_access *accesses, 
         VIA_TRY(via_vk_check_access(&accesses[i], capabilities));
         VIA_TRY(via_batch_add(bridge, accesses[i].resource, via_vk_intent(&accesses[i])));
 
-        const via_record *record = via_batch_record(&bridge->batch, i);
-        if (bridge->ledger.two_copies && record->info.format == VIA_FORMAT_D32_FLOAT &&
+        const via_resource_state *resource_state = via_batch_resource(&bridge->batch, i);
+        if (bridge->ledger.two_copies && resource_state->info.format == VIA_FORMAT_D32_FLOAT &&
             !(capabilities & VK_QUEUE_GRAPHICS_BIT))
             return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
-                            "only a graphics queue can stage the depth image '%s'", record->label);
+                            "only a graphics queue can stage the depth image '%s'",
+                            resource_state->label);
     }
     return VIA_OK;
 }
@@ -86,9 +87,9 @@ static via_status outwait_other_queues(via_bridge *bridge, const via_vk_access *
                                        uint32_t count, VkQueue queue)
 {
     for (uint32_t i = 0; accesses && count <= VIA_MAX_BATCH && i < count; i++) {
-        via_record *record = NULL;
-        VIA_TRY(via_record_find(bridge, accesses[i].resource, &record));
-        via_mark last = record->entry.last_use;
+        via_resource_state *resource_state = NULL;
+        VIA_TRY(via_resource_find(bridge, accesses[i].resource, &resource_state));
+        via_sync_point last = resource_state->entry.last_use;
         if (bridge->ledger.timelines[last.timeline].executor != (uintptr_t)queue)
             VIA_TRY(via_timelines_await(bridge, last));
     }
@@ -178,8 +179,8 @@ static via_status find_open(via_bridge *bridge, const via_vk_use *use, via_use *
     return via_use_find(bridge, use->id, open);
 }
 
-static via_status record(via_bridge *bridge, const via_vk_use *use, bool opening,
-                         VkCommandBuffer commands)
+static via_status resource_state(via_bridge *bridge, const via_vk_use *use, bool opening,
+                                 VkCommandBuffer commands)
 {
     VIA_REQUIRE(commands);
     via_use *open = NULL;
@@ -196,14 +197,14 @@ via_status via_vk_record_opening(via_bridge *bridge, const via_vk_use *use,
                                  VkCommandBuffer commands)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, record(bridge, use, true, commands));
+    return via_bridge_leave(bridge, resource_state(bridge, use, true, commands));
 }
 
 via_status via_vk_record_closing(via_bridge *bridge, const via_vk_use *use,
                                  VkCommandBuffer commands)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, record(bridge, use, false, commands));
+    return via_bridge_leave(bridge, resource_state(bridge, use, false, commands));
 }
 
 static via_status end(via_bridge *bridge, const via_vk_use *use, bool submitted)

@@ -8,16 +8,16 @@
 
 #define INVALID VIA_ERROR_INVALID_ARGUMENT
 
-static via_status null_pointers(trial *trial)
+static via_status null_pointers(fixture *fixture)
 {
-    via_bridge *bridge = trial->bridge;
+    via_bridge *bridge = fixture->bridge;
     via_resource buffer;
     via_mapping mapped;
     via_ring ring;
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
     via_access access = {buffer, VIA_READ};
 
-    REFUSED(INVALID, "'bridge' is NULL", via_bridge_create(&trial->desc, NULL));
+    REFUSED(INVALID, "'bridge' is NULL", via_bridge_create(&fixture->desc, NULL));
     REFUSED(INVALID, "'bridge' is NULL", via_map(NULL, &access, 1, NULL, &mapped));
     REFUSED(INVALID, "'accesses' is NULL", via_map(bridge, NULL, 1, NULL, &mapped));
     REFUSED(INVALID, "'mappings' is NULL", via_map(bridge, &access, 1, NULL, NULL));
@@ -31,9 +31,9 @@ static via_status null_pointers(trial *trial)
     return via_bridge_destroy(NULL);
 }
 
-static via_status public_names(trial *trial)
+static via_status public_names(fixture *fixture)
 {
-    via_bridge *bridge = trial->bridge;
+    via_bridge *bridge = fixture->bridge;
     via_resource resource = {0};
     via_link link;
     uint8_t byte = 0;
@@ -64,68 +64,68 @@ static via_status public_names(trial *trial)
     return VIA_OK;
 }
 
-static via_status create_buffer(const trial *trial, size_t size, uint32_t usage)
+static via_status create_buffer(const fixture *fixture, size_t size, uint32_t usage)
 {
     via_resource buffer;
     return via_buffer_create(
-        trial->bridge, &VIA_DESC(via_buffer_desc, .size = size, .usage = usage, .label = "odd"),
+        fixture->bridge, &VIA_DESC(via_buffer_desc, .size = size, .usage = usage, .label = "odd"),
         &buffer);
 }
 
-static via_status bad_sizes(trial *trial)
+static via_status bad_sizes(fixture *fixture)
 {
     via_resource buffer;
     via_mapping mapped;
     void *memory = NULL;
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
     via_access access = {buffer, VIA_READ};
 
-    REFUSED(INVALID, "'odd': its size is zero", create_buffer(trial, 0, 0));
-    REFUSED(VIA_ERROR_OUT_OF_MEMORY, "'odd'", create_buffer(trial, (size_t)1 << 50, 0));
-    REFUSED(VIA_ERROR_OUT_OF_MEMORY, "'odd'", create_buffer(trial, SIZE_MAX, 0));
+    REFUSED(INVALID, "'odd': its size is zero", create_buffer(fixture, 0, 0));
+    REFUSED(VIA_ERROR_OUT_OF_MEMORY, "'odd'", create_buffer(fixture, (size_t)1 << 50, 0));
+    REFUSED(VIA_ERROR_OUT_OF_MEMORY, "'odd'", create_buffer(fixture, SIZE_MAX, 0));
     REFUSED(VIA_ERROR_OUT_OF_MEMORY, "do not fit",
-            via_memory_create(trial->bridge, SIZE_MAX, &memory));
-    REFUSED(INVALID, "at least one", via_map(trial->bridge, &access, 0, NULL, &mapped));
+            via_memory_create(fixture->bridge, SIZE_MAX, &memory));
+    REFUSED(INVALID, "at least one", via_map(fixture->bridge, &access, 0, NULL, &mapped));
     REFUSED(VIA_ERROR_LIMIT, "split the batch",
-            via_map(trial->bridge, &access, VIA_MAX_BATCH + 1, NULL, &mapped));
+            via_map(fixture->bridge, &access, VIA_MAX_BATCH + 1, NULL, &mapped));
     return VIA_OK;
 }
 
-static via_status unknown_values(trial *trial)
+static via_status unknown_values(fixture *fixture)
 {
     via_resource buffer;
     via_mapping mapped;
     via_bridge *other = NULL;
     int stranger = 0;
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
 
-    REFUSED(INVALID, "usage", create_buffer(trial, STAMP_SIZE, 1U << 30));
+    REFUSED(INVALID, "usage", create_buffer(fixture, STAMP_SIZE, 1U << 30));
     REFUSED(INVALID, "via_intent",
-            via_map(trial->bridge, &(via_access){buffer, (via_intent)9}, 1, NULL, &mapped));
+            via_map(fixture->bridge, &(via_access){buffer, (via_intent)9}, 1, NULL, &mapped));
     REFUSED(INVALID, "unknown",
             via_bridge_create(&VIA_DESC(via_bridge_desc, .flags = 1U << 30), &other));
     REFUSED(INVALID, "unknown",
             via_vk_query_needs(&VIA_DESC(via_bridge_desc, .transport = (via_transport)77),
                                &(via_vk_needs){0}));
     REFUSED(VIA_ERROR_INVALID_STREAM, "via_stream_create",
-            via_stream_destroy(trial->bridge, &stranger));
-    REFUSED(INVALID, "via_memory_create", via_memory_destroy(trial->bridge, &stranger, NULL));
+            via_stream_destroy(fixture->bridge, &stranger));
+    REFUSED(INVALID, "via_memory_create", via_memory_destroy(fixture->bridge, &stranger, NULL));
     return VIA_OK;
 }
 
-static via_status begin_use(const trial *trial, via_vk_access access)
+static via_status begin_use(const fixture *fixture, via_vk_access access)
 {
-    return via_vk_begin(trial->bridge, &access, 1, NULL, &(via_vk_use){0});
+    return via_vk_begin(fixture->bridge, &access, 1, NULL, &(via_vk_use){0});
 }
 
 /* Each is refused before a Vulkan handle is looked at, so any address will do for one. */
-static via_status unknown_vulkan_values(trial *trial)
+static via_status unknown_vulkan_values(fixture *fixture)
 {
-    via_bridge *bridge = trial->bridge;
+    via_bridge *bridge = fixture->bridge;
     const VkImageLayout odd_layout = (VkImageLayout)77;
-    void *handle = trial;
+    void *handle = fixture;
     via_resource made;
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &made));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &made));
 
     via_vk_semaphore_desc semaphore =
         VIA_DESC(via_vk_semaphore_desc, .semaphore = handle, .type = (VkSemaphoreType)77);
@@ -136,12 +136,12 @@ static via_status unknown_vulkan_values(trial *trial)
     REFUSED(INVALID, "layout is 77", via_vk_adopt(bridge, &object, &made));
 
     REFUSED(INVALID, ".layout is 77",
-            begin_use(trial, (via_vk_access){made, .layout = odd_layout}));
+            begin_use(fixture, (via_vk_access){made, .layout = odd_layout}));
     REFUSED(INVALID, "final_layout is 77",
-            begin_use(trial, (via_vk_access){made, .final_layout = odd_layout}));
-    REFUSED(INVALID, ".stages is", begin_use(trial, (via_vk_access){made, .stages = 1U << 30}));
-    REFUSED(INVALID, ".access is", begin_use(trial, (via_vk_access){made, .access = 1U << 30}));
-    REFUSED(INVALID, "flag", begin_use(trial, (via_vk_access){made, .flags = 1U << 30}));
+            begin_use(fixture, (via_vk_access){made, .final_layout = odd_layout}));
+    REFUSED(INVALID, ".stages is", begin_use(fixture, (via_vk_access){made, .stages = 1U << 30}));
+    REFUSED(INVALID, ".access is", begin_use(fixture, (via_vk_access){made, .access = 1U << 30}));
+    REFUSED(INVALID, "flag", begin_use(fixture, (via_vk_access){made, .flags = 1U << 30}));
     REFUSED(INVALID, "via_vk_semaphore.stages",
             via_vk_submit(bridge, &VIA_DESC(via_vk_submit_desc, .wait_count = 1,
                                             .waits = &(via_vk_semaphore){handle, 0, 1U << 30})));
@@ -154,28 +154,28 @@ static via_status unknown_vulkan_values(trial *trial)
     return VIA_OK;
 }
 
-static via_status descriptors_of_other_releases(trial *trial)
+static via_status descriptors_of_other_releases(fixture *fixture)
 {
     struct {
         via_buffer_desc known;
         uint64_t added;
     } newer = {{.struct_size = sizeof newer, .size = STAMP_SIZE}, 0};
     via_resource buffer;
-    VIA_TRY(via_buffer_create(trial->bridge, &newer.known, &buffer));
-    VIA_TRY(via_resource_destroy(trial->bridge, buffer));
+    VIA_TRY(via_buffer_create(fixture->bridge, &newer.known, &buffer));
+    VIA_TRY(via_resource_destroy(fixture->bridge, buffer));
 
     newer.added = 1;
     REFUSED(VIA_ERROR_INVALID_DESCRIPTOR, "via_buffer_desc",
-            via_buffer_create(trial->bridge, &newer.known, &buffer));
+            via_buffer_create(fixture->bridge, &newer.known, &buffer));
     REFUSED(VIA_ERROR_INVALID_DESCRIPTOR, "struct_size",
-            via_buffer_create(trial->bridge, &(via_buffer_desc){.size = STAMP_SIZE}, &buffer));
+            via_buffer_create(fixture->bridge, &(via_buffer_desc){.size = STAMP_SIZE}, &buffer));
 
     via_buffer_desc older = {offsetof(via_buffer_desc, usage), STAMP_SIZE, "old", .usage = ~0U};
-    VIA_TRY(via_buffer_create(trial->bridge, &older, &buffer));
-    return via_resource_destroy(trial->bridge, buffer);
+    VIA_TRY(via_buffer_create(fixture->bridge, &older, &buffer));
+    return via_resource_destroy(fixture->bridge, buffer);
 }
 
-const trial_case argument_cases[] = {
+const fixture_case argument_cases[] = {
     {"argument.null_pointers", null_pointers, ANY_PATH},
     {"argument.public_names", public_names, ANY_PATH},
     {"argument.bad_sizes", bad_sizes, ANY_PATH},

@@ -1,8 +1,8 @@
 #include "tests/conformance/cases/cases.h"
 
-const trial_case *case_at(uint32_t index)
+const fixture_case *case_at(uint32_t index)
 {
-    static const trial_case *const lists[] = {
+    static const fixture_case *const lists[] = {
         device_cases,       buffer_cases,      image_cases,         image_array_cases,
         image_misuse_cases, rendering_cases,   ordering_cases,      cost_cases,
         misuse_cases,       argument_cases,    ring_cases,          lifetime_cases,
@@ -17,7 +17,7 @@ const trial_case *case_at(uint32_t index)
     };
 
     for (size_t list = 0; list < VIA_COUNT(lists); list++) {
-        for (const trial_case *one = lists[list]; one->name; one++) {
+        for (const fixture_case *one = lists[list]; one->name; one++) {
             if (index-- == 0)
                 return one;
         }

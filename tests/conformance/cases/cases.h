@@ -5,37 +5,37 @@
 #include "tests/conformance/fixture/fixture.h"
 
 /* Each list ends with a case that has no name. */
-extern const trial_case buffer_cases[];
-extern const trial_case image_cases[];
-extern const trial_case image_array_cases[];
-extern const trial_case image_misuse_cases[];
-extern const trial_case rendering_cases[];
-extern const trial_case ordering_cases[];
-extern const trial_case cost_cases[];
-extern const trial_case misuse_cases[];
-extern const trial_case argument_cases[];
-extern const trial_case ring_cases[];
-extern const trial_case lifetime_cases[];
-extern const trial_case thread_cases[];
-extern const trial_case vulkan_cases[];
-extern const trial_case opengl_cases[];
-extern const trial_case object_cases[];
-extern const trial_case engine_cases[];
-extern const trial_case engine_memory_cases[];
-extern const trial_case engine_semaphore_cases[];
-extern const trial_case link_cases[];
-extern const trial_case module_cases[];
-extern const trial_case cuda_driver_cases[];
-extern const trial_case cuda_cases[];
-extern const trial_case device_cases[];
-extern const trial_case random_call_cases[];
-extern const trial_case host_bridge_cases[];
-extern const trial_case host_view_cases[];
-extern const trial_case host_control_cases[];
-extern const trial_case load_cases[];
-extern const trial_case fault_cases[];
+extern const fixture_case buffer_cases[];
+extern const fixture_case image_cases[];
+extern const fixture_case image_array_cases[];
+extern const fixture_case image_misuse_cases[];
+extern const fixture_case rendering_cases[];
+extern const fixture_case ordering_cases[];
+extern const fixture_case cost_cases[];
+extern const fixture_case misuse_cases[];
+extern const fixture_case argument_cases[];
+extern const fixture_case ring_cases[];
+extern const fixture_case lifetime_cases[];
+extern const fixture_case thread_cases[];
+extern const fixture_case vulkan_cases[];
+extern const fixture_case opengl_cases[];
+extern const fixture_case object_cases[];
+extern const fixture_case engine_cases[];
+extern const fixture_case engine_memory_cases[];
+extern const fixture_case engine_semaphore_cases[];
+extern const fixture_case link_cases[];
+extern const fixture_case module_cases[];
+extern const fixture_case cuda_driver_cases[];
+extern const fixture_case cuda_cases[];
+extern const fixture_case device_cases[];
+extern const fixture_case random_call_cases[];
+extern const fixture_case host_bridge_cases[];
+extern const fixture_case host_view_cases[];
+extern const fixture_case host_control_cases[];
+extern const fixture_case load_cases[];
+extern const fixture_case fault_cases[];
 
 /* NULL past the last. */
-const trial_case *case_at(uint32_t index);
+const fixture_case *case_at(uint32_t index);
 
 #endif

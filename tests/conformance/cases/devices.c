@@ -7,9 +7,9 @@
 
 #define NO_SUCH_DEVICE 1000
 
-static via_status compare_uuids(const trial *trial, const via_machine *machine)
+static via_status compare_uuids(const fixture *fixture, const via_machine *machine)
 {
-    const via_kit *kit = &((vk_painter *)trial->painter)->kit;
+    const via_kit *kit = &((vk_renderer *)fixture->renderer)->kit;
     VkPhysicalDeviceIDProperties ids = {.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_ID_PROPERTIES};
     VkPhysicalDeviceProperties2 properties = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, .pNext = &ids};
@@ -17,32 +17,33 @@ static via_status compare_uuids(const trial *trial, const via_machine *machine)
 
     for (uint32_t i = 0; i < machine->device_count; i++) {
         const via_device_info *device = machine->devices[i];
-        if (strcmp(device->kind, "cuda") == 0 && (int32_t)device->index == trial->info->cuda_device)
-            return trial_compare(ids.deviceUUID, device->uuid, VIA_UUID_SIZE, "Vulkan's UUID");
+        if (strcmp(device->kind, "cuda") == 0 &&
+            (int32_t)device->index == fixture->info->cuda_device)
+            return fixture_compare(ids.deviceUUID, device->uuid, VIA_UUID_SIZE, "Vulkan's UUID");
     }
     return VIA_FAIL(VIA_ERROR_DRIVER, "the bridge's CUDA device is not among the machine's");
 }
 
-static via_status pairs_by_uuid(trial *trial)
+static via_status pairs_by_uuid(fixture *fixture)
 {
     const via_machine *machine = NULL;
     VIA_TRY(via_machine_probe(&machine));
-    via_status status = compare_uuids(trial, machine);
+    via_status status = compare_uuids(fixture, machine);
     via_machine_destroy(machine);
     return status;
 }
 
-static via_status unknown_is_refused(trial *trial)
+static via_status unknown_is_refused(fixture *fixture)
 {
     via_bridge *bridge = NULL;
-    via_bridge_desc desc = trial->desc;
+    via_bridge_desc desc = fixture->desc;
     desc.device = VIA_DEVICE(NO_SUCH_DEVICE);
     REFUSED(VIA_ERROR_INVALID_ARGUMENT, "1000", via_bridge_create(&desc, &bridge));
     CHECK(!bridge);
     return VIA_OK;
 }
 
-static via_status limits_are_refused(trial *trial)
+static via_status limits_are_refused(fixture *fixture)
 {
     static via_access accesses[VIA_MAX_BATCH + 1];
     static via_mapping mapped[VIA_MAX_BATCH + 1];
@@ -50,18 +51,18 @@ static via_status limits_are_refused(trial *trial)
     via_ring ring;
     void *memory = NULL;
     REFUSED(VIA_ERROR_LIMIT, "1024",
-            via_map(trial->bridge, accesses, VIA_COUNT(accesses), trial->stream, mapped));
+            via_map(fixture->bridge, accesses, VIA_COUNT(accesses), fixture->stream, mapped));
     REFUSED(VIA_ERROR_INVALID_ARGUMENT, "16",
-            trial_ring(trial, (via_ring_desc){.slot_count = VIA_MAX_RING_SLOTS + 1}, 1, &ring));
-    REFUSED(VIA_ERROR_OUT_OF_MEMORY, "", trial_buffer(trial, (size_t)1 << 50, &buffer));
+            fixture_ring(fixture, (via_ring_desc){.slot_count = VIA_MAX_RING_SLOTS + 1}, 1, &ring));
+    REFUSED(VIA_ERROR_OUT_OF_MEMORY, "", fixture_buffer(fixture, (size_t)1 << 50, &buffer));
     REFUSED(VIA_ERROR_OUT_OF_MEMORY, "",
-            via_memory_create(trial->bridge, (size_t)1 << 50, &memory));
+            via_memory_create(fixture->bridge, (size_t)1 << 50, &memory));
 
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
-    return graphics_expect(trial, buffer, 0, &(uint32_t){0}, STAMP_SIZE);
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    return graphics_expect(fixture, buffer, 0, &(uint32_t){0}, STAMP_SIZE);
 }
 
-const trial_case device_cases[] = {
+const fixture_case device_cases[] = {
     {"device.pairs_by_uuid", pairs_by_uuid,
      NEEDS_CUDA | NEEDS_VULKAN | NEEDS_ONE_COPY | NEEDS_TIMELINES},
     {"device.unknown_is_refused", unknown_is_refused, NEEDS_VULKAN | NEEDS_TIMELINES},

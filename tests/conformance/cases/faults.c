@@ -18,7 +18,7 @@
 
 /* All that a script makes, so that it can be cleared away wherever the script stopped. */
 typedef struct subject {
-    trial *trial; /* with a bridge of its own */
+    fixture *fixture; /* with a bridge of its own */
     via_resource buffer;
     via_resource image;
     via_ring ring;
@@ -38,7 +38,7 @@ typedef via_status (*script)(subject *subject);
 
 static via_status make_things(subject *subject)
 {
-    via_bridge *bridge = subject->trial->bridge;
+    via_bridge *bridge = subject->fixture->bridge;
     via_buffer_desc buffer = VIA_DESC(via_buffer_desc, .size = STAMP_SIZE);
     via_image_desc image =
         VIA_DESC(via_image_desc, .format = VIA_FORMAT_RGBA8_UNORM, .width = SIDE, .height = SIDE);
@@ -53,7 +53,7 @@ static via_status make_things(subject *subject)
 
 static via_status destroy_things(subject *subject)
 {
-    via_bridge *bridge = subject->trial->bridge;
+    via_bridge *bridge = subject->fixture->bridge;
     STEP(via_scanner_destroy(bridge, subject->scanner));
     subject->scanner.id = 0;
     STEP(via_memory_destroy(bridge, subject->memory, subject->stream));
@@ -74,34 +74,35 @@ static via_status destroy_things(subject *subject)
  * GPU each side dawdles, or a wait that an earlier fault has spoilt would seldom show. */
 static via_status run_frame(subject *subject, via_status *verdict)
 {
-    const trial *trial = subject->trial;
+    const fixture *fixture = subject->fixture;
     via_resource both[] = {subject->buffer, subject->image};
     via_access accesses[] = {{both[0], VIA_READ_WRITE}, {both[1], VIA_READ_WRITE}};
     via_mapping mapped[VIA_COUNT(both)];
     uint32_t stamp = ++subject->stamp;
     uint32_t found = 0;
-    bool dawdles = !trial_is_software(trial);
+    bool dawdles = !fixture_is_software(fixture);
 
-    STEP(via_map(trial->bridge, accesses, VIA_COUNT(both), subject->stream, mapped));
+    STEP(via_map(fixture->bridge, accesses, VIA_COUNT(both), subject->stream, mapped));
     STEP(kernel_move(
-        trial, subject->stream,
+        fixture, subject->stream,
         (via_move_job){mapped[0].pointer, NULL, STAMP_SIZE, stamp, dawdles ? PAUSE_US : 0}));
-    STEP(via_unmap(trial->bridge, both, VIA_COUNT(both), trial->stream));
+    STEP(via_unmap(fixture->bridge, both, VIA_COUNT(both), fixture->stream));
 
-    painter_copy copies[] = {stamp_copy(both[0], 0), {.resource = both[1], .tray_offset = 256}};
-    STEP(trial->painter->ops->copy(trial->painter, copies, VIA_COUNT(copies)));
-    STEP(painter_finish(trial->painter));
-    bool arrived = tray_stamps(trial)[0]++ == stamp;
+    renderer_copy copies[] = {stamp_copy(both[0], 0),
+                              {.resource = both[1], .host_buffer_offset = 256}};
+    STEP(fixture->renderer->ops->copy(fixture->renderer, copies, VIA_COUNT(copies)));
+    STEP(renderer_finish(fixture->renderer));
+    bool arrived = host_buffer_stamps(fixture)[0]++ == stamp;
 
     copies[0].store = copies[1].store = true;
     copies[0].stall = dawdles ? STALL : 0;
-    STEP(trial->painter->ops->copy(trial->painter, copies, VIA_COUNT(copies)));
-    STEP(kernel_fetch_stamp(trial, subject->stream, both[0], subject->memory, 0));
-    STEP(via_scan(trial->bridge, subject->scanner,
+    STEP(fixture->renderer->ops->copy(fixture->renderer, copies, VIA_COUNT(copies)));
+    STEP(kernel_fetch_stamp(fixture, subject->stream, both[0], subject->memory, 0));
+    STEP(via_scan(fixture->bridge, subject->scanner,
                   &VIA_DESC(via_scan_desc, .input = subject->memory, .output = subject->memory,
                             .count = 1, .type = VIA_SCALAR_U32, .stream = subject->stream)));
-    STEP(via_memory_read(trial->bridge, subject->memory, &found, sizeof found, subject->stream));
-    STEP(painter_finish(trial->painter));
+    STEP(via_memory_read(fixture->bridge, subject->memory, &found, sizeof found, subject->stream));
+    STEP(renderer_finish(fixture->renderer));
     if (!arrived || found != stamp + 1)
         *verdict = VIA_ERROR_DRIVER;
     return VIA_OK;
@@ -119,26 +120,26 @@ static via_status work(subject *subject)
 
 static via_status create_and_destroy(subject *subject)
 {
-    trial *trial = subject->trial;
+    fixture *fixture = subject->fixture;
     via_resource left_running;
-    STEP(via_bridge_create(&trial->desc, &trial->bridge));
+    STEP(via_bridge_create(&fixture->desc, &fixture->bridge));
 
     /* What fails here is swept with the rest of the work. */
-    bool made = via_buffer_create(trial->bridge, &VIA_DESC(via_buffer_desc, .size = STAMP_SIZE),
+    bool made = via_buffer_create(fixture->bridge, &VIA_DESC(via_buffer_desc, .size = STAMP_SIZE),
                                   &left_running) == VIA_OK;
-    STEP(via_bridge_destroy(trial->bridge));
-    trial->bridge = NULL;
+    STEP(via_bridge_destroy(fixture->bridge));
+    fixture->bridge = NULL;
     return made ? VIA_OK : VIA_ERROR_OUT_OF_MEMORY;
 }
 
 /* As a program would: end what is open, and destroy the bridge if it is lost. */
 static via_status recover(subject *subject)
 {
-    trial *trial = subject->trial;
-    if (trial->painter) {
-        (void)via_unmap(trial->bridge, &subject->buffer, 1, subject->stream);
-        (void)via_unmap(trial->bridge, &subject->image, 1, subject->stream);
-        (void)painter_finish(trial->painter);
+    fixture *fixture = subject->fixture;
+    if (fixture->renderer) {
+        (void)via_unmap(fixture->bridge, &subject->buffer, 1, subject->stream);
+        (void)via_unmap(fixture->bridge, &subject->image, 1, subject->stream);
+        (void)renderer_finish(fixture->renderer);
 
         /* A destroy that failed may still have ended its handle. */
         via_status status = VIA_ERROR_STALE_HANDLE;
@@ -153,19 +154,19 @@ static via_status recover(subject *subject)
             return status;
     }
 
-    painter_destroy(trial->painter);
-    trial->painter = NULL;
-    VIA_TRY(via_bridge_destroy(trial->bridge));
-    trial->bridge = NULL;
+    renderer_destroy(fixture->renderer);
+    fixture->renderer = NULL;
+    VIA_TRY(via_bridge_destroy(fixture->bridge));
+    fixture->bridge = NULL;
     return VIA_OK;
 }
 
-static via_status attempt(trial *apart, script run, bool needs_bridge, site site, bool *reached)
+static via_status attempt(fixture *apart, script run, bool needs_bridge, site site, bool *reached)
 {
     if (needs_bridge && !apart->bridge)
-        VIA_TRY(trial_open(&apart->desc, apart));
+        VIA_TRY(fixture_open(&apart->desc, apart));
 
-    subject subject = {.trial = apart, .stamp = via_random_below(&apart->random, INT32_MAX)};
+    subject subject = {.fixture = apart, .stamp = via_random_below(&apart->random, INT32_MAX)};
     wrong_data = via_error_set(VIA_OK, "%s", "");
     monitor_fail_at(site);
     via_status status = run(&subject);
@@ -188,40 +189,40 @@ static via_status attempt(trial *apart, script run, bool needs_bridge, site site
     return VIA_OK;
 }
 
-static via_status close_apart(trial *apart)
+static via_status close_apart(fixture *apart)
 {
-    VIA_TRY(apart->bridge ? trial_close(apart) : VIA_OK);
+    VIA_TRY(apart->bridge ? fixture_close(apart) : VIA_OK);
     apart->bridge = NULL;
     return VIA_OK;
 }
 
 /* The first run lets the drivers settle what they keep for good. */
-static via_status survey(trial *apart, script run, bool needs_bridge, census *census)
+static via_status survey(fixture *apart, script run, bool needs_bridge, census *census)
 {
     bool reached = false;
     VIA_TRY(attempt(apart, run, needs_bridge, (site){0}, &reached));
     monitor_take_census(census);
-    via_status status = run(&(subject){.trial = apart});
+    via_status status = run(&(subject){.fixture = apart});
     (void)monitor_relax();
     VIA_TRY(status);
     CHECK(census->count > 0 && census->count < MONITOR_MOST_SITES);
     return VIA_OK;
 }
 
-static via_status sweep(trial *trial, script run, bool needs_bridge)
+static via_status sweep(fixture *fixture, script run, bool needs_bridge)
 {
     static census census;
-    static struct trial apart;
-    apart = (struct trial){.desc = trial->desc, .random = trial->random};
+    static struct fixture apart;
+    apart = (struct fixture){.desc = fixture->desc, .random = fixture->random};
     VIA_TRY(survey(&apart, run, needs_bridge, &census));
     VIA_TRY(close_apart(&apart));
     holdings before = monitor_holdings();
 
-    bool all = trial->thorough || trial_is_software(trial);
+    bool all = fixture->thorough || fixture_is_software(fixture);
     uint32_t count = all ? census.count : (needs_bridge ? census.count / 16 : SAMPLED_SITES);
     uint32_t injected = 0;
     for (uint32_t i = 0; i < count; i++) {
-        site site = census.sites[all ? i : via_random_below(&trial->random, census.count)];
+        site site = census.sites[all ? i : via_random_below(&fixture->random, census.count)];
         bool reached = false;
         via_status status = attempt(&apart, run, needs_bridge, site, &reached);
         if (status == VIA_OK && !apart.bridge)
@@ -234,52 +235,52 @@ static via_status sweep(trial *trial, script run, bool needs_bridge)
 
     VIA_TRY(close_apart(&apart));
     CHECK(2 * injected >= count);
-    VIA_FORMAT(trial->note, "%u calls failed, of %u found", injected, census.count);
+    VIA_FORMAT(fixture->note, "%u calls failed, of %u found", injected, census.count);
     return monitor_compare(before);
 }
 
-static via_status in_creation_and_teardown(trial *trial)
+static via_status in_creation_and_teardown(fixture *fixture)
 {
-    return sweep(trial, create_and_destroy, false);
+    return sweep(fixture, create_and_destroy, false);
 }
 
-static via_status in_resources_and_frames(trial *trial)
+static via_status in_resources_and_frames(fixture *fixture)
 {
-    return sweep(trial, work, true);
+    return sweep(fixture, work, true);
 }
 
-static via_status lose_in_a_frame(trial *trial, provider provider)
+static via_status lose_in_a_frame(fixture *fixture, provider provider)
 {
-    subject subject = {.trial = trial};
+    subject subject = {.fixture = fixture};
     via_status verdict = VIA_OK;
     VIA_TRY(make_things(&subject));
     VIA_TRY(run_frame(&subject, &verdict));
-    VIA_TRY(via_bridge_wait(trial->bridge));
+    VIA_TRY(via_bridge_wait(fixture->bridge));
     CHECK(verdict == VIA_OK);
 
     monitor_lose(provider, 0);
     (void)run_frame(&subject, &verdict);
-    via_status status = via_bridge_wait(trial->bridge);
+    via_status status = via_bridge_wait(fixture->bridge);
     monitor_lose(PROVIDER_NONE, 0);
     CHECK(status == VIA_ERROR_DEVICE_LOST);
 
     /* The driver answers again, and the bridge must not trust that. */
     via_mapping mapped;
-    REFUSED(VIA_ERROR_DEVICE_LOST, "create another", via_bridge_wait(trial->bridge));
+    REFUSED(VIA_ERROR_DEVICE_LOST, "create another", via_bridge_wait(fixture->bridge));
     REFUSED(VIA_ERROR_DEVICE_LOST, "create another",
-            via_map(trial->bridge, &(via_access){subject.buffer, VIA_READ}, 1, NULL, &mapped));
-    (void)painter_finish(trial->painter);
+            via_map(fixture->bridge, &(via_access){subject.buffer, VIA_READ}, 1, NULL, &mapped));
+    (void)renderer_finish(fixture->renderer);
     return recover(&subject);
 }
 
-static via_status survive_loss(trial *trial, provider provider)
+static via_status survive_loss(fixture *fixture, provider provider)
 {
-    static struct trial apart;
-    apart = (struct trial){0};
+    static struct fixture apart;
+    apart = (struct fixture){0};
     holdings before = monitor_holdings();
     before.counts[HELD_FILES] = -1; /* a driver may keep some from its second device on */
 
-    VIA_TRY(trial_open(&trial->desc, &apart));
+    VIA_TRY(fixture_open(&fixture->desc, &apart));
     VIA_TRY(lose_in_a_frame(&apart, provider));
     CHECK(!apart.bridge);
     VIA_TRY(monitor_compare(before));
@@ -289,19 +290,19 @@ static via_status survive_loss(trial *trial, provider provider)
     return close_apart(&apart);
 }
 
-static via_status graphics_is_lost(trial *trial)
+static via_status graphics_is_lost(fixture *fixture)
 {
-    bool asks_opengl =
-        trial->info->api == VIA_API_OPENGL && trial->info->semaphores != VIA_SEMAPHORES_TIMELINE;
-    return survive_loss(trial, asks_opengl ? PROVIDER_OPENGL : PROVIDER_VULKAN);
+    bool asks_opengl = fixture->info->api == VIA_API_OPENGL &&
+                       fixture->info->semaphores != VIA_SEMAPHORES_TIMELINE;
+    return survive_loss(fixture, asks_opengl ? PROVIDER_OPENGL : PROVIDER_VULKAN);
 }
 
-static via_status context_is_invalid(trial *trial)
+static via_status context_is_invalid(fixture *fixture)
 {
-    return survive_loss(trial, PROVIDER_CUDA);
+    return survive_loss(fixture, PROVIDER_CUDA);
 }
 
-const trial_case fault_cases[] = {
+const fixture_case fault_cases[] = {
     {"fault.in_creation_and_teardown", in_creation_and_teardown, ANY_PATH},
     {"fault.in_resources_and_frames", in_resources_and_frames, ANY_PATH},
     {"fault.graphics_is_lost", graphics_is_lost, NEEDS_TIMELINES},

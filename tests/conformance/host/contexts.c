@@ -28,18 +28,18 @@ static void ignore_glfw_error(int code, const char *description)
 }
 
 /* The hints stay set, for the windows that the host will open later. */
-static via_status open_window(trial *trial, host_contexts *contexts)
+static via_status open_window(fixture *fixture, host_contexts *contexts)
 {
     (void)glfwSetErrorCallback(ignore_glfw_error);
     if (!glfwInit())
-        return trial_skip(trial, "there is no display");
+        return fixture_skip(fixture, "there is no display");
 
     glfwWindowHint(GLFW_VISIBLE, GLFW_FALSE);
     glfwWindowHint(GLFW_RESIZABLE, GLFW_FALSE);
     glfwWindowHint(GLFW_DECORATED, GLFW_FALSE);
     contexts->window = glfwCreateWindow(WINDOW_SIDE, WINDOW_SIDE, "Host", NULL, NULL);
     if (!contexts->window)
-        return trial_skip(trial, "the display has no OpenGL");
+        return fixture_skip(fixture, "the display has no OpenGL");
 
     glfwMakeContextCurrent(contexts->window);
     glfwWindowHint(GLFW_CLIENT_API, GLFW_NO_API);
@@ -48,10 +48,10 @@ static via_status open_window(trial *trial, host_contexts *contexts)
 }
 
 /* The host binds the other API, which leaves its context current. */
-static via_status open_egl(trial *trial, host_contexts *contexts)
+static via_status open_egl(fixture *fixture, host_contexts *contexts)
 {
-    if (via_egl_create(trial->desc.device, &contexts->egl) != VIA_OK)
-        return trial_skip(trial, via_error_message());
+    if (via_egl_create(fixture->desc.device, &contexts->egl) != VIA_OK)
+        return fixture_skip(fixture, via_error_message());
     CHECK(HOST_EGL(eglBindAPI)(EGL_OPENGL_ES_API));
     return VIA_OK;
 }
@@ -77,11 +77,11 @@ static via_status prepare_opengl(host_contexts *contexts)
     return VIA_OK;
 }
 
-static via_status open_vulkan(trial *trial, host_contexts *contexts)
+static via_status open_vulkan(fixture *fixture, host_contexts *contexts)
 {
     PFN_vkGetInstanceProcAddr loader = NULL;
     if (via_vk_system_loader(&loader) != VIA_OK)
-        return trial_skip(trial, via_error_message());
+        return fixture_skip(fixture, via_error_message());
 
     VkApplicationInfo application = {.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                      .apiVersion = VK_API_VERSION_1_2};
@@ -89,27 +89,28 @@ static via_status open_vulkan(trial *trial, host_contexts *contexts)
                                  .pApplicationInfo = &application};
     PFN_vkCreateInstance create = (PFN_vkCreateInstance)loader(NULL, "vkCreateInstance");
     if (create(&info, NULL, &contexts->instance) != VK_SUCCESS)
-        return trial_skip(trial, "Vulkan has no driver");
+        return fixture_skip(fixture, "Vulkan has no driver");
     via_vk_table_load_instance(&contexts->vk, loader, contexts->instance);
     return VIA_OK;
 }
 
-static via_status open_cuda(trial *trial, host_contexts *contexts)
+static via_status open_cuda(fixture *fixture, host_contexts *contexts)
 {
-    int device = (int)VIA_MAX(trial->desc.device, 1) - 1;
+    int device = (int)VIA_MAX(fixture->desc.device, 1) - 1;
     if (!host_find("libcuda.so.1", "cuInit") || !CUDA(cuInit, (unsigned), 0) ||
         !CUDA(cuCtxCreate_v2, (void **, unsigned, int), &contexts->cuda, 0, device))
-        return trial_skip(trial, "CUDA has no such device");
+        return fixture_skip(fixture, "CUDA has no such device");
     return VIA_OK;
 }
 
-via_status host_contexts_open(trial *trial, uint32_t features, host_contexts *contexts)
+via_status host_contexts_open(fixture *fixture, uint32_t features, host_contexts *contexts)
 {
-    if ((features & HOST_CUDA) && trial->desc.compute == VIA_COMPUTE_CUDA)
-        VIA_TRY(open_cuda(trial, contexts));
+    if ((features & HOST_CUDA) && fixture->desc.compute == VIA_COMPUTE_CUDA)
+        VIA_TRY(open_cuda(fixture, contexts));
     if (features & HOST_VULKAN)
-        VIA_TRY(open_vulkan(trial, contexts));
-    VIA_TRY((features & HOST_WINDOW) ? open_window(trial, contexts) : open_egl(trial, contexts));
+        VIA_TRY(open_vulkan(fixture, contexts));
+    VIA_TRY((features & HOST_WINDOW) ? open_window(fixture, contexts)
+                                     : open_egl(fixture, contexts));
     return prepare_opengl(contexts);
 }
 

@@ -24,7 +24,7 @@ via_status host_after_optional(host_program *host, via_status status, const char
 {
     status = host_after(host, status, call);
     bool absent = status >= VIA_ERROR_NO_CUDA && status < VIA_ERROR_OUT_OF_MEMORY;
-    return absent ? trial_skip(host->trial, via_error_message()) : status;
+    return absent ? fixture_skip(host->fixture, via_error_message()) : status;
 }
 
 static via_status open_and_run(host_program *host, uint32_t features,
@@ -33,19 +33,19 @@ static via_status open_and_run(host_program *host, uint32_t features,
     VIA_TRY(host_process_open(&host->process));
     if (features & HOST_NO_DISPLAY)
         CHECK(unsetenv("DISPLAY") == 0 && unsetenv("WAYLAND_DISPLAY") == 0);
-    VIA_TRY(host_contexts_open(host->trial, features, &host->contexts));
+    VIA_TRY(host_contexts_open(host->fixture, features, &host->contexts));
     VIA_TRY(host_process_settle(&host->process));
     VIA_TRY(host_after(host, VIA_OK, "its own start"));
     return body(host);
 }
 
-via_status host_run(trial *trial, uint32_t features, via_status (*body)(host_program *host))
+via_status host_run(fixture *fixture, uint32_t features, via_status (*body)(host_program *host))
 {
-    host_program host = {.trial = trial};
+    host_program host = {.fixture = fixture};
     via_status status = open_and_run(&host, features, body);
 
     /* After a failure the contexts may be dead, and the process is about to end. */
-    if (status == VIA_OK || trial->skipped)
+    if (status == VIA_OK || fixture->skipped)
         host_contexts_close(&host.contexts);
     host_process_close(&host.process);
     return status;

@@ -47,13 +47,13 @@ typedef struct host_contexts {
 } host_contexts;
 
 typedef struct host_program {
-    trial *trial;
+    fixture *fixture;
     host_process process;
     host_contexts contexts;
 } host_program;
 
 /* Runs `body` inside a new host. The case is skipped if the machine cannot have such a host. */
-via_status host_run(trial *trial, uint32_t features, via_status (*body)(host_program *host));
+via_status host_run(fixture *fixture, uint32_t features, via_status (*body)(host_program *host));
 
 /* Fails, saying what has changed. */
 via_status host_check(host_program *host);
@@ -67,7 +67,7 @@ via_status host_after_optional(host_program *host, via_status status, const char
 #define HOSTED(call) VIA_TRY(host_after(host, call, #call))
 #define HOSTED_IF_PRESENT(call) VIA_TRY(host_after_optional(host, call, #call))
 #define HOSTED_REFUSAL(status, words, call)                                                        \
-    VIA_TRY(host_after(host, trial_refused(status, words, call, #call), #call))
+    VIA_TRY(host_after(host, fixture_refused(status, words, call, #call), #call))
 
 /* For the checks. */
 #define HOST_KEEPS(condition, what)                                                                \
@@ -82,7 +82,7 @@ via_status host_process_settle(host_process *process); /* once the host's own dr
 via_status host_process_check(const host_process *process);
 void host_process_close(host_process *process);
 
-via_status host_contexts_open(trial *trial, uint32_t features, host_contexts *contexts);
+via_status host_contexts_open(fixture *fixture, uint32_t features, host_contexts *contexts);
 via_status host_contexts_check(host_contexts *contexts);
 void host_contexts_close(host_contexts *contexts);
 

@@ -4,7 +4,7 @@
 #ifndef CONFORMANCE_MONITOR_INTERPOSED_CALLS_H
 #define CONFORMANCE_MONITOR_INTERPOSED_CALLS_H
 
-#define VULKAN_STAND_INS(X)                                                                        \
+#define VULKAN_INTERPOSERS(X)                                                                      \
     X(vkCreateInstance, MAKES, VULKAN_OBJECTS, 0)                                                  \
     X(vkCreateDevice, MAKES, VULKAN_OBJECTS, 0)                                                    \
     X(vkCreateDebugUtilsMessengerEXT, MAKES, VULKAN_OBJECTS, 0)                                    \
@@ -41,7 +41,7 @@
     X(vkWaitForFences, POLLS, NOTHING, 0)                                                          \
     X(vkWaitSemaphores, POLLS, NOTHING, 0)
 
-#define OPENGL_STAND_INS(X)                                                                        \
+#define OPENGL_INTERPOSERS(X)                                                                      \
     X(glCreateBuffers, MAKES_NAMES, OPENGL_OBJECTS, 0)                                             \
     X(glCreateTextures, MAKES_NAMES, OPENGL_OBJECTS, 1)                                            \
     X(glCreateMemoryObjectsEXT, MAKES_NAMES, OPENGL_OBJECTS, 0)                                    \

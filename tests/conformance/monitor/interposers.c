@@ -36,7 +36,7 @@ typedef struct entry {
     manner manner;
     held_kind kind;
     int argument; /* -1 if it always names an object */
-    word (*stand_in)(PARAMETERS);
+    word (*interposer)(PARAMETERS);
     word (*_Atomic real)(PARAMETERS);
 } entry;
 
@@ -101,10 +101,10 @@ static word pass_on(const entry *entry, const void *caller, const word *w)
 }
 
 #define DEFINE(provider, name, manner, kind, argument)                                             \
-    static word stand_in_##name(PARAMETERS);                                                       \
-    static entry entry_##name = {#name,    provider,        manner, HELD_##kind,                   \
-                                 argument, stand_in_##name, NULL};                                 \
-    static word stand_in_##name(PARAMETERS)                                                        \
+    static word interposer_##name(PARAMETERS);                                                     \
+    static entry entry_##name = {#name,    provider,          manner, HELD_##kind,                 \
+                                 argument, interposer_##name, NULL};                               \
+    static word interposer_##name(PARAMETERS)                                                      \
     {                                                                                              \
         return pass_on(&entry_##name, __builtin_return_address(0),                                 \
                        (const word[]){a, b, c, d, e, f, g, h, i, j, k});                           \
@@ -112,46 +112,46 @@ static word pass_on(const entry *entry, const void *caller, const word *w)
 #define DEFINE_VULKAN(...) DEFINE(PROVIDER_VULKAN, __VA_ARGS__)
 #define DEFINE_OPENGL(...) DEFINE(PROVIDER_OPENGL, __VA_ARGS__)
 #define DEFINE_CUDA(...) DEFINE(PROVIDER_CUDA, __VA_ARGS__)
-VULKAN_STAND_INS(DEFINE_VULKAN)
-OPENGL_STAND_INS(DEFINE_OPENGL)
+VULKAN_INTERPOSERS(DEFINE_VULKAN)
+OPENGL_INTERPOSERS(DEFINE_OPENGL)
 CUDA_STAND_INS(DEFINE_CUDA)
 
 #define LIST(name, ...) &entry_##name,
-static entry *const entries[] = {VULKAN_STAND_INS(LIST) OPENGL_STAND_INS(LIST)
+static entry *const entries[] = {VULKAN_INTERPOSERS(LIST) OPENGL_INTERPOSERS(LIST)
                                      CUDA_STAND_INS(LIST)};
 
-/* NOLINTBEGIN(misc-no-recursion): a loader's stand-in is handed out, and not called, from here */
+/* NOLINTBEGIN(misc-no-recursion): a loader's interposer is handed out, and not called, from here */
 static void *load_from_instance(VkInstance instance, const char *name)
 {
-    return stand_in_for(name, (void *)real_instance_loader(instance, name));
+    return interposer_for(name, (void *)real_instance_loader(instance, name));
 }
 
 static void *load_from_device(VkDevice device, const char *name)
 {
-    return stand_in_for(name, (void *)real_device_loader(device, name));
+    return interposer_for(name, (void *)real_device_loader(device, name));
 }
 
 static void *load_from_opengl(const char *name)
 {
-    return stand_in_for(name, real_opengl_loader(name));
+    return interposer_for(name, real_opengl_loader(name));
 }
 
 static int load_from_cuda(const char *name, void **function, int version, uint64_t flags,
                           void *detail)
 {
     int result = real_cuda_loader(name, function, version, flags, detail);
-    *function = stand_in_for(name, *function);
+    *function = interposer_for(name, *function);
     return result;
 }
 /* NOLINTEND(misc-no-recursion) */
 
-#define SWAP_LOADER(wanted, real, stand_in)                                                        \
+#define SWAP_LOADER(wanted, real, interposer)                                                      \
     if (strcmp(name, wanted) == 0) {                                                               \
         (real) = function;                                                                         \
-        return (void *)(stand_in);                                                                 \
+        return (void *)(interposer);                                                               \
     }
 
-void *stand_in_for(const char *name, void *function)
+void *interposer_for(const char *name, void *function)
 {
     if (!function)
         return NULL;
@@ -163,7 +163,7 @@ void *stand_in_for(const char *name, void *function)
     for (size_t i = 0; i < VIA_COUNT(entries); i++) {
         if (strcmp(entries[i]->name, name) == 0) {
             entries[i]->real = function;
-            return (void *)entries[i]->stand_in;
+            return (void *)entries[i]->interposer;
         }
     }
     return function;

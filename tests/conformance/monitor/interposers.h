@@ -2,7 +2,7 @@
 #ifndef CONFORMANCE_MONITOR_INTERPOSERS_H
 #define CONFORMANCE_MONITOR_INTERPOSERS_H
 
-/* The function itself if it has no stand-in. A loader's stand-in hands out the others. */
-void *stand_in_for(const char *name, void *function);
+/* The function itself if it has no interposer. A loader's interposer hands out the others. */
+void *interposer_for(const char *name, void *function);
 
 #endif

@@ -126,7 +126,7 @@ static int own_close(int file)
 
 static void *own_dlsym(void *library, const char *name)
 {
-    return stand_in_for(name, dlsym(library, name));
+    return interposer_for(name, dlsym(library, name));
 }
 
 via_status monitor_install(void)

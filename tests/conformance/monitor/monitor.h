@@ -68,7 +68,7 @@ bool monitor_relax(void);
  * on any thread. That ends when the library has freed everything. */
 void monitor_lose(provider lost, uint64_t later_calls);
 
-/* For the stand-ins. The first says whether the call is to fail. */
+/* For the interposers. The first says whether the call is to fail. */
 bool monitor_note_call(const void *caller, const char *call, bool polls);
 bool monitor_is_lost(provider asked);
 void monitor_note_held(held_kind kind, int64_t change);

@@ -1,21 +1,21 @@
-/* The painter on OpenGL, for cases that make their own calls. */
+/* The renderer on OpenGL, for cases that make their own calls. */
 #ifndef CONFORMANCE_RENDERER_GL_RENDERER_H
 #define CONFORMANCE_RENDERER_GL_RENDERER_H
 
 #include "gl/driver/format.h"
 #include "tests/conformance/renderer/renderer.h"
 
-typedef struct gl_painter {
-    painter base;
+typedef struct gl_renderer {
+    renderer base;
     via_gl_table gl;
-    GLuint tray;
+    GLuint host_buffer;
     GLuint ballast;
     via_gl_use held;
-} gl_painter;
+} gl_renderer;
 
-static inline const via_gl_table *gl_of(const painter *painter)
+static inline const via_gl_table *gl_of(const renderer *renderer)
 {
-    return &((const gl_painter *)painter)->gl;
+    return &((const gl_renderer *)renderer)->gl;
 }
 
 #endif

@@ -1,13 +1,13 @@
 #include "tests/conformance/renderer/renderer.h"
 
-via_status painter_create(via_bridge *bridge, painter **created)
+via_status renderer_create(via_bridge *bridge, renderer **created)
 {
     bool opengl = via_bridge_get_info(bridge)->api == VIA_API_OPENGL;
-    return (opengl ? gl_painter_create : vk_painter_create)(bridge, created);
+    return (opengl ? gl_renderer_create : vk_renderer_create)(bridge, created);
 }
 
-void painter_destroy(painter *painter)
+void renderer_destroy(renderer *renderer)
 {
-    if (painter)
-        painter->ops->destroy(painter);
+    if (renderer)
+        renderer->ops->destroy(renderer);
 }

@@ -4,80 +4,80 @@
 
 #include <stdlib.h>
 
-via_status vk_painter_begin(painter *base, bool copy_lane, VkCommandBuffer *commands)
+via_status vk_renderer_begin(renderer *base, bool copy_lane, VkCommandBuffer *commands)
 {
-    const vk_painter *painter = (vk_painter *)base;
-    const vk_lane *lane = &painter->lanes[copy_lane];
+    const vk_renderer *renderer = (vk_renderer *)base;
+    const vk_lane *lane = &renderer->lanes[copy_lane];
     if (lane->submitted >= VK_PAINTER_COMMANDS)
-        VIA_TRY(via_kit_wait(&painter->kit, lane->progress,
+        VIA_TRY(via_kit_wait(&renderer->kit, lane->progress,
                              lane->submitted + 1 - VK_PAINTER_COMMANDS, "an earlier copy"));
     *commands = lane->commands[lane->submitted % VK_PAINTER_COMMANDS];
-    return via_kit_begin(&painter->kit, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT, *commands);
+    return via_kit_begin(&renderer->kit, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT, *commands);
 }
 
-static VkImageLayout layout_for(const painter_copy *copy)
+static VkImageLayout layout_for(const renderer_copy *copy)
 {
     return copy->store ? VK_IMAGE_LAYOUT_TRANSFER_DST_OPTIMAL
                        : VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
 }
 
-static via_status record_image_copy(const vk_painter *painter, const painter_copy *copy,
+static via_status record_image_copy(const vk_renderer *renderer, const renderer_copy *copy,
                                     const via_resource_info *info, VkCommandBuffer commands)
 {
-    const via_vk_table *vk = &painter->kit.vk;
+    const via_vk_table *vk = &renderer->kit.vk;
     VkImageAspectFlags aspect = info->format == VIA_FORMAT_D32_FLOAT ? VK_IMAGE_ASPECT_DEPTH_BIT
                                                                      : VK_IMAGE_ASPECT_COLOR_BIT;
     VkImage image = NULL;
-    VIA_TRY(via_vk_get_image(painter->base.bridge, copy->resource, &image, NULL));
+    VIA_TRY(via_vk_get_image(renderer->base.bridge, copy->resource, &image, NULL));
 
     for (uint32_t index = 0; index < info->levels; index++) {
         via_level level = via_level_of(info, index);
         VkBufferImageCopy region = {
-            .bufferOffset = copy->tray_offset + level.offset,
+            .bufferOffset = copy->host_buffer_offset + level.offset,
             .imageSubresource = {aspect, index, 0, via_layer_count(info)},
             .imageExtent = {level.width, level.height, level.depth / via_layer_count(info)},
         };
         if (copy->store)
-            vk->vkCmdCopyBufferToImage(commands, painter->tray.handle, image, layout_for(copy), 1,
-                                       &region);
+            vk->vkCmdCopyBufferToImage(commands, renderer->host_buffer.handle, image,
+                                       layout_for(copy), 1, &region);
         else
-            vk->vkCmdCopyImageToBuffer(commands, image, layout_for(copy), painter->tray.handle, 1,
-                                       &region);
+            vk->vkCmdCopyImageToBuffer(commands, image, layout_for(copy),
+                                       renderer->host_buffer.handle, 1, &region);
     }
     return VIA_OK;
 }
 
-static via_status record_copy(const vk_painter *painter, const vk_lane *lane,
-                              const painter_copy *copy, VkCommandBuffer commands)
+static via_status record_copy(const vk_renderer *renderer, const vk_lane *lane,
+                              const renderer_copy *copy, VkCommandBuffer commands)
 {
-    const via_vk_table *vk = &painter->kit.vk;
-    VkBufferCopy half = {0, PAINTER_BALLAST_SIZE, PAINTER_BALLAST_SIZE};
+    const via_vk_table *vk = &renderer->kit.vk;
+    VkBufferCopy half = {0, RENDERER_BALLAST_SIZE, RENDERER_BALLAST_SIZE};
     for (uint32_t i = 0; i < copy->stall; i++) {
         vk->vkCmdCopyBuffer(commands, lane->ballast.handle, lane->ballast.handle, 1, &half);
-        via_kit_barrier(&painter->kit, commands);
+        via_kit_barrier(&renderer->kit, commands);
     }
 
     const via_resource_info *info = NULL;
-    VIA_TRY(via_resource_get_info(painter->base.bridge, copy->resource, &info));
+    VIA_TRY(via_resource_get_info(renderer->base.bridge, copy->resource, &info));
     if (info->shape != VIA_SHAPE_BUFFER)
-        return record_image_copy(painter, copy, info, commands);
+        return record_image_copy(renderer, copy, info, commands);
 
     VkBuffer buffer = NULL;
-    VIA_TRY(via_vk_get_buffer(painter->base.bridge, copy->resource, &buffer));
+    VIA_TRY(via_vk_get_buffer(renderer->base.bridge, copy->resource, &buffer));
     if (copy->shift != 0)
         vk->vkCmdCopyBuffer(commands, buffer, buffer, 1,
                             &(VkBufferCopy){copy->offset, copy->offset + copy->shift, copy->size});
     else if (copy->store)
-        vk->vkCmdCopyBuffer(commands, painter->tray.handle, buffer, 1,
-                            &(VkBufferCopy){copy->tray_offset, copy->offset, copy->size});
+        vk->vkCmdCopyBuffer(commands, renderer->host_buffer.handle, buffer, 1,
+                            &(VkBufferCopy){copy->host_buffer_offset, copy->offset, copy->size});
     else
-        vk->vkCmdCopyBuffer(commands, buffer, painter->tray.handle, 1,
-                            &(VkBufferCopy){copy->offset, copy->tray_offset, copy->size});
+        vk->vkCmdCopyBuffer(commands, buffer, renderer->host_buffer.handle, 1,
+                            &(VkBufferCopy){copy->offset, copy->host_buffer_offset, copy->size});
     return VIA_OK;
 }
 
-/* The tray's own barrier. It orders nothing that the bridge has to. */
-static void publish_tray(const vk_painter *painter, VkCommandBuffer commands)
+/* The host buffer's own barrier. It orders nothing that the bridge has to. */
+static void publish_host_buffer(const vk_renderer *renderer, VkCommandBuffer commands)
 {
     VkBufferMemoryBarrier barrier = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
@@ -85,22 +85,22 @@ static void publish_tray(const vk_painter *painter, VkCommandBuffer commands)
         .dstAccessMask = VK_ACCESS_HOST_READ_BIT,
         .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
         .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .buffer = painter->tray.handle,
+        .buffer = renderer->host_buffer.handle,
         .size = VK_WHOLE_SIZE,
     };
-    painter->kit.vk.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
-                                         VK_PIPELINE_STAGE_HOST_BIT, 0, 0, NULL, 1, &barrier, 0,
-                                         NULL);
+    renderer->kit.vk.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TRANSFER_BIT,
+                                          VK_PIPELINE_STAGE_HOST_BIT, 0, 0, NULL, 1, &barrier, 0,
+                                          NULL);
 }
 
-via_status vk_painter_submit(painter *base, bool copy_lane, const via_vk_access *accesses,
-                             uint32_t count)
+via_status vk_renderer_submit(renderer *base, bool copy_lane, const via_vk_access *accesses,
+                              uint32_t count)
 {
-    vk_painter *painter = (vk_painter *)base;
-    vk_lane *lane = &painter->lanes[copy_lane];
+    vk_renderer *renderer = (vk_renderer *)base;
+    vk_lane *lane = &renderer->lanes[copy_lane];
     VkCommandBuffer commands = lane->commands[lane->submitted % VK_PAINTER_COMMANDS];
-    publish_tray(painter, commands);
-    VIA_TRY(VIA_VK(&painter->kit.vk, vkEndCommandBuffer, commands));
+    publish_host_buffer(renderer, commands);
+    VIA_TRY(VIA_VK(&renderer->kit.vk, vkEndCommandBuffer, commands));
 
     via_vk_semaphore done = {lane->progress, lane->submitted + 1, 0};
     VIA_TRY(via_vk_submit(base->bridge,
@@ -112,12 +112,12 @@ via_status vk_painter_submit(painter *base, bool copy_lane, const via_vk_access 
     return VIA_OK;
 }
 
-static via_status copy(painter *base, const painter_copy *copies, uint32_t count)
+static via_status copy(renderer *base, const renderer_copy *copies, uint32_t count)
 {
-    const vk_painter *painter = (vk_painter *)base;
+    const vk_renderer *renderer = (vk_renderer *)base;
     bool copy_lane = copies[0].copy_lane;
     VkCommandBuffer commands = NULL;
-    VIA_TRY(vk_painter_begin(base, copy_lane, &commands));
+    VIA_TRY(vk_renderer_begin(base, copy_lane, &commands));
 
     via_vk_access accesses[VIA_MAX_BATCH];
     for (uint32_t i = 0; i < count; i++) {
@@ -129,15 +129,16 @@ static via_status copy(painter *base, const painter_copy *copies, uint32_t count
             .layout = layout_for(&copies[i]),
             .flags = copies[i].discard ? VIA_VK_DISCARD : 0,
         };
-        via_status status = record_copy(painter, &painter->lanes[copy_lane], &copies[i], commands);
+        via_status status =
+            record_copy(renderer, &renderer->lanes[copy_lane], &copies[i], commands);
         if (status != VIA_OK)
             return via_first_failure(status,
-                                     VIA_VK(&painter->kit.vk, vkEndCommandBuffer, commands));
+                                     VIA_VK(&renderer->kit.vk, vkEndCommandBuffer, commands));
     }
-    return vk_painter_submit(base, copy_lane, accesses, count);
+    return vk_renderer_submit(base, copy_lane, accesses, count);
 }
 
-static via_status submit_by_hand(const vk_painter *painter, vk_lane *lane, const via_vk_use *use,
+static via_status submit_by_hand(const vk_renderer *renderer, vk_lane *lane, const via_vk_use *use,
                                  VkCommandBuffer commands)
 {
     VkSemaphore signals[] = {use->signal_semaphore, lane->progress};
@@ -160,88 +161,88 @@ static via_status submit_by_hand(const vk_painter *painter, vk_lane *lane, const
         .signalSemaphoreCount = VIA_COUNT(signal_values),
         .pSignalSemaphores = signals,
     };
-    VIA_TRY(VIA_VK(&painter->kit.vk, vkQueueSubmit, lane->queue.queue, 1, &info, NULL));
+    VIA_TRY(VIA_VK(&renderer->kit.vk, vkQueueSubmit, lane->queue.queue, 1, &info, NULL));
     lane->submitted++;
     return VIA_OK;
 }
 
-via_status vk_painter_submit_use(painter *base, const via_vk_use *use, const painter_copy *copy)
+via_status vk_renderer_submit_use(renderer *base, const via_vk_use *use, const renderer_copy *copy)
 {
-    vk_painter *painter = (vk_painter *)base;
-    vk_lane *lane = &painter->lanes[copy && copy->copy_lane];
+    vk_renderer *renderer = (vk_renderer *)base;
+    vk_lane *lane = &renderer->lanes[copy && copy->copy_lane];
     VkCommandBuffer commands = NULL;
-    VIA_TRY(vk_painter_begin(base, copy && copy->copy_lane, &commands));
+    VIA_TRY(vk_renderer_begin(base, copy && copy->copy_lane, &commands));
 
     VIA_TRY(via_vk_record_opening(base->bridge, use, commands));
     if (copy)
-        VIA_TRY(record_copy(painter, lane, copy, commands));
+        VIA_TRY(record_copy(renderer, lane, copy, commands));
     VIA_TRY(via_vk_record_closing(base->bridge, use, commands));
-    publish_tray(painter, commands);
-    VIA_TRY(VIA_VK(&painter->kit.vk, vkEndCommandBuffer, commands));
-    return submit_by_hand(painter, lane, use, commands);
+    publish_host_buffer(renderer, commands);
+    VIA_TRY(VIA_VK(&renderer->kit.vk, vkEndCommandBuffer, commands));
+    return submit_by_hand(renderer, lane, use, commands);
 }
 
-static via_status finish(painter *base)
+static via_status finish(renderer *base)
 {
-    const vk_painter *painter = (vk_painter *)base;
-    for (size_t i = 0; i < VIA_COUNT(painter->lanes); i++)
-        VIA_TRY(via_kit_wait(&painter->kit, painter->lanes[i].progress, painter->lanes[i].submitted,
-                             "the case's copies"));
+    const vk_renderer *renderer = (vk_renderer *)base;
+    for (size_t i = 0; i < VIA_COUNT(renderer->lanes); i++)
+        VIA_TRY(via_kit_wait(&renderer->kit, renderer->lanes[i].progress,
+                             renderer->lanes[i].submitted, "the case's copies"));
     return VIA_OK;
 }
 
-static via_status hold(painter *base, const via_resource *resources, uint32_t count)
+static via_status hold(renderer *base, const via_resource *resources, uint32_t count)
 {
     via_vk_access accesses[VIA_MAX_BATCH];
     for (uint32_t i = 0; i < count; i++)
         accesses[i] = (via_vk_access){.resource = resources[i]};
-    return via_vk_begin(base->bridge, accesses, count, NULL, &((vk_painter *)base)->held);
+    return via_vk_begin(base->bridge, accesses, count, NULL, &((vk_renderer *)base)->held);
 }
 
-static via_status let_go(painter *base)
+static via_status let_go(renderer *base)
 {
-    const via_vk_use *use = &((vk_painter *)base)->held;
-    VIA_TRY(vk_painter_submit_use(base, use, NULL));
+    const via_vk_use *use = &((vk_renderer *)base)->held;
+    VIA_TRY(vk_renderer_submit_use(base, use, NULL));
     return via_vk_commit(base->bridge, use);
 }
 
-static void destroy(painter *base)
+static void destroy(renderer *base)
 {
-    vk_painter *painter = (vk_painter *)base;
-    const via_kit *kit = &painter->kit;
+    vk_renderer *renderer = (vk_renderer *)base;
+    const via_kit *kit = &renderer->kit;
     (void)via_kit_drain(kit);
 
-    for (size_t i = 0; i < VIA_COUNT(painter->lanes); i++) {
-        kit->vk.vkDestroyCommandPool(kit->device, painter->lanes[i].pool, NULL);
-        kit->vk.vkDestroySemaphore(kit->device, painter->lanes[i].progress, NULL);
-        via_kit_destroy_buffer(kit, &painter->lanes[i].ballast);
+    for (size_t i = 0; i < VIA_COUNT(renderer->lanes); i++) {
+        kit->vk.vkDestroyCommandPool(kit->device, renderer->lanes[i].pool, NULL);
+        kit->vk.vkDestroySemaphore(kit->device, renderer->lanes[i].progress, NULL);
+        via_kit_destroy_buffer(kit, &renderer->lanes[i].ballast);
     }
-    via_kit_destroy_buffer(kit, &painter->tray);
-    free(painter);
+    via_kit_destroy_buffer(kit, &renderer->host_buffer);
+    free(renderer);
 }
 
 static via_status create_lane(const via_kit *kit, via_vk_queue queue, vk_lane *lane)
 {
     lane->queue = queue;
     VIA_TRY(via_kit_create_timeline(kit, NULL, &lane->progress));
-    VIA_TRY(via_kit_create_buffer(kit, 2 * PAINTER_BALLAST_SIZE, 0, false, &lane->ballast));
+    VIA_TRY(via_kit_create_buffer(kit, 2 * RENDERER_BALLAST_SIZE, 0, false, &lane->ballast));
     return via_kit_create_commands(kit, queue.family, VK_PAINTER_COMMANDS, &lane->pool,
                                    lane->commands);
 }
 
-via_status vk_painter_create(via_bridge *bridge, painter **created)
+via_status vk_renderer_create(via_bridge *bridge, renderer **created)
 {
-    static const painter_ops ops = {destroy, copy, finish, hold, let_go};
-    vk_painter *painter = calloc(1, sizeof *painter);
-    if (!painter)
-        return VIA_NO_MEMORY("the painter");
-    painter->base = (struct painter){&ops, bridge, NULL};
-    *created = &painter->base;
+    static const renderer_ops ops = {destroy, copy, finish, hold, let_go};
+    vk_renderer *renderer = calloc(1, sizeof *renderer);
+    if (!renderer)
+        return VIA_NO_MEMORY("the renderer");
+    renderer->base = (struct renderer){&ops, bridge, NULL};
+    *created = &renderer->base;
 
-    via_kit *kit = &painter->kit;
+    via_kit *kit = &renderer->kit;
     via_kit_init(kit, bridge);
-    VIA_TRY(via_kit_create_buffer(kit, PAINTER_TRAY_SIZE, 0, true, &painter->tray));
-    painter->base.tray = painter->tray.host;
-    VIA_TRY(create_lane(kit, kit->info.graphics, &painter->lanes[0]));
-    return create_lane(kit, kit->info.copy, &painter->lanes[1]);
+    VIA_TRY(via_kit_create_buffer(kit, RENDERER_HOST_BUFFER_SIZE, 0, true, &renderer->host_buffer));
+    renderer->base.host_buffer = renderer->host_buffer.host;
+    VIA_TRY(create_lane(kit, kit->info.graphics, &renderer->lanes[0]));
+    return create_lane(kit, kit->info.copy, &renderer->lanes[1]);
 }

@@ -1,4 +1,4 @@
-/* The painter on Vulkan, for cases that make their own submits. */
+/* The renderer on Vulkan, for cases that make their own submits. */
 #ifndef CONFORMANCE_RENDERER_VK_RENDERER_H
 #define CONFORMANCE_RENDERER_VK_RENDERER_H
 
@@ -16,21 +16,22 @@ typedef struct vk_lane {
     via_kit_buffer ballast;
 } vk_lane;
 
-typedef struct vk_painter {
-    painter base;
+typedef struct vk_renderer {
+    renderer base;
     via_kit kit;
-    via_kit_buffer tray;
+    via_kit_buffer host_buffer;
     vk_lane lanes[2]; /* graphics, then the copy lane */
     via_vk_use held;
-} vk_painter;
+} vk_renderer;
 
 /* A command buffer for the caller to fill, and its submit through via_vk_submit. */
-via_status vk_painter_begin(painter *painter, bool copy_lane, VkCommandBuffer *commands);
-via_status vk_painter_submit(painter *painter, bool copy_lane, const via_vk_access *accesses,
-                             uint32_t count);
+via_status vk_renderer_begin(renderer *renderer, bool copy_lane, VkCommandBuffer *commands);
+via_status vk_renderer_submit(renderer *renderer, bool copy_lane, const via_vk_access *accesses,
+                              uint32_t count);
 
 /* Records and submits an open use as an engine would, with one copy in it unless that is NULL. The
  * caller commits. */
-via_status vk_painter_submit_use(painter *painter, const via_vk_use *use, const painter_copy *copy);
+via_status vk_renderer_submit_use(renderer *renderer, const via_vk_use *use,
+                                  const renderer_copy *copy);
 
 #endif

@@ -53,7 +53,7 @@ static void list_items(plan *plan)
     const char *filter = plan->options->filter;
     for (const plan_path *path = paths; path < paths + VIA_COUNT(paths); path++) {
         for (uint32_t i = 0; is_wanted(plan->options, path) && case_at(i); i++) {
-            const trial_case *one = case_at(i);
+            const fixture_case *one = case_at(i);
             if (!(one->needs & ~offers(plan->options, path)) &&
                 (!filter || fnmatch(filter, one->name, 0) == 0))
                 plan->items[plan->count++] = (plan_item){.one = one, .path = path};

@@ -32,7 +32,7 @@ typedef struct plan_outcome {
 } plan_outcome;
 
 typedef struct plan_item {
-    const trial_case *one;
+    const fixture_case *one;
     const plan_path *path;
     plan_outcome outcome;
 } plan_item;

@@ -15,14 +15,14 @@ static char first_validation_message[VIA_MESSAGE_SIZE];
 
 static void note_validation(void *user, via_log_level level, const char *message)
 {
-    const trial *trial = user;
-    if (level != VIA_LOG_VALIDATION || (trial->tolerated && strstr(message, trial->tolerated)))
+    const fixture *fixture = user;
+    if (level != VIA_LOG_VALIDATION || (fixture->tolerated && strstr(message, fixture->tolerated)))
         return;
     if (!atomic_flag_test_and_set(&validation_spoke))
         VIA_FORMAT(first_validation_message, "%s", message);
 }
 
-static via_status open_path(const options *options, const plan_item *first, trial *trial)
+static via_status open_path(const options *options, const plan_item *first, fixture *fixture)
 {
     const plan_path *path = first->path;
     via_bridge_desc desc = console_bridge_desc(options);
@@ -31,20 +31,20 @@ static via_status open_path(const options *options, const plan_item *first, tria
     desc.transport = path->transport;
     desc.semaphores = path->semaphores;
     desc.log = note_validation;
-    desc.log_user = trial;
-    trial->desc = desc;
+    desc.log_user = fixture;
+    fixture->desc = desc;
     if (first->one->needs & NEEDS_OWN_PROCESS)
         return VIA_OK;
 
     VIA_TRY(monitor_install());
     if (path->api == VIA_API_OPENGL)
-        VIA_TRY(via_egl_create(desc.device, &trial->egl));
-    return trial_open(&desc, trial);
+        VIA_TRY(via_egl_create(desc.device, &fixture->egl));
+    return fixture_open(&desc, fixture);
 }
 
-static bool path_is_absent(const trial *trial, via_status status)
+static bool path_is_absent(const fixture *fixture, via_status status)
 {
-    return !trial->bridge && status >= VIA_ERROR_NO_CUDA && status < VIA_ERROR_OUT_OF_MEMORY;
+    return !fixture->bridge && status >= VIA_ERROR_NO_CUDA && status < VIA_ERROR_OUT_OF_MEMORY;
 }
 
 static plan_outcome outcome_of(plan_result result)
@@ -65,26 +65,28 @@ static uint64_t seed_of(const options *options, const char *name)
 }
 
 /* With its last bridge gone, the library must hold nothing. */
-static via_status close_path(trial *trial)
+static via_status close_path(fixture *fixture)
 {
-    VIA_TRY(trial_close(trial));
+    VIA_TRY(fixture_close(fixture));
     return monitor_compare((holdings){.counts[HELD_FILES] = -1});
 }
 
-static plan_outcome run_case(const options *options, const trial_case *one, trial *trial, bool last)
+static plan_outcome run_case(const options *options, const fixture_case *one, fixture *fixture,
+                             bool last)
 {
     double start = via_clock_seconds();
-    trial->random = seed_of(options, one->name);
-    trial->skipped = false;
-    trial->tolerated = NULL;
-    trial->note[0] = '\0';
+    fixture->random = seed_of(options, one->name);
+    fixture->skipped = false;
+    fixture->tolerated = NULL;
+    fixture->note[0] = '\0';
 
-    via_status status = one->run(trial);
-    plan_outcome outcome = outcome_of(trial->skipped     ? RESULT_SKIP
+    via_status status = one->run(fixture);
+    plan_outcome outcome = outcome_of(fixture->skipped   ? RESULT_SKIP
                                       : status == VIA_OK ? RESULT_PASS
                                                          : RESULT_FAIL);
-    outcome.no_path = trial->no_path;
-    if (outcome.result != RESULT_FAIL && (last ? close_path(trial) : trial_tidy(trial)) != VIA_OK)
+    outcome.no_path = fixture->no_path;
+    if (outcome.result != RESULT_FAIL &&
+        (last ? close_path(fixture) : fixture_tidy(fixture)) != VIA_OK)
         outcome = outcome_of(RESULT_FAIL);
 
     if (first_validation_message[0] != '\0') {
@@ -92,7 +94,7 @@ static plan_outcome run_case(const options *options, const trial_case *one, tria
         outcome = outcome_of(RESULT_FAIL);
     }
     if (outcome.result == RESULT_PASS)
-        VIA_FORMAT(outcome.reason, "%s", trial->note);
+        VIA_FORMAT(outcome.reason, "%s", fixture->note);
     outcome.seconds = via_clock_seconds() - start;
     return outcome;
 }
@@ -107,20 +109,20 @@ static void allow_many_files(void)
 
 void worker_run(const plan *plan, size_t first, size_t end, int pipe)
 {
-    static trial trial;
+    static fixture fixture;
     const options *options = plan->options;
     const plan_item *items = plan->items;
-    trial.thorough = options->thorough;
-    trial.alone = plan->jobs == 1;
+    fixture.thorough = options->thorough;
+    fixture.alone = plan->jobs == 1;
     allow_many_files();
 
-    via_status status = open_path(options, &items[first], &trial);
-    plan_outcome outcome = outcome_of(path_is_absent(&trial, status) ? RESULT_SKIP : RESULT_FAIL);
+    via_status status = open_path(options, &items[first], &fixture);
+    plan_outcome outcome = outcome_of(path_is_absent(&fixture, status) ? RESULT_SKIP : RESULT_FAIL);
     outcome.no_path = outcome.result == RESULT_SKIP;
 
     for (size_t i = first; i < end; i++) {
         if (status == VIA_OK)
-            outcome = run_case(options, items[i].one, &trial, i + 1 == end);
+            outcome = run_case(options, items[i].one, &fixture, i + 1 == end);
         if (write(pipe, &outcome, sizeof outcome) != sizeof outcome)
             _exit(EXIT_FAILURE);
         if (outcome.result == RESULT_FAIL)

@@ -21,42 +21,42 @@ static any_function find(const char *symbol)
 
 CUresult create_context(CUcontext *context, unsigned flags, CUdevice device);
 
-static via_status stamp_in_own_context(trial *trial)
+static via_status stamp_in_own_context(fixture *fixture)
 {
     via_resource buffer;
     via_mapping mapped;
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
-    REFUSED(
-        VIA_ERROR_INVALID_STREAM, "another CUDA context",
-        via_map(trial->bridge, &(via_access){buffer, VIA_READ}, 1, trial->parent->stream, &mapped));
-    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 7, 2000));
-    return graphics_expect(trial, buffer, 0, &(uint32_t){7}, STAMP_SIZE);
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    REFUSED(VIA_ERROR_INVALID_STREAM, "another CUDA context",
+            via_map(fixture->bridge, &(via_access){buffer, VIA_READ}, 1, fixture->parent->stream,
+                    &mapped));
+    VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, 7, 2000));
+    return graphics_expect(fixture, buffer, 0, &(uint32_t){7}, STAMP_SIZE);
 }
 
-static via_status own_context(trial *trial)
+static via_status own_context(fixture *fixture)
 {
     CUcontext before = NULL;
     CUcontext after = NULL;
     CUcontext own = NULL;
     DRIVER(cuCtxGetCurrent, "cuCtxGetCurrent", &before);
-    DRIVER(create_context, "cuCtxCreate_v2", &own, 0, trial->info->cuda_device);
+    DRIVER(create_context, "cuCtxCreate_v2", &own, 0, fixture->info->cuda_device);
     DRIVER(cuCtxPopCurrent, "cuCtxPopCurrent_v2", NULL);
 
-    via_bridge_desc desc = trial->desc;
+    via_bridge_desc desc = fixture->desc;
     desc.cuda_context = own;
-    VIA_TRY(trial_elsewhere(trial, &desc, stamp_in_own_context));
+    VIA_TRY(fixture_elsewhere(fixture, &desc, stamp_in_own_context));
     DRIVER(cuCtxGetCurrent, "cuCtxGetCurrent", &after);
     CHECK(after == before);
     DRIVER(cuCtxDestroy, "cuCtxDestroy_v2", own);
     return VIA_OK;
 }
 
-static via_status map_allocation(const trial *trial, via_cuda_memory_desc *desc)
+static via_status map_allocation(const fixture *fixture, via_cuda_memory_desc *desc)
 {
     CUmemAllocationProp kind = {
         .type = CU_MEM_ALLOCATION_TYPE_PINNED,
         .requestedHandleTypes = CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR,
-        .location = {CU_MEM_LOCATION_TYPE_DEVICE, trial->info->cuda_device},
+        .location = {CU_MEM_LOCATION_TYPE_DEVICE, fixture->info->cuda_device},
     };
     CUmemGenericAllocationHandle allocation = 0;
     CUdeviceptr base = 0;
@@ -74,39 +74,39 @@ static via_status map_allocation(const trial *trial, via_cuda_memory_desc *desc)
     return VIA_OK;
 }
 
-static via_status memory_from_cuda(trial *trial)
+static via_status memory_from_cuda(fixture *fixture)
 {
     via_resource buffer;
     via_cuda_memory_desc desc =
         VIA_DESC(via_cuda_memory_desc, .buffer = &VIA_DESC(via_buffer_desc, .size = STAMP_SIZE),
-                 .offset = 4096, .stream = trial->stream);
-    VIA_TRY(map_allocation(trial, &desc));
+                 .offset = 4096, .stream = fixture->stream);
+    VIA_TRY(map_allocation(fixture, &desc));
     VIA_TRY(kernel_move(
-        trial, trial->stream,
+        fixture, fixture->stream,
         (via_move_job){(uint8_t *)desc.base + desc.offset, NULL, STAMP_SIZE, 7, 20000}));
 
-    VIA_TRY(via_cuda_adopt_memory(trial->bridge, &desc, &buffer));
-    VIA_TRY(trial_keep(trial, buffer));
-    VIA_TRY(graphics_expect(trial, buffer, 0, &(uint32_t){7}, STAMP_SIZE));
-    VIA_TRY(graphics_store(trial, buffer, 0, &(uint32_t){8}, STAMP_SIZE));
-    VIA_TRY(kernel_expect(trial, buffer, 0, &(uint32_t){8}, STAMP_SIZE));
+    VIA_TRY(via_cuda_adopt_memory(fixture->bridge, &desc, &buffer));
+    VIA_TRY(fixture_keep(fixture, buffer));
+    VIA_TRY(graphics_expect(fixture, buffer, 0, &(uint32_t){7}, STAMP_SIZE));
+    VIA_TRY(graphics_store(fixture, buffer, 0, &(uint32_t){8}, STAMP_SIZE));
+    VIA_TRY(kernel_expect(fixture, buffer, 0, &(uint32_t){8}, STAMP_SIZE));
 
     via_cuda_memory_desc wrong = desc;
     wrong.offset = desc.allocation_size - 1;
     REFUSED(VIA_ERROR_OUT_OF_RANGE, "within",
-            via_cuda_adopt_memory(trial->bridge, &wrong, &buffer));
+            via_cuda_adopt_memory(fixture->bridge, &wrong, &buffer));
     wrong.offset = 0;
-    VIA_TRY(trial_memory(trial, desc.allocation_size, (uint8_t **)&wrong.base));
+    VIA_TRY(fixture_memory(fixture, desc.allocation_size, (uint8_t **)&wrong.base));
     REFUSED(VIA_ERROR_NOT_EXPORTABLE, "cuMemCreate",
-            via_cuda_adopt_memory(trial->bridge, &wrong, &buffer));
+            via_cuda_adopt_memory(fixture->bridge, &wrong, &buffer));
 
-    VIA_TRY(trial_tidy(trial));
+    VIA_TRY(fixture_tidy(fixture));
     DRIVER(cuMemUnmap, "cuMemUnmap", (CUdeviceptr)desc.base, desc.allocation_size);
     DRIVER(cuMemAddressFree, "cuMemAddressFree", (CUdeviceptr)desc.base, desc.allocation_size);
     return VIA_OK;
 }
 
-const trial_case cuda_driver_cases[] = {
+const fixture_case cuda_driver_cases[] = {
     {"cuda.own_context", own_context, NEEDS_CUDA | NEEDS_TIMELINES},
     {"cuda.memory_from_cuda", memory_from_cuda, NEEDS_CUDA | NEEDS_ANY_THREAD},
     {0},

@@ -35,41 +35,41 @@ static void provoke(const via_gl_table *gl, GLenum error)
     gl->DeleteBuffers(1, &buffer);
 }
 
-static via_status register_texture(trial *trial, GLuint texture)
+static via_status register_texture(fixture *fixture, GLuint texture)
 {
     via_resource image;
     via_gl_object_desc desc =
         VIA_DESC(via_gl_object_desc, .name = texture, .target = GL_TEXTURE_3D);
-    REFUSED(VIA_ERROR_INVALID_OBJECT, "target", via_gl_register(trial->bridge, &desc, &image));
+    REFUSED(VIA_ERROR_INVALID_OBJECT, "target", via_gl_register(fixture->bridge, &desc, &image));
 
     desc.target = GL_TEXTURE_2D;
-    VIA_TRY(via_gl_register(trial->bridge, &desc, &image));
-    VIA_TRY(via_gl_register_again(trial->bridge, image));
-    VIA_TRY(via_resource_destroy(trial->bridge, image));
-    return via_bridge_wait(trial->bridge);
+    VIA_TRY(via_gl_register(fixture->bridge, &desc, &image));
+    VIA_TRY(via_gl_register_again(fixture->bridge, image));
+    VIA_TRY(via_resource_destroy(fixture->bridge, image));
+    return via_bridge_wait(fixture->bridge);
 }
 
-static via_status make_calls(trial *trial, GLuint texture)
+static via_status make_calls(fixture *fixture, GLuint texture)
 {
     via_resource buffer;
     via_resource image;
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
-    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 1, 0));
-    VIA_TRY(painter_hold(trial->painter, buffer));
-    VIA_TRY(painter_let_go(trial->painter));
-    VIA_TRY(via_image_create(trial->bridge, &VIA_DESC(via_image_desc, .width = 3, .height = 2),
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, 1, 0));
+    VIA_TRY(renderer_hold(fixture->renderer, buffer));
+    VIA_TRY(renderer_let_go(fixture->renderer));
+    VIA_TRY(via_image_create(fixture->bridge, &VIA_DESC(via_image_desc, .width = 3, .height = 2),
                              &image));
-    VIA_TRY(via_resource_destroy(trial->bridge, image));
-    return trial->info->transport == VIA_TRANSPORT_EXTERNAL ? VIA_OK
-                                                            : register_texture(trial, texture);
+    VIA_TRY(via_resource_destroy(fixture->bridge, image));
+    return fixture->info->transport == VIA_TRANSPORT_EXTERNAL ? VIA_OK
+                                                              : register_texture(fixture, texture);
 }
 
-static via_status each_error_survives(trial *trial)
+static via_status each_error_survives(fixture *fixture)
 {
     static const GLenum errors[] = {
         GL_NO_ERROR,       GL_INVALID_ENUM,    GL_INVALID_VALUE, GL_INVALID_OPERATION,
         GL_STACK_OVERFLOW, GL_STACK_UNDERFLOW, GL_OUT_OF_MEMORY, GL_INVALID_FRAMEBUFFER_OPERATION};
-    const via_gl_table *gl = gl_of(trial->painter);
+    const via_gl_table *gl = gl_of(fixture->renderer);
     GLuint textures[2];
     gl->CreateTextures(GL_TEXTURE_2D, 2, textures);
     gl->TextureStorage2D(textures[0], 1, GL_RGBA8, 4, 4);
@@ -79,7 +79,7 @@ static via_status each_error_survives(trial *trial)
         provoke(gl, errors[i]);
         GLenum expected = gl->GetError(); /* drivers differ in what they raise */
         provoke(gl, errors[i]);
-        VIA_TRY(make_calls(trial, textures[0]));
+        VIA_TRY(make_calls(fixture, textures[0]));
 
         GLenum found = gl->GetError();
         if (found != expected || gl->GetError() != GL_NO_ERROR)
@@ -93,24 +93,24 @@ static via_status each_error_survives(trial *trial)
     return VIA_OK;
 }
 
-via_status gl_pending_errors_survive(trial *trial)
+via_status gl_pending_errors_survive(fixture *fixture)
 {
-    VIA_TRY(trial_in_compatibility_profile(trial, each_error_survives));
-    return each_error_survives(trial);
+    VIA_TRY(fixture_in_compatibility_profile(fixture, each_error_survives));
+    return each_error_survives(fixture);
 }
 
-via_status gl_mapped_buffer_is_refused(trial *trial)
+via_status gl_mapped_buffer_is_refused(fixture *fixture)
 {
-    const via_gl_table *gl = gl_of(trial->painter);
+    const via_gl_table *gl = gl_of(fixture->renderer);
     via_resource buffer;
     GLuint name = 0;
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
-    VIA_TRY(via_gl_get_name(trial->bridge, buffer, &name));
-    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 7, 0));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    VIA_TRY(via_gl_get_name(fixture->bridge, buffer, &name));
+    VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, 7, 0));
 
     CHECK(gl->MapNamedBuffer(name, GL_READ_ONLY));
-    REFUSED(VIA_ERROR_DRIVER, "mapped in OpenGL", painter_hold(trial->painter, buffer));
+    REFUSED(VIA_ERROR_DRIVER, "mapped in OpenGL", renderer_hold(fixture->renderer, buffer));
     CHECK(gl->GetError() == GL_NO_ERROR);
     CHECK(gl->UnmapNamedBuffer(name));
-    return graphics_expect(trial, buffer, 0, &(uint32_t){7}, STAMP_SIZE);
+    return graphics_expect(fixture, buffer, 0, &(uint32_t){7}, STAMP_SIZE);
 }

@@ -36,34 +36,34 @@ static void fill(GLubyte value)
     gl_find_function("glEnd")();
 }
 
-static via_status draw_frames(trial *trial)
+static via_status draw_frames(fixture *fixture)
 {
     picture picture;
     GLuint name = 0;
     VIA_TRY(picture_create(
-        trial, (via_image_desc){.width = SIDE, .height = SIDE, .usage = VIA_USAGE_TARGET},
+        fixture, (via_image_desc){.width = SIDE, .height = SIDE, .usage = VIA_USAGE_TARGET},
         &picture));
-    VIA_TRY(via_gl_get_name(trial->bridge, picture.image, &name));
-    draw_into(gl_of(trial->painter), name);
+    VIA_TRY(via_gl_get_name(fixture->bridge, picture.image, &name));
+    draw_into(gl_of(fixture->renderer), name);
 
     for (GLubyte frame = 1; frame <= FRAMES; frame++) {
-        VIA_TRY(painter_hold(trial->painter, picture.image));
+        VIA_TRY(renderer_hold(fixture->renderer, picture.image));
         fill(frame);
-        VIA_TRY(painter_let_go(trial->painter));
+        VIA_TRY(renderer_let_go(fixture->renderer));
         memset(picture.texels, frame, picture.info->size);
-        VIA_TRY(picture_kernel_expect(trial, &picture));
+        VIA_TRY(picture_kernel_expect(fixture, &picture));
     }
     return VIA_OK;
 }
 
-via_status gl_immediate_mode_draws(trial *trial)
+via_status gl_immediate_mode_draws(fixture *fixture)
 {
-    return trial_in_compatibility_profile(trial, draw_frames);
+    return fixture_in_compatibility_profile(fixture, draw_frames);
 }
 
-static via_status draw_and_register(trial *trial)
+static via_status draw_and_register(fixture *fixture)
 {
-    const via_gl_table *gl = gl_of(trial->painter);
+    const via_gl_table *gl = gl_of(fixture->renderer);
     GLuint name = 0;
     gl->CreateTextures(GL_TEXTURE_2D, 1, &name);
     gl->TextureStorage2D(name, 1, GL_RGBA8, SIDE, SIDE);
@@ -72,37 +72,37 @@ static via_status draw_and_register(trial *trial)
 
     via_resource image;
     picture picture;
-    VIA_TRY(via_gl_register(trial->bridge,
+    VIA_TRY(via_gl_register(fixture->bridge,
                             &VIA_DESC(via_gl_object_desc, .name = name, .target = GL_TEXTURE_2D),
                             &image));
-    VIA_TRY(trial_keep(trial, image));
-    VIA_TRY(picture_wrap(trial, image, &picture));
+    VIA_TRY(fixture_keep(fixture, image));
+    VIA_TRY(picture_wrap(fixture, image, &picture));
     memset(picture.texels, 7, picture.info->size);
-    return picture_kernel_expect(trial, &picture);
+    return picture_kernel_expect(fixture, &picture);
 }
 
-via_status gl_registers_after_immediate_draw(trial *trial)
+via_status gl_registers_after_immediate_draw(fixture *fixture)
 {
-    return trial_in_compatibility_profile(trial, draw_and_register);
+    return fixture_in_compatibility_profile(fixture, draw_and_register);
 }
 
-static via_status use_with_scaled_red(trial *trial)
+static via_status use_with_scaled_red(fixture *fixture)
 {
     picture picture;
-    VIA_TRY(picture_create(trial, (via_image_desc){.width = SIDE, .height = SIDE}, &picture));
-    picture_randomise(trial, &picture);
-    VIA_TRY(picture_kernel_store(trial, &picture));
+    VIA_TRY(picture_create(fixture, (via_image_desc){.width = SIDE, .height = SIDE}, &picture));
+    picture_randomise(fixture, &picture);
+    VIA_TRY(picture_kernel_store(fixture, &picture));
 
     GLfloat scale = 0.5F;
     ((void (*)(GLenum, GLfloat))gl_find_function("glPixelTransferf"))(GL_RED_SCALE, scale);
-    VIA_TRY(painter_hold(trial->painter, picture.image));
-    VIA_TRY(painter_let_go(trial->painter));
-    gl_of(trial->painter)->GetFloatv(GL_RED_SCALE, &scale);
+    VIA_TRY(renderer_hold(fixture->renderer, picture.image));
+    VIA_TRY(renderer_let_go(fixture->renderer));
+    gl_of(fixture->renderer)->GetFloatv(GL_RED_SCALE, &scale);
     CHECK(scale == 0.5F);
-    return picture_kernel_expect(trial, &picture);
+    return picture_kernel_expect(fixture, &picture);
 }
 
-via_status gl_pixel_transfer_modes(trial *trial)
+via_status gl_pixel_transfer_modes(fixture *fixture)
 {
-    return trial_in_compatibility_profile(trial, use_with_scaled_red);
+    return fixture_in_compatibility_profile(fixture, use_with_scaled_red);
 }

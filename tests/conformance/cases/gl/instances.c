@@ -39,14 +39,14 @@ static VKAPI_ATTR PFN_vkVoidFunction VKAPI_CALL counting_loader(VkInstance insta
 }
 
 /* A dead context may still run commands until it is next made current. */
-static via_status context_works(trial *trial, uint32_t stamp)
+static via_status context_works(fixture *fixture, uint32_t stamp)
 {
     via_resource buffer;
-    via_egl_release(&trial->egl);
-    VIA_TRY(via_egl_make_current(&trial->egl));
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
-    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, stamp, 0));
-    return graphics_expect(trial, buffer, 0, &stamp, STAMP_SIZE);
+    via_egl_release(&fixture->egl);
+    VIA_TRY(via_egl_make_current(&fixture->egl));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, stamp, 0));
+    return graphics_expect(fixture, buffer, 0, &stamp, STAMP_SIZE);
 }
 
 static via_status create_and_destroy(via_bridge_desc desc)
@@ -56,7 +56,7 @@ static via_status create_and_destroy(via_bridge_desc desc)
     return via_bridge_destroy(bridge);
 }
 
-static via_status fail_to_create(trial *trial, via_bridge_desc desc)
+static via_status fail_to_create(fixture *fixture, via_bridge_desc desc)
 {
     via_vk_desc vulkan = *desc.vulkan;
     vulkan.instance_extensions = (const char *[]){"VK_VIA_absent"};
@@ -64,39 +64,39 @@ static via_status fail_to_create(trial *trial, via_bridge_desc desc)
     via_bridge_desc without_instance = desc;
     without_instance.vulkan = &vulkan;
     REFUSED(VIA_ERROR_MISSING_EXTENSION, "VK_VIA_absent", create_and_destroy(without_instance));
-    VIA_TRY(context_works(trial, 1));
+    VIA_TRY(context_works(fixture, 1));
 
     desc.device = VIA_DEVICE(1000);
     REFUSED(VIA_ERROR_INVALID_ARGUMENT, "1000", create_and_destroy(desc));
-    return context_works(trial, 2);
+    return context_works(fixture, 2);
 }
 
 /* Only on the registered and staged paths are these instances the process's last. */
-via_status gl_outlives_vulkan_instances(trial *trial)
+via_status gl_outlives_vulkan_instances(fixture *fixture)
 {
     if (via_vk_system_loader(&system_loader) != VIA_OK)
-        return trial_skip(trial, "Vulkan is not installed");
+        return fixture_skip(fixture, "Vulkan is not installed");
 
     via_vk_desc vulkan = VIA_DESC(via_vk_desc, .get_instance_proc_addr = counting_loader);
-    via_bridge_desc desc = VIA_DESC(via_bridge_desc, .compute = trial->desc.compute,
+    via_bridge_desc desc = VIA_DESC(via_bridge_desc, .compute = fixture->desc.compute,
                                     .flags = VIA_BRIDGE_ALLOW_STAGED, .vulkan = &vulkan);
     via_status status = create_and_destroy(desc);
     if (status == VIA_ERROR_NO_VULKAN)
-        return trial_skip(trial, "Vulkan has no driver");
+        return fixture_skip(fixture, "Vulkan has no driver");
     VIA_TRY(status);
-    VIA_TRY(context_works(trial, 3));
-    VIA_TRY(fail_to_create(trial, desc));
+    VIA_TRY(context_works(fixture, 3));
+    VIA_TRY(fail_to_create(fixture, desc));
     CHECK(instances_created != 0 && instances_destroyed == instances_created);
 
     const via_machine *machine = NULL;
     VIA_TRY(via_machine_probe(&machine));
     via_machine_destroy(machine);
-    VIA_TRY(context_works(trial, 4));
+    VIA_TRY(context_works(fixture, 4));
 
     /* The monitor has one pointer for each device function, so layers must match the case's own. */
-    desc.flags |= trial->desc.flags & VIA_BRIDGE_VALIDATE;
+    desc.flags |= fixture->desc.flags & VIA_BRIDGE_VALIDATE;
     desc.vulkan = NULL;
     desc.api = VIA_API_OPENGL;
     VIA_TRY(create_and_destroy(desc));
-    return context_works(trial, 5);
+    return context_works(fixture, 5);
 }

@@ -7,35 +7,36 @@
 
 #define SIZE ((size_t)1001)
 
-static via_status register_object(trial *trial, GLuint name, GLenum target, via_resource *resource)
+static via_status register_object(fixture *fixture, GLuint name, GLenum target,
+                                  via_resource *resource)
 {
     VIA_TRY(via_gl_register(
-        trial->bridge, &VIA_DESC(via_gl_object_desc, .name = name, .target = target), resource));
-    return trial_keep(trial, *resource);
+        fixture->bridge, &VIA_DESC(via_gl_object_desc, .name = name, .target = target), resource));
+    return fixture_keep(fixture, *resource);
 }
 
-static via_status buffer_keeps_its_contents(trial *trial)
+static via_status buffer_keeps_its_contents(fixture *fixture)
 {
-    const via_gl_table *gl = gl_of(trial->painter);
+    const via_gl_table *gl = gl_of(fixture->renderer);
     uint8_t *bytes = NULL;
     GLuint name = 0;
     via_resource buffer;
-    VIA_TRY(trial_random_bytes(trial, 2 * SIZE, &bytes));
+    VIA_TRY(fixture_random_bytes(fixture, 2 * SIZE, &bytes));
     gl->CreateBuffers(1, &name);
     gl->NamedBufferStorage(name, SIZE, bytes, 0);
 
-    VIA_TRY(register_object(trial, name, 0, &buffer));
-    VIA_TRY(kernel_expect(trial, buffer, 0, bytes, SIZE));
-    VIA_TRY(kernel_store(trial, (via_access){buffer, VIA_WRITE}, 0, bytes + SIZE, SIZE));
-    VIA_TRY(graphics_expect(trial, buffer, 0, bytes + SIZE, SIZE));
+    VIA_TRY(register_object(fixture, name, 0, &buffer));
+    VIA_TRY(kernel_expect(fixture, buffer, 0, bytes, SIZE));
+    VIA_TRY(kernel_store(fixture, (via_access){buffer, VIA_WRITE}, 0, bytes + SIZE, SIZE));
+    VIA_TRY(graphics_expect(fixture, buffer, 0, bytes + SIZE, SIZE));
 
-    VIA_TRY(trial_tidy(trial));
+    VIA_TRY(fixture_tidy(fixture));
     CHECK(gl->IsBuffer(name));
     gl->DeleteBuffers(1, &name);
     return VIA_OK;
 }
 
-static via_status textures_of_each_target(trial *trial)
+static via_status textures_of_each_target(fixture *fixture)
 {
     static const struct {
         GLenum target;
@@ -43,7 +44,7 @@ static via_status textures_of_each_target(trial *trial)
         GLsizei depth;
     } kinds[] = {{GL_TEXTURE_2D, 1, 1},       {GL_TEXTURE_2D, 3, 1}, {GL_TEXTURE_RECTANGLE, 1, 1},
                  {GL_TEXTURE_CUBE_MAP, 2, 6}, {GL_TEXTURE_3D, 2, 5}, {GL_TEXTURE_2D_ARRAY, 3, 4}};
-    const via_gl_table *gl = gl_of(trial->painter);
+    const via_gl_table *gl = gl_of(fixture->renderer);
 
     for (size_t i = 0; i < VIA_COUNT(kinds); i++) {
         GLuint name = 0;
@@ -55,40 +56,40 @@ static via_status textures_of_each_target(trial *trial)
 
         via_resource image;
         picture picture;
-        VIA_TRY(register_object(trial, name, kinds[i].target, &image));
-        VIA_TRY(picture_wrap(trial, image, &picture));
+        VIA_TRY(register_object(fixture, name, kinds[i].target, &image));
+        VIA_TRY(picture_wrap(fixture, image, &picture));
         CHECK(picture.info->format == VIA_FORMAT_RG16_UINT && picture.info->width == 19);
         CHECK(picture.info->levels == (uint32_t)kinds[i].levels &&
               picture.info->depth == (uint32_t)kinds[i].depth);
-        VIA_TRY(picture_round_trip(trial, &picture));
-        VIA_TRY(trial_tidy(trial));
+        VIA_TRY(picture_round_trip(fixture, &picture));
+        VIA_TRY(fixture_tidy(fixture));
         gl->DeleteTextures(1, &name);
     }
     return VIA_OK;
 }
 
-static via_status exchange_with_framebuffer(trial *trial, picture *picture)
+static via_status exchange_with_framebuffer(fixture *fixture, picture *picture)
 {
-    const via_gl_table *gl = gl_of(trial->painter);
+    const via_gl_table *gl = gl_of(fixture->renderer);
     const via_resource_info *info = picture->info;
-    picture_randomise(trial, picture);
-    VIA_TRY(picture_kernel_store(trial, picture));
+    picture_randomise(fixture, picture);
+    VIA_TRY(picture_kernel_store(fixture, picture));
 
-    VIA_TRY(painter_hold(trial->painter, picture->image));
+    VIA_TRY(renderer_hold(fixture->renderer, picture->image));
     gl->PixelStorei(GL_PACK_ALIGNMENT, 1);
     gl->ReadPixels(0, 0, (GLsizei)info->width, (GLsizei)info->height, GL_RGBA, GL_UNSIGNED_BYTE,
                    picture->found);
     gl->ClearBufferfv(GL_COLOR, 0, (GLfloat[]){1, 1, 1, 1});
-    VIA_TRY(painter_let_go(trial->painter));
+    VIA_TRY(renderer_let_go(fixture->renderer));
 
-    VIA_TRY(trial_compare(picture->found, picture->texels, info->size, "the renderbuffer"));
+    VIA_TRY(fixture_compare(picture->found, picture->texels, info->size, "the renderbuffer"));
     memset(picture->texels, UINT8_MAX, info->size);
-    return picture_kernel_expect(trial, picture);
+    return picture_kernel_expect(fixture, picture);
 }
 
-static via_status renderbuffer(trial *trial)
+static via_status renderbuffer(fixture *fixture)
 {
-    const via_gl_table *gl = gl_of(trial->painter);
+    const via_gl_table *gl = gl_of(fixture->renderer);
     GLuint name = 0;
     GLuint framebuffer = 0;
     gl->CreateRenderbuffers(1, &name);
@@ -99,52 +100,52 @@ static via_status renderbuffer(trial *trial)
 
     via_resource image;
     picture picture;
-    VIA_TRY(register_object(trial, name, GL_RENDERBUFFER, &image));
-    VIA_TRY(picture_wrap(trial, image, &picture));
-    VIA_TRY(exchange_with_framebuffer(trial, &picture));
-    VIA_TRY(trial_tidy(trial));
+    VIA_TRY(register_object(fixture, name, GL_RENDERBUFFER, &image));
+    VIA_TRY(picture_wrap(fixture, image, &picture));
+    VIA_TRY(exchange_with_framebuffer(fixture, &picture));
+    VIA_TRY(fixture_tidy(fixture));
 
     gl->NamedRenderbufferStorageMultisample(name, 4, GL_RGBA8, 33, 7);
     REFUSED(VIA_ERROR_UNSUPPORTED, "multisampled",
-            register_object(trial, name, GL_RENDERBUFFER, &image));
+            register_object(fixture, name, GL_RENDERBUFFER, &image));
     gl->DeleteFramebuffers(1, &framebuffer);
     gl->DeleteRenderbuffers(1, &name);
     return VIA_OK;
 }
 
-static via_status reallocated(trial *trial)
+static via_status reallocated(fixture *fixture)
 {
-    const via_gl_table *gl = gl_of(trial->painter);
+    const via_gl_table *gl = gl_of(fixture->renderer);
     uint8_t *bytes = NULL;
     GLuint name = 0;
     via_resource buffer;
-    VIA_TRY(trial_random_bytes(trial, 1000 * SIZE, &bytes));
+    VIA_TRY(fixture_random_bytes(fixture, 1000 * SIZE, &bytes));
     gl->CreateBuffers(1, &name);
     gl->NamedBufferData(name, SIZE, NULL, GL_DYNAMIC_DRAW);
-    VIA_TRY(register_object(trial, name, 0, &buffer));
-    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 1, 0));
-    VIA_TRY(via_bridge_wait(trial->bridge));
+    VIA_TRY(register_object(fixture, name, 0, &buffer));
+    VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, 1, 0));
+    VIA_TRY(via_bridge_wait(fixture->bridge));
 
     gl->NamedBufferData(name, 1000 * SIZE, bytes, GL_DYNAMIC_DRAW);
     REFUSED(VIA_ERROR_INVALID_OBJECT, "via_gl_register_again",
-            trial->info->transport == VIA_TRANSPORT_STAGED
-                ? painter_hold(trial->painter, buffer)
-                : kernel_stamp(trial, trial->stream, buffer, 2, 0));
-    VIA_TRY(via_gl_register_again(trial->bridge, buffer));
-    VIA_TRY(kernel_expect(trial, buffer, 0, bytes, 1000 * SIZE));
+            fixture->info->transport == VIA_TRANSPORT_STAGED
+                ? renderer_hold(fixture->renderer, buffer)
+                : kernel_stamp(fixture, fixture->stream, buffer, 2, 0));
+    VIA_TRY(via_gl_register_again(fixture->bridge, buffer));
+    VIA_TRY(kernel_expect(fixture, buffer, 0, bytes, 1000 * SIZE));
 
-    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 3, 10000));
-    VIA_TRY(via_resource_destroy(trial->bridge, buffer));
-    VIA_TRY(register_object(trial, name, 0, &buffer));
-    VIA_TRY(kernel_expect(trial, buffer, SIZE, bytes + SIZE, SIZE));
-    VIA_TRY(trial_tidy(trial));
+    VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, 3, 10000));
+    VIA_TRY(via_resource_destroy(fixture->bridge, buffer));
+    VIA_TRY(register_object(fixture, name, 0, &buffer));
+    VIA_TRY(kernel_expect(fixture, buffer, SIZE, bytes + SIZE, SIZE));
+    VIA_TRY(fixture_tidy(fixture));
     gl->DeleteBuffers(1, &name);
     return VIA_OK;
 }
 
-static via_status bad_objects(trial *trial)
+static via_status bad_objects(fixture *fixture)
 {
-    const via_gl_table *gl = gl_of(trial->painter);
+    const via_gl_table *gl = gl_of(fixture->renderer);
     const via_status invalid = VIA_ERROR_INVALID_OBJECT;
     GLuint buffer = 0;
     GLuint texture = 0;
@@ -152,31 +153,32 @@ static via_status bad_objects(trial *trial)
     gl->CreateBuffers(1, &buffer);
     gl->CreateTextures(GL_TEXTURE_2D, 1, &texture);
 
-    REFUSED(invalid, "not the name of a buffer", register_object(trial, 0, 0, &resource));
+    REFUSED(invalid, "not the name of a buffer", register_object(fixture, 0, 0, &resource));
     REFUSED(invalid, "not the name of a texture",
-            register_object(trial, 9999, GL_TEXTURE_2D, &resource));
+            register_object(fixture, 9999, GL_TEXTURE_2D, &resource));
     REFUSED(invalid, "not the name of a renderbuffer",
-            register_object(trial, 9999, GL_RENDERBUFFER, &resource));
-    REFUSED(invalid, "no storage", register_object(trial, buffer, 0, &resource));
-    REFUSED(invalid, "no storage", register_object(trial, texture, GL_TEXTURE_2D, &resource));
-    REFUSED(invalid, "has the target", register_object(trial, texture, GL_TEXTURE_3D, &resource));
+            register_object(fixture, 9999, GL_RENDERBUFFER, &resource));
+    REFUSED(invalid, "no storage", register_object(fixture, buffer, 0, &resource));
+    REFUSED(invalid, "no storage", register_object(fixture, texture, GL_TEXTURE_2D, &resource));
+    REFUSED(invalid, "has the target", register_object(fixture, texture, GL_TEXTURE_3D, &resource));
     REFUSED(VIA_ERROR_INVALID_ARGUMENT, "not a target",
-            register_object(trial, 9999, GL_TEXTURE_1D, &resource));
+            register_object(fixture, 9999, GL_TEXTURE_1D, &resource));
 
     gl->TextureStorage2D(texture, 1, GL_RGB8, 4, 4);
     gl->NamedBufferData(buffer, SIZE, NULL, GL_DYNAMIC_DRAW);
     REFUSED(VIA_ERROR_UNSUPPORTED_FORMAT, "VIA_FORMAT_RGBA8_UNORM",
-            register_object(trial, texture, GL_TEXTURE_2D, &resource));
-    VIA_TRY(register_object(trial, buffer, 0, &resource));
-    REFUSED(VIA_ERROR_ALREADY_REGISTERED, "already", register_object(trial, buffer, 0, &resource));
+            register_object(fixture, texture, GL_TEXTURE_2D, &resource));
+    VIA_TRY(register_object(fixture, buffer, 0, &resource));
+    REFUSED(VIA_ERROR_ALREADY_REGISTERED, "already",
+            register_object(fixture, buffer, 0, &resource));
 
-    VIA_TRY(trial_tidy(trial));
+    VIA_TRY(fixture_tidy(fixture));
     gl->DeleteBuffers(1, &buffer);
     gl->DeleteTextures(1, &texture);
     return VIA_OK;
 }
 
-const trial_case object_cases[] = {
+const fixture_case object_cases[] = {
     {"object.buffer_keeps_its_contents", buffer_keeps_its_contents, NEEDS_OBJECTS},
     {"object.textures_of_each_target", textures_of_each_target, NEEDS_OBJECTS},
     {"object.renderbuffer", renderbuffer, NEEDS_OBJECTS},

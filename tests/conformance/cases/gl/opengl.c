@@ -8,9 +8,9 @@
 
 #include <viaduct/vulkan.h>
 
-static via_status calls_are_refused(trial *trial, via_resource buffer, via_status status)
+static via_status calls_are_refused(fixture *fixture, via_resource buffer, via_status status)
 {
-    via_bridge *bridge = trial->bridge;
+    via_bridge *bridge = fixture->bridge;
     via_resource other;
     via_mapping mapped;
     via_access access = {buffer, VIA_READ};
@@ -25,53 +25,53 @@ static via_status calls_are_refused(trial *trial, via_resource buffer, via_statu
     REFUSED(status, "current",
             via_gl_register(bridge, &VIA_DESC(via_gl_object_desc, .name = 1), &other));
     REFUSED(status, "current", via_bridge_destroy(bridge));
-    if (trial->info->transport == VIA_TRANSPORT_REGISTERED)
-        REFUSED(status, "current", via_map(bridge, &access, 1, trial->stream, &mapped));
+    if (fixture->info->transport == VIA_TRANSPORT_REGISTERED)
+        REFUSED(status, "current", via_map(bridge, &access, 1, fixture->stream, &mapped));
     return VIA_OK;
 }
 
-static via_status without_its_context(trial *trial)
+static via_status without_its_context(fixture *fixture)
 {
     via_resource buffer;
     via_resource doomed;
     via_bridge *other = NULL;
     via_egl_context stranger;
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &doomed));
-    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 7, 0));
-    VIA_TRY(via_bridge_wait(trial->bridge));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &doomed));
+    VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, 7, 0));
+    VIA_TRY(via_bridge_wait(fixture->bridge));
 
-    via_egl_release(&trial->egl);
-    VIA_TRY(calls_are_refused(trial, buffer, VIA_ERROR_NO_CONTEXT));
-    REFUSED(VIA_ERROR_NO_CONTEXT, "current", via_bridge_create(&trial->desc, &other));
-    VIA_TRY(via_resource_destroy(trial->bridge, doomed));
-    CHECK(trial_counters(trial).deferred_resources == 1);
+    via_egl_release(&fixture->egl);
+    VIA_TRY(calls_are_refused(fixture, buffer, VIA_ERROR_NO_CONTEXT));
+    REFUSED(VIA_ERROR_NO_CONTEXT, "current", via_bridge_create(&fixture->desc, &other));
+    VIA_TRY(via_resource_destroy(fixture->bridge, doomed));
+    CHECK(fixture_counters(fixture).deferred_resources == 1);
 
-    VIA_TRY(via_egl_create(trial->desc.device, &stranger));
-    VIA_TRY(calls_are_refused(trial, buffer, VIA_ERROR_WRONG_CONTEXT));
+    VIA_TRY(via_egl_create(fixture->desc.device, &stranger));
+    VIA_TRY(calls_are_refused(fixture, buffer, VIA_ERROR_WRONG_CONTEXT));
     via_egl_destroy(&stranger);
 
-    VIA_TRY(via_egl_make_current(&trial->egl));
-    return graphics_expect(trial, buffer, 0, &(uint32_t){7}, STAMP_SIZE);
+    VIA_TRY(via_egl_make_current(&fixture->egl));
+    return graphics_expect(fixture, buffer, 0, &(uint32_t){7}, STAMP_SIZE);
 }
 
-static via_status outlive_a_context(trial *trial)
+static via_status outlive_a_context(fixture *fixture)
 {
     via_egl_context doomed;
     via_bridge *bridge = NULL;
     via_resource buffer;
-    VIA_TRY(via_egl_create(trial->desc.device, &doomed));
-    VIA_TRY(via_bridge_create(&trial->desc, &bridge));
+    VIA_TRY(via_egl_create(fixture->desc.device, &doomed));
+    VIA_TRY(via_bridge_create(&fixture->desc, &bridge));
     VIA_TRY(via_buffer_create(bridge, &VIA_DESC(via_buffer_desc, .size = STAMP_SIZE), &buffer));
     VIA_TRY(via_bridge_wait(bridge));
     via_egl_destroy(&doomed);
 
     REFUSED(VIA_ERROR_NO_CONTEXT, "current", via_bridge_destroy(bridge));
-    trial->tolerated = TOLERATE_FORCED_SIGNAL;
+    fixture->tolerated = TOLERATE_FORCED_SIGNAL;
     VIA_TRY(via_gl_forget_context(bridge));
     REFUSED(VIA_ERROR_DEVICE_LOST, "context has been destroyed", via_bridge_wait(bridge));
     VIA_TRY(via_bridge_destroy(bridge));
-    return via_egl_make_current(&trial->egl);
+    return via_egl_make_current(&fixture->egl);
 }
 
 static const GLenum watched[] = {
@@ -109,79 +109,80 @@ static void set_state(const via_gl_table *gl, GLuint buffer, GLuint texture, GLi
     gl->PixelStorei(GL_UNPACK_SKIP_ROWS, oddness);
 }
 
-static via_status use_an_image(trial *trial, picture *picture)
+static via_status use_an_image(fixture *fixture, picture *picture)
 {
     VIA_TRY(picture_create(
-        trial, (via_image_desc){.format = VIA_FORMAT_R8_UNORM, .width = 13, .height = 5}, picture));
-    picture_randomise(trial, picture);
-    VIA_TRY(picture_kernel_store(trial, picture));
-    VIA_TRY(painter_hold(trial->painter, picture->image));
-    VIA_TRY(painter_let_go(trial->painter));
-    return picture_kernel_expect(trial, picture);
+        fixture, (via_image_desc){.format = VIA_FORMAT_R8_UNORM, .width = 13, .height = 5},
+        picture));
+    picture_randomise(fixture, picture);
+    VIA_TRY(picture_kernel_store(fixture, picture));
+    VIA_TRY(renderer_hold(fixture->renderer, picture->image));
+    VIA_TRY(renderer_let_go(fixture->renderer));
+    return picture_kernel_expect(fixture, picture);
 }
 
-static via_status state_is_left_alone(trial *trial)
+static via_status state_is_left_alone(fixture *fixture)
 {
-    const via_gl_table *gl = gl_of(trial->painter);
+    const via_gl_table *gl = gl_of(fixture->renderer);
     GLint before[VIA_COUNT(watched)];
     GLint after[VIA_COUNT(watched)];
     GLuint texture = 0;
     gl->GenTextures(1, &texture);
-    set_state(gl, ((gl_painter *)trial->painter)->ballast, texture, 3);
+    set_state(gl, ((gl_renderer *)fixture->renderer)->ballast, texture, 3);
     read_state(gl, before);
 
     picture picture;
     via_resource other;
     gl->Enable(GL_NONE);
-    VIA_TRY(use_an_image(trial, &picture));
-    CHECK(via_gl_register(trial->bridge, &VIA_DESC(via_gl_object_desc, .name = 9999), &other) !=
+    VIA_TRY(use_an_image(fixture, &picture));
+    CHECK(via_gl_register(fixture->bridge, &VIA_DESC(via_gl_object_desc, .name = 9999), &other) !=
           VIA_OK);
     CHECK(gl->GetError() == GL_INVALID_ENUM);
     CHECK(gl->GetError() == GL_NO_ERROR);
 
     read_state(gl, after);
-    VIA_TRY(trial_compare(after, before, sizeof before, "OpenGL's state"));
+    VIA_TRY(fixture_compare(after, before, sizeof before, "OpenGL's state"));
     set_state(gl, 0, 0, 0);
     gl->DeleteTextures(1, &texture);
-    return picture_graphics_expect(trial, &picture);
+    return picture_graphics_expect(fixture, &picture);
 }
 
-static via_status label_reaches_opengl(trial *trial)
+static via_status label_reaches_opengl(fixture *fixture)
 {
     via_resource buffer;
     GLuint name = 0;
     char label[16] = "";
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
-    VIA_TRY(via_gl_get_name(trial->bridge, buffer, &name));
-    gl_of(trial->painter)->GetObjectLabel(GL_BUFFER, name, sizeof label, NULL, label);
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    VIA_TRY(via_gl_get_name(fixture->bridge, buffer, &name));
+    gl_of(fixture->renderer)->GetObjectLabel(GL_BUFFER, name, sizeof label, NULL, label);
     CHECK(strcmp(label, "specimen") == 0);
     return VIA_OK;
 }
 
-static via_status misuse(trial *trial)
+static via_status misuse(fixture *fixture)
 {
     via_resource buffer;
     via_gl_use use;
     VkBuffer other = NULL;
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
-    VIA_TRY(via_gl_begin(trial->bridge, &(via_access){buffer, VIA_READ}, 1, &use));
-    VIA_TRY(via_gl_end(trial->bridge, use));
-    REFUSED(VIA_ERROR_USE_NOT_OPEN, "exactly once", via_gl_end(trial->bridge, use));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    VIA_TRY(via_gl_begin(fixture->bridge, &(via_access){buffer, VIA_READ}, 1, &use));
+    VIA_TRY(via_gl_end(fixture->bridge, use));
+    REFUSED(VIA_ERROR_USE_NOT_OPEN, "exactly once", via_gl_end(fixture->bridge, use));
     REFUSED(VIA_ERROR_INVALID_ARGUMENT, "a Vulkan call",
-            via_vk_get_buffer(trial->bridge, buffer, &other));
+            via_vk_get_buffer(fixture->bridge, buffer, &other));
     return VIA_OK;
 }
 
 /* A context takes its objects with it. */
-static via_status context_dies_first(trial *trial)
+static via_status context_dies_first(fixture *fixture)
 {
     int64_t before = monitor_holdings().counts[HELD_OPENGL_OBJECTS];
-    VIA_TRY(outlive_a_context(trial));
+    VIA_TRY(outlive_a_context(fixture));
     monitor_note_held(HELD_OPENGL_OBJECTS, before - monitor_holdings().counts[HELD_OPENGL_OBJECTS]);
     return VIA_OK;
 }
 
-const trial_case opengl_cases[] = {
+const fixture_case opengl_cases[] = {
     {"opengl.without_its_context", without_its_context, NEEDS_OPENGL},
     {"opengl.context_dies_first", context_dies_first, NEEDS_OPENGL},
     {"opengl.switches_context", gl_switches_context, NEEDS_OPENGL},

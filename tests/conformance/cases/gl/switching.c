@@ -37,51 +37,51 @@ static bool switched(contexts *both, uint32_t times)
     return holds;
 }
 
-static via_status uses_keep_the_context(trial *trial, contexts *both, via_resource buffer)
+static via_status uses_keep_the_context(fixture *fixture, contexts *both, via_resource buffer)
 {
     via_resource other;
     via_gl_use uses[2];
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &other));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &other));
     CHECK(switched(both, 1));
-    CHECK(via_gl_begin(trial->bridge, &(via_access){{0}, VIA_READ}, 1, &uses[0]) != VIA_OK);
+    CHECK(via_gl_begin(fixture->bridge, &(via_access){{0}, VIA_READ}, 1, &uses[0]) != VIA_OK);
     CHECK(switched(both, 1));
 
-    VIA_TRY(via_gl_begin(trial->bridge, &(via_access){buffer, VIA_READ}, 1, &uses[0]));
-    VIA_TRY(via_gl_begin(trial->bridge, &(via_access){other, VIA_WRITE}, 1, &uses[1]));
-    VIA_TRY(via_gl_end(trial->bridge, uses[0]));
-    REFUSED(VIA_ERROR_IN_GRAPHICS, "specimen", via_bridge_destroy(trial->bridge));
+    VIA_TRY(via_gl_begin(fixture->bridge, &(via_access){buffer, VIA_READ}, 1, &uses[0]));
+    VIA_TRY(via_gl_begin(fixture->bridge, &(via_access){other, VIA_WRITE}, 1, &uses[1]));
+    VIA_TRY(via_gl_end(fixture->bridge, uses[0]));
+    REFUSED(VIA_ERROR_IN_GRAPHICS, "specimen", via_bridge_destroy(fixture->bridge));
     CHECK(both->get_current() == both->bridge->handle && both->restored == 0);
-    VIA_TRY(via_gl_end(trial->bridge, uses[1]));
+    VIA_TRY(via_gl_end(fixture->bridge, uses[1]));
     CHECK(switched(both, 1));
     return VIA_OK;
 }
 
-static via_status work_from_the_host(trial *trial)
+static via_status work_from_the_host(fixture *fixture)
 {
-    contexts *both = trial->desc.opengl->user;
+    contexts *both = fixture->desc.opengl->user;
     via_resource buffer;
     via_resource image;
     CHECK(both->made == 0);
     VIA_TRY(via_egl_make_current(&both->host));
 
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
     CHECK(switched(both, 1));
-    VIA_TRY(via_image_create(trial->bridge, &VIA_DESC(via_image_desc, .width = 1, .height = 1),
+    VIA_TRY(via_image_create(fixture->bridge, &VIA_DESC(via_image_desc, .width = 1, .height = 1),
                              &image));
     CHECK(switched(both, 1));
-    VIA_TRY(trial_keep(trial, image));
-    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 7, 0));
-    CHECK(switched(both, trial->info->transport == VIA_TRANSPORT_REGISTERED ? 2 : 0));
-    VIA_TRY(uses_keep_the_context(trial, both, buffer));
+    VIA_TRY(fixture_keep(fixture, image));
+    VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, 7, 0));
+    CHECK(switched(both, fixture->info->transport == VIA_TRANSPORT_REGISTERED ? 2 : 0));
+    VIA_TRY(uses_keep_the_context(fixture, both, buffer));
 
     both->refuse = true;
-    REFUSED(VIA_ERROR_WRONG_CONTEXT, "current", trial_buffer(trial, STAMP_SIZE, &image));
-    REFUSED(VIA_ERROR_WRONG_CONTEXT, "current", via_bridge_destroy(trial->bridge));
+    REFUSED(VIA_ERROR_WRONG_CONTEXT, "current", fixture_buffer(fixture, STAMP_SIZE, &image));
+    REFUSED(VIA_ERROR_WRONG_CONTEXT, "current", via_bridge_destroy(fixture->bridge));
     CHECK(switched(both, 0));
     both->refuse = false;
 
     VIA_TRY(via_egl_make_current(both->bridge));
-    return graphics_expect(trial, buffer, 0, &(uint32_t){7}, STAMP_SIZE);
+    return graphics_expect(fixture, buffer, 0, &(uint32_t){7}, STAMP_SIZE);
 }
 
 static via_status destroy_from_the_host(const via_bridge_desc *desc, contexts *both)
@@ -96,23 +96,23 @@ static via_status destroy_from_the_host(const via_bridge_desc *desc, contexts *b
     return VIA_OK;
 }
 
-via_status gl_switches_context(trial *trial)
+via_status gl_switches_context(fixture *fixture)
 {
     via_gl_desc loader;
     VIA_TRY(via_gl_system_loader(&loader));
-    contexts both = {.bridge = &trial->egl, .get_current = loader.get_current_context};
-    VIA_TRY(via_egl_create(trial->desc.device, &both.host));
-    VIA_TRY(via_egl_make_current(&trial->egl));
+    contexts both = {.bridge = &fixture->egl, .get_current = loader.get_current_context};
+    VIA_TRY(via_egl_create(fixture->desc.device, &both.host));
+    VIA_TRY(via_egl_make_current(&fixture->egl));
 
     via_bridge *bridge = NULL;
     via_gl_desc opengl = VIA_DESC(via_gl_desc, .make_current = make_current, .user = &both);
-    via_bridge_desc desc = trial->desc;
+    via_bridge_desc desc = fixture->desc;
     desc.opengl = &opengl;
     REFUSED(VIA_ERROR_INVALID_ARGUMENT, "together", via_bridge_create(&desc, &bridge));
 
     opengl.restore_current = restore_current;
-    VIA_TRY(trial_elsewhere(trial, &desc, work_from_the_host));
+    VIA_TRY(fixture_elsewhere(fixture, &desc, work_from_the_host));
     VIA_TRY(destroy_from_the_host(&desc, &both));
     via_egl_destroy(&both.host);
-    return via_egl_make_current(&trial->egl);
+    return via_egl_make_current(&fixture->egl);
 }

@@ -15,7 +15,7 @@
 static via_status use_in_graphics(host_program *host, via_bridge *bridge, via_resource resource)
 {
     via_gl_use use;
-    if (host->trial->desc.api == VIA_API_OPENGL) {
+    if (host->fixture->desc.api == VIA_API_OPENGL) {
         HOSTED(via_gl_begin(bridge, &(via_access){resource, VIA_READ_WRITE}, 1, &use));
         HOSTED(via_gl_end(bridge, use));
     } else {
@@ -48,7 +48,7 @@ static via_status scan_a_buffer(host_program *host, via_bridge *bridge, via_stre
     HOSTED(via_unmap(bridge, &buffer, 1, stream));
     HOSTED(via_scanner_destroy(bridge, scanner));
     HOSTED(via_resource_destroy(bridge, buffer));
-    return trial_compare(words, (uint32_t[]){1, 3, 6, 10}, sizeof words, "the sums");
+    return fixture_compare(words, (uint32_t[]){1, 3, 6, 10}, sizeof words, "the sums");
 }
 
 static via_status pass_an_image(host_program *host, via_bridge *bridge, via_stream stream)
@@ -117,7 +117,7 @@ static via_status launch_a_module(host_program *host, via_bridge *bridge, via_st
 #define KERNEL(body) ".version 7.0\n.target sm_75\n.address_size 64\n.entry work() {" body "}"
     via_module module;
     via_launch_desc launch = VIA_DESC(via_launch_desc, .stream = stream);
-    if (host->trial->desc.compute == VIA_COMPUTE_CPU) {
+    if (host->fixture->desc.compute == VIA_COMPUTE_CPU) {
         HOSTED_REFUSAL(VIA_ERROR_UNSUPPORTED, "", create_module(bridge, KERNEL("ret;"), &module));
         return VIA_OK;
     }
@@ -133,7 +133,7 @@ static via_status launch_a_module(host_program *host, via_bridge *bridge, via_st
 
 static via_status work(host_program *host, via_bridge *bridge)
 {
-    const via_bridge_desc *path = &host->trial->desc;
+    const via_bridge_desc *path = &host->fixture->desc;
     via_stream stream = NULL;
     HOSTED(via_stream_create(bridge, &stream));
     VIA_TRY(scan_a_buffer(host, bridge, stream));
@@ -155,15 +155,15 @@ static via_status use_bridges(host_program *host)
     via_vk_desc vulkan = VIA_DESC(via_vk_desc, .instance_extension_count = 1,
                                   .instance_extensions = (const char *[]){"VK_VIA_absent"});
     CHECK(via_bridge_create(
-              &VIA_DESC(via_bridge_desc, .compute = host->trial->desc.compute, .vulkan = &vulkan),
+              &VIA_DESC(via_bridge_desc, .compute = host->fixture->desc.compute, .vulkan = &vulkan),
               &bridge) != VIA_OK);
     VIA_TRY(host_after(host, VIA_OK, "asking for an absent extension"));
 
-    HOSTED_IF_PRESENT(via_bridge_create(&host->trial->desc, &bridge));
+    HOSTED_IF_PRESENT(via_bridge_create(&host->fixture->desc, &bridge));
     VIA_TRY(work(host, bridge));
     HOSTED(via_bridge_destroy(bridge));
 
-    via_bridge_desc absent = host->trial->desc;
+    via_bridge_desc absent = host->fixture->desc;
     absent.device = VIA_DEVICE(ABSENT_DEVICE);
     bridge = NULL;
     via_status status = via_bridge_create(&absent, &bridge);
@@ -181,33 +181,33 @@ static via_status probe(host_program *host)
     via_bridge *bridge = NULL;
     HOSTED(via_machine_probe(&machine));
     via_machine_destroy(machine);
-    HOSTED_IF_PRESENT(via_bridge_create(&host->trial->desc, &bridge));
+    HOSTED_IF_PRESENT(via_bridge_create(&host->fixture->desc, &bridge));
     HOSTED(via_bridge_destroy(bridge));
     return VIA_OK;
 }
 
-static via_status probing(trial *trial)
+static via_status probing(fixture *fixture)
 {
-    return host_run(trial, HOST_CUDA | HOST_NO_DISPLAY, probe);
+    return host_run(fixture, HOST_CUDA | HOST_NO_DISPLAY, probe);
 }
 
 /* With no instance of the host's, the bridge's is the last of the process. */
-static via_status bridges(trial *trial)
+static via_status bridges(fixture *fixture)
 {
-    return host_run(trial, HOST_CUDA | HOST_NO_DISPLAY, use_bridges);
+    return host_run(fixture, HOST_CUDA | HOST_NO_DISPLAY, use_bridges);
 }
 
-static via_status bridges_beside_vulkan(trial *trial)
+static via_status bridges_beside_vulkan(fixture *fixture)
 {
-    return host_run(trial, HOST_CUDA | HOST_VULKAN, use_bridges);
+    return host_run(fixture, HOST_CUDA | HOST_VULKAN, use_bridges);
 }
 
-static via_status bridges_beside_a_window(trial *trial)
+static via_status bridges_beside_a_window(fixture *fixture)
 {
-    return host_run(trial, HOST_CUDA | HOST_WINDOW, use_bridges);
+    return host_run(fixture, HOST_CUDA | HOST_WINDOW, use_bridges);
 }
 
-const trial_case host_bridge_cases[] = {
+const fixture_case host_bridge_cases[] = {
     {"host.probing", probing, NEEDS_OWN_PROCESS},
     {"host.bridges", bridges, NEEDS_OWN_PROCESS},
     {"host.bridges_beside_vulkan", bridges_beside_vulkan, NEEDS_OWN_PROCESS},

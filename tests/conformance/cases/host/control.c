@@ -50,10 +50,10 @@ static via_status harm_everything(host_program *host)
 {
     const via_gl_table *gl = &host->contexts.gl;
     via_bridge *bridge = NULL;
-    via_status status = via_bridge_create(&host->trial->desc, &bridge);
-    host->trial->no_path = status >= VIA_ERROR_NO_CUDA && status < VIA_ERROR_OUT_OF_MEMORY;
-    if (host->trial->no_path)
-        return trial_skip(host->trial, via_error_message());
+    via_status status = via_bridge_create(&host->fixture->desc, &bridge);
+    host->fixture->no_path = status >= VIA_ERROR_NO_CUDA && status < VIA_ERROR_OUT_OF_MEMORY;
+    if (host->fixture->no_path)
+        return fixture_skip(host->fixture, via_error_message());
     VIA_TRY(status);
 
     if (host->contexts.cuda) {
@@ -84,17 +84,17 @@ static via_status harm_window(host_program *host)
     return VIA_OK;
 }
 
-static via_status control(trial *trial)
+static via_status control(fixture *fixture)
 {
-    return host_run(trial, HOST_CUDA | HOST_VULKAN, harm_everything);
+    return host_run(fixture, HOST_CUDA | HOST_VULKAN, harm_everything);
 }
 
-static via_status window_control(trial *trial)
+static via_status window_control(fixture *fixture)
 {
-    return host_run(trial, HOST_CUDA | HOST_WINDOW, harm_window);
+    return host_run(fixture, HOST_CUDA | HOST_WINDOW, harm_window);
 }
 
-const trial_case host_control_cases[] = {
+const fixture_case host_control_cases[] = {
     {"host.window_control", window_control, NEEDS_OWN_PROCESS},
     {"host.control", control, NEEDS_OWN_PROCESS},
     {0},

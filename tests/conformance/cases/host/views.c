@@ -11,7 +11,7 @@
 
 static via_view_desc describe(const host_program *host, uint32_t flags)
 {
-    return VIA_DESC(via_view_desc, .bridge = &host->trial->desc, .width = SIDE, .height = SIDE,
+    return VIA_DESC(via_view_desc, .bridge = &host->fixture->desc, .width = SIDE, .height = SIDE,
                     .flags = flags | VIA_VIEW_NO_VSYNC);
 }
 
@@ -55,7 +55,7 @@ static via_status save_frame(via_view *view, void *user)
 /* The array is in the primary context, as the Runtime's would be. */
 static via_status use_preview(host_program *host, uint32_t flags)
 {
-    const via_bridge_desc *path = &host->trial->desc;
+    const via_bridge_desc *path = &host->fixture->desc;
     via_preview *preview = NULL;
     via_bridge *bridge = NULL;
     void *values = NULL;
@@ -81,7 +81,7 @@ static via_status record(host_program *host, via_view *view, const char *path, c
     HOSTED(via_recorder_create(&VIA_DESC(via_recorder_desc, .path = path), &recorder));
     via_status status = host_after(host, via_recorder_add(recorder, view), "via_recorder_add");
     if (status == VIA_ERROR_FILE && strstr(via_error_message(), "needs ffmpeg")) {
-        status = trial_skip(host->trial, "ffmpeg is not installed");
+        status = fixture_skip(host->fixture, "ffmpeg is not installed");
         (void)via_recorder_destroy(recorder);
     }
     VIA_TRY(status);
@@ -100,7 +100,7 @@ static via_status use_recorder(host_program *host)
     VIA_TRY(draw(host, view));
     VIA_TRY(record(host, view, "%d.png", "1.png"));
     via_status status = record(host, view, "video.mp4", "video.mp4");
-    if (status == VIA_OK || host->trial->skipped)
+    if (status == VIA_OK || host->fixture->skipped)
         HOSTED(via_view_destroy(view));
     return status;
 }
@@ -125,42 +125,42 @@ static via_status use_preview_window(host_program *host)
     return use_preview(host, 0);
 }
 
-static via_status headless_view(trial *trial)
+static via_status headless_view(fixture *fixture)
 {
-    return host_run(trial, HOST_CUDA | HOST_NO_DISPLAY, use_headless_view);
+    return host_run(fixture, HOST_CUDA | HOST_NO_DISPLAY, use_headless_view);
 }
 
-static via_status headless_view_beside_a_window(trial *trial)
+static via_status headless_view_beside_a_window(fixture *fixture)
 {
-    return host_run(trial, HOST_CUDA | HOST_WINDOW, use_headless_view);
+    return host_run(fixture, HOST_CUDA | HOST_WINDOW, use_headless_view);
 }
 
-static via_status window_beside_egl(trial *trial)
+static via_status window_beside_egl(fixture *fixture)
 {
-    return host_run(trial, HOST_CUDA, use_window);
+    return host_run(fixture, HOST_CUDA, use_window);
 }
 
-static via_status window_beside_a_window(trial *trial)
+static via_status window_beside_a_window(fixture *fixture)
 {
-    return host_run(trial, HOST_CUDA | HOST_WINDOW, use_window);
+    return host_run(fixture, HOST_CUDA | HOST_WINDOW, use_window);
 }
 
-static via_status headless_preview(trial *trial)
+static via_status headless_preview(fixture *fixture)
 {
-    return host_run(trial, HOST_CUDA | HOST_NO_DISPLAY, use_headless_preview);
+    return host_run(fixture, HOST_CUDA | HOST_NO_DISPLAY, use_headless_preview);
 }
 
-static via_status preview_beside_a_window(trial *trial)
+static via_status preview_beside_a_window(fixture *fixture)
 {
-    return host_run(trial, HOST_CUDA | HOST_WINDOW, use_preview_window);
+    return host_run(fixture, HOST_CUDA | HOST_WINDOW, use_preview_window);
 }
 
-static via_status recorder(trial *trial)
+static via_status recorder(fixture *fixture)
 {
-    return host_run(trial, HOST_CUDA | HOST_NO_DISPLAY, use_recorder);
+    return host_run(fixture, HOST_CUDA | HOST_NO_DISPLAY, use_recorder);
 }
 
-const trial_case host_view_cases[] = {
+const fixture_case host_view_cases[] = {
     {"host.headless_view", headless_view, NEEDS_OWN_PROCESS},
     {"host.headless_view_beside_a_window", headless_view_beside_a_window, NEEDS_OWN_PROCESS},
     {"host.window_beside_egl", window_beside_egl, NEEDS_OWN_PROCESS},

@@ -5,78 +5,78 @@
 #define BATCH 64
 #define FRAMES 20
 
-static via_status run_frames(trial *trial, const via_resource *buffers, uint32_t count)
+static via_status run_frames(fixture *fixture, const via_resource *buffers, uint32_t count)
 {
     via_access accesses[BATCH];
     via_mapping mapped[BATCH];
-    painter_copy copies[BATCH];
+    renderer_copy copies[BATCH];
     for (uint32_t i = 0; i < count; i++) {
         accesses[i] = (via_access){buffers[i], VIA_DISCARD};
         copies[i] = stamp_copy(buffers[i], i);
     }
 
     for (int frame = 0; frame < FRAMES; frame++) {
-        VIA_TRY(via_map(trial->bridge, accesses, count, trial->stream, mapped));
-        VIA_TRY(via_unmap(trial->bridge, buffers, count, trial->stream));
-        VIA_TRY(trial->painter->ops->copy(trial->painter, copies, count));
+        VIA_TRY(via_map(fixture->bridge, accesses, count, fixture->stream, mapped));
+        VIA_TRY(via_unmap(fixture->bridge, buffers, count, fixture->stream));
+        VIA_TRY(fixture->renderer->ops->copy(fixture->renderer, copies, count));
     }
-    return painter_finish(trial->painter);
+    return renderer_finish(fixture->renderer);
 }
 
-static via_status batch_is_one_hand_over(trial *trial)
+static via_status batch_is_one_hand_over(fixture *fixture)
 {
     via_resource buffers[BATCH];
     for (size_t i = 0; i < BATCH; i++)
-        VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffers[i]));
-    VIA_TRY(run_frames(trial, buffers, BATCH));
+        VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffers[i]));
+    VIA_TRY(run_frames(fixture, buffers, BATCH));
 
-    via_counters before = trial_counters(trial);
-    VIA_TRY(run_frames(trial, buffers, BATCH));
-    via_counters after = trial_counters(trial);
+    via_counters before = fixture_counters(fixture);
+    VIA_TRY(run_frames(fixture, buffers, BATCH));
+    via_counters after = fixture_counters(fixture);
     CHECK(after.hand_overs - before.hand_overs == UINT64_C(2) * FRAMES);
     CHECK(after.semaphore_waits - before.semaphore_waits <= UINT64_C(2) * FRAMES);
     CHECK(after.semaphore_signals - before.semaphore_signals <= FRAMES);
     return VIA_OK;
 }
 
-static via_status frames_neither_block_nor_copy(trial *trial)
+static via_status frames_neither_block_nor_copy(fixture *fixture)
 {
     via_resource buffer;
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
-    VIA_TRY(run_frames(trial, &buffer, 1));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    VIA_TRY(run_frames(fixture, &buffer, 1));
 
-    via_counters before = trial_counters(trial);
-    VIA_TRY(run_frames(trial, &buffer, 1));
-    via_counters after = trial_counters(trial);
+    via_counters before = fixture_counters(fixture);
+    VIA_TRY(run_frames(fixture, &buffer, 1));
+    via_counters after = fixture_counters(fixture);
     CHECK(after.host_waits == before.host_waits);
     CHECK(after.bytes_copied == before.bytes_copied);
     return VIA_OK;
 }
 
-static via_status same_side_needs_no_semaphore(trial *trial)
+static via_status same_side_needs_no_semaphore(fixture *fixture)
 {
     via_resource buffer;
-    via_stream streams[2] = {trial->stream};
-    VIA_TRY(trial_stream(trial, &streams[1]));
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    via_stream streams[2] = {fixture->stream};
+    VIA_TRY(fixture_stream(fixture, &streams[1]));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
 
-    via_counters before = trial_counters(trial);
+    via_counters before = fixture_counters(fixture);
     for (uint32_t frame = 0; frame < FRAMES; frame++)
-        VIA_TRY(kernel_stamp(trial, streams[frame % 2], buffer, frame, 0));
-    via_counters after = trial_counters(trial);
+        VIA_TRY(kernel_stamp(fixture, streams[frame % 2], buffer, frame, 0));
+    via_counters after = fixture_counters(fixture);
     CHECK(after.semaphore_waits == before.semaphore_waits);
     CHECK(after.semaphore_signals == before.semaphore_signals);
 
-    VIA_TRY(painter_do(trial->painter, stamp_copy(buffer, 0)));
-    before = trial_counters(trial);
+    VIA_TRY(renderer_do(fixture->renderer, stamp_copy(buffer, 0)));
+    before = fixture_counters(fixture);
     for (uint32_t frame = 0; frame < FRAMES; frame++)
-        VIA_TRY(painter_do(trial->painter, stamp_copy(buffer, 0)));
-    CHECK(trial_counters(trial).semaphore_waits == before.semaphore_waits);
+        VIA_TRY(renderer_do(fixture->renderer, stamp_copy(buffer, 0)));
+    CHECK(fixture_counters(fixture).semaphore_waits == before.semaphore_waits);
     return VIA_OK;
 }
 
 /* Each copy has two halves: into the mirror, and out of it. */
-static via_status staging_copies_only_what_is_needed(trial *trial)
+static via_status staging_copies_only_what_is_needed(fixture *fixture)
 {
     static const struct {
         bool graphics;
@@ -90,26 +90,26 @@ static via_status staging_copies_only_what_is_needed(trial *trial)
     };
     via_resource buffer;
     via_mapping mapped;
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
 
     for (size_t i = 0; i < VIA_COUNT(steps); i++) {
-        uint64_t before = trial_counters(trial).bytes_copied;
-        painter_copy copy = stamp_copy(buffer, 0);
+        uint64_t before = fixture_counters(fixture).bytes_copied;
+        renderer_copy copy = stamp_copy(buffer, 0);
         copy.store = steps[i].intent != VIA_READ;
         copy.discard = steps[i].intent == VIA_DISCARD;
         if (steps[i].graphics) {
-            VIA_TRY(painter_do(trial->painter, copy));
+            VIA_TRY(renderer_do(fixture->renderer, copy));
         } else {
             VIA_TRY(
-                via_map(trial->bridge, &(via_access){buffer, steps[i].intent}, 1, NULL, &mapped));
-            VIA_TRY(via_unmap(trial->bridge, &buffer, 1, NULL));
+                via_map(fixture->bridge, &(via_access){buffer, steps[i].intent}, 1, NULL, &mapped));
+            VIA_TRY(via_unmap(fixture->bridge, &buffer, 1, NULL));
         }
-        CHECK(trial_counters(trial).bytes_copied - before == steps[i].halves * STAMP_SIZE);
+        CHECK(fixture_counters(fixture).bytes_copied - before == steps[i].halves * STAMP_SIZE);
     }
     return VIA_OK;
 }
 
-const trial_case cost_cases[] = {
+const fixture_case cost_cases[] = {
     {"cost.batch_is_one_hand_over", batch_is_one_hand_over, ANY_PATH},
     {"cost.frames_neither_block_nor_copy", frames_neither_block_nor_copy,
      NEEDS_ONE_COPY | NEEDS_OVERLAP},

@@ -24,10 +24,10 @@ typedef struct usage {
     double device;
 } usage;
 
-static via_status measure(const trial *trial, usage *usage)
+static via_status measure(const fixture *fixture, usage *usage)
 {
-    VIA_TRY(painter_finish(trial->painter));
-    VIA_TRY(via_bridge_wait(trial->bridge));
+    VIA_TRY(renderer_finish(fixture->renderer));
+    VIA_TRY(via_bridge_wait(fixture->bridge));
     *usage = (struct usage){.holdings = monitor_holdings()};
 
     /* A sanitizer holds freed memory back. */
@@ -45,10 +45,10 @@ static via_status measure(const trial *trial, usage *usage)
 #ifdef VIA_WITH_CUDA
     size_t available = 0;
     size_t total = 0;
-    if (trial->cuda && trial->alone) {
-        VIA_TRY(via_context_push(trial->bridge));
+    if (fixture->cuda && fixture->alone) {
+        VIA_TRY(via_context_push(fixture->bridge));
         via_status status = CUDA(cudaMemGetInfo, &available, &total);
-        via_context_pop(trial->bridge);
+        via_context_pop(fixture->bridge);
         VIA_TRY(status);
     }
     usage->device = (double)(total - available) / VIA_MEBIBYTE;
@@ -56,70 +56,71 @@ static via_status measure(const trial *trial, usage *usage)
     return VIA_OK;
 }
 
-static via_status expect_flat(trial *trial, const usage *before)
+static via_status expect_flat(fixture *fixture, const usage *before)
 {
     usage now;
-    VIA_TRY(measure(trial, &now));
-    VIA_APPEND(trial->note, "; host memory %+.1f MiB", now.host - before->host);
-    if (trial->cuda && trial->alone)
-        VIA_APPEND(trial->note, ", device memory %+.1f MiB", now.device - before->device);
+    VIA_TRY(measure(fixture, &now));
+    VIA_APPEND(fixture->note, "; host memory %+.1f MiB", now.host - before->host);
+    if (fixture->cuda && fixture->alone)
+        VIA_APPEND(fixture->note, ", device memory %+.1f MiB", now.device - before->device);
     if (VIA_MAX(now.host - before->host, now.device - before->device) > SLACK_MEBIBYTES)
-        return VIA_FAIL(VIA_ERROR_DRIVER, "memory grew: %s", trial->note);
+        return VIA_FAIL(VIA_ERROR_DRIVER, "memory grew: %s", fixture->note);
     return monitor_compare(before->holdings);
 }
 
-static via_status stamp_round(const trial *trial, const via_resource *buffers, uint32_t round)
+static via_status stamp_round(const fixture *fixture, const via_resource *buffers, uint32_t round)
 {
     for (uint32_t i = 0; i < BUFFERS; i++)
-        VIA_TRY(kernel_stamp(trial, trial->stream, buffers[i], round * BUFFERS + i, 0));
+        VIA_TRY(kernel_stamp(fixture, fixture->stream, buffers[i], round * BUFFERS + i, 0));
     for (uint32_t i = 0; i < BUFFERS; i++) {
-        painter_copy copy = stamp_copy(buffers[i], round * BUFFERS + i);
+        renderer_copy copy = stamp_copy(buffers[i], round * BUFFERS + i);
         copy.copy_lane = true;
-        VIA_TRY(painter_do(trial->painter, copy));
+        VIA_TRY(renderer_do(fixture->renderer, copy));
     }
     return VIA_OK;
 }
 
-static via_status hand_overs(trial *trial)
+static via_status hand_overs(fixture *fixture)
 {
-    uint32_t rounds = trial->thorough ? 10000 : 10;
+    uint32_t rounds = fixture->thorough ? 10000 : 10;
     via_resource buffers[BUFFERS];
     for (uint32_t i = 0; i < BUFFERS; i++)
-        VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffers[i]));
-    memset(tray_stamps(trial), PAINTER_UNWRITTEN, (size_t)rounds * BUFFERS * STAMP_SIZE);
+        VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffers[i]));
+    memset(host_buffer_stamps(fixture), RENDERER_UNWRITTEN, (size_t)rounds * BUFFERS * STAMP_SIZE);
 
     usage before = {0};
-    uint64_t first = trial_counters(trial).hand_overs;
+    uint64_t first = fixture_counters(fixture).hand_overs;
     for (uint32_t round = 0; round < rounds; round++) {
-        VIA_TRY(stamp_round(trial, buffers, round));
+        VIA_TRY(stamp_round(fixture, buffers, round));
         if (round == rounds / 5)
-            VIA_TRY(measure(trial, &before));
+            VIA_TRY(measure(fixture, &before));
     }
 
-    VIA_FORMAT(trial->note, "%" PRIu64 " hand-overs", trial_counters(trial).hand_overs - first);
-    VIA_TRY(expect_flat(trial, &before));
+    VIA_FORMAT(fixture->note, "%" PRIu64 " hand-overs",
+               fixture_counters(fixture).hand_overs - first);
+    VIA_TRY(expect_flat(fixture, &before));
     for (uint32_t place = 0; place < rounds * BUFFERS; place++)
-        CHECK(tray_stamps(trial)[place] == place);
+        CHECK(host_buffer_stamps(fixture)[place] == place);
     return VIA_OK;
 }
 
-static via_status large_resources_come_and_go(trial *trial)
+static via_status large_resources_come_and_go(fixture *fixture)
 {
-    uint32_t cycles = trial->thorough ? 1000 : 4;
+    uint32_t cycles = fixture->thorough ? 1000 : 4;
     usage before = {0};
     for (uint32_t cycle = 0; cycle < cycles; cycle++) {
         via_resource buffer;
-        VIA_TRY(trial_buffer(trial, LARGE, &buffer));
-        VIA_TRY(kernel_stamp(trial, trial->stream, buffer, cycle, 0));
-        VIA_TRY(graphics_expect(trial, buffer, 0, &cycle, STAMP_SIZE));
-        VIA_TRY(trial_tidy(trial));
+        VIA_TRY(fixture_buffer(fixture, LARGE, &buffer));
+        VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, cycle, 0));
+        VIA_TRY(graphics_expect(fixture, buffer, 0, &cycle, STAMP_SIZE));
+        VIA_TRY(fixture_tidy(fixture));
         if (cycle == 1)
-            VIA_TRY(measure(trial, &before));
+            VIA_TRY(measure(fixture, &before));
     }
     /* The bounded cache of barriers is still filling. */
     before.holdings.counts[HELD_HOST_MEMORY] = -1;
-    VIA_FORMAT(trial->note, "%u buffers of 64 MiB", cycles);
-    return expect_flat(trial, &before);
+    VIA_FORMAT(fixture->note, "%u buffers of 64 MiB", cycles);
+    return expect_flat(fixture, &before);
 }
 
 typedef struct cost {
@@ -128,44 +129,44 @@ typedef struct cost {
 } cost;
 
 /* Each frame finishes before the next, so that every one makes the same calls. */
-static via_status time_frames(trial *trial, via_resource buffer, cost *cost)
+static via_status time_frames(fixture *fixture, via_resource buffer, cost *cost)
 {
     for (uint32_t frame = 0; frame < 2 * FRAMES; frame++) {
         if (frame == FRAMES)
             *cost = (struct cost){monitor_calls(), via_clock_seconds()};
-        VIA_TRY(kernel_stamp(trial, trial->stream, buffer, frame, 0));
-        VIA_TRY(graphics_expect(trial, buffer, 0, &frame, STAMP_SIZE));
-        VIA_TRY(via_bridge_wait(trial->bridge));
+        VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, frame, 0));
+        VIA_TRY(graphics_expect(fixture, buffer, 0, &frame, STAMP_SIZE));
+        VIA_TRY(via_bridge_wait(fixture->bridge));
     }
     *cost = (struct cost){monitor_calls() - cost->calls,
                           (via_clock_seconds() - cost->microseconds) * 1e6 / FRAMES};
     return VIA_OK;
 }
 
-static via_status many_live_resources(trial *trial)
+static via_status many_live_resources(fixture *fixture)
 {
-    uint32_t count = trial->thorough ? 10000 : 100;
+    uint32_t count = fixture->thorough ? 10000 : 100;
     via_resource first;
     via_resource last;
     cost few = {0};
     cost many = {0};
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &first));
-    VIA_TRY(time_frames(trial, first, &few));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &first));
+    VIA_TRY(time_frames(fixture, first, &few));
 
     for (uint32_t i = 1; i < count; i++) {
-        via_status status = trial_buffer(trial, STAMP_SIZE, &last);
+        via_status status = fixture_buffer(fixture, STAMP_SIZE, &last);
         if (status != VIA_OK)
             return VIA_FAIL(status, "with %u live: %s", i, via_error_message());
     }
-    VIA_TRY(time_frames(trial, last, &many));
+    VIA_TRY(time_frames(fixture, last, &many));
 
-    VIA_FORMAT(trial->note, "a frame took %.0f us beside 1 resource, and %.0f us beside %u",
+    VIA_FORMAT(fixture->note, "a frame took %.0f us beside 1 resource, and %.0f us beside %u",
                few.microseconds, many.microseconds, count);
     CHECK(few.calls > 0 && many.calls <= few.calls + few.calls / 4);
     return VIA_OK;
 }
 
-const trial_case load_cases[] = {
+const fixture_case load_cases[] = {
     {"load.hand_overs", hand_overs, ANY_PATH},
     {"load.large_resources_come_and_go", large_resources_come_and_go, ANY_PATH},
     {"load.many_live_resources", many_live_resources, ANY_PATH},

@@ -19,7 +19,7 @@ typedef struct game {
 } game;
 
 typedef struct player {
-    const crew_member *member;
+    const group_thread *member;
     via_bridge *bridge;
     via_resource own;
     via_resource dead;
@@ -33,7 +33,7 @@ static via_status map_own(player *player)
     via_status status = via_map(player->bridge, &(via_access){player->own, VIA_READ_WRITE}, 1,
                                 player->member->stream, &mapped);
     if (player->pointer)
-        return trial_refused(VIA_ERROR_ALREADY_MAPPED, "unmap", status, "via_map");
+        return fixture_refused(VIA_ERROR_ALREADY_MAPPED, "unmap", status, "via_map");
     VIA_TRY(status);
     player->pointer = mapped.pointer;
     return VIA_OK;
@@ -43,7 +43,7 @@ static via_status unmap_own(player *player)
 {
     via_status status = via_unmap(player->bridge, &player->own, 1, player->member->stream);
     if (!player->pointer)
-        return trial_refused(VIA_ERROR_NOT_MAPPED, "map", status, "via_unmap");
+        return fixture_refused(VIA_ERROR_NOT_MAPPED, "map", status, "via_unmap");
     player->pointer = NULL;
     return status;
 }
@@ -57,7 +57,7 @@ static via_status check_and_stamp(player *player)
 
     VIA_TRY(via_memory_read(player->bridge, player->pointer, &found, STAMP_SIZE, stream));
     CHECK(found == player->stamp);
-    return kernel_move(player->member->trial, stream,
+    return kernel_move(player->member->fixture, stream,
                        (via_move_job){player->pointer, NULL, STAMP_SIZE, ++player->stamp, 0});
 }
 
@@ -65,7 +65,7 @@ static via_status replace_own(player *player)
 {
     via_status status = via_resource_destroy(player->bridge, player->own);
     if (player->pointer)
-        return trial_refused(VIA_ERROR_STILL_MAPPED, "unmap", status, "via_resource_destroy");
+        return fixture_refused(VIA_ERROR_STILL_MAPPED, "unmap", status, "via_resource_destroy");
     VIA_TRY(status);
 
     player->dead = player->own;
@@ -86,8 +86,9 @@ static via_status use_own(player *player)
         &VIA_DESC(via_vk_submit_desc, .accesses = &(via_vk_access){.resource = player->own},
                   .access_count = 1,
                   .queue = (player->member->index % 2 ? vulkan->copy : vulkan->graphics).queue));
-    return player->pointer ? trial_refused(VIA_ERROR_STILL_MAPPED, "unmap", status, "via_vk_submit")
-                           : status;
+    return player->pointer
+               ? fixture_refused(VIA_ERROR_STILL_MAPPED, "unmap", status, "via_vk_submit")
+               : status;
 }
 
 static via_status misuse(player *player)
@@ -114,22 +115,22 @@ static via_status visit_shared(player *player)
     VIA_TRY(status);
 
     CHECK(++game->holders == 1);
-    VIA_TRY(kernel_move(player->member->trial, stream,
+    VIA_TRY(kernel_move(player->member->fixture, stream,
                         (via_move_job){mapped.pointer, NULL, STAMP_SIZE, ++game->visits, 0}));
     game->holders--;
     return via_unmap(player->bridge, &game->shared, 1, stream);
 }
 
-static via_status play(const crew_member *member)
+static via_status play(const group_thread *member)
 {
     static via_status (*const moves[])(player *) = {
         map_own, map_own, unmap_own, unmap_own, check_and_stamp, use_own, misuse, visit_shared};
     const uint32_t moves_per_replacement = 40;
     const game *game = member->shared;
     uint64_t random = game->seed + member->index;
-    player player = {.member = member, .bridge = member->trial->bridge};
+    player player = {.member = member, .bridge = member->fixture->bridge};
     player.own = game->owns[member->index];
-    bool can_create = member->trial->info->api == VIA_API_VULKAN;
+    bool can_create = member->fixture->info->api == VIA_API_VULKAN;
 
     for (uint32_t call = 0; call < game->calls; call++) {
         VIA_TRY(moves[via_random_below(&random, VIA_COUNT(moves))](&player));
@@ -140,19 +141,20 @@ static via_status play(const crew_member *member)
     return via_resource_destroy(player.bridge, player.own);
 }
 
-static via_status random_calls(trial *trial)
+static via_status random_calls(fixture *fixture)
 {
-    game game = {.seed = via_random_bits(&trial->random), .calls = trial->thorough ? 20000 : 200};
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &game.shared));
+    game game = {.seed = via_random_bits(&fixture->random),
+                 .calls = fixture->thorough ? 20000 : 200};
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &game.shared));
     for (size_t i = 0; i < THREADS; i++)
-        VIA_TRY(trial_buffer(trial, STAMP_SIZE, &game.owns[i]));
+        VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &game.owns[i]));
 
-    VIA_TRY(crew_run(trial, THREADS - 1, play, play, &game));
+    VIA_TRY(thread_group_run(fixture, THREADS - 1, play, play, &game));
     CHECK(game.visits > 0);
-    return graphics_expect(trial, game.shared, 0, &game.visits, STAMP_SIZE);
+    return graphics_expect(fixture, game.shared, 0, &game.visits, STAMP_SIZE);
 }
 
-const trial_case random_call_cases[] = {
+const fixture_case random_call_cases[] = {
     {"threads.random_calls", random_calls, NEEDS_ANY_THREAD},
     {0},
 };

@@ -9,40 +9,40 @@
 #define RIVALS 4
 #define TURNS 100
 
-static via_status produce_frames(const crew_member *member)
+static via_status produce_frames(const group_thread *member)
 {
-    const trial *trial = member->trial;
+    const fixture *fixture = member->fixture;
     via_ring ring = *(via_ring *)member->shared;
     for (uint32_t frame = 1; frame <= FRAMES; frame++) {
         via_mapping mapped;
-        VIA_TRY(via_ring_map(trial->bridge, ring, member->stream, &mapped, NULL));
+        VIA_TRY(via_ring_map(fixture->bridge, ring, member->stream, &mapped, NULL));
         VIA_TRY(
-            kernel_move(trial, member->stream,
+            kernel_move(fixture, member->stream,
                         (via_move_job){mapped.pointer, NULL, STAMP_SIZE, frame, frame % 7 * 50}));
-        VIA_TRY(via_ring_unmap(trial->bridge, ring, member->stream));
+        VIA_TRY(via_ring_unmap(fixture->bridge, ring, member->stream));
     }
     return VIA_OK;
 }
 
-static via_status consume_frames(const crew_member *member)
+static via_status consume_frames(const group_thread *member)
 {
-    const trial *trial = member->trial;
+    const fixture *fixture = member->fixture;
     via_ring ring = *(via_ring *)member->shared;
     for (uint32_t place = 0; place < FRAMES; place++) {
         via_ring_slot slot;
-        VIA_TRY(via_ring_take(trial->bridge, ring, &slot));
-        VIA_TRY(painter_do(trial->painter, stamp_copy(slot.resource, place)));
-        VIA_TRY(via_ring_release(trial->bridge, ring));
+        VIA_TRY(via_ring_take(fixture->bridge, ring, &slot));
+        VIA_TRY(renderer_do(fixture->renderer, stamp_copy(slot.resource, place)));
+        VIA_TRY(via_ring_release(fixture->bridge, ring));
     }
-    return painter_finish(trial->painter);
+    return renderer_finish(fixture->renderer);
 }
 
-static via_status blocking_ring(trial *trial)
+static via_status blocking_ring(fixture *fixture)
 {
     via_ring ring;
-    VIA_TRY(trial_ring(trial, (via_ring_desc){.flags = VIA_RING_BLOCKING}, STAMP_SIZE, &ring));
-    VIA_TRY(crew_run(trial, 1, produce_frames, consume_frames, &ring));
-    return tray_expect_counting(trial, FRAMES);
+    VIA_TRY(fixture_ring(fixture, (via_ring_desc){.flags = VIA_RING_BLOCKING}, STAMP_SIZE, &ring));
+    VIA_TRY(thread_group_run(fixture, 1, produce_frames, consume_frames, &ring));
+    return host_buffer_expect_counting(fixture, FRAMES);
 }
 
 /* Whoever maps the buffer copies its latest stamp one place on, so a lost ordering leaves a gap. */
@@ -51,14 +51,14 @@ typedef struct baton {
     uint32_t passes; /* guarded by the mapping itself */
 } baton;
 
-static via_status pass_baton(const crew_member *member)
+static via_status pass_baton(const group_thread *member)
 {
-    const trial *trial = member->trial;
+    const fixture *fixture = member->fixture;
     baton *baton = member->shared;
     for (uint32_t turn = 0; turn < TURNS;) {
         via_mapping mapped;
-        via_status status = via_map(trial->bridge, &(via_access){baton->buffer, VIA_READ_WRITE}, 1,
-                                    member->stream, &mapped);
+        via_status status = via_map(fixture->bridge, &(via_access){baton->buffer, VIA_READ_WRITE},
+                                    1, member->stream, &mapped);
         if (status == VIA_ERROR_ALREADY_MAPPED) {
             (void)sched_yield();
             continue;
@@ -67,25 +67,25 @@ static via_status pass_baton(const crew_member *member)
 
         uint8_t *from = (uint8_t *)mapped.pointer + baton->passes++ * STAMP_SIZE;
         via_move_job job = {from + STAMP_SIZE, from, STAMP_SIZE, 0, turn++ % 5 * 50};
-        status = kernel_move(trial, member->stream, job);
-        VIA_TRY(
-            via_first_failure(status, via_unmap(trial->bridge, &baton->buffer, 1, member->stream)));
+        status = kernel_move(fixture, member->stream, job);
+        VIA_TRY(via_first_failure(status,
+                                  via_unmap(fixture->bridge, &baton->buffer, 1, member->stream)));
     }
     return VIA_OK;
 }
 
-static via_status rivals_for_one_buffer(trial *trial)
+static via_status rivals_for_one_buffer(fixture *fixture)
 {
     const size_t last = (size_t)RIVALS * TURNS * STAMP_SIZE;
     const uint32_t stamp = 0x5eed1234;
     baton baton = {0};
-    VIA_TRY(trial_buffer(trial, last + STAMP_SIZE, &baton.buffer));
-    VIA_TRY(kernel_stamp(trial, trial->stream, baton.buffer, stamp, 0));
-    VIA_TRY(crew_run(trial, RIVALS - 1, pass_baton, pass_baton, &baton));
-    return graphics_expect(trial, baton.buffer, last, &stamp, STAMP_SIZE);
+    VIA_TRY(fixture_buffer(fixture, last + STAMP_SIZE, &baton.buffer));
+    VIA_TRY(kernel_stamp(fixture, fixture->stream, baton.buffer, stamp, 0));
+    VIA_TRY(thread_group_run(fixture, RIVALS - 1, pass_baton, pass_baton, &baton));
+    return graphics_expect(fixture, baton.buffer, last, &stamp, STAMP_SIZE);
 }
 
-const trial_case thread_cases[] = {
+const fixture_case thread_cases[] = {
     {"threads.blocking_ring", blocking_ring, NEEDS_ANY_THREAD},
     {"threads.rivals_for_one_buffer", rivals_for_one_buffer, NEEDS_ANY_THREAD},
     {0},

@@ -11,28 +11,30 @@
 #define HALVES 65536
 #define BAD_TYPE VIA_ERROR_UNSUPPORTED_FORMAT
 
-static via_status create(trial *trial, via_image_desc desc, picture *picture)
+static via_status create(fixture *fixture, via_image_desc desc, picture *picture)
 {
-    via_status status = picture_create(trial, desc, picture);
-    bool linear = !trial->cuda && trial->info->transport == VIA_TRANSPORT_EXTERNAL;
-    return status == BAD_TYPE && linear ? trial_skip(trial, via_error_message()) : status;
+    via_status status = picture_create(fixture, desc, picture);
+    bool linear = !fixture->cuda && fixture->info->transport == VIA_TRANSPORT_EXTERNAL;
+    return status == BAD_TYPE && linear ? fixture_skip(fixture, via_error_message()) : status;
 }
 
-static via_status copy(const trial *trial, via_resource image, uint32_t level, via_array_desc array,
-                       bool to_array)
+static via_status copy(const fixture *fixture, via_resource image, uint32_t level,
+                       via_array_desc array, bool to_array)
 {
     via_mapping mapped;
     array.struct_size = sizeof array;
-    VIA_TRY(via_map(trial->bridge, &(via_access){image, to_array ? VIA_READ : VIA_WRITE}, 1,
-                    trial->stream, &mapped));
+    VIA_TRY(via_map(fixture->bridge, &(via_access){image, to_array ? VIA_READ : VIA_WRITE}, 1,
+                    fixture->stream, &mapped));
     via_status status =
-        to_array ? via_image_copy_to_array(trial->bridge, image, level, &array, trial->stream)
-                 : via_image_copy_from_array(trial->bridge, image, level, &array, trial->stream);
-    return via_first_failure(status, via_unmap(trial->bridge, &image, 1, trial->stream));
+        to_array
+            ? via_image_copy_to_array(fixture->bridge, image, level, &array, fixture->stream)
+            : via_image_copy_from_array(fixture->bridge, image, level, &array, fixture->stream);
+    return via_first_failure(status, via_unmap(fixture->bridge, &image, 1, fixture->stream));
 }
 
 /* The floats lie channel by channel. Those that go in are off by less than half a step. */
-static via_status copy_planes(trial *trial, const picture *picture, uint32_t index, bool to_array)
+static via_status copy_planes(fixture *fixture, const picture *picture, uint32_t index,
+                              bool to_array)
 {
     via_level level = via_level_of(picture->info, index);
     size_t size = level.size * sizeof(float);
@@ -40,9 +42,9 @@ static via_status copy_planes(trial *trial, const picture *picture, uint32_t ind
     uint8_t *memory = NULL;
     uint8_t *planes = NULL;
     uint8_t *found = NULL;
-    VIA_TRY(trial_memory(trial, size, &memory));
-    VIA_TRY(trial_random_bytes(trial, size, &planes));
-    VIA_TRY(trial_random_bytes(trial, size, &found));
+    VIA_TRY(fixture_memory(fixture, size, &memory));
+    VIA_TRY(fixture_random_bytes(fixture, size, &planes));
+    VIA_TRY(fixture_random_bytes(fixture, size, &found));
     for (size_t i = 0; i < level.size; i++) {
         double error = to_array ? 0 : (double)(i % 3) * 0.45 - 0.45;
         ((float *)planes)[i % CHANNELS * texels + i / CHANNELS] =
@@ -57,14 +59,14 @@ static via_status copy_planes(trial *trial, const picture *picture, uint32_t ind
         .dimensions = 4,
         .type = VIA_SCALAR_F32,
     };
-    VIA_TRY(
-        via_memory_write(trial->bridge, memory, to_array ? found : planes, size, trial->stream));
-    VIA_TRY(copy(trial, picture->image, index, array, to_array));
-    VIA_TRY(via_memory_read(trial->bridge, memory, found, size, trial->stream));
-    return trial_compare(found, planes, size, "the floats");
+    VIA_TRY(via_memory_write(fixture->bridge, memory, to_array ? found : planes, size,
+                             fixture->stream));
+    VIA_TRY(copy(fixture, picture->image, index, array, to_array));
+    VIA_TRY(via_memory_read(fixture->bridge, memory, found, size, fixture->stream));
+    return fixture_compare(found, planes, size, "the floats");
 }
 
-static via_status floats_in_every_shape(trial *trial)
+static via_status floats_in_every_shape(fixture *fixture)
 {
     static const via_image_desc shapes[] = {
         {.shape = VIA_SHAPE_2D, .width = 257, .height = 31},
@@ -74,16 +76,16 @@ static via_status floats_in_every_shape(trial *trial)
     };
     for (size_t i = 0; i < VIA_COUNT(shapes); i++) {
         picture picture;
-        VIA_TRY(create(trial, shapes[i], &picture));
-        picture_randomise(trial, &picture);
+        VIA_TRY(create(fixture, shapes[i], &picture));
+        picture_randomise(fixture, &picture);
         for (uint32_t level = 0; level < picture.info->levels; level++)
-            VIA_TRY(copy_planes(trial, &picture, level, false));
-        VIA_TRY(picture_graphics_expect(trial, &picture));
+            VIA_TRY(copy_planes(fixture, &picture, level, false));
+        VIA_TRY(picture_graphics_expect(fixture, &picture));
 
-        picture_randomise(trial, &picture);
-        VIA_TRY(picture_graphics_store(trial, &picture));
+        picture_randomise(fixture, &picture);
+        VIA_TRY(picture_graphics_store(fixture, &picture));
         for (uint32_t level = 0; level < picture.info->levels; level++)
-            VIA_TRY(copy_planes(trial, &picture, level, true));
+            VIA_TRY(copy_planes(fixture, &picture, level, true));
     }
     return VIA_OK;
 }
@@ -125,35 +127,35 @@ static const example examples[] = {
      (const uint32_t[]){UINT32_MAX}},
 };
 
-static via_status try_example(trial *trial, const example *example)
+static via_status try_example(fixture *fixture, const example *example)
 {
     picture picture;
     uint8_t *memory = NULL;
     uint8_t *found = NULL;
     VIA_TRY(create(
-        trial, (via_image_desc){.format = example->format, .width = example->width, .height = 1},
+        fixture, (via_image_desc){.format = example->format, .width = example->width, .height = 1},
         &picture));
-    VIA_TRY(trial_memory(trial, example->size, &memory));
-    VIA_TRY(trial_random_bytes(trial, example->size, &found));
+    VIA_TRY(fixture_memory(fixture, example->size, &memory));
+    VIA_TRY(fixture_random_bytes(fixture, example->size, &found));
     memcpy(picture.texels, example->texels, picture.info->size);
-    VIA_TRY(example->to_array ? picture_graphics_store(trial, &picture)
-                              : via_memory_write(trial->bridge, memory, example->elements,
-                                                 example->size, trial->stream));
+    VIA_TRY(example->to_array ? picture_graphics_store(fixture, &picture)
+                              : via_memory_write(fixture->bridge, memory, example->elements,
+                                                 example->size, fixture->stream));
 
     via_array_desc array = {.memory = memory,
                             .shape = (uint64_t[]){1, example->width, example->channels},
                             .dimensions = example->channels == 1 ? 2 : 3,
                             .type = example->type};
-    VIA_TRY(copy(trial, picture.image, 0, array, example->to_array));
-    VIA_TRY(picture_graphics_expect(trial, &picture));
-    VIA_TRY(via_memory_read(trial->bridge, memory, found, example->size, trial->stream));
-    return trial_compare(found, example->elements, example->size, "the array");
+    VIA_TRY(copy(fixture, picture.image, 0, array, example->to_array));
+    VIA_TRY(picture_graphics_expect(fixture, &picture));
+    VIA_TRY(via_memory_read(fixture->bridge, memory, found, example->size, fixture->stream));
+    return fixture_compare(found, example->elements, example->size, "the array");
 }
 
-static via_status known_values(trial *trial)
+static via_status known_values(fixture *fixture)
 {
     for (size_t i = 0; i < VIA_COUNT(examples); i++) {
-        via_status status = try_example(trial, &examples[i]);
+        via_status status = try_example(fixture, &examples[i]);
         if (status != VIA_OK)
             return VIA_FAIL(status, "example %zu: %s", i, via_error_message());
     }
@@ -161,80 +163,81 @@ static via_status known_values(trial *trial)
 }
 
 /* Every half but the NaNs goes out to a float and comes back, upside down through a stride. */
-static via_status halves_survive(trial *trial)
+static via_status halves_survive(fixture *fixture)
 {
     const uint32_t side = 256;
     picture picture;
     uint8_t *floats = NULL;
-    VIA_TRY(create(trial,
+    VIA_TRY(create(fixture,
                    (via_image_desc){.format = VIA_FORMAT_R16_FLOAT, .width = side, .height = side},
                    &picture));
-    VIA_TRY(trial_memory(trial, HALVES * sizeof(float), &floats));
+    VIA_TRY(fixture_memory(fixture, HALVES * sizeof(float), &floats));
     uint16_t *halves = (uint16_t *)picture.texels;
     for (uint32_t i = 0; i < HALVES; i++)
         halves[i] = (i & 0x7fffU) > 0x7c00U ? 0 : (uint16_t)i;
-    VIA_TRY(picture_kernel_store(trial, &picture));
+    VIA_TRY(picture_kernel_store(fixture, &picture));
 
     via_array_desc array = {.memory = floats,
                             .shape = (uint64_t[]){side, side},
                             .dimensions = 2,
                             .type = VIA_SCALAR_F32};
-    VIA_TRY(copy(trial, picture.image, 0, array, true));
+    VIA_TRY(copy(fixture, picture.image, 0, array, true));
     array.memory = floats + (HALVES - side) * sizeof(float);
     array.strides = (int64_t[]){-(int64_t)(side * sizeof(float)), sizeof(float)};
-    VIA_TRY(copy(trial, picture.image, 0, array, false));
+    VIA_TRY(copy(fixture, picture.image, 0, array, false));
 
     memcpy(picture.found, halves, picture.info->size);
     for (uint32_t i = 0; i < HALVES; i++)
         halves[i] = ((uint16_t *)picture.found)[(side - 1 - i / side) * side + i % side];
-    return picture_kernel_expect(trial, &picture);
+    return picture_kernel_expect(fixture, &picture);
 }
 
-static via_status copy_texel(trial *trial, via_format format, via_scalar type, bool to_array)
+static via_status copy_texel(fixture *fixture, via_format format, via_scalar type, bool to_array)
 {
     picture picture;
-    VIA_TRY(create(trial, (via_image_desc){.format = format, .width = 1, .height = 1}, &picture));
+    VIA_TRY(create(fixture, (via_image_desc){.format = format, .width = 1, .height = 1}, &picture));
     uint64_t shape[] = {1, 1, via_format_get_info(format)->channels};
-    return copy(trial, picture.image, 0, (via_array_desc){0, picture.memory, shape, NULL, 3, type},
-                to_array);
+    return copy(fixture, picture.image, 0,
+                (via_array_desc){0, picture.memory, shape, NULL, 3, type}, to_array);
 }
 
-static via_status refusals(trial *trial)
+static via_status refusals(fixture *fixture)
 {
     REFUSED(BAD_TYPE, "VIA_SCALAR_U8",
-            copy_texel(trial, VIA_FORMAT_R8_UNORM, VIA_SCALAR_I32, false));
-    REFUSED(BAD_TYPE, "or a float", copy_texel(trial, VIA_FORMAT_R32_FLOAT, VIA_SCALAR_U8, false));
-    REFUSED(BAD_TYPE, "loses no", copy_texel(trial, VIA_FORMAT_R32_UINT, VIA_SCALAR_F32, false));
-    REFUSED(BAD_TYPE, "loses no", copy_texel(trial, VIA_FORMAT_R32_UINT, VIA_SCALAR_I8, false));
-    REFUSED(BAD_TYPE, "loses no", copy_texel(trial, VIA_FORMAT_R32_UINT, VIA_SCALAR_U16, true));
+            copy_texel(fixture, VIA_FORMAT_R8_UNORM, VIA_SCALAR_I32, false));
+    REFUSED(BAD_TYPE, "or a float",
+            copy_texel(fixture, VIA_FORMAT_R32_FLOAT, VIA_SCALAR_U8, false));
+    REFUSED(BAD_TYPE, "loses no", copy_texel(fixture, VIA_FORMAT_R32_UINT, VIA_SCALAR_F32, false));
+    REFUSED(BAD_TYPE, "loses no", copy_texel(fixture, VIA_FORMAT_R32_UINT, VIA_SCALAR_I8, false));
+    REFUSED(BAD_TYPE, "loses no", copy_texel(fixture, VIA_FORMAT_R32_UINT, VIA_SCALAR_U16, true));
 
     picture picture;
-    VIA_TRY(create(trial, (via_image_desc){.width = 5, .height = 3}, &picture));
+    VIA_TRY(create(fixture, (via_image_desc){.width = 5, .height = 3}, &picture));
     via_resource image = picture.image;
     uint64_t shape[] = {5, 3, CHANNELS};
     via_array_desc array = {sizeof array, picture.memory, shape, NULL, 3, VIA_SCALAR_U8};
     REFUSED(VIA_ERROR_NOT_MAPPED, "copy a level",
-            via_image_copy_from_array(trial->bridge, image, 0, &array, trial->stream));
+            via_image_copy_from_array(fixture->bridge, image, 0, &array, fixture->stream));
     REFUSED(VIA_ERROR_INVALID_ARGUMENT, "'array' is NULL",
-            via_image_copy_to_array(trial->bridge, image, 0, NULL, trial->stream));
-    REFUSED(VIA_ERROR_OUT_OF_RANGE, "no level 1", copy(trial, image, 1, array, false));
-    REFUSED(VIA_ERROR_OUT_OF_RANGE, "shape (5, 3, 4)", copy(trial, image, 0, array, false));
+            via_image_copy_to_array(fixture->bridge, image, 0, NULL, fixture->stream));
+    REFUSED(VIA_ERROR_OUT_OF_RANGE, "no level 1", copy(fixture, image, 1, array, false));
+    REFUSED(VIA_ERROR_OUT_OF_RANGE, "shape (5, 3, 4)", copy(fixture, image, 0, array, false));
 
     array.shape = (uint64_t[]){3, 5, CHANNELS};
     array.strides = (int64_t[]){0, 2, 2};
-    REFUSED(VIA_ERROR_INVALID_ARGUMENT, "stride of zero", copy(trial, image, 0, array, true));
+    REFUSED(VIA_ERROR_INVALID_ARGUMENT, "stride of zero", copy(fixture, image, 0, array, true));
     array.type = VIA_SCALAR_F32;
-    REFUSED(VIA_ERROR_INVALID_ARGUMENT, "aligned", copy(trial, image, 0, array, false));
+    REFUSED(VIA_ERROR_INVALID_ARGUMENT, "aligned", copy(fixture, image, 0, array, false));
     array.dimensions = 2;
-    REFUSED(VIA_ERROR_OUT_OF_RANGE, "shape (3, 5)", copy(trial, image, 0, array, false));
+    REFUSED(VIA_ERROR_OUT_OF_RANGE, "shape (3, 5)", copy(fixture, image, 0, array, false));
     array.type = (via_scalar)77;
-    REFUSED(VIA_ERROR_INVALID_ARGUMENT, "known type", copy(trial, image, 0, array, false));
-    VIA_TRY(picture_graphics_expect(trial, &picture));
+    REFUSED(VIA_ERROR_INVALID_ARGUMENT, "known type", copy(fixture, image, 0, array, false));
+    VIA_TRY(picture_graphics_expect(fixture, &picture));
 
-    via_status status = copy_texel(trial, VIA_FORMAT_RGBA8_SRGB, VIA_SCALAR_F32, false);
-    if (!trial->skipped)
+    via_status status = copy_texel(fixture, VIA_FORMAT_RGBA8_SRGB, VIA_SCALAR_F32, false);
+    if (!fixture->skipped)
         REFUSED(BAD_TYPE, "linear light", status);
-    return trial->skipped ? status : VIA_OK;
+    return fixture->skipped ? status : VIA_OK;
 }
 
 static char warning[VIA_MESSAGE_SIZE];
@@ -247,40 +250,41 @@ static void note_warning(void *user, via_log_level level, const char *message)
     usual->log(usual->log_user, level, message);
 }
 
-static via_status copy_sizes(trial *trial)
+static via_status copy_sizes(fixture *fixture)
 {
     const size_t texels = 35;
     picture picture;
     via_mapping mapped;
     uint8_t *memory = NULL;
-    via_bridge *bridge = trial->bridge;
-    VIA_TRY(create(trial, (via_image_desc){.width = 7, .height = 5}, &picture));
-    VIA_TRY(trial_memory(trial, 16 * texels + 1, &memory));
+    via_bridge *bridge = fixture->bridge;
+    VIA_TRY(create(fixture, (via_image_desc){.width = 7, .height = 5}, &picture));
+    VIA_TRY(fixture_memory(fixture, 16 * texels + 1, &memory));
     VIA_TRY(
-        via_map(bridge, &(via_access){picture.image, VIA_READ_WRITE}, 1, trial->stream, &mapped));
+        via_map(bridge, &(via_access){picture.image, VIA_READ_WRITE}, 1, fixture->stream, &mapped));
 
     warning[0] = '\0';
-    VIA_TRY(via_image_copy_from(bridge, picture.image, 0, memory, 4 * texels, trial->stream));
-    VIA_TRY(via_image_copy_from(bridge, picture.image, 0, memory, 5 * texels, trial->stream));
-    VIA_TRY(via_image_copy_from(bridge, picture.image, 0, memory, 16 * texels + 1, trial->stream));
+    VIA_TRY(via_image_copy_from(bridge, picture.image, 0, memory, 4 * texels, fixture->stream));
+    VIA_TRY(via_image_copy_from(bridge, picture.image, 0, memory, 5 * texels, fixture->stream));
+    VIA_TRY(
+        via_image_copy_from(bridge, picture.image, 0, memory, 16 * texels + 1, fixture->stream));
     CHECK(warning[0] == '\0');
 
-    VIA_TRY(via_image_copy_from(bridge, picture.image, 0, memory, 16 * texels, trial->stream));
+    VIA_TRY(via_image_copy_from(bridge, picture.image, 0, memory, 16 * texels, fixture->stream));
     CHECK(strstr(warning, "'specimen'") && strstr(warning, "texels of 16 bytes"));
-    VIA_TRY(via_image_copy_to(bridge, picture.image, 0, memory, 12 * texels, trial->stream));
+    VIA_TRY(via_image_copy_to(bridge, picture.image, 0, memory, 12 * texels, fixture->stream));
     CHECK(strstr(warning, "texels of 12 bytes"));
-    return via_unmap(bridge, &picture.image, 1, trial->stream);
+    return via_unmap(bridge, &picture.image, 1, fixture->stream);
 }
 
-static via_status other_texel_size_warns(trial *trial)
+static via_status other_texel_size_warns(fixture *fixture)
 {
-    via_bridge_desc desc = trial->desc;
+    via_bridge_desc desc = fixture->desc;
     desc.log = note_warning;
-    desc.log_user = &trial->desc;
-    return trial_elsewhere(trial, &desc, copy_sizes);
+    desc.log_user = &fixture->desc;
+    return fixture_elsewhere(fixture, &desc, copy_sizes);
 }
 
-const trial_case image_array_cases[] = {
+const fixture_case image_array_cases[] = {
     {"image.array_of_floats_in_every_shape", floats_in_every_shape, ANY_PATH},
     {"image.array_known_values", known_values, ANY_PATH},
     {"image.array_halves_survive", halves_survive, ANY_PATH},

@@ -10,32 +10,32 @@ static bool is_optional(via_format format)
     return type == VIA_CHANNEL_DEPTH || type == VIA_CHANNEL_SRGB;
 }
 
-static via_status try_format(trial *trial, via_image_desc desc)
+static via_status try_format(fixture *fixture, via_image_desc desc)
 {
     picture picture;
-    VIA_TRY(picture_create(trial, desc, &picture));
-    VIA_TRY(picture_round_trip(trial, &picture));
-    return trial_tidy(trial);
+    VIA_TRY(picture_create(fixture, desc, &picture));
+    VIA_TRY(picture_round_trip(fixture, &picture));
+    return fixture_tidy(fixture);
 }
 
 /* A GPU's driver offers few host-visible images, and the case is then skipped. */
-static via_status skip_unless_supported(trial *trial, via_image_desc desc)
+static via_status skip_unless_supported(fixture *fixture, via_image_desc desc)
 {
     desc.struct_size = sizeof desc;
-    via_status status = via_image_check(trial->bridge, &desc, NULL);
-    bool linear = !trial->cuda && trial->info->transport == VIA_TRANSPORT_EXTERNAL;
+    via_status status = via_image_check(fixture->bridge, &desc, NULL);
+    bool linear = !fixture->cuda && fixture->info->transport == VIA_TRANSPORT_EXTERNAL;
     if (status == VIA_ERROR_UNSUPPORTED_FORMAT && (linear || is_optional(desc.format)))
-        return trial_skip(trial, via_error_message());
+        return fixture_skip(fixture, via_error_message());
     return status;
 }
 
-static via_status try_plain_formats(trial *trial, via_image_desc desc)
+static via_status try_plain_formats(fixture *fixture, via_image_desc desc)
 {
     for (desc.format = 1; via_format_get_info(desc.format); desc.format++) {
         if (via_format_get_info(desc.format)->channels == 3 || is_optional(desc.format))
             continue;
-        VIA_TRY(skip_unless_supported(trial, desc));
-        VIA_TRY(try_format(trial, desc));
+        VIA_TRY(skip_unless_supported(fixture, desc));
+        VIA_TRY(try_format(fixture, desc));
     }
     return VIA_OK;
 }
@@ -49,9 +49,9 @@ static const via_image_desc shapes[] = {
 };
 
 #define SHAPE_CASE(name, index)                                                                    \
-    static via_status name(trial *trial)                                                           \
+    static via_status name(fixture *fixture)                                                       \
     {                                                                                              \
-        return try_plain_formats(trial, shapes[index]);                                            \
+        return try_plain_formats(fixture, shapes[index]);                                          \
     }
 
 SHAPE_CASE(formats_2d, 0)
@@ -60,29 +60,29 @@ SHAPE_CASE(formats_array, 2)
 SHAPE_CASE(formats_cube, 3)
 SHAPE_CASE(formats_3d, 4)
 
-static via_status try_shapes(trial *trial, via_format format, size_t count)
+static via_status try_shapes(fixture *fixture, via_format format, size_t count)
 {
     for (size_t i = 0; i < count; i++) {
         via_image_desc desc = shapes[i];
         desc.format = format;
-        VIA_TRY(skip_unless_supported(trial, desc));
-        VIA_TRY(try_format(trial, desc));
+        VIA_TRY(skip_unless_supported(fixture, desc));
+        VIA_TRY(try_format(fixture, desc));
     }
     return VIA_OK;
 }
 
-static via_status srgb(trial *trial)
+static via_status srgb(fixture *fixture)
 {
-    VIA_TRY(try_shapes(trial, VIA_FORMAT_RGBA8_SRGB, VIA_COUNT(shapes)));
-    return try_shapes(trial, VIA_FORMAT_BGRA8_SRGB, VIA_COUNT(shapes));
+    VIA_TRY(try_shapes(fixture, VIA_FORMAT_RGBA8_SRGB, VIA_COUNT(shapes)));
+    return try_shapes(fixture, VIA_FORMAT_BGRA8_SRGB, VIA_COUNT(shapes));
 }
 
-static via_status depth(trial *trial)
+static via_status depth(fixture *fixture)
 {
-    return try_shapes(trial, VIA_FORMAT_D32_FLOAT, VIA_COUNT(shapes) - 1);
+    return try_shapes(fixture, VIA_FORMAT_D32_FLOAT, VIA_COUNT(shapes) - 1);
 }
 
-static via_status extreme_sizes(trial *trial)
+static via_status extreme_sizes(fixture *fixture)
 {
     static const via_image_desc descs[] = {
         {.width = 1, .height = 1},
@@ -97,47 +97,47 @@ static via_status extreme_sizes(trial *trial)
     for (size_t i = 0; i < VIA_COUNT(descs); i++) {
         via_image_desc desc = descs[i];
         desc.format = VIA_FORMAT_RGBA8_UNORM;
-        VIA_TRY(skip_unless_supported(trial, desc));
-        VIA_TRY(try_format(trial, desc));
+        VIA_TRY(skip_unless_supported(fixture, desc));
+        VIA_TRY(try_format(fixture, desc));
     }
     return VIA_OK;
 }
 
-static via_status starts_as_zeros(trial *trial)
+static via_status starts_as_zeros(fixture *fixture)
 {
     for (size_t i = 0; i <= 2 * VIA_COUNT(shapes); i++) {
         via_image_desc large = {.width = 1920, .height = 1080};
         via_image_desc desc = i == 0 ? large : shapes[(i - 1) / 2];
         picture picture;
         desc.format = VIA_FORMAT_RGBA8_UNORM;
-        VIA_TRY(skip_unless_supported(trial, desc));
-        VIA_TRY(picture_create(trial, desc, &picture));
-        VIA_TRY((i % 2 ? picture_kernel_expect : picture_graphics_expect)(trial, &picture));
+        VIA_TRY(skip_unless_supported(fixture, desc));
+        VIA_TRY(picture_create(fixture, desc, &picture));
+        VIA_TRY((i % 2 ? picture_kernel_expect : picture_graphics_expect)(fixture, &picture));
 
         /* This dirties the memory that the next may be given. */
-        VIA_TRY(picture_round_trip(trial, &picture));
-        VIA_TRY(trial_tidy(trial));
+        VIA_TRY(picture_round_trip(fixture, &picture));
+        VIA_TRY(fixture_tidy(fixture));
     }
     return VIA_OK;
 }
 
-static via_status sample(trial *trial, via_format format,
+static via_status sample(fixture *fixture, via_format format,
                          double (*decode)(double stored, size_t channel))
 {
     picture picture;
     uint8_t *memory = NULL;
     uint8_t *found = NULL;
     via_image_desc desc = {.format = format, .width = 31, .height = 7};
-    VIA_TRY(skip_unless_supported(trial, desc));
-    VIA_TRY(picture_create(trial, desc, &picture));
+    VIA_TRY(skip_unless_supported(fixture, desc));
+    VIA_TRY(picture_create(fixture, desc, &picture));
     size_t size = picture.info->size * sizeof(float);
-    VIA_TRY(trial_memory(trial, size, &memory));
-    VIA_TRY(trial_random_bytes(trial, size, &found));
+    VIA_TRY(fixture_memory(fixture, size, &memory));
+    VIA_TRY(fixture_random_bytes(fixture, size, &found));
 
-    picture_randomise(trial, &picture);
-    VIA_TRY(picture_graphics_store(trial, &picture));
-    VIA_TRY(picture_run_kernel(trial, picture.image, VIA_TEXELS_SAMPLE, memory));
-    VIA_TRY(via_memory_read(trial->bridge, memory, found, size, trial->stream));
+    picture_randomise(fixture, &picture);
+    VIA_TRY(picture_graphics_store(fixture, &picture));
+    VIA_TRY(picture_run_kernel(fixture, picture.image, VIA_TEXELS_SAMPLE, memory));
+    VIA_TRY(via_memory_read(fixture->bridge, memory, found, size, fixture->stream));
     for (size_t i = 0; i < picture.info->size; i++)
         CHECK(fabs(((const float *)found)[i] - decode(picture.texels[i] / 255.0, i % 4)) < 0.004);
     return VIA_OK;
@@ -156,83 +156,84 @@ static double from_srgb(double stored, size_t channel)
     return stored <= 0.04045 ? stored / 12.92 : pow((stored + 0.055) / 1.055, 2.4);
 }
 
-static via_status texture_object_decodes(trial *trial)
+static via_status texture_object_decodes(fixture *fixture)
 {
-    VIA_TRY(sample(trial, VIA_FORMAT_RGBA8_UNORM, as_stored));
-    return sample(trial, VIA_FORMAT_RGBA8_SRGB, from_srgb);
+    VIA_TRY(sample(fixture, VIA_FORMAT_RGBA8_UNORM, as_stored));
+    return sample(fixture, VIA_FORMAT_RGBA8_SRGB, from_srgb);
 }
 
-static via_status ring_of_images(trial *trial)
+static via_status ring_of_images(fixture *fixture)
 {
     via_ring ring;
     via_ring_slot slot;
     via_mapping mapped;
     via_image_desc image = VIA_DESC(via_image_desc, .width = 5, .height = 3);
-    VIA_TRY(via_ring_create(trial->bridge, &VIA_DESC(via_ring_desc, .image = &image), &ring));
-    VIA_TRY(via_ring_map(trial->bridge, ring, trial->stream, &mapped, &slot));
+    VIA_TRY(via_ring_create(fixture->bridge, &VIA_DESC(via_ring_desc, .image = &image), &ring));
+    VIA_TRY(via_ring_map(fixture->bridge, ring, fixture->stream, &mapped, &slot));
     CHECK(mapped.width == 5 && mapped.height == 3 && (mapped.surface || mapped.pointer));
 
     picture picture;
-    VIA_TRY(picture_wrap(trial, slot.resource, &picture));
-    picture_randomise(trial, &picture);
-    VIA_TRY(via_memory_write(trial->bridge, picture.memory, picture.texels, picture.info->size,
-                             trial->stream));
-    VIA_TRY(picture_queue_kernels(trial, slot.resource, VIA_TEXELS_STORE, picture.memory));
-    VIA_TRY(via_ring_unmap(trial->bridge, ring, trial->stream));
+    VIA_TRY(picture_wrap(fixture, slot.resource, &picture));
+    picture_randomise(fixture, &picture);
+    VIA_TRY(via_memory_write(fixture->bridge, picture.memory, picture.texels, picture.info->size,
+                             fixture->stream));
+    VIA_TRY(picture_queue_kernels(fixture, slot.resource, VIA_TEXELS_STORE, picture.memory));
+    VIA_TRY(via_ring_unmap(fixture->bridge, ring, fixture->stream));
 
-    VIA_TRY(via_ring_take(trial->bridge, ring, &slot));
-    VIA_TRY(picture_graphics_expect(trial, &picture));
-    return via_ring_destroy(trial->bridge, ring);
+    VIA_TRY(via_ring_take(fixture->bridge, ring, &slot));
+    VIA_TRY(picture_graphics_expect(fixture, &picture));
+    return via_ring_destroy(fixture->bridge, ring);
 }
 
-static via_status copy_levels(const trial *trial, const picture *picture, bool writes)
+static via_status copy_levels(const fixture *fixture, const picture *picture, bool writes)
 {
     via_mapping mapped;
-    via_bridge *bridge = trial->bridge;
-    VIA_TRY(
-        via_map(bridge, &(via_access){picture->image, VIA_READ_WRITE}, 1, trial->stream, &mapped));
+    via_bridge *bridge = fixture->bridge;
+    VIA_TRY(via_map(bridge, &(via_access){picture->image, VIA_READ_WRITE}, 1, fixture->stream,
+                    &mapped));
     REFUSED(VIA_ERROR_OUT_OF_RANGE, "bytes",
-            via_image_copy_to(bridge, picture->image, 0, picture->memory, 1, trial->stream));
+            via_image_copy_to(bridge, picture->image, 0, picture->memory, 1, fixture->stream));
 
     for (uint32_t index = 0; index < picture->info->levels; index++) {
         via_level level = via_level_of(picture->info, index);
         uint8_t *memory = picture->memory + level.offset;
         VIA_TRY(writes ? via_image_copy_from(bridge, picture->image, index, memory, level.size,
-                                             trial->stream)
+                                             fixture->stream)
                        : via_image_copy_to(bridge, picture->image, index, memory, level.size,
-                                           trial->stream));
+                                           fixture->stream));
     }
-    return via_unmap(bridge, &picture->image, 1, trial->stream);
+    return via_unmap(bridge, &picture->image, 1, fixture->stream);
 }
 
-static via_status copies(trial *trial)
+static via_status copies(fixture *fixture)
 {
     for (size_t i = 0; i < VIA_COUNT(shapes); i++) {
         picture picture;
         via_image_desc desc = shapes[i];
         desc.format = VIA_FORMAT_RGBA32_UINT;
-        VIA_TRY(skip_unless_supported(trial, desc));
-        VIA_TRY(picture_create(trial, desc, &picture));
+        VIA_TRY(skip_unless_supported(fixture, desc));
+        VIA_TRY(picture_create(fixture, desc, &picture));
         size_t size = picture.info->size;
         REFUSED(VIA_ERROR_NOT_MAPPED, "copy a level",
-                via_image_copy_from(trial->bridge, picture.image, 0, picture.memory, size, NULL));
+                via_image_copy_from(fixture->bridge, picture.image, 0, picture.memory, size, NULL));
 
-        picture_randomise(trial, &picture);
+        picture_randomise(fixture, &picture);
+        VIA_TRY(via_memory_write(fixture->bridge, picture.memory, picture.texels, size,
+                                 fixture->stream));
+        VIA_TRY(copy_levels(fixture, &picture, true));
+        VIA_TRY(picture_graphics_expect(fixture, &picture));
+
+        picture_randomise(fixture, &picture);
+        VIA_TRY(picture_graphics_store(fixture, &picture));
+        VIA_TRY(copy_levels(fixture, &picture, false));
         VIA_TRY(
-            via_memory_write(trial->bridge, picture.memory, picture.texels, size, trial->stream));
-        VIA_TRY(copy_levels(trial, &picture, true));
-        VIA_TRY(picture_graphics_expect(trial, &picture));
-
-        picture_randomise(trial, &picture);
-        VIA_TRY(picture_graphics_store(trial, &picture));
-        VIA_TRY(copy_levels(trial, &picture, false));
-        VIA_TRY(via_memory_read(trial->bridge, picture.memory, picture.found, size, trial->stream));
-        VIA_TRY(trial_compare(picture.found, picture.texels, size, "the copied levels"));
+            via_memory_read(fixture->bridge, picture.memory, picture.found, size, fixture->stream));
+        VIA_TRY(fixture_compare(picture.found, picture.texels, size, "the copied levels"));
     }
     return VIA_OK;
 }
 
-const trial_case image_cases[] = {
+const fixture_case image_cases[] = {
     {"image.formats_2d", formats_2d, ANY_PATH},
     {"image.formats_mips", formats_mips, ANY_PATH},
     {"image.formats_array", formats_array, ANY_PATH},

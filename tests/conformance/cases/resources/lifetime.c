@@ -12,111 +12,111 @@
 #define RESIZES 40
 #define BYSTANDERS 8
 
-static via_status destroy_during_a_kernel(trial *trial)
+static via_status destroy_during_a_kernel(fixture *fixture)
 {
     via_resource buffer;
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
-    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 1, LONG_PAUSE_US));
-    VIA_TRY(via_resource_destroy(trial->bridge, buffer));
-    CHECK(trial_counters(trial).deferred_resources == 1);
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, 1, LONG_PAUSE_US));
+    VIA_TRY(via_resource_destroy(fixture->bridge, buffer));
+    CHECK(fixture_counters(fixture).deferred_resources == 1);
 
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
-    VIA_TRY(via_bridge_wait(trial->bridge));
-    CHECK(trial_counters(trial).deferred_resources == 0);
-    return graphics_expect(trial, buffer, 0, &(uint32_t){0}, STAMP_SIZE);
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    VIA_TRY(via_bridge_wait(fixture->bridge));
+    CHECK(fixture_counters(fixture).deferred_resources == 0);
+    return graphics_expect(fixture, buffer, 0, &(uint32_t){0}, STAMP_SIZE);
 }
 
-static via_status resize_every_frame(trial *trial)
+static via_status resize_every_frame(fixture *fixture)
 {
-    trial->tolerated = trial->cuda ? TOLERATE_BUFFER_IN_USE : NULL;
+    fixture->tolerated = fixture->cuda ? TOLERATE_BUFFER_IN_USE : NULL;
 
     for (uint32_t frame = 0; frame < RESIZES; frame++) {
         via_resource buffer;
-        VIA_TRY(trial_buffer(trial, STAMP_SIZE + (size_t)frame * 4099, &buffer));
-        VIA_TRY(kernel_stamp(trial, trial->stream, buffer, frame + 1, 1000));
-        VIA_TRY(painter_do(trial->painter, stamp_copy(buffer, frame)));
-        VIA_TRY(via_resource_destroy(trial->bridge, buffer));
+        VIA_TRY(fixture_buffer(fixture, STAMP_SIZE + (size_t)frame * 4099, &buffer));
+        VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, frame + 1, 1000));
+        VIA_TRY(renderer_do(fixture->renderer, stamp_copy(buffer, frame)));
+        VIA_TRY(via_resource_destroy(fixture->bridge, buffer));
     }
 
-    return tray_expect_counting(trial, RESIZES);
+    return host_buffer_expect_counting(fixture, RESIZES);
 }
 
 /* The bystanders get the numbers that the imports freed, so a second close would hit them. */
-static via_status cycle_beside_open_files(trial *trial)
+static via_status cycle_beside_open_files(fixture *fixture)
 {
     via_resource buffer;
     int bystanders[BYSTANDERS];
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
     for (size_t i = 0; i < BYSTANDERS; i++)
         bystanders[i] = open("/dev/null", O_RDONLY | O_CLOEXEC);
 
-    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 1, 0));
-    VIA_TRY(graphics_expect(trial, buffer, 0, &(uint32_t){1}, STAMP_SIZE));
-    VIA_TRY(trial_tidy(trial));
+    VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, 1, 0));
+    VIA_TRY(graphics_expect(fixture, buffer, 0, &(uint32_t){1}, STAMP_SIZE));
+    VIA_TRY(fixture_tidy(fixture));
     for (size_t i = 0; i < BYSTANDERS; i++)
         CHECK(close(bystanders[i]) == 0);
     return VIA_OK;
 }
 
-static via_status resources_return_their_files(trial *trial)
+static via_status resources_return_their_files(fixture *fixture)
 {
-    VIA_TRY(cycle_beside_open_files(trial));
+    VIA_TRY(cycle_beside_open_files(fixture));
     holdings before = monitor_holdings();
     for (int round = 0; round < RESIZES; round++)
-        VIA_TRY(cycle_beside_open_files(trial));
+        VIA_TRY(cycle_beside_open_files(fixture));
     return monitor_compare(before);
 }
 
-static via_status leave_everything_running(trial *trial)
+static via_status leave_everything_running(fixture *fixture)
 {
     via_resource buffer;
     via_ring ring;
     uint8_t *memory = NULL;
-    VIA_TRY(trial_memory(trial, STAMP_SIZE, &memory));
-    VIA_TRY(trial_ring(trial, (via_ring_desc){0}, STAMP_SIZE, &ring));
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
-    painter_destroy(trial->painter);
-    trial->painter = NULL;
+    VIA_TRY(fixture_memory(fixture, STAMP_SIZE, &memory));
+    VIA_TRY(fixture_ring(fixture, (via_ring_desc){0}, STAMP_SIZE, &ring));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    renderer_destroy(fixture->renderer);
+    fixture->renderer = NULL;
 
-    VIA_TRY(kernel_fetch_stamp(trial, trial->stream, buffer, memory, LONG_PAUSE_US / 10));
-    VIA_TRY(via_bridge_destroy(trial->bridge));
-    trial->bridge = NULL;
+    VIA_TRY(kernel_fetch_stamp(fixture, fixture->stream, buffer, memory, LONG_PAUSE_US / 10));
+    VIA_TRY(via_bridge_destroy(fixture->bridge));
+    fixture->bridge = NULL;
     return VIA_OK;
 }
 
-static via_status bridge_frees_what_is_left(trial *trial)
+static via_status bridge_frees_what_is_left(fixture *fixture)
 {
-    VIA_TRY(trial_apart(trial, leave_everything_running));
+    VIA_TRY(fixture_apart(fixture, leave_everything_running));
     holdings before = monitor_holdings();
-    VIA_TRY(trial_apart(trial, leave_everything_running));
+    VIA_TRY(fixture_apart(fixture, leave_everything_running));
     return monitor_compare(before);
 }
 
-static via_status timeout_is_not_fatal(trial *trial)
+static via_status timeout_is_not_fatal(fixture *fixture)
 {
     via_resource buffer;
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
-    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 1, LONG_PAUSE_US));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, 1, LONG_PAUSE_US));
 
-    uint32_t usual = control_set_timeout(trial, SHORT_LIMIT_MS);
-    REFUSED(VIA_ERROR_TIMEOUT, "compute timeline", via_bridge_wait(trial->bridge));
-    (void)control_set_timeout(trial, usual);
-    return graphics_expect(trial, buffer, 0, &(uint32_t){1}, STAMP_SIZE);
+    uint32_t usual = control_set_timeout(fixture, SHORT_LIMIT_MS);
+    REFUSED(VIA_ERROR_TIMEOUT, "compute timeline", via_bridge_wait(fixture->bridge));
+    (void)control_set_timeout(fixture, usual);
+    return graphics_expect(fixture, buffer, 0, &(uint32_t){1}, STAMP_SIZE);
 }
 
 /* The digits of `order`, in the bases 3 and 2, pick what goes first and second. */
-static via_status tear_down_in_order(trial *trial, uint32_t order)
+static via_status tear_down_in_order(fixture *fixture, uint32_t order)
 {
-    via_bridge *bridge = trial->bridge;
+    via_bridge *bridge = fixture->bridge;
     via_resource buffer;
     via_stream stream = NULL;
     void *memory = NULL;
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
     VIA_TRY(via_stream_create(bridge, &stream));
     VIA_TRY(via_memory_create(bridge, STAMP_SIZE, &memory));
-    VIA_TRY(kernel_stamp(trial, stream, buffer, order + 1, 1000));
-    VIA_TRY(painter_do(trial->painter, stamp_copy(buffer, order)));
-    VIA_TRY(kernel_fetch_stamp(trial, stream, buffer, memory, 1000));
+    VIA_TRY(kernel_stamp(fixture, stream, buffer, order + 1, 1000));
+    VIA_TRY(renderer_do(fixture->renderer, stamp_copy(buffer, order)));
+    VIA_TRY(kernel_fetch_stamp(fixture, stream, buffer, memory, 1000));
 
     for (uint32_t turn = 0; turn < 3; turn++) {
         uint32_t which = (order + turn * (1 + order / 3)) % 3;
@@ -130,16 +130,16 @@ static via_status tear_down_in_order(trial *trial, uint32_t order)
     return VIA_OK;
 }
 
-static via_status every_teardown_order(trial *trial)
+static via_status every_teardown_order(fixture *fixture)
 {
     const uint32_t orders = 6;
-    trial->tolerated = trial->cuda ? TOLERATE_BUFFER_IN_USE : NULL;
+    fixture->tolerated = fixture->cuda ? TOLERATE_BUFFER_IN_USE : NULL;
     for (uint32_t order = 0; order < orders; order++)
-        VIA_TRY(tear_down_in_order(trial, order));
-    return tray_expect_counting(trial, orders);
+        VIA_TRY(tear_down_in_order(fixture, order));
+    return host_buffer_expect_counting(fixture, orders);
 }
 
-const trial_case lifetime_cases[] = {
+const fixture_case lifetime_cases[] = {
     {"lifetime.destroy_during_a_kernel", destroy_during_a_kernel, ANY_PATH},
     {"lifetime.resize_every_frame", resize_every_frame, ANY_PATH},
     {"lifetime.resources_return_their_files", resources_return_their_files, ANY_PATH},

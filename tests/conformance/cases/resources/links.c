@@ -14,23 +14,23 @@
 #define SHORT_LIMIT_MS 100
 #define MOST_SPARE_FILES 64
 
-/* `near` is the trial's own bridge, and `far` a second one. */
+/* `near` is the fixture's own bridge, and `far` a second one. */
 typedef struct pair {
-    trial *near;
-    trial *far;
+    fixture *near;
+    fixture *far;
     via_link near_link;
     via_link far_link;
 } pair;
 
-static via_status create_link(const trial *trial, int socket, via_link *link)
+static via_status create_link(const fixture *fixture, int socket, via_link *link)
 {
     via_status status =
-        via_link_create(trial->bridge, &VIA_DESC(via_link_desc, .socket = socket), link);
+        via_link_create(fixture->bridge, &VIA_DESC(via_link_desc, .socket = socket), link);
     (void)close(socket);
     return status;
 }
 
-static via_status join(trial *far, pair *pair)
+static via_status join(fixture *far, pair *pair)
 {
     int sockets[2];
     *pair = (struct pair){.near = far->parent, .far = far};
@@ -45,7 +45,7 @@ static via_status send_resource(const pair *pair, via_resource near, via_resourc
     VIA_TRY(via_link_send_resource(pair->near->bridge, pair->near_link, near));
     VIA_TRY(via_link_receive(pair->far->bridge, pair->far_link, &parcel));
     *far = parcel.resource;
-    return trial_keep(pair->far, *far);
+    return fixture_keep(pair->far, *far);
 }
 
 static via_status pass_buffer(const pair *pair)
@@ -55,13 +55,13 @@ static via_status pass_buffer(const pair *pair)
     via_resource far;
     VIA_TRY(via_buffer_create(
         bridge, &VIA_DESC(via_buffer_desc, .size = STAMP_SIZE, .usage = VIA_USAGE_SHARED), &near));
-    VIA_TRY(trial_keep(pair->near, near));
+    VIA_TRY(fixture_keep(pair->near, near));
     VIA_TRY(send_resource(pair, near, &far));
     REFUSED(VIA_ERROR_ALREADY_SENT, "already",
             via_link_send_resource(bridge, pair->near_link, near));
 
     for (uint32_t round = 1; round <= 5; round++) {
-        REFUSED(VIA_ERROR_AWAY, "via_link_wait", painter_hold(pair->far->painter, far));
+        REFUSED(VIA_ERROR_AWAY, "via_link_wait", renderer_hold(pair->far->renderer, far));
         VIA_TRY(kernel_stamp(pair->near, pair->near->stream, near, round, PAUSE_US));
         VIA_TRY(via_link_give(bridge, pair->near_link, near));
         REFUSED(VIA_ERROR_AWAY, "via_link_wait", kernel_stamp(pair->near, NULL, near, 0, 0));
@@ -94,29 +94,29 @@ static via_status pass_image(const pair *pair)
     return picture_graphics_expect(pair->far, &far);
 }
 
-static via_status produce(const trial *trial, via_ring ring, uint32_t pause_us)
+static via_status produce(const fixture *fixture, via_ring ring, uint32_t pause_us)
 {
     via_mapping mapped;
     via_ring_slot slot;
-    VIA_TRY(via_ring_map(trial->bridge, ring, trial->stream, &mapped, &slot));
+    VIA_TRY(via_ring_map(fixture->bridge, ring, fixture->stream, &mapped, &slot));
     VIA_TRY(kernel_move(
-        trial, trial->stream,
+        fixture, fixture->stream,
         (via_move_job){mapped.pointer, NULL, STAMP_SIZE, (uint32_t)slot.frame, pause_us}));
-    return via_ring_unmap(trial->bridge, ring, trial->stream);
+    return via_ring_unmap(fixture->bridge, ring, fixture->stream);
 }
 
-static via_status consume(trial *trial, via_ring ring, uint64_t *frame)
+static via_status consume(fixture *fixture, via_ring ring, uint64_t *frame)
 {
     via_ring_slot slot;
-    VIA_TRY(via_ring_take(trial->bridge, ring, &slot));
+    VIA_TRY(via_ring_take(fixture->bridge, ring, &slot));
     CHECK(slot.frame >= *frame);
     *frame = slot.frame;
     VIA_TRY(
-        graphics_expect(trial, slot.resource, 0, &(uint32_t){(uint32_t)slot.frame}, STAMP_SIZE));
-    return via_ring_release(trial->bridge, ring);
+        graphics_expect(fixture, slot.resource, 0, &(uint32_t){(uint32_t)slot.frame}, STAMP_SIZE));
+    return via_ring_release(fixture->bridge, ring);
 }
 
-static via_status run_ring(trial *producer, via_ring from, trial *consumer, via_ring to,
+static via_status run_ring(fixture *producer, via_ring from, fixture *consumer, via_ring to,
                            via_ring_mode mode)
 {
     uint64_t shown = 0;
@@ -161,7 +161,7 @@ static via_status pass_ring(const pair *pair, via_ring_mode mode, uint32_t slots
     return run_ring(pair->near, ring, pair->far, parcel.ring, mode);
 }
 
-static via_status pass_everything(trial *far)
+static via_status pass_everything(fixture *far)
 {
     pair pair;
     VIA_TRY(join(far, &pair));
@@ -171,7 +171,7 @@ static via_status pass_everything(trial *far)
     VIA_TRY(pass_ring(&pair, VIA_RING_IN_ORDER, 1, VIA_RING_PRODUCER));
     VIA_TRY(pass_ring(&pair, VIA_RING_LATEST, 3, VIA_RING_CONSUMER));
     VIA_TRY(pass_ring(&pair, VIA_RING_LATEST, 4, VIA_RING_PRODUCER));
-    CHECK(trial_counters(far).bytes_copied == 0);
+    CHECK(fixture_counters(far).bytes_copied == 0);
 
     via_parcel parcel;
     VIA_TRY(via_link_destroy(pair.near->bridge, pair.near_link));
@@ -180,26 +180,26 @@ static via_status pass_everything(trial *far)
     return VIA_OK;
 }
 
-static via_status skip_unless_linkable(trial *trial)
+static via_status skip_unless_linkable(fixture *fixture)
 {
     via_resource buffer;
     via_status status = via_buffer_create(
-        trial->bridge, &VIA_DESC(via_buffer_desc, .size = 1, .usage = VIA_USAGE_SHARED), &buffer);
-    if (status == VIA_ERROR_UNSUPPORTED && !trial->cuda)
-        return trial_skip(trial, via_error_message());
-    return status == VIA_OK ? trial_keep(trial, buffer) : status;
+        fixture->bridge, &VIA_DESC(via_buffer_desc, .size = 1, .usage = VIA_USAGE_SHARED), &buffer);
+    if (status == VIA_ERROR_UNSUPPORTED && !fixture->cuda)
+        return fixture_skip(fixture, via_error_message());
+    return status == VIA_OK ? fixture_keep(fixture, buffer) : status;
 }
 
 /* The far end has Vulkan, so on an OpenGL path the link joins the two APIs. */
-static via_status resources_and_rings(trial *trial)
+static via_status resources_and_rings(fixture *fixture)
 {
-    via_bridge_desc desc = trial->desc;
+    via_bridge_desc desc = fixture->desc;
     desc.api = VIA_API_VULKAN;
-    VIA_TRY(skip_unless_linkable(trial));
-    return trial_elsewhere(trial, &desc, pass_everything);
+    VIA_TRY(skip_unless_linkable(fixture));
+    return fixture_elsewhere(fixture, &desc, pass_everything);
 }
 
-static via_status expect_from_stranger(const trial *trial, const void *bytes, size_t size,
+static via_status expect_from_stranger(const fixture *fixture, const void *bytes, size_t size,
                                        via_status status, const char *words)
 {
     int sockets[2];
@@ -207,41 +207,42 @@ static via_status expect_from_stranger(const trial *trial, const void *bytes, si
     via_parcel parcel;
     CHECK(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0);
     CHECK(size == 0 || write(sockets[1], bytes, size) == (ssize_t)size);
-    VIA_TRY(create_link(trial, sockets[0], &link));
-    REFUSED(status, words, via_link_receive(trial->bridge, link, &parcel));
+    VIA_TRY(create_link(fixture, sockets[0], &link));
+    REFUSED(status, words, via_link_receive(fixture->bridge, link, &parcel));
     CHECK(close(sockets[1]) == 0);
-    return via_link_destroy(trial->bridge, link);
+    return via_link_destroy(fixture->bridge, link);
 }
 
-static via_status hear_strangers(trial *trial)
+static via_status hear_strangers(fixture *fixture)
 {
     const via_status bad = VIA_ERROR_BAD_MESSAGE;
     via_wire_message newer = {.magic = VIA_WIRE_MAGIC, .version = VIA_WIRE_VERSION + 1};
     via_wire_message empty_offer = {VIA_WIRE_MAGIC, VIA_WIRE_VERSION, VIA_WIRE_OFFER,
                                     .slot_count = 1};
-    VIA_TRY(expect_from_stranger(trial, "GET / HTTP/1.1\r\n", 16, bad, "not a Viaduct"));
-    VIA_TRY(expect_from_stranger(trial, &newer, sizeof newer, bad, "version 2"));
-    VIA_TRY(expect_from_stranger(trial, &empty_offer, sizeof empty_offer, bad, "malformed"));
-    VIA_TRY(expect_from_stranger(trial, &empty_offer, sizeof empty_offer / 2, bad, "cut short"));
-    uint32_t usual = control_set_timeout(trial, SHORT_LIMIT_MS);
-    VIA_TRY(expect_from_stranger(trial, NULL, 0, VIA_ERROR_TIMEOUT, "the other process"));
-    (void)control_set_timeout(trial, usual);
+    VIA_TRY(expect_from_stranger(fixture, "GET / HTTP/1.1\r\n", 16, bad, "not a Viaduct"));
+    VIA_TRY(expect_from_stranger(fixture, &newer, sizeof newer, bad, "version 2"));
+    VIA_TRY(expect_from_stranger(fixture, &empty_offer, sizeof empty_offer, bad, "malformed"));
+    VIA_TRY(expect_from_stranger(fixture, &empty_offer, sizeof empty_offer / 2, bad, "cut short"));
+    uint32_t usual = control_set_timeout(fixture, SHORT_LIMIT_MS);
+    VIA_TRY(expect_from_stranger(fixture, NULL, 0, VIA_ERROR_TIMEOUT, "the other process"));
+    (void)control_set_timeout(fixture, usual);
 
     pair pair;
     via_resource plain;
-    REFUSED(VIA_ERROR_INVALID_ARGUMENT, "socket",
-            via_link_create(trial->bridge, &VIA_DESC(via_link_desc, .socket = -1), &pair.far_link));
-    VIA_TRY(join(trial, &pair));
-    VIA_TRY(trial_buffer(trial, 1, &plain));
+    REFUSED(
+        VIA_ERROR_INVALID_ARGUMENT, "socket",
+        via_link_create(fixture->bridge, &VIA_DESC(via_link_desc, .socket = -1), &pair.far_link));
+    VIA_TRY(join(fixture, &pair));
+    VIA_TRY(fixture_buffer(fixture, 1, &plain));
     REFUSED(VIA_ERROR_NOT_EXPORTABLE, "VIA_USAGE_SHARED",
-            via_link_send_resource(trial->bridge, pair.far_link, plain));
+            via_link_send_resource(fixture->bridge, pair.far_link, plain));
     return via_link_destroy(pair.near->bridge, pair.near_link);
 }
 
-static via_status bad_messages(trial *trial)
+static via_status bad_messages(fixture *fixture)
 {
-    VIA_TRY(skip_unless_linkable(trial));
-    return trial_apart(trial, hear_strangers);
+    VIA_TRY(skip_unless_linkable(fixture));
+    return fixture_apart(fixture, hear_strangers);
 }
 
 /* Lowers the limit so that the process can open `spare` more files at most. */
@@ -292,7 +293,7 @@ static via_status arrive_without_files(pair *pair, via_resource buffer, via_parc
     return VIA_OK;
 }
 
-static via_status outlast_shortage(trial *far)
+static via_status outlast_shortage(fixture *far)
 {
     pair pair = {.near = far->parent, .far = far};
     via_resource buffer;
@@ -300,7 +301,7 @@ static via_status outlast_shortage(trial *far)
     VIA_TRY(via_buffer_create(
         pair.near->bridge,
         &VIA_DESC(via_buffer_desc, .size = STAMP_SIZE, .usage = VIA_USAGE_SHARED), &buffer));
-    VIA_TRY(trial_keep(pair.near, buffer));
+    VIA_TRY(fixture_keep(pair.near, buffer));
     VIA_TRY(kernel_stamp(pair.near, pair.near->stream, buffer, 7, 0));
     VIA_TRY(arrive_without_files(&pair, buffer, &parcel));
 
@@ -314,20 +315,20 @@ static via_status outlast_shortage(trial *far)
             REFUSED(VIA_ERROR_LIMIT, "file descriptors", status);
     }
 
-    VIA_TRY(trial_keep(far, parcel.resource));
+    VIA_TRY(fixture_keep(far, parcel.resource));
     VIA_TRY(via_link_wait(far->bridge, pair.far_link, parcel.resource));
     VIA_TRY(graphics_expect(far, parcel.resource, 0, &(uint32_t){7}, STAMP_SIZE));
     VIA_TRY(pass_buffer(&pair));
     return via_link_destroy(pair.near->bridge, pair.near_link);
 }
 
-static via_status outlasts_a_lack_of_files(trial *trial)
+static via_status outlasts_a_lack_of_files(fixture *fixture)
 {
-    VIA_TRY(skip_unless_linkable(trial));
-    return restore_files(trial_apart(trial, outlast_shortage));
+    VIA_TRY(skip_unless_linkable(fixture));
+    return restore_files(fixture_apart(fixture, outlast_shortage));
 }
 
-const trial_case link_cases[] = {
+const fixture_case link_cases[] = {
     {"link.resources_and_rings", resources_and_rings, NEEDS_ONE_COPY | NEEDS_ANY_THREAD},
     {"link.bad_messages", bad_messages, NEEDS_ONE_COPY | NEEDS_VULKAN | NEEDS_TIMELINES},
     {"link.outlasts_a_lack_of_files", outlasts_a_lack_of_files,

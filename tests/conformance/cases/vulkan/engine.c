@@ -25,12 +25,12 @@ static void unlock_queue(void *user, VkQueue queue)
     ((engine *)user)->unlocks++;
 }
 
-/* It borrows the trial's instance, which has the validation layer. */
-static via_status open_engine(const trial *trial, engine *engine)
+/* It borrows the fixture's instance, which has the validation layer. */
+static via_status open_engine(const fixture *fixture, engine *engine)
 {
-    const via_kit *kit = &((vk_painter *)trial->painter)->kit;
+    const via_kit *kit = &((vk_renderer *)fixture->renderer)->kit;
     via_vk_needs *needs = &engine->needs;
-    *engine = (struct engine){.vk = kit->vk, .desc = trial->desc};
+    *engine = (struct engine){.vk = kit->vk, .desc = fixture->desc};
     engine->vulkan =
         VIA_DESC(via_vk_desc, .get_instance_proc_addr = kit->info.get_instance_proc_addr,
                  .instance = kit->info.instance, .lock_queue = lock_queue,
@@ -38,7 +38,7 @@ static via_status open_engine(const trial *trial, engine *engine)
     engine->desc.vulkan = &engine->vulkan;
     VIA_TRY(via_vk_query_needs(&engine->desc, needs));
     CHECK(needs->physical_device == kit->info.physical_device &&
-          needs->transport == trial->info->transport);
+          needs->transport == fixture->info->transport);
 
     VkDeviceQueueCreateInfo queues[2];
     for (size_t i = 0; i < 2; i++) {
@@ -70,30 +70,30 @@ static via_status open_engine(const trial *trial, engine *engine)
     return VIA_OK;
 }
 
-static via_status work_on_engine(trial *trial)
+static via_status work_on_engine(fixture *fixture)
 {
-    const engine *engine = trial->desc.vulkan->lock_user;
+    const engine *engine = fixture->desc.vulkan->lock_user;
     via_resource buffer;
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
-    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 7, 2000));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, 7, 2000));
     CHECK(engine->locks == 0);
 
-    VIA_TRY(graphics_expect(trial, buffer, 0, &(uint32_t){7}, STAMP_SIZE));
+    VIA_TRY(graphics_expect(fixture, buffer, 0, &(uint32_t){7}, STAMP_SIZE));
     CHECK(engine->locks == 1 && engine->unlocks == 1);
     REFUSED(VIA_ERROR_MISSING_EXTENSION, "bufferDeviceAddress",
-            via_buffer_create(trial->bridge,
+            via_buffer_create(fixture->bridge,
                               &VIA_DESC(via_buffer_desc, .size = 4,
                                         .api_usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT),
                               &buffer));
     return VIA_OK;
 }
 
-static via_status adopts_a_device(trial *trial)
+static via_status adopts_a_device(fixture *fixture)
 {
     engine engine;
     via_bridge *bridge = NULL;
-    VIA_TRY(open_engine(trial, &engine));
-    VIA_TRY(trial_elsewhere(trial, &engine.desc, work_on_engine));
+    VIA_TRY(open_engine(fixture, &engine));
+    VIA_TRY(fixture_elsewhere(fixture, &engine.desc, work_on_engine));
 
     if (engine.vulkan.device_extension_count-- != 0)
         REFUSED(VIA_ERROR_MISSING_EXTENSION, "VK_KHR_external_semaphore_fd",
@@ -102,26 +102,26 @@ static via_status adopts_a_device(trial *trial)
     return VIA_OK;
 }
 
-static via_status device_addresses(trial *trial)
+static via_status device_addresses(fixture *fixture)
 {
-    const via_kit *kit = &((vk_painter *)trial->painter)->kit;
+    const via_kit *kit = &((vk_renderer *)fixture->renderer)->kit;
     via_resource buffer;
     VkBufferDeviceAddressInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO};
     via_buffer_desc desc = VIA_DESC(via_buffer_desc, .size = 4,
                                     .api_usage = VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT);
-    via_status status = via_buffer_create(trial->bridge, &desc, &buffer);
+    via_status status = via_buffer_create(fixture->bridge, &desc, &buffer);
     VIA_TRY(status == VIA_ERROR_MISSING_EXTENSION
-                ? trial_skip(trial, "the device has no buffer addresses")
+                ? fixture_skip(fixture, "the device has no buffer addresses")
                 : status);
 
-    VIA_TRY(trial_keep(trial, buffer));
-    VIA_TRY(via_vk_get_buffer(trial->bridge, buffer, &info.buffer));
+    VIA_TRY(fixture_keep(fixture, buffer));
+    VIA_TRY(via_vk_get_buffer(fixture->bridge, buffer, &info.buffer));
     CHECK(kit->vk.vkGetBufferDeviceAddress(kit->device, &info) != 0);
-    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 7, 0));
-    return graphics_expect(trial, buffer, 0, &(uint32_t){7}, STAMP_SIZE);
+    VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, 7, 0));
+    return graphics_expect(fixture, buffer, 0, &(uint32_t){7}, STAMP_SIZE);
 }
 
-const trial_case engine_cases[] = {
+const fixture_case engine_cases[] = {
     {"engine.adopts_a_device", adopts_a_device, NEEDS_VULKAN},
     {"engine.device_addresses", device_addresses, NEEDS_VULKAN},
     {0},

@@ -23,13 +23,13 @@ typedef struct block {
     void *mapped;
 } block;
 
-static void start_block(const trial *trial, block *block)
+static void start_block(const fixture *fixture, block *block)
 {
-    bool external = trial->info->transport == VIA_TRANSPORT_EXTERNAL;
+    bool external = fixture->info->transport == VIA_TRANSPORT_EXTERNAL;
     *block = (struct block){
-        .kit = &((vk_painter *)trial->painter)->kit,
-        .exported = external && trial->cuda,
-        .host = external && !trial->cuda,
+        .kit = &((vk_renderer *)fixture->renderer)->kit,
+        .exported = external && fixture->cuda,
+        .host = external && !fixture->cuda,
         .external_buffer = {VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO, NULL, FD},
         .external_image = {VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO, NULL, FD},
     };
@@ -74,7 +74,7 @@ static via_status allocate(block *block, const via_vk_object_desc *first)
 }
 
 /* A size of 0 makes an image. */
-static via_status add_object(trial *trial, block *block, via_vk_object_desc desc, size_t size,
+static via_status add_object(fixture *fixture, block *block, via_vk_object_desc desc, size_t size,
                              via_resource *resource)
 {
     const via_kit *kit = block->kit;
@@ -93,14 +93,14 @@ static via_status add_object(trial *trial, block *block, via_vk_object_desc desc
     desc.memory_size = block->size;
     desc.mapped = block->mapped;
     block->objects[block->count++] = desc;
-    VIA_TRY(via_vk_adopt(trial->bridge, &desc, resource));
-    return trial_keep(trial, *resource);
+    VIA_TRY(via_vk_adopt(fixture->bridge, &desc, resource));
+    return fixture_keep(fixture, *resource);
 }
 
-static via_status free_block(trial *trial, const block *block)
+static via_status free_block(fixture *fixture, const block *block)
 {
     const via_kit *kit = block->kit;
-    VIA_TRY(trial_tidy(trial));
+    VIA_TRY(fixture_tidy(fixture));
     for (uint32_t i = 0; i < block->count; i++) {
         kit->vk.vkDestroyBuffer(kit->device, block->objects[i].buffer, NULL);
         kit->vk.vkDestroyImage(kit->device, block->objects[i].image, NULL);
@@ -110,89 +110,91 @@ static via_status free_block(trial *trial, const block *block)
 }
 
 /* A third buffer spans the other two, and shows what happened round them. */
-static via_status suballocated_buffers(trial *trial)
+static via_status suballocated_buffers(fixture *fixture)
 {
     const size_t span = 4096;
     const size_t offsets[] = {256, 2048};
-    uint64_t imports = trial_counters(trial).imports;
+    uint64_t imports = fixture_counters(fixture).imports;
     block block;
     via_resource whole;
     uint8_t *bytes = NULL;
-    start_block(trial, &block);
-    VIA_TRY(trial_random_bytes(trial, span + 2 * SIZE, &bytes));
-    VIA_TRY(add_object(trial, &block, (via_vk_object_desc){0}, span, &whole));
-    VIA_TRY(graphics_store(trial, whole, 0, bytes, span));
-    VIA_TRY(painter_finish(trial->painter));
+    start_block(fixture, &block);
+    VIA_TRY(fixture_random_bytes(fixture, span + 2 * SIZE, &bytes));
+    VIA_TRY(add_object(fixture, &block, (via_vk_object_desc){0}, span, &whole));
+    VIA_TRY(graphics_store(fixture, whole, 0, bytes, span));
+    VIA_TRY(renderer_finish(fixture->renderer));
 
     for (size_t i = 0; i < VIA_COUNT(offsets); i++) {
         via_resource part;
-        VIA_TRY(add_object(trial, &block, (via_vk_object_desc){.offset = offsets[i]}, SIZE, &part));
-        VIA_TRY(graphics_expect(trial, part, 0, bytes + offsets[i], SIZE));
-        VIA_TRY(kernel_expect(trial, part, 0, bytes + offsets[i], SIZE));
+        VIA_TRY(
+            add_object(fixture, &block, (via_vk_object_desc){.offset = offsets[i]}, SIZE, &part));
+        VIA_TRY(graphics_expect(fixture, part, 0, bytes + offsets[i], SIZE));
+        VIA_TRY(kernel_expect(fixture, part, 0, bytes + offsets[i], SIZE));
 
         memcpy(bytes + offsets[i], bytes + span + i * SIZE, SIZE);
-        VIA_TRY(kernel_store(trial, (via_access){part, VIA_DISCARD}, 0, bytes + offsets[i], SIZE));
-        VIA_TRY(graphics_expect(trial, part, 0, bytes + offsets[i], SIZE));
+        VIA_TRY(
+            kernel_store(fixture, (via_access){part, VIA_DISCARD}, 0, bytes + offsets[i], SIZE));
+        VIA_TRY(graphics_expect(fixture, part, 0, bytes + offsets[i], SIZE));
     }
-    VIA_TRY(graphics_expect(trial, whole, 0, bytes, span));
-    CHECK(trial_counters(trial).imports - imports == block.exported);
-    return free_block(trial, &block);
+    VIA_TRY(graphics_expect(fixture, whole, 0, bytes, span));
+    CHECK(fixture_counters(fixture).imports - imports == block.exported);
+    return free_block(fixture, &block);
 }
 
-static via_status share_images(trial *trial, bool dedicated)
+static via_status share_images(fixture *fixture, bool dedicated)
 {
     block block;
     picture pictures[2];
     uint32_t count = dedicated ? 1 : 2;
-    start_block(trial, &block);
+    start_block(fixture, &block);
     for (uint32_t i = 0; i < count; i++) {
         via_resource image;
         VIA_TRY(add_object(
-            trial, &block,
+            fixture, &block,
             (via_vk_object_desc){.dedicated = dedicated, .offset = dedicated ? 0 : (i + 1) << 20},
             0, &image));
-        VIA_TRY(picture_wrap(trial, image, &pictures[i]));
-        VIA_TRY(picture_graphics_store(trial, &pictures[i]));
-        VIA_TRY(picture_round_trip(trial, &pictures[i]));
+        VIA_TRY(picture_wrap(fixture, image, &pictures[i]));
+        VIA_TRY(picture_graphics_store(fixture, &pictures[i]));
+        VIA_TRY(picture_round_trip(fixture, &pictures[i]));
     }
-    VIA_TRY(picture_graphics_expect(trial, &pictures[0]));
-    return free_block(trial, &block);
+    VIA_TRY(picture_graphics_expect(fixture, &pictures[0]));
+    return free_block(fixture, &block);
 }
 
-static via_status images(trial *trial)
+static via_status images(fixture *fixture)
 {
-    VIA_TRY(share_images(trial, true));
-    return share_images(trial, false);
+    VIA_TRY(share_images(fixture, true));
+    return share_images(fixture, false);
 }
 
-static via_status refusals(trial *trial)
+static via_status refusals(fixture *fixture)
 {
     block block;
     via_resource resource;
-    start_block(trial, &block);
-    VIA_TRY(add_object(trial, &block, (via_vk_object_desc){0}, SIZE, &resource));
+    start_block(fixture, &block);
+    VIA_TRY(add_object(fixture, &block, (via_vk_object_desc){0}, SIZE, &resource));
 
     via_vk_object_desc desc = block.objects[0];
     desc.offset = 3;
-    REFUSED(VIA_ERROR_OUT_OF_RANGE, "multiple", via_vk_adopt(trial->bridge, &desc, &resource));
+    REFUSED(VIA_ERROR_OUT_OF_RANGE, "multiple", via_vk_adopt(fixture->bridge, &desc, &resource));
     desc.offset = BLOCK_SIZE - 256;
-    REFUSED(VIA_ERROR_OUT_OF_RANGE, "within", via_vk_adopt(trial->bridge, &desc, &resource));
+    REFUSED(VIA_ERROR_OUT_OF_RANGE, "within", via_vk_adopt(fixture->bridge, &desc, &resource));
     desc.offset = ~(VkDeviceSize)255;
-    REFUSED(VIA_ERROR_OUT_OF_RANGE, "within", via_vk_adopt(trial->bridge, &desc, &resource));
+    REFUSED(VIA_ERROR_OUT_OF_RANGE, "within", via_vk_adopt(fixture->bridge, &desc, &resource));
     desc.buffer_info = NULL;
     REFUSED(VIA_ERROR_INVALID_ARGUMENT, "create info",
-            via_vk_adopt(trial->bridge, &desc, &resource));
+            via_vk_adopt(fixture->bridge, &desc, &resource));
 
-    VIA_TRY(add_object(trial, &block, (via_vk_object_desc){.offset = 1 << 20}, 0, &resource));
+    VIA_TRY(add_object(fixture, &block, (via_vk_object_desc){.offset = 1 << 20}, 0, &resource));
     block.image_info.pNext = NULL;
     block.image_info.tiling = VK_IMAGE_TILING_OPTIMAL;
     block.image_info.usage = VK_IMAGE_USAGE_SAMPLED_BIT;
     REFUSED(VIA_ERROR_NOT_EXPORTABLE, "cannot adopt",
-            via_vk_adopt(trial->bridge, &block.objects[1], &resource));
-    return free_block(trial, &block);
+            via_vk_adopt(fixture->bridge, &block.objects[1], &resource));
+    return free_block(fixture, &block);
 }
 
-const trial_case engine_memory_cases[] = {
+const fixture_case engine_memory_cases[] = {
     {"engine.suballocated_buffers", suballocated_buffers, NEEDS_VULKAN},
     {"engine.images", images, NEEDS_VULKAN},
     {"engine.refusals", refusals, NEEDS_VULKAN},

@@ -9,60 +9,61 @@
 #define PAUSE_US 5000
 #define SHORT_LIMIT_MS 250
 
-static via_status begin(const trial *trial, via_resource buffer, via_vk_use *use)
+static via_status begin(const fixture *fixture, via_resource buffer, via_vk_use *use)
 {
-    return via_vk_begin(trial->bridge, &(via_vk_access){.resource = buffer}, 1, NULL, use);
+    return via_vk_begin(fixture->bridge, &(via_vk_access){.resource = buffer}, 1, NULL, use);
 }
 
-static via_status submit_and_commit(const trial *trial, const via_vk_use *use, painter_copy copy)
+static via_status submit_and_commit(const fixture *fixture, const via_vk_use *use,
+                                    renderer_copy copy)
 {
-    VIA_TRY(vk_painter_submit_use(trial->painter, use, &copy));
-    return via_vk_commit(trial->bridge, use);
+    VIA_TRY(vk_renderer_submit_use(fixture->renderer, use, &copy));
+    return via_vk_commit(fixture->bridge, use);
 }
 
-static via_status cancel_drops_a_frame(trial *trial)
+static via_status cancel_drops_a_frame(fixture *fixture)
 {
     via_resource buffer;
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
     for (uint32_t frame = 0; frame < 6; frame++) {
         via_vk_use use;
-        VIA_TRY(kernel_stamp(trial, trial->stream, buffer, frame, PAUSE_US));
+        VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, frame, PAUSE_US));
         for (uint32_t dropped = 0; dropped < frame % 3; dropped++) {
-            VIA_TRY(begin(trial, buffer, &use));
-            VIA_TRY(via_vk_cancel(trial->bridge, &use));
+            VIA_TRY(begin(fixture, buffer, &use));
+            VIA_TRY(via_vk_cancel(fixture->bridge, &use));
         }
         if (frame % 2)
-            VIA_TRY(graphics_expect(trial, buffer, 0, &frame, STAMP_SIZE));
+            VIA_TRY(graphics_expect(fixture, buffer, 0, &frame, STAMP_SIZE));
     }
     return VIA_OK;
 }
 
-static via_status open_uses_end_in_any_order(trial *trial)
+static via_status open_uses_end_in_any_order(fixture *fixture)
 {
     via_resource buffers[MOST_OPEN_USES + 1];
     via_vk_use uses[MOST_OPEN_USES + 1];
     for (uint32_t i = 0; i <= MOST_OPEN_USES; i++) {
-        VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffers[i]));
-        VIA_TRY(kernel_stamp(trial, trial->stream, buffers[i], i + 1, PAUSE_US));
+        VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffers[i]));
+        VIA_TRY(kernel_stamp(fixture, fixture->stream, buffers[i], i + 1, PAUSE_US));
     }
     for (uint32_t i = 0; i < MOST_OPEN_USES; i++)
-        VIA_TRY(begin(trial, buffers[i], &uses[i]));
+        VIA_TRY(begin(fixture, buffers[i], &uses[i]));
     REFUSED(VIA_ERROR_LIMIT, "commit or cancel",
-            begin(trial, buffers[MOST_OPEN_USES], &uses[MOST_OPEN_USES]));
+            begin(fixture, buffers[MOST_OPEN_USES], &uses[MOST_OPEN_USES]));
 
     for (uint32_t i = MOST_OPEN_USES; i-- > 0;)
-        VIA_TRY(submit_and_commit(trial, &uses[i], stamp_copy(buffers[i], i)));
-    return tray_expect_counting(trial, MOST_OPEN_USES);
+        VIA_TRY(submit_and_commit(fixture, &uses[i], stamp_copy(buffers[i], i)));
+    return host_buffer_expect_counting(fixture, MOST_OPEN_USES);
 }
 
-static via_status misuse(trial *trial)
+static via_status misuse(fixture *fixture)
 {
-    via_bridge *bridge = trial->bridge;
+    via_bridge *bridge = fixture->bridge;
     via_resource buffer;
     via_vk_use use = {0};
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
     REFUSED(VIA_ERROR_USE_NOT_OPEN, "exactly once", via_vk_commit(bridge, &use));
-    VIA_TRY(begin(trial, buffer, &use));
+    VIA_TRY(begin(fixture, buffer, &use));
     VIA_TRY(via_vk_cancel(bridge, &use));
     REFUSED(VIA_ERROR_USE_NOT_OPEN, "exactly once", via_vk_cancel(bridge, &use));
     REFUSED(VIA_ERROR_USE_NOT_OPEN, "exactly once", via_vk_commit(bridge, &use));
@@ -78,47 +79,47 @@ static via_status misuse(trial *trial)
     return VIA_OK;
 }
 
-static via_status many_distinct_batches(trial *trial)
+static via_status many_distinct_batches(fixture *fixture)
 {
     via_resource buffers[DISTINCT_BATCHES];
     for (uint32_t i = 0; i < DISTINCT_BATCHES; i++)
-        VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffers[i]));
+        VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffers[i]));
 
     for (uint32_t place = 0; place < 2 * DISTINCT_BATCHES; place++) {
-        painter_copy copy = stamp_copy(buffers[place % DISTINCT_BATCHES], place);
+        renderer_copy copy = stamp_copy(buffers[place % DISTINCT_BATCHES], place);
         copy.copy_lane = true;
-        VIA_TRY(kernel_stamp(trial, trial->stream, copy.resource, place + 1, 0));
-        VIA_TRY(painter_do(trial->painter, copy));
+        VIA_TRY(kernel_stamp(fixture, fixture->stream, copy.resource, place + 1, 0));
+        VIA_TRY(renderer_do(fixture->renderer, copy));
     }
-    return tray_expect_counting(trial, 2 * DISTINCT_BATCHES);
+    return host_buffer_expect_counting(fixture, 2 * DISTINCT_BATCHES);
 }
 
-static via_status commit_without_submit(trial *trial)
+static via_status commit_without_submit(fixture *fixture)
 {
     via_resource buffer;
     via_vk_use use;
-    VIA_TRY(trial_buffer(trial, STAMP_SIZE, &buffer));
-    VIA_TRY(via_bridge_wait(trial->bridge));
-    VIA_TRY(begin(trial, buffer, &use));
-    VIA_TRY(via_vk_commit(trial->bridge, &use));
-    VIA_TRY(kernel_stamp(trial, trial->stream, buffer, 1, 0));
-    painter_destroy(trial->painter);
-    trial->painter = NULL;
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    VIA_TRY(via_bridge_wait(fixture->bridge));
+    VIA_TRY(begin(fixture, buffer, &use));
+    VIA_TRY(via_vk_commit(fixture->bridge, &use));
+    VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, 1, 0));
+    renderer_destroy(fixture->renderer);
+    fixture->renderer = NULL;
 
-    (void)control_set_timeout(trial, SHORT_LIMIT_MS);
-    REFUSED(VIA_ERROR_TIMEOUT, "committed but not submitted", via_bridge_wait(trial->bridge));
-    VIA_TRY(via_bridge_destroy(trial->bridge));
-    trial->bridge = NULL;
+    (void)control_set_timeout(fixture, SHORT_LIMIT_MS);
+    REFUSED(VIA_ERROR_TIMEOUT, "committed but not submitted", via_bridge_wait(fixture->bridge));
+    VIA_TRY(via_bridge_destroy(fixture->bridge));
+    fixture->bridge = NULL;
     return VIA_OK;
 }
 
-static via_status withheld_signal_times_out(trial *trial)
+static via_status withheld_signal_times_out(fixture *fixture)
 {
-    trial->tolerated = TOLERATE_FORCED_SIGNAL;
-    return trial_apart(trial, commit_without_submit);
+    fixture->tolerated = TOLERATE_FORCED_SIGNAL;
+    return fixture_apart(fixture, commit_without_submit);
 }
 
-const trial_case vulkan_cases[] = {
+const fixture_case vulkan_cases[] = {
     {"vulkan.cancel_drops_a_frame", cancel_drops_a_frame, NEEDS_VULKAN},
     {"vulkan.open_uses_end_in_any_order", open_uses_end_in_any_order, NEEDS_VULKAN},
     {"vulkan.misuse", misuse, NEEDS_VULKAN},
