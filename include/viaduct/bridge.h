@@ -76,6 +76,17 @@ typedef struct via_bridge_desc {
     uint32_t reserved;
 } via_bridge_desc;
 
+/* What a bridge can do. Ask these instead of naming a side, since later releases add sides. A
+ * compute side may run neither kind of kernel. */
+typedef enum via_bridge_capability {
+    /* Compute memory is host memory: the host may use it once the stream that wrote it is idle. */
+    VIA_CAPABILITY_HOST_MEMORY = 1 << 0,
+    /* Kernels are host functions, queued with via_stream_call, and compute_units counts threads. */
+    VIA_CAPABILITY_HOST_KERNELS = 1 << 1,
+    /* Streams are CUDA's, and run CUDA kernels and modules in the bridge's context. */
+    VIA_CAPABILITY_CUDA_KERNELS = 1 << 2,
+} via_bridge_capability;
+
 /* Owned by the bridge and constant for its lifetime. Later releases may add fields. */
 typedef struct via_bridge_info {
     via_compute compute;
@@ -89,6 +100,7 @@ typedef struct via_bridge_info {
     const char *graphics_device;
     const char *fallback;      /* why something better was passed over; empty if nothing was */
     via_semaphores semaphores; /* the default on a path that shares none with CUDA */
+    uint32_t capabilities;     /* via_bridge_capability bits */
 } via_bridge_info;
 
 /* Totals since the bridge was created. */

@@ -111,6 +111,7 @@ typedef struct via_compute_ops {
     via_status (*host_wait)(via_compute_side *side, const void *word, uint64_t value,
                             via_stream stream);
 
+    uint32_t capabilities; /* via_bridge_capability bits */
     const via_image_ops *image;
     const via_import_ops *import;
     const via_registration_ops *registration;

@@ -98,6 +98,7 @@ static via_status create_compute_side(builder *build)
                                    &bridge->compute)
                  : via_cpu_create(info->timeout_ms, &bridge->compute));
     info->compute_device = bridge->compute->name;
+    info->capabilities = bridge->compute->ops->capabilities;
     info->compute_units = bridge->compute->units;
     info->compute_memory = bridge->compute->memory;
     return VIA_OK;

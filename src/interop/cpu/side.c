@@ -317,6 +317,7 @@ static const via_compute_ops cpu_ops = {
     .memory_zero = memory_zero,
     .memory_copy = memory_copy,
     .memory_copy_now = memory_copy_now,
+    .capabilities = VIA_CAPABILITY_HOST_MEMORY | VIA_CAPABILITY_HOST_KERNELS,
     .image = &via_cpu_image_ops,
 };
 

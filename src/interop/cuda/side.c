@@ -241,6 +241,7 @@ static const via_compute_ops cuda_ops = {
     .host_pin = host_pin,
     .host_unpin = host_unpin,
     .host_wait = host_wait,
+    .capabilities = VIA_CAPABILITY_CUDA_KERNELS,
     .image = &via_cuda_image_ops,
     .import = &via_cuda_import_ops,
     .loader = &via_cuda_loader_ops,
