@@ -6,7 +6,8 @@
  *
  * A view on OpenGL makes its context current whenever it is created, draws, waits or reads, and
  * when a call on its bridge needs it. It leaves it so, unless a context of the program's own was
- * current: that one is put back, after via_gl_begin at via_gl_end. */
+ * current: that one is put back, after via_gl_begin at via_gl_end. A program that makes a context
+ * later needs VIA_VIEW_RELEASE_CONTEXT. */
 #ifndef VIADUCT_VIEW_H
 #define VIADUCT_VIEW_H
 
@@ -27,6 +28,8 @@ typedef enum via_view_flag {
     /* When the bridge names no API, use OpenGL if Vulkan cannot present or would have to copy. */
     VIA_VIEW_ALLOW_OPENGL = 1 << 2,
     VIA_VIEW_ALLOW_HEADLESS = 1 << 3, /* when no window can be had */
+    /* Never leave the view's OpenGL context current, even where the program has none. */
+    VIA_VIEW_RELEASE_CONTEXT = 1 << 4,
 } via_view_flag;
 
 #define VIA_VIEW_MAX_SIZE 16384 /* pixels each way */
@@ -212,7 +215,8 @@ via_status via_view_read(via_view *view, void *pixels, size_t size);
 via_status via_view_copy_to(via_view *view, void *memory, size_t size, via_stream stream);
 
 /* Waits, and writes it, whole or not at all. A name that promises another format, such as .jpg or
- * .csv, is refused. Errors: VIA_ERROR_FILE, VIA_ERROR_TIMEOUT. */
+ * .csv, is refused. So is a file that is not a PNG already, unless its name ends in .png.
+ * Errors: VIA_ERROR_FILE, VIA_ERROR_TIMEOUT. */
 via_status via_view_save_png(via_view *view, const char *path);
 
 VIA_END_C

@@ -94,8 +94,7 @@ via_status via_file_check_format(const char *path, via_file_format which)
                         "cannot write '%s': it links to '%s', which is not named as %s; %s", path,
                         target, format->name, format->advice);
 
-    bool unknown = strchr(via_file_name(path), '.') && !has_ending(path, known_endings);
-    if (unknown && format->magic && !starts_with(path, format->magic))
+    if (!has_ending(path, known_endings) && format->magic && !starts_with(path, format->magic))
         return VIA_FAIL(VIA_ERROR_FILE, "cannot write '%s': it holds something other than %s; %s",
                         path, format->name, format->advice);
     return VIA_OK;

@@ -25,8 +25,8 @@ const char *via_file_name(const char *path);
 /* MP4 or GIF if the path ends so, in either case, and otherwise PNG. */
 via_file_format via_file_picture_format(const char *path);
 
-/* Refuses to write `format` under a name that promises another. An ending that we do not know
- * promises nothing, but it keeps a file of another format from being replaced. */
+/* Refuses to write `format` under a name that promises another. A name with no ending that we
+ * know promises nothing, but it keeps a file of another format from being replaced. */
 via_status via_file_check_format(const char *path, via_file_format format);
 
 /* A %d in the name of an existing folder, as in "my%20data/a.png", is not a field. */

@@ -10,7 +10,8 @@
 #define DEFAULT_WIDTH 1280
 #define DEFAULT_HEIGHT 720
 #define KNOWN_FLAGS                                                                                \
-    (VIA_VIEW_HEADLESS | VIA_VIEW_NO_VSYNC | VIA_VIEW_ALLOW_OPENGL | VIA_VIEW_ALLOW_HEADLESS)
+    (VIA_VIEW_HEADLESS | VIA_VIEW_NO_VSYNC | VIA_VIEW_ALLOW_OPENGL | VIA_VIEW_ALLOW_HEADLESS |     \
+     VIA_VIEW_RELEASE_CONTEXT)
 
 /* Sharing memory through either API beats copying, and that beats the CPU. */
 static const struct attempt {

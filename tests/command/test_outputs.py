@@ -72,11 +72,12 @@ def test_another_formats_name_is_refused(viaduct, name):
 
 
 def test_a_file_of_another_format_is_not_replaced(viaduct):
-    for name in ("notes.csv", "notes.unheard"):
+    for name in ("notes.csv", "notes.unheard", "notes", "notes1"):
         (viaduct.folder / name).write_text(POINTS)
     (viaduct.folder / "a.png").symlink_to("notes.csv")
     assert "notes.csv" in refuse(viaduct, *SCENE, "--output", "a.png")
-    assert "holds something other" in refuse(viaduct, *SCENE, "--output", "notes.unheard")
+    for name in ("notes.unheard", "notes", "notes%d"):
+        assert "holds something other" in refuse(viaduct, *SCENE, "--output", name)
     report = ("conformance", "--filter", "misuse.while_*", "--junit", "notes.csv")
     assert "end the name in .xml" in refuse(viaduct, *report)
 

@@ -12,7 +12,7 @@ APIS = ["vulkan", "opengl"]
 
 # It answers each line of input. SIGPIPE is as in a C program, where it is fatal.
 HOST = """
-import ctypes, numpy as np, signal, sys, time, viaduct
+import ctypes, numpy as np, signal, struct, sys, time, viaduct
 signal.signal(signal.SIGPIPE, signal.SIG_DFL)
 
 def show(viewer, value):
@@ -30,6 +30,14 @@ def own_window():
     glfw.glfwCreateWindow.restype = ctypes.c_void_p
     glfw.glfwInit()
     return ctypes.c_void_p(glfw.glfwCreateWindow(123, 45, b"Host", None, None))
+
+HEADLESS, RELEASE_CONTEXT, CPU, OPENGL = 1, 16, 2, 2
+
+def c_view(flags):
+    bridge = ctypes.create_string_buffer(struct.pack("NII", 16, CPU, OPENGL))
+    desc = struct.pack("NPPIIII", 40, ctypes.addressof(bridge), 0, 8, 8, flags, 0)
+    create = ctypes.CDLL("libviaduct_view.so.1").via_view_create
+    return create(desc, ctypes.byref(ctypes.c_void_p()))
 
 def attribute(window, name):
     return glfw.glfwGetWindowAttrib(window, name)
@@ -85,6 +93,11 @@ def test_a_viewer_outlives_the_hosts_glfw(ask, api):
     assert ask(f"show(viewer := viaduct.Viewer(api='{api}'), 7)") == "7"
     ask("own_window(), glfw.glfwTerminate()")
     assert ask("show(viewer, 8), viewer.is_open") == "(8, True)"
+
+
+def test_a_headless_view_can_leave_room_for_the_hosts_later_context(ask):
+    assert ask("c_view(HEADLESS | RELEASE_CONTEXT)") == "0"
+    assert ask(f"attribute(own_window(), {CLIENT_API})") == str(OPENGL_API)
 
 
 @pytest.mark.parametrize("mishap", MISHAPS)

@@ -1,6 +1,7 @@
 #include "view/present/gl_context.h"
 
 #include "base/common.h"
+#include "gl/driver/table.h"
 #include "view/window/display.h"
 
 /* The context that a view left current on this thread, which is not the host's to get back. */
@@ -24,8 +25,11 @@ via_status via_view_context_create(const via_view_desc *desc, const via_bridge_d
                                    via_camera *camera, via_window *window,
                                    via_view_context *context)
 {
-    *context = (via_view_context){
-        .window = window, .depth = 1, .thread = pthread_self(), .timeout_ms = bridge->timeout_ms};
+    *context = (via_view_context){.window = window,
+                                  .may_stay = !(desc->flags & VIA_VIEW_RELEASE_CONTEXT),
+                                  .depth = 1,
+                                  .thread = pthread_self(),
+                                  .timeout_ms = bridge->timeout_ms};
     set_hosts_aside(context, via_gl_binding_get());
     (void)bind(context, (via_gl_binding){0});
 
@@ -57,17 +61,27 @@ void via_view_context_destroy(via_view_context *context)
     *context = (via_view_context){0};
 }
 
+/* Mesa takes a window that has gone to have a random size, and may fail to allocate that. */
+static void drop_windows_errors(void)
+{
+    via_gl_desc loader;
+    if (via_gl_system_loader(&loader) == VIA_OK) {
+        via_gl_table gl = {.GetError = (PFNGLGETERRORPROC)loader.get_proc_address("glGetError")};
+        (void)via_gl_check(&gl, "presenting");
+    }
+}
+
 /* GLFW swaps only the window that it made current itself. A window that has gone is no drawable,
  * so the context carries on without one. */
 static via_status make_current(via_view_context *context, via_gl_binding current)
 {
     via_window *window = context->window;
-    if (window && window->gone)
-        context->own.draw = context->own.read = 0;
-    if (current.context == context->own.context && current.draw == context->own.draw)
+    bool has_window = window && via_window_exists(window);
+    bool loses_window = !has_window && context->own.draw != 0;
+    if (current.context == context->own.context && !loses_window)
         return VIA_OK;
 
-    if (window && via_window_exists(window)) {
+    if (has_window) {
         (void)bind(context, (via_gl_binding){0});
         via_window_make_current(window);
     } else {
@@ -75,8 +89,11 @@ static via_status make_current(via_view_context *context, via_gl_binding current
         (void)bind(context, context->own);
     }
 
-    if (via_gl_binding_get().context == context->own.context)
+    if (via_gl_binding_get().context == context->own.context) {
+        if (loses_window)
+            drop_windows_errors();
         return VIA_OK;
+    }
     if (window && window->gone)
         return VIA_FAIL(VIA_ERROR_NO_DISPLAY,
                         "the display has gone, and the view's OpenGL context with it");
@@ -101,7 +118,7 @@ via_status via_view_context_leave(via_view_context *context, via_status status)
     if (!context->own.context || --context->depth != 0)
         return status;
 
-    if (context->hosts.context)
+    if (context->hosts.context || !context->may_stay)
         (void)bind(context, context->hosts);
     else
         left_current = context->own.context;

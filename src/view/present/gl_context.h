@@ -16,6 +16,7 @@ typedef struct via_view_context {
     via_egl_context egl; /* without a window */
     via_gl_binding own;
     via_gl_binding hosts; /* to be put back */
+    bool may_stay;        /* current, where the host had none */
     unsigned depth;
     pthread_t thread;
     uint32_t timeout_ms;

@@ -202,6 +202,8 @@ static via_status build(via_preview *preview, const via_view_desc *theirs)
 
     desc.struct_size = sizeof desc;
     desc.flags |= VIA_VIEW_NO_VSYNC;
+    if (desc.flags & VIA_VIEW_HEADLESS)
+        desc.flags |= VIA_VIEW_RELEASE_CONTEXT;
     preview->renderer.follows_content = desc.width == 0 && desc.height == 0;
     preview->timeout_ms = bridge.timeout_ms ? bridge.timeout_ms : VIA_DEFAULT_TIMEOUT_MS;
     opening wanted = {preview, desc, bridge};
@@ -283,7 +285,7 @@ static via_status run_visit(void *user)
 
     if (is_stale(preview) && preview->mailbox.content.serial != 0)
         VIA_TRY(draw(preview));
-    return visit->visitor(preview->renderer.view, visit->user);
+    return via_view_run(preview->renderer.view, visit->visitor, visit->user);
 }
 
 via_status via_preview_visit(via_preview *preview, via_preview_visitor visitor, void *user)
