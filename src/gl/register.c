@@ -2,8 +2,8 @@
 #include "base/descriptor.h"
 #include "base/text.h"
 #include "gl/side.h"
-#include "interop/hand_over/timelines.h"
-#include "interop/refusal.h"
+#include "interop/bridge/refusal.h"
+#include "interop/bridge/timelines.h"
 #include "interop/resources/image.h"
 
 static bool has_object(const via_resource_state *resource_state, via_gl_object object)

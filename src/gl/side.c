@@ -1,7 +1,7 @@
 #include "gl/side.h"
 
 #include "base/text.h"
-#include "interop/hand_over/timelines.h"
+#include "interop/bridge/timelines.h"
 
 #include <stdlib.h>
 

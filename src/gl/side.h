@@ -5,7 +5,7 @@
 #include "gl/context.h"
 #include "gl/objects.h"
 #include "interop/hand_over/use.h"
-#include "vk/instance.h"
+#include "vk/device/instance.h"
 
 typedef struct via_gl_side via_gl_side;
 

@@ -1,6 +1,6 @@
 /* The public calls that hand resources to OpenGL and take them back. */
 #include "gl/side.h"
-#include "interop/trace.h"
+#include "interop/hand_over/trace.h"
 
 static const via_gl_ops *ops_of(const via_gl_side *side)
 {

@@ -1,8 +1,8 @@
 #include "interop/lifetime.h"
 
-#include "interop/child_object.h"
-#include "interop/compute.h"
-#include "interop/hand_over/timelines.h"
+#include "interop/bridge/child_object.h"
+#include "interop/bridge/compute.h"
+#include "interop/bridge/timelines.h"
 #include "interop/resources/resource.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 #ifndef VIA_INTEROP_LIFETIME_H
 #define VIA_INTEROP_LIFETIME_H
 
-#include "interop/bridge.h"
+#include "interop/bridge/bridge.h"
 
 via_status via_bridge_allocate(via_bridge **bridge);
 

@@ -2,7 +2,7 @@
 #ifndef VIA_INTEROP_MODULE_LOADER_H
 #define VIA_INTEROP_MODULE_LOADER_H
 
-#include "interop/compute_side.h"
+#include "interop/sides/compute_side.h"
 
 #include <viaduct/module.h>
 

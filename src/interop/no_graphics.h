@@ -3,7 +3,7 @@
 #ifndef VIA_INTEROP_NO_GRAPHICS_H
 #define VIA_INTEROP_NO_GRAPHICS_H
 
-#include "interop/bridge.h"
+#include "interop/bridge/bridge.h"
 
 via_status via_no_graphics_create(via_bridge *bridge);
 

@@ -3,7 +3,7 @@
 
 #include "base/descriptor.h"
 #include "base/text.h"
-#include "interop/refusal.h"
+#include "interop/bridge/refusal.h"
 #include "os/thread.h"
 
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 /* Sending a resource's or a ring's memory, and importing it at the other end. */
 #include "base/text.h"
-#include "interop/refusal.h"
+#include "interop/bridge/refusal.h"
 #include "interop/resources/image.h"
 #include "link/link.h"
 

@@ -1,5 +1,5 @@
 /* A link's thread: it takes in what arrives, and gives away what has finished. */
-#include "interop/hand_over/timelines.h"
+#include "interop/bridge/timelines.h"
 #include "link/link.h"
 #include "os/clock.h"
 

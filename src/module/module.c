@@ -1,9 +1,9 @@
 /* The public calls on modules. */
 #include "base/descriptor.h"
 #include "base/text.h"
-#include "interop/child_object.h"
+#include "interop/bridge/child_object.h"
+#include "interop/bridge/refusal.h"
 #include "interop/module_loader.h"
-#include "interop/refusal.h"
 #include "interop/resources/resource.h"
 #include "module/nvrtc.h"
 

@@ -1,7 +1,7 @@
 /* The public scan calls. The kernels are a fatbin in the library, loaded as any module is. */
 #include "base/descriptor.h"
-#include "interop/child_object.h"
-#include "interop/compute.h"
+#include "interop/bridge/child_object.h"
+#include "interop/bridge/compute.h"
 #include "interop/module_loader.h"
 #include "kernels/scan/scan_job.h"
 

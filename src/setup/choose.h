@@ -5,7 +5,7 @@
 
 #include "base/common.h"
 #include "gl/capabilities.h"
-#include "vk/capabilities.h"
+#include "vk/device/capabilities.h"
 
 typedef struct via_capabilities {
     via_cuda_capabilities cuda;

@@ -4,7 +4,7 @@
 
 #include "gl/context.h"
 #include "setup/choose.h"
-#include "vk/instance.h"
+#include "vk/device/instance.h"
 
 /* A missing loader or driver is a fact. It fails only when the caller asked for something that is
  * not there. The caller closes the instance in every case. */

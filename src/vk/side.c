@@ -1,7 +1,7 @@
 #include "vk/side.h"
 
 #include "base/text.h"
-#include "vk/memory/adopt.h"
+#include "vk/adopt.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -2,10 +2,10 @@
 #ifndef VIA_VK_SIDE_H
 #define VIA_VK_SIDE_H
 
-#include "vk/memory/blocks.h"
-#include "vk/memory/storage.h"
-#include "vk/sync/semaphores.h"
-#include "vk/use/barrier_cache.h"
+#include "vk/barriers/barrier_cache.h"
+#include "vk/exporter/semaphores.h"
+#include "vk/exporter/storage.h"
+#include "vk/resources/blocks.h"
 
 typedef struct via_vk_resource {
     via_vk_storage own;

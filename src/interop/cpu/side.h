@@ -2,7 +2,7 @@
 #ifndef VIA_INTEROP_CPU_SIDE_H
 #define VIA_INTEROP_CPU_SIDE_H
 
-#include "interop/compute_side.h"
+#include "interop/sides/compute_side.h"
 
 extern const via_image_ops via_cpu_image_ops;
 

@@ -3,8 +3,8 @@
 #ifndef VIA_INTEROP_CUDA_DRIVER_H
 #define VIA_INTEROP_CUDA_DRIVER_H
 
-#include "interop/compute_side.h"
 #include "interop/cuda/capabilities.h"
+#include "interop/sides/compute_side.h"
 
 #include <cuda.h>
 

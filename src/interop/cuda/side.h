@@ -2,8 +2,8 @@
 #ifndef VIA_INTEROP_CUDA_SIDE_H
 #define VIA_INTEROP_CUDA_SIDE_H
 
-#include "interop/compute_side.h"
 #include "interop/cuda/capabilities.h"
+#include "interop/sides/compute_side.h"
 
 /* Creates no context. */
 void via_cuda_probe(via_cuda_capabilities *capabilities);

@@ -1,10 +1,10 @@
 #include "interop/hand_over/map.h"
 
-#include "interop/compute.h"
-#include "interop/hand_over/timelines.h"
-#include "interop/refusal.h"
+#include "interop/bridge/compute.h"
+#include "interop/bridge/refusal.h"
+#include "interop/bridge/timelines.h"
+#include "interop/hand_over/trace.h"
 #include "interop/resources/staging.h"
-#include "interop/trace.h"
 
 via_status via_map_batch(via_bridge *bridge, via_stream stream, via_mapping *mappings)
 {

@@ -3,11 +3,11 @@
 
 #include "base/descriptor.h"
 #include "base/text.h"
+#include "interop/bridge/refusal.h"
+#include "interop/bridge/timelines.h"
 #include "interop/hand_over/map.h"
-#include "interop/hand_over/timelines.h"
-#include "interop/refusal.h"
+#include "interop/hand_over/trace.h"
 #include "interop/resources/image.h"
-#include "interop/trace.h"
 
 #include <stdlib.h>
 #include <sys/eventfd.h>

@@ -2,7 +2,7 @@
 #ifndef VIA_INTEROP_HAND_OVER_RING_H
 #define VIA_INTEROP_HAND_OVER_RING_H
 
-#include "interop/child_object.h"
+#include "interop/bridge/child_object.h"
 #include "interop/resources/resource.h"
 #include "interop/rules/ring_ledger.h"
 

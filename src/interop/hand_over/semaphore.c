@@ -1,7 +1,7 @@
 /* The public calls on a caller's semaphore. */
 #include "interop/hand_over/semaphore.h"
 
-#include "interop/refusal.h"
+#include "interop/bridge/refusal.h"
 
 #include <viaduct/adopt.h>
 

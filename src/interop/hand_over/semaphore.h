@@ -2,7 +2,7 @@
 #ifndef VIA_INTEROP_HAND_OVER_SEMAPHORE_H
 #define VIA_INTEROP_HAND_OVER_SEMAPHORE_H
 
-#include "interop/child_object.h"
+#include "interop/bridge/child_object.h"
 #include "interop/resources/resource.h"
 #include "interop/rules/semaphore_ledger.h"
 

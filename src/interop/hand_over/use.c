@@ -1,7 +1,7 @@
 #include "interop/hand_over/use.h"
 
-#include "interop/hand_over/timelines.h"
-#include "interop/refusal.h"
+#include "interop/bridge/refusal.h"
+#include "interop/bridge/timelines.h"
 #include "interop/resources/staging.h"
 
 #include <string.h>

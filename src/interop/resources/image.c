@@ -3,7 +3,7 @@
 #include "base/descriptor.h"
 #include "base/format.h"
 #include "base/text.h"
-#include "interop/refusal.h"
+#include "interop/bridge/refusal.h"
 
 #define IMAGE_USAGES (VIA_USAGE_SAMPLED | VIA_USAGE_STORAGE | VIA_USAGE_TARGET | VIA_USAGE_SHARED)
 #define LONGEST_SIDE (1U << (VIA_MAX_LEVELS - 1))

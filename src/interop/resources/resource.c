@@ -2,8 +2,8 @@
 
 #include "base/descriptor.h"
 #include "base/text.h"
-#include "interop/hand_over/timelines.h"
-#include "interop/refusal.h"
+#include "interop/bridge/refusal.h"
+#include "interop/bridge/timelines.h"
 #include "interop/resources/staging.h"
 
 #include <stdlib.h>

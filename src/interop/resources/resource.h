@@ -2,7 +2,7 @@
 #ifndef VIA_INTEROP_RESOURCES_RESOURCE_H
 #define VIA_INTEROP_RESOURCES_RESOURCE_H
 
-#include "interop/bridge.h"
+#include "interop/bridge/bridge.h"
 
 #define VIA_LABEL_SIZE 64
 

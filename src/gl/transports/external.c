@@ -1,0 +1,276 @@
+/* The external transport: a hidden Vulkan device allocates, and OpenGL and the compute side import.
+ * CUDA shares semaphores with OpenGL. With the CPU side, the host waits instead. */
+#include "gl/side.h"
+#include "vk/exporter/semaphores.h"
+#include "vk/exporter/storage.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct external_side {
+    via_gl_side base;
+    uint32_t memory; /* via_vk_memory_flag bits */
+    via_vk_device device;
+    via_vk_semaphores semaphores;
+    GLuint imported[VIA_TIMELINES];
+} external_side;
+
+typedef struct external_resource {
+    via_gl_resource base;
+    via_vk_storage storage;
+    GLuint memory;
+} external_resource;
+
+static via_status image_check(via_graphics_side *base, const via_resource_info *info)
+{
+    const external_side *side = (external_side *)base;
+    VkImageCreateInfo ignored;
+    VIA_TRY(via_gl_check_image(side->base.gl, info));
+    return via_vk_image_plan(&side->device, info, side->memory, &ignored);
+}
+
+/* OpenGL owns the file descriptor only if the import succeeded. */
+static via_status finish_import(const via_gl_table *gl, via_os_handle *handle, const char *call)
+{
+    via_status status = via_gl_check(gl, call);
+    if (status != VIA_OK)
+        via_os_handle_close(handle);
+    return status;
+}
+
+static via_status build_resource(via_gl_side *base, via_resource_state *resource_state,
+                                 const via_foreign_memory *foreign)
+{
+    const external_side *side = (external_side *)base;
+    const via_gl_table *gl = base->gl;
+    external_resource *resource = resource_state->storage;
+    via_vk_storage *storage = &resource->storage;
+    VIA_TRY(via_vk_storage_create(&side->device, &resource_state->info, side->memory, foreign,
+                                  storage));
+    VIA_TRY(via_vk_storage_share(&side->device, base->bridge->compute, &resource_state->info,
+                                 storage, resource_state->levels));
+
+    via_os_handle handle = VIA_NO_OS_HANDLE;
+    VIA_TRY(via_vk_storage_export(&side->device, storage, &handle));
+    gl->CreateMemoryObjectsEXT(1, &resource->memory);
+    gl->MemoryObjectParameterivEXT(resource->memory, GL_DEDICATED_MEMORY_OBJECT_EXT,
+                                   &(GLint){!storage->suballocated});
+    gl->ImportMemoryFdEXT(resource->memory, storage->memory_size, GL_HANDLE_TYPE_OPAQUE_FD_EXT,
+                          handle.fd);
+    VIA_TRY(finish_import(gl, &handle, "glImportMemoryFdEXT"));
+
+    via_gl_memory memory = {resource->memory, foreign ? foreign->offset : 0, storage->host != NULL};
+    return via_gl_object_create(gl, &resource_state->info, memory, &resource->base.object);
+}
+
+static via_status resource_create(via_graphics_side *side, via_resource_state *resource_state,
+                                  const via_origin *origin)
+{
+    return via_gl_resource_create(side, resource_state, origin, sizeof(external_resource),
+                                  build_resource);
+}
+
+static void resource_destroy(via_graphics_side *base, via_resource_state *resource_state)
+{
+    const external_side *side = (external_side *)base;
+    external_resource *resource = resource_state->storage;
+    via_vk_storage_unshare(side->base.bridge->compute, &resource_state->info, &resource->storage,
+                           resource_state->levels);
+    via_gl_resource_release(&side->base, &resource->base);
+    if (resource->memory && side->base.context.handle)
+        side->base.gl->DeleteMemoryObjectsEXT(1, &resource->memory);
+    via_vk_storage_destroy(&side->device, &resource->storage);
+    free(resource);
+}
+
+static via_status export_memory(via_graphics_side *side, const via_resource_state *resource_state,
+                                via_foreign_memory *memory)
+{
+    const via_vk_storage *storage = &((const external_resource *)resource_state->storage)->storage;
+    memory->size = storage->memory_size;
+    return via_vk_storage_export(&((external_side *)side)->device, storage, &memory->handle);
+}
+
+/* What a semaphore operation must list. */
+typedef struct object_list {
+    GLuint buffer_count;
+    GLuint texture_count;
+    GLuint buffers[VIA_MAX_BATCH];
+    GLuint textures[VIA_MAX_BATCH];
+    GLenum layouts[VIA_MAX_BATCH];
+} object_list;
+
+static void list_objects(const via_batch *batch, object_list *list)
+{
+    list->buffer_count = list->texture_count = 0;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        via_gl_object object =
+            ((const via_gl_resource *)via_batch_resource(batch, i)->storage)->object;
+        if (object.target == 0) {
+            list->buffers[list->buffer_count++] = object.name;
+        } else {
+            list->layouts[list->texture_count] = GL_LAYOUT_GENERAL_EXT;
+            list->textures[list->texture_count++] = object.name;
+        }
+    }
+}
+
+/* `value` is 0 for a binary semaphore. */
+static void operate(const external_side *side, PFNGLWAITSEMAPHOREEXTPROC operation,
+                    via_sync_point sync_point, const via_batch *batch)
+{
+    object_list list;
+    list_objects(batch, &list);
+    GLuint semaphore = side->imported[sync_point.timeline];
+    if (sync_point.value != 0)
+        side->base.gl->SemaphoreParameterui64vEXT(semaphore, GL_TIMELINE_SEMAPHORE_VALUE_NV,
+                                                  &sync_point.value);
+    operation(semaphore, list.buffer_count, list.buffers, list.texture_count, list.textures,
+              list.layouts);
+}
+
+static via_status begin_shared(via_gl_side *base, const via_use *use)
+{
+    const external_side *side = (external_side *)base;
+    if (base->bridge->ledger.paired) {
+        operate(side, base->gl->WaitSemaphoreEXT,
+                (via_sync_point){VIA_PAIR_TO_GRAPHICS(via_use_index(use)), 0}, &use->batch);
+        return VIA_OK;
+    }
+
+    for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
+        if (use->plan.waits[timeline] != 0)
+            operate(side, base->gl->WaitSemaphoreEXT,
+                    (via_sync_point){timeline, use->plan.waits[timeline]}, &use->batch);
+    }
+    return VIA_OK;
+}
+
+static via_status end_shared(via_gl_side *base, const via_use *use)
+{
+    via_sync_point pair = {VIA_PAIR_TO_COMPUTE(via_use_index(use)), 0};
+    operate((external_side *)base, base->gl->SignalSemaphoreEXT,
+            base->bridge->ledger.paired ? pair : use->plan.end, &use->batch);
+    base->gl->Flush();
+    return VIA_OK;
+}
+
+static via_status end_on_host(via_gl_side *side, const via_use *use)
+{
+    (void)use;
+    if (side->gl->VERSION_4_4)
+        side->gl->MemoryBarrier(GL_CLIENT_MAPPED_BUFFER_BARRIER_BIT);
+    return via_gl_side_finish(&side->base);
+}
+
+static via_status reached(via_graphics_side *side, uint32_t timeline, uint64_t *value)
+{
+    return via_vk_semaphores_reached(&((external_side *)side)->semaphores, timeline, value);
+}
+
+static via_status stream_wait(via_graphics_side *side, via_stream stream, via_sync_point sync_point)
+{
+    return via_vk_semaphores_wait(&((external_side *)side)->semaphores, stream, sync_point);
+}
+
+static via_status stream_signal(via_graphics_side *side, via_stream stream,
+                                via_sync_point sync_point)
+{
+    return via_vk_semaphores_signal(&((external_side *)side)->semaphores, stream, sync_point);
+}
+
+static via_status pair(via_graphics_side *side, via_stream internal_stream, uint32_t use,
+                       via_pair_step step)
+{
+    return via_vk_semaphores_pair(&((external_side *)side)->semaphores, internal_stream, use, step);
+}
+
+static void release(via_graphics_side *side, const via_ledger *ledger)
+{
+    via_vk_semaphores_release(&((external_side *)side)->semaphores, ledger);
+}
+
+static via_status abandon(via_graphics_side *side, const via_ledger *ledger)
+{
+    if (!ledger->paired)
+        via_vk_semaphores_abandon(&((external_side *)side)->semaphores, ledger);
+    return via_gl_side_abandon(side, ledger);
+}
+
+static void destroy(via_graphics_side *base)
+{
+    external_side *side = (external_side *)base;
+    if (side->imported[0] && side->base.context.handle)
+        side->base.gl->DeleteSemaphoresEXT(VIA_TIMELINES, side->imported);
+    via_vk_semaphores_destroy(&side->semaphores);
+    via_vk_device_close(&side->device);
+    via_gl_side_destroy(base);
+}
+
+static via_status import_semaphores(external_side *side, bool timelines)
+{
+    const via_gl_table *gl = side->base.gl;
+    (timelines ? gl->CreateSemaphoresNV : gl->GenSemaphoresEXT)(VIA_TIMELINES, side->imported);
+
+    for (uint32_t i = 0; i < VIA_TIMELINES; i++) {
+        via_os_handle handle = VIA_NO_OS_HANDLE;
+        VIA_TRY(via_vk_semaphore_export(&side->device, side->semaphores.handles[i], &handle));
+        if (timelines)
+            gl->SemaphoreParameterivNV(side->imported[i], GL_SEMAPHORE_TYPE_NV,
+                                       &(GLint){GL_SEMAPHORE_TYPE_TIMELINE_NV});
+        gl->ImportSemaphoreFdEXT(side->imported[i], GL_HANDLE_TYPE_OPAQUE_FD_EXT, handle.fd);
+        VIA_TRY(finish_import(gl, &handle, "glImportSemaphoreFdEXT"));
+    }
+    return VIA_OK;
+}
+
+#define COMMON_OPS                                                                                 \
+    .graphics.destroy = destroy, .graphics.check_thread = via_gl_side_check_thread,                \
+    .graphics.restore_thread = via_gl_side_restore_thread, .graphics.image_check = image_check,    \
+    .graphics.resource_create = resource_create, .graphics.resource_destroy = resource_destroy,    \
+    .graphics.export_memory = export_memory
+
+static const via_gl_ops shared_ops = {
+    COMMON_OPS,
+    .graphics.reached = reached,
+    .graphics.stream_wait = stream_wait,
+    .graphics.stream_signal = stream_signal,
+    .graphics.pair = pair,
+    .graphics.release = release,
+    .graphics.abandon = abandon,
+    .begin = begin_shared,
+    .end = end_shared,
+};
+
+static const via_gl_ops host_ops = {
+    COMMON_OPS,
+    .graphics.abandon = via_gl_side_abandon,
+    .begin = via_gl_await_plan,
+    .end = end_on_host,
+};
+
+via_status via_gl_external_create(via_bridge *bridge, const via_gl_context *context,
+                                  via_vk_instance *instance,
+                                  const via_vk_device_capabilities *device)
+{
+    via_semaphores kind = bridge->info.semaphores;
+    bool shared = kind != VIA_SEMAPHORES_DEFAULT;
+    VIA_TRY(via_gl_side_create(bridge, context, shared ? &shared_ops : &host_ops,
+                               sizeof(external_side)));
+    external_side *side = (external_side *)bridge->graphics;
+    side->memory = VIA_VK_EXPORTED | VIA_VK_FOR_OPENGL | (shared ? 0U : VIA_VK_HOST_MAPPED);
+    bridge->ledger.instant = !shared;
+    bridge->graphics->exports = true;
+    memcpy(bridge->graphics->uuids, device->uuid, VIA_UUID_SIZE);
+    memcpy(bridge->graphics->uuids + VIA_UUID_SIZE, device->driver_uuid, VIA_UUID_SIZE);
+
+    VIA_TRY(via_vk_device_open(instance, &(via_vk_desc){0}, device, &side->device));
+    if (!shared)
+        return VIA_OK;
+    VIA_TRY(via_vk_semaphores_create(&side->device, bridge->compute, kind, &side->semaphores));
+
+    via_gl_errors errors = via_gl_take_errors(side->base.gl);
+    via_status status = import_semaphores(side, kind == VIA_SEMAPHORES_TIMELINE);
+    via_gl_return_errors(side->base.gl, errors);
+    return status;
+}

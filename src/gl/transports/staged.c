@@ -1,0 +1,119 @@
+/* OpenGL's half of the staged transport. It has no semaphores, so the host does the waiting. */
+#include "gl/side.h"
+#include "gl/transports/transfer.h"
+
+#include <limits.h>
+#include <stdlib.h>
+
+static via_status image_check(via_graphics_side *side, const via_resource_info *info)
+{
+    if (via_level_of(info, 0).size > INT_MAX)
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "OpenGL copies at most 2 GiB of a level");
+    return via_gl_check_image(((via_gl_side *)side)->gl, info);
+}
+
+static via_status transfer(via_gl_side *side, const via_resource_state *resource_state,
+                           bool to_mirror)
+{
+    const via_gl_resource *resource = resource_state->storage;
+    via_gl_errors errors = via_gl_take_errors(side->gl);
+    via_gl_transfer(side, resource->object, &resource_state->info, resource_state->mirror,
+                    to_mirror);
+    via_status status = via_gl_check(side->gl, to_mirror ? "reading it" : "writing it");
+    via_gl_return_errors(side->gl, errors);
+
+    if (status != VIA_OK)
+        return VIA_FAIL(status, "cannot copy '%s': %s; is it mapped in OpenGL?",
+                        resource_state->label, via_error_message());
+    side->bridge->counters.bytes_copied += resource_state->info.size;
+    return VIA_OK;
+}
+
+static via_status build_resource(via_gl_side *side, via_resource_state *resource_state,
+                                 const via_foreign_memory *foreign)
+{
+    (void)foreign;
+    via_gl_resource *resource = resource_state->storage;
+    if (posix_memalign(&resource_state->mirror, (size_t)sysconf(_SC_PAGESIZE),
+                       resource_state->info.size) != 0)
+        return VIA_NO_MEMORY("its mirror");
+    if (!resource->borrowed)
+        return via_gl_object_create(side->gl, &resource_state->info, (via_gl_memory){0},
+                                    &resource->object);
+
+    if (resource->object.target == GL_RENDERBUFFER && !side->gl->CopyImageSubData)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
+                        "staging a renderbuffer needs OpenGL 4.3; use a texture");
+    VIA_TRY(via_gl_finish(side->gl, side->bridge->info.timeout_ms));
+    return transfer(side, resource_state, true);
+}
+
+static via_status resource_create(via_graphics_side *side, via_resource_state *resource_state,
+                                  const via_origin *origin)
+{
+    return via_gl_resource_create(side, resource_state, origin, sizeof(via_gl_resource),
+                                  build_resource);
+}
+
+static void resource_destroy(via_graphics_side *side, via_resource_state *resource_state)
+{
+    via_gl_resource_release((via_gl_side *)side, resource_state->storage);
+    free(resource_state->mirror);
+    free(resource_state->storage);
+}
+
+static via_status begin(via_gl_side *side, const via_use *use)
+{
+    const via_batch *batch = &use->batch;
+    VIA_TRY(via_gl_verify_batch(side, batch));
+    VIA_TRY(via_gl_await_plan(side, use));
+
+    for (uint32_t i = 0; i < batch->count; i++) {
+        if (via_ledger_needs_copy(&side->bridge->ledger, batch->entries[i], VIA_SIDE_GRAPHICS,
+                                  batch->intents[i]))
+            VIA_TRY(transfer(side, via_batch_resource(batch, i), false));
+    }
+    return VIA_OK;
+}
+
+/* What was written is read back now, because the next map may come from a thread with no context.
+ * An object that was reallocated meanwhile is left for via_gl_register_again. */
+static via_status end(via_gl_side *side, const via_use *use)
+{
+    via_status status = VIA_OK;
+    bool finished = false;
+    for (uint32_t i = 0; i < use->batch.count; i++) {
+        const via_resource_state *resource_state = via_batch_resource(&use->batch, i);
+        const via_gl_resource *resource = resource_state->storage;
+        if (use->batch.intents[i] == VIA_READ ||
+            (resource->borrowed &&
+             via_gl_object_verify(side->gl, resource->object, &resource_state->info) != VIA_OK))
+            continue;
+
+        if (!finished && side->gl->VERSION_4_2)
+            side->gl->MemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT | GL_TEXTURE_UPDATE_BARRIER_BIT);
+        if (!finished)
+            VIA_TRY(via_gl_side_finish(&side->base));
+        finished = true;
+        status = via_first_failure(status, transfer(side, resource_state, true));
+    }
+    return status;
+}
+
+via_status via_gl_staged_create(via_bridge *bridge, const via_gl_context *context)
+{
+    static const via_gl_ops ops = {
+        .graphics.destroy = via_gl_side_destroy,
+        .graphics.check_thread = via_gl_side_check_thread,
+        .graphics.restore_thread = via_gl_side_restore_thread,
+        .graphics.image_check = image_check,
+        .graphics.resource_create = resource_create,
+        .graphics.resource_destroy = resource_destroy,
+        .graphics.finish = via_gl_side_finish,
+        .graphics.abandon = via_gl_side_abandon,
+        .begin = begin,
+        .end = end,
+    };
+    bridge->ledger.instant = true;
+    return via_gl_side_create(bridge, context, &ops, sizeof(via_gl_side));
+}

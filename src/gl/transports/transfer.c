@@ -1,0 +1,126 @@
+#include "gl/transports/transfer.h"
+
+#define STORE_SETTINGS 7
+
+/* The first is the alignment, which is 1 in a tight store. The rest are then 0. */
+static const GLenum store_settings[2][STORE_SETTINGS] = {
+    {GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH, GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_PIXELS,
+     GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SWAP_BYTES},
+    {GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_IMAGE_HEIGHT, GL_PACK_SKIP_PIXELS,
+     GL_PACK_SKIP_ROWS, GL_PACK_SKIP_IMAGES, GL_PACK_SWAP_BYTES},
+};
+
+typedef struct pixel_store {
+    GLint settings[STORE_SETTINGS];
+    GLint buffer;
+} pixel_store;
+
+static pixel_store swap_store(const via_gl_table *gl, bool pack, const pixel_store *next)
+{
+    pixel_store previous;
+    for (size_t i = 0; i < STORE_SETTINGS; i++) {
+        gl->GetIntegerv(store_settings[pack][i], &previous.settings[i]);
+        gl->PixelStorei(store_settings[pack][i], next->settings[i]);
+    }
+    gl->GetIntegerv(pack ? GL_PIXEL_PACK_BUFFER_BINDING : GL_PIXEL_UNPACK_BUFFER_BINDING,
+                    &previous.buffer);
+    gl->BindBuffer(pack ? GL_PIXEL_PACK_BUFFER : GL_PIXEL_UNPACK_BUFFER, (GLuint)next->buffer);
+    return previous;
+}
+
+/* The compatibility profile can also scale, bias and look up texels on their way. These are
+ * GL_MAP_COLOR, then the scale and bias of red, green, blue, alpha and depth. */
+static const GLenum transfer_modes[] = {0x0D10, 0x0D14, 0x0D15, 0x0D18, 0x0D19, 0x0D1A,
+                                        0x0D1B, 0x0D1C, 0x0D1D, 0x0D1E, 0x0D1F};
+
+typedef struct pixel_transfer {
+    GLfloat modes[VIA_COUNT(transfer_modes)];
+} pixel_transfer;
+
+static pixel_transfer swap_transfer(const via_gl_side *side, const pixel_transfer *next)
+{
+    pixel_transfer previous = {0};
+    if (!side->compatibility)
+        return previous;
+
+    void (*set)(GLenum, GLfloat) =
+        (void (*)(GLenum, GLfloat))side->context.desc.get_proc_address("glPixelTransferf");
+    for (size_t i = 0; i < VIA_COUNT(transfer_modes) && set; i++) {
+        side->gl->GetFloatv(transfer_modes[i], &previous.modes[i]);
+        if (previous.modes[i] != next->modes[i])
+            set(transfer_modes[i], next->modes[i]);
+    }
+    return previous;
+}
+
+static void transfer_texture(const via_gl_table *gl, GLuint texture, const via_resource_info *info,
+                             void *host, bool to_host)
+{
+    pixel_store theirs = swap_store(gl, to_host, &(pixel_store){.settings = {1}});
+    for (uint32_t level = 0; level < info->levels; level++) {
+        char *texels = (char *)host + via_level_of(info, level).offset;
+        if (to_host)
+            via_gl_read_level(gl, texture, info, level, texels);
+        else
+            via_gl_write_level(gl, texture, info, level, texels);
+    }
+    (void)swap_store(gl, to_host, &theirs);
+}
+
+/* The host cannot reach a renderbuffer, so the texels pass through a texture. */
+static void transfer_renderbuffer(const via_gl_table *gl, GLuint renderbuffer,
+                                  const via_resource_info *info, void *host, bool to_host)
+{
+    GLsizei width = (GLsizei)info->width;
+    GLsizei height = (GLsizei)info->height;
+    GLuint texture = 0;
+    gl->CreateTextures(GL_TEXTURE_2D, 1, &texture);
+    gl->TextureStorage2D(texture, 1, via_gl_format_of(info->format).internal, width, height);
+    gl->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->TextureParameteri(texture, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+
+    if (to_host)
+        gl->CopyImageSubData(renderbuffer, GL_RENDERBUFFER, 0, 0, 0, 0, texture, GL_TEXTURE_2D, 0,
+                             0, 0, 0, width, height, 1);
+    transfer_texture(gl, texture, info, host, to_host);
+    if (!to_host)
+        gl->CopyImageSubData(texture, GL_TEXTURE_2D, 0, 0, 0, 0, renderbuffer, GL_RENDERBUFFER, 0,
+                             0, 0, 0, width, height, 1);
+    gl->DeleteTextures(1, &texture);
+}
+
+/* A buffer with immutable storage may accept only copies from another buffer. */
+static void write_buffer(const via_gl_table *gl, GLuint buffer, GLsizeiptr size, const void *host)
+{
+    GLint flags = GL_DYNAMIC_STORAGE_BIT;
+    if (gl->VERSION_4_4 || gl->ARB_buffer_storage)
+        gl->GetNamedBufferParameteriv(buffer, GL_BUFFER_STORAGE_FLAGS, &flags);
+    if (flags & GL_DYNAMIC_STORAGE_BIT) {
+        gl->NamedBufferSubData(buffer, 0, size, host);
+        return;
+    }
+
+    GLuint source = 0;
+    gl->CreateBuffers(1, &source);
+    gl->NamedBufferData(source, size, host, GL_STREAM_COPY);
+    gl->CopyNamedBufferSubData(source, buffer, 0, 0, size);
+    gl->DeleteBuffers(1, &source);
+}
+
+void via_gl_transfer(const via_gl_side *side, via_gl_object object, const via_resource_info *info,
+                     void *host, bool to_host)
+{
+    static const pixel_transfer unchanged = {{0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0}};
+    const via_gl_table *gl = side->gl;
+    pixel_transfer theirs = swap_transfer(side, &unchanged);
+
+    if (object.target == GL_RENDERBUFFER)
+        transfer_renderbuffer(gl, object.name, info, host, to_host);
+    else if (object.target != 0)
+        transfer_texture(gl, object.name, info, host, to_host);
+    else if (to_host)
+        gl->GetNamedBufferSubData(object.name, 0, (GLsizeiptr)info->size, host);
+    else
+        write_buffer(gl, object.name, (GLsizeiptr)info->size, host);
+    (void)swap_transfer(side, &theirs);
+}

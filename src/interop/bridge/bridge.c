@@ -1,0 +1,131 @@
+#include "interop/bridge/bridge.h"
+
+#include "base/text.h"
+#include "os/clock.h"
+
+#include <string.h>
+
+/* After this long, a wait asks whether the compute side is alive. */
+#define SUSPICIOUS_NS (100 * VIA_NS_PER_MS)
+
+void via_bridge_lock(via_bridge *bridge)
+{
+    pthread_mutex_lock(&bridge->lock);
+}
+
+void via_bridge_unlock(via_bridge *bridge)
+{
+    pthread_mutex_unlock(&bridge->lock);
+}
+
+void via_bridge_lose(via_bridge *bridge)
+{
+    if (!bridge->lost)
+        VIA_FORMAT(bridge->lost_reason, "%s", via_error_message());
+    bridge->lost = true;
+}
+
+static via_status check_alive(const via_bridge *bridge)
+{
+    if (!bridge->lost)
+        return VIA_OK;
+    return VIA_FAIL(VIA_ERROR_DEVICE_LOST, "the bridge is lost; destroy it and create another (%s)",
+                    bridge->lost_reason);
+}
+
+/* A dead context makes no more signals, and the caller's queues would wait for them for ever. */
+static void handle_device_loss(via_bridge *bridge)
+{
+    bool idle = false;
+    via_compute_side *compute = bridge->compute;
+    char message[VIA_MESSAGE_SIZE];
+    VIA_FORMAT(message, "%s", via_error_message());
+    via_bridge_lose(bridge);
+    bridge->loss_handled = true;
+
+    if (bridge->graphics->ops->release &&
+        compute->ops->stream_query(compute, bridge->internal_stream, &idle) ==
+            VIA_ERROR_DEVICE_LOST)
+        bridge->graphics->ops->release(bridge->graphics, &bridge->ledger);
+    (void)via_error_set(VIA_ERROR_DEVICE_LOST, "%s", message);
+}
+
+static via_status finish_call(via_bridge *bridge, via_status status)
+{
+    if (status == VIA_ERROR_DEVICE_LOST && !bridge->loss_handled)
+        handle_device_loss(bridge);
+    if (!bridge->destroying)
+        via_graphics_restore_thread(bridge->graphics);
+    via_bridge_unlock(bridge);
+
+    if (status != VIA_OK && status != VIA_ERROR_RING_EMPTY)
+        via_log(&bridge->logger, VIA_LOG_ERROR, via_error_message());
+    return status;
+}
+
+via_status via_bridge_enter(via_bridge *bridge)
+{
+    VIA_REQUIRE(bridge);
+    via_bridge_lock(bridge);
+
+    via_status status = check_alive(bridge);
+    if (status == VIA_OK)
+        status = bridge->compute->ops->enter(bridge->compute);
+    return status == VIA_OK ? VIA_OK : finish_call(bridge, status);
+}
+
+via_status via_bridge_leave(via_bridge *bridge, via_status status)
+{
+    bridge->compute->ops->leave(bridge->compute);
+    return finish_call(bridge, status);
+}
+
+via_status via_bridge_poll(via_bridge *bridge, via_condition condition, void *argument)
+{
+    bool met = false;
+    VIA_TRY(condition(bridge, argument, &met));
+    if (met)
+        return VIA_OK;
+
+    via_deadline deadline = via_deadline_after(bridge->info.timeout_ms);
+    via_status status = VIA_OK;
+    while (status == VIA_OK && !met) {
+        via_bridge_unlock(bridge);
+        bool in_time = via_deadline_pause(&deadline);
+        via_bridge_lock(bridge);
+
+        status = condition(bridge, argument, &met);
+        if (status == VIA_OK && !met && via_clock_ns() - deadline.start_ns > SUSPICIOUS_NS)
+            status = bridge->compute->ops->stream_query(bridge->compute, bridge->internal_stream,
+                                                        &(bool){0});
+        if (status == VIA_OK && !met && !in_time)
+            status = VIA_ERROR_TIMEOUT;
+    }
+
+    bridge->counters.host_waits++;
+    bridge->counters.host_wait_ns += via_clock_ns() - deadline.start_ns;
+    return status;
+}
+
+const via_bridge_info *via_bridge_get_info(const via_bridge *bridge)
+{
+    return bridge ? &bridge->info : NULL;
+}
+
+via_status via_bridge_get_counters(via_bridge *bridge, via_counters *counters)
+{
+    VIA_REQUIRE(bridge);
+    VIA_REQUIRE(counters);
+    size_t size = counters->struct_size;
+    if (size < sizeof size)
+        return VIA_FAIL(VIA_ERROR_INVALID_DESCRIPTOR,
+                        "via_counters.struct_size is %zu; set it to sizeof(via_counters)", size);
+
+    via_bridge_lock(bridge);
+    bridge->counters.imports = bridge->compute->imports;
+    memcpy(counters, &bridge->counters, VIA_MIN(size, sizeof *counters));
+    via_bridge_unlock(bridge);
+
+    counters->struct_size = size;
+    return VIA_OK;
+}

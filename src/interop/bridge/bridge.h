@@ -1,0 +1,82 @@
+/* The bridge's state, and the frame that every public call runs in. */
+#ifndef VIA_INTEROP_BRIDGE_BRIDGE_H
+#define VIA_INTEROP_BRIDGE_BRIDGE_H
+
+#include "base/common.h"
+#include "base/log.h"
+#include "interop/bridge/handles.h"
+#include "interop/rules/ledger.h"
+#include "interop/sides/compute_side.h"
+#include "interop/sides/graphics_side.h"
+
+#include <pthread.h>
+
+#define VIA_TIMELINE_EVENTS 32
+
+/* The events that stand for a compute timeline's latest sync points, oldest first. */
+typedef struct via_event_queue {
+    via_event *events[VIA_TIMELINE_EVENTS];
+    uint64_t values[VIA_TIMELINE_EVENTS];
+    uint32_t first;
+    uint32_t count;
+} via_event_queue;
+
+/* Resources that graphics holds between a begin and its commit or cancel. */
+typedef struct via_use {
+    uint64_t id; /* 0 unless it is open */
+    via_plan plan;
+    via_batch batch;
+} via_use;
+
+/* A stream or memory that the bridge made for the caller. */
+typedef struct via_owned {
+    void *object;
+    struct via_owned *next;
+} via_owned;
+
+struct via_bridge {
+    via_bridge_info info;
+    via_logger logger;
+    char fallback[VIA_MESSAGE_SIZE];
+    via_compute_side *compute;
+    via_graphics_side *graphics;
+    via_stream internal_stream;
+
+    pthread_mutex_t lock; /* guards all that follows */
+    bool destroying; /* via_bridge_destroy is running, and restores the thread's context itself */
+    bool lost;
+    bool loss_handled; /* what waited for the lost side has been released */
+    char lost_reason[VIA_MESSAGE_SIZE];
+    via_counters counters;
+    via_ledger ledger;
+    via_handles handles;
+    via_resource_state *deferred;
+    via_owned *streams;
+    via_owned *memories;
+    via_event *join;                       /* joins the stream that mapped to the one that unmaps */
+    via_event_queue events[VIA_TIMELINES]; /* those of graphics only if the ledger is paired */
+    uint64_t uses_begun;
+    via_use uses[VIA_GRAPHICS_TIMELINES];
+    via_batch batch; /* scratch; its contents do not survive a host wait */
+};
+
+/* Takes the lock and enters the compute side's context. On failure it holds neither. */
+via_status via_bridge_enter(via_bridge *bridge);
+
+/* Undoes via_bridge_enter, logs a failure and returns `status`. */
+via_status via_bridge_leave(via_bridge *bridge, via_status status);
+
+/* Let go of the lock, and take it again, round something slow. The context stays entered. */
+void via_bridge_unlock(via_bridge *bridge);
+void via_bridge_lock(via_bridge *bridge);
+
+/* Makes the thread's present message the reason why the bridge is lost. */
+void via_bridge_lose(via_bridge *bridge);
+
+typedef via_status (*via_condition)(via_bridge *bridge, void *argument, bool *met);
+
+/* Polls the condition under the lock, and pauses without it. Returns VIA_ERROR_TIMEOUT with no
+ * message, because only the caller can name what it waited for. */
+via_status via_bridge_poll(via_bridge *bridge, via_condition condition, void *argument);
+
+#endif

@@ -1,0 +1,283 @@
+#include "interop/bridge/compute.h"
+
+#include "interop/bridge/refusal.h"
+#include "interop/resources/resource.h"
+
+#include <stdlib.h>
+
+static via_status own(via_owned **list, void *object)
+{
+    via_owned *owned = malloc(sizeof *owned);
+    if (!owned)
+        return VIA_NO_MEMORY("the bridge's records");
+    *owned = (via_owned){object, *list};
+    *list = owned;
+    return VIA_OK;
+}
+
+static bool owns(const via_owned *list, const void *object)
+{
+    while (list && list->object != object)
+        list = list->next;
+    return list != NULL;
+}
+
+/* False if another thread got there first. */
+static bool disown(via_owned **list, const void *object)
+{
+    while (*list && (*list)->object != object)
+        list = &(*list)->next;
+
+    via_owned *owned = *list;
+    if (!owned)
+        return false;
+    *list = owned->next;
+    free(owned);
+    return true;
+}
+
+void via_compute_destroy_owned(via_bridge *bridge)
+{
+    via_compute_side *compute = bridge->compute;
+    while (bridge->streams) {
+        compute->ops->stream_destroy(compute, bridge->streams->object);
+        disown(&bridge->streams, bridge->streams->object);
+    }
+    while (bridge->memories) {
+        compute->ops->memory_destroy(compute, bridge->memories->object);
+        disown(&bridge->memories, bridge->memories->object);
+    }
+}
+
+static via_status stream_is_idle(via_bridge *bridge, void *stream, bool *met)
+{
+    return bridge->compute->ops->stream_query(bridge->compute, stream, met);
+}
+
+via_status via_stream_await(via_bridge *bridge, via_stream stream)
+{
+    uint64_t id = 0;
+    VIA_TRY(bridge->compute->ops->stream_identify(bridge->compute, stream, &id));
+
+    via_status status = via_bridge_poll(bridge, stream_is_idle, stream);
+    if (status != VIA_ERROR_TIMEOUT)
+        return status;
+    return VIA_FAIL(status,
+                    "waited %u ms for a stream to become idle; look for a use that was committed "
+                    "but not submitted or a kernel that does not end, or raise timeout_ms",
+                    bridge->info.timeout_ms);
+}
+
+via_status via_streams_await_owned(via_bridge *bridge)
+{
+    for (const via_owned *owned = bridge->streams; owned; owned = owned->next)
+        VIA_TRY(via_stream_await(bridge, owned->object));
+
+    /* CUDA's default stream is the process's; the CPU side's ends with the bridge. */
+    if (bridge->info.compute == VIA_COMPUTE_CPU)
+        VIA_TRY(via_stream_await(bridge, NULL));
+    return via_stream_await(bridge, bridge->internal_stream);
+}
+
+static via_status stream_create(via_bridge *bridge, via_stream *stream)
+{
+    VIA_REQUIRE(stream);
+    via_stream created = NULL;
+    VIA_TRY(bridge->compute->ops->stream_create(bridge->compute, &created));
+
+    via_status status = own(&bridge->streams, created);
+    if (status == VIA_OK)
+        *stream = created;
+    else
+        bridge->compute->ops->stream_destroy(bridge->compute, created);
+    return status;
+}
+
+via_status via_stream_create(via_bridge *bridge, via_stream *stream)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, stream_create(bridge, stream));
+}
+
+static via_status check_no_mapping(const via_bridge *bridge, via_stream stream)
+{
+    for (uint32_t i = 0; i < bridge->handles.count; i++) {
+        if (bridge->handles.slots[i].kind != VIA_KIND_RESOURCE)
+            continue;
+
+        const via_resource_state *resource_state = bridge->handles.slots[i].object;
+        if (resource_state->entry.state == VIA_STATE_MAPPED && resource_state->map_stream == stream)
+            return via_refuse(VIA_ERROR_STILL_MAPPED, "destroy the stream that mapped",
+                              &resource_state->entry);
+    }
+    return VIA_OK;
+}
+
+static via_status stream_destroy(via_bridge *bridge, via_stream stream)
+{
+    if (!owns(bridge->streams, stream))
+        return VIA_FAIL(VIA_ERROR_INVALID_STREAM,
+                        "the stream did not come from via_stream_create on this bridge, or has "
+                        "been destroyed");
+
+    VIA_TRY(check_no_mapping(bridge, stream));
+    VIA_TRY(via_stream_await(bridge, stream));
+    if (disown(&bridge->streams, stream))
+        bridge->compute->ops->stream_destroy(bridge->compute, stream);
+    return VIA_OK;
+}
+
+via_status via_stream_destroy(via_bridge *bridge, via_stream stream)
+{
+    if (!stream)
+        return VIA_OK;
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, stream_destroy(bridge, stream));
+}
+
+static via_status stream_call(via_bridge *bridge, via_stream stream, via_host_function function,
+                              const void *arguments, size_t size)
+{
+    VIA_REQUIRE(function);
+    if (size != 0)
+        VIA_REQUIRE(arguments);
+    if (size > VIA_MAX_CALL_ARGUMENTS)
+        return VIA_FAIL(VIA_ERROR_LIMIT,
+                        "a call takes at most %d bytes of arguments, not %zu; pass a pointer",
+                        VIA_MAX_CALL_ARGUMENTS, size);
+
+    via_compute_side *compute = bridge->compute;
+    uint64_t id = 0;
+    VIA_TRY(compute->ops->stream_identify(compute, stream, &id));
+
+    via_bridge_unlock(bridge);
+    via_status status = compute->ops->stream_call(compute, stream, function, arguments, size);
+    via_bridge_lock(bridge);
+    return status;
+}
+
+via_status via_stream_call(via_bridge *bridge, via_stream stream, via_host_function function,
+                           const void *arguments, size_t size)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, stream_call(bridge, stream, function, arguments, size));
+}
+
+via_status via_stream_join(via_bridge *bridge, via_stream stream, via_stream earlier)
+{
+    via_compute_side *compute = bridge->compute;
+    VIA_TRY(compute->ops->event_record(compute, bridge->join, earlier));
+    bridge->counters.event_waits++;
+    return compute->ops->event_wait(compute, bridge->join, stream);
+}
+
+static via_status stream_follow(via_bridge *bridge, via_stream stream, via_stream earlier)
+{
+    via_compute_side *compute = bridge->compute;
+    uint64_t ids[2] = {0};
+    VIA_TRY(compute->ops->stream_identify(compute, stream, &ids[0]));
+    VIA_TRY(compute->ops->stream_identify(compute, earlier, &ids[1]));
+    return ids[0] == ids[1] ? VIA_OK : via_stream_join(bridge, stream, earlier);
+}
+
+via_status via_stream_follow(via_bridge *bridge, via_stream stream, via_stream earlier)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, stream_follow(bridge, stream, earlier));
+}
+
+via_status via_stream_wait(via_bridge *bridge, via_stream stream)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, via_stream_await(bridge, stream));
+}
+
+static via_status memory_create(via_bridge *bridge, size_t size, void **memory)
+{
+    VIA_REQUIRE(memory);
+    if (size == 0)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "cannot allocate memory whose size is zero");
+
+    via_compute_side *compute = bridge->compute;
+    void *created = NULL;
+    VIA_TRY(compute->ops->memory_create(compute, size, &created));
+
+    via_status status = own(&bridge->memories, created);
+    if (status != VIA_OK) {
+        compute->ops->memory_destroy(compute, created);
+        return status;
+    }
+
+    /* If this fails the zeroing may still be queued, so the memory stays with the bridge. */
+    VIA_TRY(compute->ops->memory_zero(compute, created, size, bridge->internal_stream));
+    VIA_TRY(via_stream_await(bridge, bridge->internal_stream));
+    *memory = created;
+    return VIA_OK;
+}
+
+via_status via_memory_create(via_bridge *bridge, size_t size, void **memory)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, memory_create(bridge, size, memory));
+}
+
+static via_status memory_destroy(via_bridge *bridge, void *memory, via_stream stream)
+{
+    if (!owns(bridge->memories, memory))
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "the memory did not come from via_memory_create on this bridge, or has "
+                        "been destroyed");
+
+    VIA_TRY(via_stream_await(bridge, stream));
+    if (disown(&bridge->memories, memory))
+        bridge->compute->ops->memory_destroy(bridge->compute, memory);
+    return VIA_OK;
+}
+
+via_status via_memory_destroy(via_bridge *bridge, void *memory, via_stream stream)
+{
+    if (!memory)
+        return VIA_OK;
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, memory_destroy(bridge, memory, stream));
+}
+
+static via_status memory_copy(via_bridge *bridge, void *destination, const void *source,
+                              size_t size, bool to_host, via_stream stream)
+{
+    VIA_REQUIRE_AS(destination, to_host ? "host" : "memory");
+    VIA_REQUIRE_AS(source, to_host ? "memory" : "host");
+    VIA_TRY(via_stream_await(bridge, stream));
+
+    via_compute_side *compute = bridge->compute;
+    via_bridge_unlock(bridge);
+    via_status status = compute->ops->memory_copy_now(compute, destination, source, size, stream);
+    via_bridge_lock(bridge);
+    return status;
+}
+
+via_status via_memory_write(via_bridge *bridge, void *memory, const void *host, size_t size,
+                            via_stream stream)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, memory_copy(bridge, memory, host, size, false, stream));
+}
+
+via_status via_memory_read(via_bridge *bridge, const void *memory, void *host, size_t size,
+                           via_stream stream)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, memory_copy(bridge, host, memory, size, true, stream));
+}
+
+via_status via_context_push(via_bridge *bridge)
+{
+    VIA_REQUIRE(bridge);
+    return bridge->compute->ops->enter(bridge->compute);
+}
+
+void via_context_pop(via_bridge *bridge)
+{
+    if (bridge)
+        bridge->compute->ops->leave(bridge->compute);
+}

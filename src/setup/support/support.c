@@ -1,0 +1,105 @@
+/* The diagnosis of one path, as far as it depends on the compute side. */
+#include "setup/support/support.h"
+
+#include <string.h>
+
+#define MAJOR(cuda_version) ((cuda_version) / 1000)
+#define MINOR(cuda_version) ((cuda_version) % 1000 / 10)
+
+static bool cuda_starts(const via_cuda_capabilities *cuda, via_verdict *verdict)
+{
+    if (cuda->runtime_version == 0)
+        return VIA_REFUSE(verdict, VIA_ERROR_NO_CUDA, "install the CUDA toolkit and build again",
+                          "this build has no CUDA side");
+    if (cuda->driver_version == 0)
+        return VIA_REFUSE(
+            verdict, VIA_ERROR_NO_CUDA,
+            "install NVIDIA's driver or, in a container, pass the GPU in (--gpus all)",
+            "there is no NVIDIA driver");
+    if (MAJOR(cuda->driver_version) < MAJOR(cuda->runtime_version))
+        return VIA_REFUSE(verdict, VIA_ERROR_NO_CUDA,
+                          "update NVIDIA's driver, or build with an older CUDA toolkit",
+                          "the driver supports CUDA %u.%u, but this build uses CUDA %u.%u",
+                          MAJOR(cuda->driver_version), MINOR(cuda->driver_version),
+                          MAJOR(cuda->runtime_version), MINOR(cuda->runtime_version));
+    if (strstr(cuda->error, "DRIVER_MISMATCH") || strstr(cuda->error, "COMPAT_NOT_SUPPORTED"))
+        return VIA_REFUSE(
+            verdict, VIA_ERROR_NO_CUDA,
+            "reboot after updating the driver, and keep cuda-compat off the library path",
+            "CUDA's library and the kernel's driver are of different versions (%s)", cuda->error);
+    if (cuda->count == 0)
+        return VIA_REFUSE(
+            verdict, VIA_ERROR_NO_CUDA,
+            "check that nvidia-smi lists a GPU, and that CUDA_VISIBLE_DEVICES allows it",
+            "CUDA finds no device (%s)", cuda->error[0] ? cuda->error : "none is listed");
+    return true;
+}
+
+static bool is_recent_enough(const via_cuda_device_capabilities *device, int oldest,
+                             via_verdict *verdict)
+{
+    int architecture = 10 * device->major + device->minor;
+    if (architecture >= oldest)
+        return true;
+
+    char fix[sizeof verdict->fix];
+    VIA_FORMAT(fix, "use a newer GPU, or build with CUDA 12 and -DCMAKE_CUDA_ARCHITECTURES=%d",
+               architecture);
+    return VIA_REFUSE(verdict, VIA_ERROR_NO_CUDA, fix,
+                      "%s has compute capability %d.%d, and this build needs %d.%d or later",
+                      device->name, device->major, device->minor, oldest / 10, oldest % 10);
+}
+
+static bool cuda_device_works(const via_cuda_capabilities *cuda, uint32_t index,
+                              via_verdict *verdict)
+{
+    if (index >= cuda->count)
+        return VIA_REFUSE(verdict, VIA_ERROR_INVALID_ARGUMENT,
+                          "choose one that 'viaduct info' lists",
+                          "there is no CUDA device %u, only %u in all", index, cuda->count);
+    if (cuda->devices[index].mode == VIA_MODE_PROHIBITED)
+        return VIA_REFUSE(verdict, VIA_ERROR_NO_CUDA, "run 'nvidia-smi -c DEFAULT' as root",
+                          "%s is in prohibited compute mode", cuda->devices[index].name);
+    if (!is_recent_enough(&cuda->devices[index], cuda->oldest_architecture, verdict))
+        return false;
+    verdict->cuda_device = index;
+    return true;
+}
+
+static const via_verdict works = {.cuda_device = VIA_NO_DEVICE, .vulkan_device = VIA_NO_DEVICE};
+
+/* `device` is the CUDA device to try, or VIA_NO_DEVICE for the CPU side. */
+static via_verdict check_on(const via_capabilities *capabilities, via_path path,
+                            const via_bridge_desc *desc, uint32_t device)
+{
+    via_verdict verdict = works;
+    bool computes =
+        path.compute == VIA_COMPUTE_CPU || cuda_device_works(&capabilities->cuda, device, &verdict);
+    if (computes && path.api == VIA_API_OPENGL)
+        (void)via_check_opengl_support(capabilities, path, desc, &verdict);
+    else if (computes && path.api == VIA_API_VULKAN)
+        (void)via_check_vulkan_support(capabilities, path, desc, &verdict);
+    return verdict;
+}
+
+/* With no device named, the first that works; failing that, the refusal that got furthest. */
+via_verdict via_support_check(const via_capabilities *capabilities, via_path path,
+                              const via_bridge_desc *desc)
+{
+    if (path.compute == VIA_COMPUTE_CPU)
+        return check_on(capabilities, path, desc, VIA_NO_DEVICE);
+
+    via_verdict verdict = works;
+    if (!cuda_starts(&capabilities->cuda, &verdict))
+        return verdict;
+
+    verdict = check_on(capabilities, path, desc, desc->device ? desc->device - 1 : 0);
+    for (uint32_t i = 1;
+         verdict.status != VIA_OK && desc->device == 0 && i < capabilities->cuda.count; i++) {
+        via_verdict other = check_on(capabilities, path, desc, i);
+        if (other.status == VIA_OK || (verdict.status == VIA_ERROR_DEVICE_MISMATCH &&
+                                       other.status != VIA_ERROR_DEVICE_MISMATCH))
+            verdict = other;
+    }
+    return verdict;
+}

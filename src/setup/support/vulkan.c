@@ -1,0 +1,157 @@
+/* The diagnosis of a path to Vulkan. */
+#include "setup/support/support.h"
+
+#include <string.h>
+
+uint32_t via_cuda_twin(const via_capabilities *capabilities, uint32_t vulkan_device)
+{
+    for (uint32_t i = 0; i < capabilities->cuda.count; i++) {
+        if (memcmp(capabilities->cuda.devices[i].uuid,
+                   capabilities->vulkan.devices[vulkan_device].uuid, VIA_UUID_SIZE) == 0)
+            return i;
+    }
+    return VIA_NO_DEVICE;
+}
+
+uint32_t via_vulkan_twin(const via_capabilities *capabilities, uint32_t cuda_device)
+{
+    for (uint32_t i = 0; i < capabilities->vulkan.count; i++) {
+        if (via_cuda_twin(capabilities, i) == cuda_device)
+            return i;
+    }
+    return VIA_NO_DEVICE;
+}
+
+bool via_vulkan_starts(const via_vk_capabilities *vulkan, via_verdict *verdict)
+{
+    if (!vulkan->loader)
+        return VIA_REFUSE(verdict, VIA_ERROR_NO_VULKAN, "install libvulkan1 and a Vulkan driver",
+                          "the Vulkan loader is not installed");
+    if (vulkan->count == 0)
+        return VIA_REFUSE(
+            verdict, VIA_ERROR_NO_VULKAN,
+            "install your GPU's Vulkan driver or mesa-vulkan-drivers; in a container, "
+            "set NVIDIA_DRIVER_CAPABILITIES=all",
+            "Vulkan finds no device (%s)", vulkan->error[0] ? vulkan->error : "none is listed");
+    return true;
+}
+
+static bool vulkan_device_works(const via_vk_capabilities *vulkan, uint32_t index,
+                                via_verdict *verdict)
+{
+    if (index >= vulkan->count)
+        return VIA_REFUSE(verdict, VIA_ERROR_INVALID_ARGUMENT,
+                          "choose one that 'viaduct info' lists",
+                          "there is no Vulkan device %u, only %u in all", index, vulkan->count);
+
+    const via_vk_device_capabilities *device = &vulkan->devices[index];
+    if (device->major == 1 && device->minor < 2)
+        return VIA_REFUSE(verdict, VIA_ERROR_UNSUPPORTED, "update its driver",
+                          "%s has Vulkan 1.%u, and 1.2 is needed", device->name, device->minor);
+    if (!device->draws && !vulkan->adopted)
+        return VIA_REFUSE(verdict, VIA_ERROR_UNSUPPORTED, "choose another device",
+                          "%s has no graphics queue", device->name);
+    verdict->vulkan_device = index;
+    return true;
+}
+
+static int rank(const via_vk_capabilities *vulkan, uint32_t index)
+{
+    via_verdict ignored;
+    if (!vulkan_device_works(vulkan, index, &ignored))
+        return 0;
+    return 1 + !vulkan->devices[index].software + vulkan->devices[index].discrete;
+}
+
+static uint32_t best_vulkan_device(const via_vk_capabilities *vulkan)
+{
+    uint32_t best = 0;
+    for (uint32_t i = 1; i < vulkan->count; i++) {
+        if (rank(vulkan, i) > rank(vulkan, best))
+            best = i;
+    }
+    return best;
+}
+
+static bool explain_no_twin(const via_capabilities *capabilities, via_verdict *verdict)
+{
+    const via_cuda_device_capabilities *cuda = &capabilities->cuda.devices[verdict->cuda_device];
+    if (capabilities->vulkan.devices[best_vulkan_device(&capabilities->vulkan)].software &&
+        !capabilities->vulkan.adopted)
+        return VIA_REFUSE(verdict, VIA_ERROR_DEVICE_MISMATCH,
+                          VIA_CONTAINER_FIX "; under WSL2, use the staged transport",
+                          "Vulkan has only a software renderer, %s, and no driver for %s",
+                          capabilities->vulkan.devices[0].name, cuda->name);
+
+    char list[VIA_MESSAGE_SIZE / 2] = "";
+    for (uint32_t i = 0; i < capabilities->vulkan.count; i++)
+        VIA_APPEND(list, "%s%s (UUID %s)", i ? ", " : "", capabilities->vulkan.devices[i].name,
+                   via_text_uuid(capabilities->vulkan.devices[i].uuid).text);
+    return VIA_REFUSE(verdict, VIA_ERROR_DEVICE_MISMATCH,
+                      VIA_SAME_GPU_FIX "; a MIG instance has no Vulkan device",
+                      "CUDA's %s (UUID %s) is none of Vulkan's: %s", cuda->name,
+                      via_text_uuid(cuda->uuid).text, list);
+}
+
+bool via_vulkan_exports(const via_vk_capabilities *vulkan, uint32_t index, bool semaphores,
+                        via_verdict *verdict)
+{
+    if (!vulkan_device_works(vulkan, index, verdict))
+        return false;
+
+    const via_vk_device_capabilities *device = &vulkan->devices[index];
+    if (device->grouped)
+        return VIA_REFUSE(verdict, VIA_ERROR_UNSUPPORTED, "turn SLI off, or use another transport",
+                          "%s is in a group of devices, from which CUDA cannot import",
+                          device->name);
+    if (device->memory_fd && (device->semaphore_fd || !semaphores))
+        return true;
+    return VIA_REFUSE(verdict, VIA_ERROR_MISSING_EXTENSION,
+                      vulkan->adopted ? "enable it, and list it in via_vk_desc.device_extensions"
+                                      : "update the driver",
+                      "%s lacks %s", device->name,
+                      device->memory_fd ? "VK_KHR_external_semaphore_fd"
+                                        : "VK_KHR_external_memory_fd");
+}
+
+bool via_choose_semaphores(const via_capabilities *capabilities, via_semaphores wanted,
+                           via_verdict *verdict)
+{
+    const via_vk_device_capabilities *device =
+        &capabilities->vulkan.devices[verdict->vulkan_device];
+    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the verdict names a device */
+    bool cuda_lacks = capabilities->cuda.devices[verdict->cuda_device].lacks_timelines;
+    bool timelines = !device->lacks_timelines && !cuda_lacks;
+    if (wanted == VIA_SEMAPHORES_TIMELINE && !timelines)
+        return VIA_REFUSE(verdict, VIA_ERROR_UNSUPPORTED,
+                          "update the driver, or use binary semaphores",
+                          "%s cannot share timeline semaphores with CUDA", device->name);
+
+    bool binary = wanted == VIA_SEMAPHORES_BINARY || !timelines;
+    verdict->semaphores = binary ? VIA_SEMAPHORES_BINARY : VIA_SEMAPHORES_TIMELINE;
+    return true;
+}
+
+bool via_check_vulkan_support(const via_capabilities *capabilities, via_path path,
+                              const via_bridge_desc *desc, via_verdict *verdict)
+{
+    const via_vk_capabilities *vulkan = &capabilities->vulkan;
+    if (!via_vulkan_starts(vulkan, verdict))
+        return false;
+    if (path.compute == VIA_COMPUTE_CPU) {
+        bool named = desc->device != 0 && !vulkan->adopted;
+        return vulkan_device_works(vulkan, named ? desc->device - 1 : best_vulkan_device(vulkan),
+                                   verdict);
+    }
+
+    uint32_t twin = via_vulkan_twin(capabilities, verdict->cuda_device);
+    if (path.transport == VIA_TRANSPORT_STAGED)
+        return vulkan_device_works(
+            vulkan,
+            twin != VIA_NO_DEVICE && rank(vulkan, twin) != 0 ? twin : best_vulkan_device(vulkan),
+            verdict);
+    if (twin == VIA_NO_DEVICE)
+        return explain_no_twin(capabilities, verdict);
+    return via_vulkan_exports(vulkan, twin, true, verdict) &&
+           via_choose_semaphores(capabilities, desc->semaphores, verdict);
+}

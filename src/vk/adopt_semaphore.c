@@ -1,0 +1,91 @@
+/* via_vk_adopt_semaphore */
+#include "base/descriptor.h"
+#include "base/text.h"
+#include "interop/hand_over/semaphore.h"
+#include "vk/use.h"
+
+#include <stdlib.h>
+
+typedef struct adopted_semaphore {
+    via_semaphore_state base;
+    VkSemaphore handle;
+    via_imported_semaphore *imported;
+} adopted_semaphore;
+
+static via_status queue(via_bridge *bridge, via_semaphore_state *base, bool signal, uint64_t value,
+                        via_stream stream)
+{
+    const adopted_semaphore *semaphore = (adopted_semaphore *)base;
+    const via_import_ops *import = bridge->compute->ops->import;
+    if (!semaphore->imported)
+        return via_vk_semaphores_queue_on_host(&via_vk_side_of(bridge)->semaphores,
+                                               semaphore->handle, signal, value, stream);
+    return (signal ? import->signal : import->wait)(bridge->compute, semaphore->imported,
+                                                    base->entry.timeline ? value : 0, stream);
+}
+
+static void destroy(via_bridge *bridge, via_child_object *base)
+{
+    adopted_semaphore *semaphore = (adopted_semaphore *)base;
+    if (semaphore->imported)
+        bridge->compute->ops->import->semaphore_destroy(bridge->compute, semaphore->imported);
+    free(semaphore);
+}
+
+static via_status share(const via_vk_side *side, adopted_semaphore *semaphore)
+{
+    const via_vk_device *device = &side->device;
+    via_semaphore_entry *entry = &semaphore->base.entry;
+    entry->largest_step = device->largest_timeline_step;
+    if (entry->timeline)
+        VIA_TRY(VIA_VK(device->vk, vkGetSemaphoreCounterValue, device->info.device,
+                       semaphore->handle, &entry->value));
+
+    if (side->memory & VIA_VK_EXPORTED)
+        return via_vk_semaphore_import(device, side->bridge->compute, semaphore->handle,
+                                       entry->timeline, &semaphore->imported);
+    if (side->bridge->info.compute == VIA_COMPUTE_CPU && entry->timeline)
+        return VIA_OK;
+    return VIA_FAIL(
+        VIA_ERROR_UNSUPPORTED,
+        "a semaphore needs CUDA's external transport, or else the CPU side and a timeline");
+}
+
+static via_status adopt(via_bridge *bridge, const via_vk_semaphore_desc *theirs,
+                        via_semaphore *handle)
+{
+    VIA_REQUIRE(theirs);
+    VIA_REQUIRE_AS(handle, "semaphore");
+    via_vk_semaphore_desc desc;
+    VIA_TRY(VIA_READ_DESC(via_vk_semaphore_desc, &desc, theirs));
+    VIA_TRY(via_vk_require(bridge));
+    VIA_REQUIRE_AS(desc.semaphore, "desc->semaphore");
+    if (desc.type != VK_SEMAPHORE_TYPE_BINARY && desc.type != VK_SEMAPHORE_TYPE_TIMELINE)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "via_vk_semaphore_desc.type is %u, which is no VkSemaphoreType",
+                        (unsigned)desc.type);
+
+    adopted_semaphore *semaphore = malloc(sizeof *semaphore);
+    if (!semaphore)
+        return VIA_NO_MEMORY("a semaphore");
+    *semaphore = (adopted_semaphore){
+        .base = {.base.destroy = destroy,
+                 .entry.timeline = desc.type == VK_SEMAPHORE_TYPE_TIMELINE,
+                 .queue = queue},
+        .handle = desc.semaphore,
+    };
+    VIA_FORMAT(semaphore->base.label, "%s", desc.label ? desc.label : "adopted semaphore");
+
+    via_status status = share(via_vk_side_of(bridge), semaphore);
+    if (status == VIA_OK)
+        return via_child_add(bridge, VIA_KIND_SEMAPHORE, &semaphore->base.base, &handle->id);
+    free(semaphore);
+    return status;
+}
+
+via_status via_vk_adopt_semaphore(via_bridge *bridge, const via_vk_semaphore_desc *desc,
+                                  via_semaphore *semaphore)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, adopt(bridge, desc, semaphore));
+}

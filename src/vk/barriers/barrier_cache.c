@@ -1,0 +1,121 @@
+#include "vk/barriers/barrier_cache.h"
+
+#include "interop/bridge/timelines.h"
+#include "vk/barriers/prologue_epilogue.h"
+#include "vk/side.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static via_vk_cached_barriers *find_recorded(via_vk_barrier_cache *barrier_cache,
+                                             const via_use *use, const via_vk_use_state *state)
+{
+    for (uint32_t i = 0; i < barrier_cache->count; i++) {
+        via_vk_cached_barriers *cached = &barrier_cache->barrier_cache[i];
+        if (cached->key_count == use->batch.count && !cached->held &&
+            cached->follows_own == use->plan.follows_own &&
+            memcmp(cached->keys, state->keys, use->batch.count * sizeof *state->keys) == 0)
+            return cached;
+    }
+    return NULL;
+}
+
+static via_status add_to_cache(const via_vk_device *device, uint32_t family,
+                               via_vk_barrier_cache *barrier_cache)
+{
+    if (!barrier_cache->pool) {
+        VkCommandPoolCreateInfo info = {
+            .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+            .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
+            .queueFamilyIndex = family,
+        };
+        VkCommandPool pool = NULL;
+        VIA_TRY(VIA_VK(device->vk, vkCreateCommandPool, device->info.device, &info, NULL, &pool));
+        barrier_cache->pool = pool;
+    }
+
+    VkCommandBufferAllocateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+        .commandPool = barrier_cache->pool,
+        .commandBufferCount = 2,
+    };
+    VIA_TRY(VIA_VK(device->vk, vkAllocateCommandBuffers, device->info.device, &info,
+                   barrier_cache->barrier_cache[barrier_cache->count].commands));
+    barrier_cache->count++;
+    return VIA_OK;
+}
+
+/* Fewer uses can be open than there are brackets, so one is not held. */
+static via_vk_cached_barriers *longest_unused(via_vk_barrier_cache *barrier_cache)
+{
+    via_vk_cached_barriers *oldest = &barrier_cache->barrier_cache[barrier_cache->count - 1];
+    for (uint32_t i = 0; i < barrier_cache->count; i++) {
+        via_vk_cached_barriers *cached = &barrier_cache->barrier_cache[i];
+        if (!cached->held && (oldest->held || cached->last_turn < oldest->last_turn))
+            oldest = cached;
+    }
+    return oldest;
+}
+
+static via_status record_half(const via_vk_table *vk, const via_use *use,
+                              const via_vk_use_state *state, bool opening, VkCommandBuffer commands)
+{
+    VkCommandBufferBeginInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+        .flags = VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT,
+    };
+    VIA_TRY(VIA_VK(vk, vkBeginCommandBuffer, commands, &info));
+    via_vk_record_half(vk, use, state, opening, commands);
+    return VIA_VK(vk, vkEndCommandBuffer, commands);
+}
+
+static via_status resource_state(via_bridge *bridge, const via_use *use,
+                                 via_vk_cached_barriers *cached)
+{
+    via_vk_side *side = via_vk_side_of(bridge);
+    const via_vk_use_state *state = &side->uses[via_use_index(use)];
+    VIA_TRY(via_timelines_await(bridge, cached->last));
+
+    size_t size = use->batch.count * sizeof *state->keys;
+    via_vk_barrier_key *keys = realloc(cached->keys, size);
+    if (!keys)
+        return VIA_NO_MEMORY("a submit's barriers");
+    cached->keys = keys;
+    cached->key_count = 0;
+
+    VIA_TRY(record_half(side->device.vk, use, state, true, cached->commands[0]));
+    VIA_TRY(record_half(side->device.vk, use, state, false, cached->commands[1]));
+    memcpy(keys, state->keys, size);
+    cached->key_count = use->batch.count;
+    cached->follows_own = use->plan.follows_own;
+    return VIA_OK;
+}
+
+via_status via_vk_barrier_cache_hold(via_bridge *bridge, const via_use *use,
+                                     via_vk_cached_barriers **held)
+{
+    via_vk_side *side = via_vk_side_of(bridge);
+    const via_vk_use_state *state = &side->uses[via_use_index(use)];
+    via_vk_barrier_cache *barrier_cache = &side->barrier_cache[state->family];
+
+    via_vk_cached_barriers *recorded = find_recorded(barrier_cache, use, state);
+    if (!recorded && barrier_cache->count < VIA_VK_BARRIER_CACHE_SIZE)
+        VIA_TRY(add_to_cache(&side->device, state->family, barrier_cache));
+
+    via_vk_cached_barriers *cached = recorded ? recorded : longest_unused(barrier_cache);
+    cached->held = true;
+    cached->last_turn = ++barrier_cache->turn;
+
+    via_status status = recorded ? VIA_OK : resource_state(bridge, use, cached);
+    cached->held = status == VIA_OK;
+    *held = cached;
+    return status;
+}
+
+void via_vk_barrier_cache_destroy(const via_vk_device *device, via_vk_barrier_cache *barrier_cache)
+{
+    for (uint32_t i = 0; i < barrier_cache->count; i++)
+        free(barrier_cache->barrier_cache[i].keys);
+    if (barrier_cache->pool)
+        device->vk->vkDestroyCommandPool(device->info.device, barrier_cache->pool, NULL);
+}

@@ -1,0 +1,244 @@
+#include "vk/exporter/semaphores.h"
+
+#include "os/clock.h"
+
+#define HANDLE_TYPE VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT
+#define WAIT_SLICE_NS (100 * VIA_NS_PER_MS)
+
+via_status via_vk_semaphore_export(const via_vk_device *device, VkSemaphore semaphore,
+                                   via_os_handle *handle)
+{
+    VkSemaphoreGetFdInfoKHR info = {VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR, NULL, semaphore,
+                                    HANDLE_TYPE};
+    VIA_TRY(VIA_VK(device->vk, vkGetSemaphoreFdKHR, device->info.device, &info, &handle->fd));
+    return via_os_handle_accept(handle);
+}
+
+via_status via_vk_semaphore_import(const via_vk_device *device, via_compute_side *compute,
+                                   VkSemaphore semaphore, bool timeline,
+                                   via_imported_semaphore **imported)
+{
+    via_os_handle handle = VIA_NO_OS_HANDLE;
+    VIA_TRY(via_vk_semaphore_export(device, semaphore, &handle));
+    via_status status = compute->ops->import->semaphore(compute, &handle, timeline, imported);
+    via_os_handle_close(&handle);
+    return status;
+}
+
+static via_status create_semaphore(via_vk_semaphores *semaphores, uint32_t index)
+{
+    const via_vk_device *device = semaphores->device;
+    bool shared = semaphores->kind != VIA_SEMAPHORES_DEFAULT;
+    VkExportSemaphoreCreateInfo exported = {
+        .sType = VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO,
+        .handleTypes = HANDLE_TYPE,
+    };
+    VkSemaphoreTypeCreateInfo type = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO,
+        .pNext = shared ? &exported : NULL,
+        .semaphoreType = semaphores->kind == VIA_SEMAPHORES_BINARY ? VK_SEMAPHORE_TYPE_BINARY
+                                                                   : VK_SEMAPHORE_TYPE_TIMELINE,
+    };
+    VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type};
+
+    VkSemaphore handle = NULL;
+    VIA_TRY(VIA_VK(device->vk, vkCreateSemaphore, device->info.device, &info, NULL, &handle));
+    semaphores->handles[index] = handle;
+    if (!shared)
+        return VIA_OK;
+    return via_vk_semaphore_import(device, semaphores->compute, handle,
+                                   semaphores->kind == VIA_SEMAPHORES_TIMELINE,
+                                   &semaphores->imported[index]);
+}
+
+via_status via_vk_semaphores_create(const via_vk_device *device, via_compute_side *compute,
+                                    via_semaphores kind, via_vk_semaphores *semaphores)
+{
+    semaphores->device = device;
+    semaphores->compute = compute;
+    semaphores->kind = kind;
+    for (uint32_t index = 0; index < VIA_TIMELINES; index++)
+        VIA_TRY(create_semaphore(semaphores, index));
+
+    if (kind != VIA_SEMAPHORES_DEFAULT || !compute->ops->host_wait)
+        return VIA_OK;
+    return via_vk_timeline_proxy_create(device, compute, semaphores->handles, &semaphores->proxy);
+}
+
+void via_vk_semaphores_destroy(via_vk_semaphores *semaphores)
+{
+    const via_vk_device *device = semaphores->device;
+    via_compute_side *compute = semaphores->compute;
+    via_vk_timeline_proxy_destroy(semaphores->proxy);
+
+    for (uint32_t index = 0; index < VIA_TIMELINES; index++) {
+        if (semaphores->imported[index])
+            compute->ops->import->semaphore_destroy(compute, semaphores->imported[index]);
+        if (semaphores->handles[index])
+            device->vk->vkDestroySemaphore(device->info.device, semaphores->handles[index], NULL);
+    }
+}
+
+static via_status check_host_functions(via_vk_semaphores *semaphores)
+{
+    VkResult result = atomic_load(&semaphores->host_failure);
+    if (result == VK_SUCCESS)
+        return VIA_OK;
+    return VIA_FAIL(VIA_ERROR_DEVICE_LOST, "a stream's wait or signal failed with %s",
+                    via_vk_result_name(result));
+}
+
+via_status via_vk_semaphores_reached(via_vk_semaphores *semaphores, uint32_t timeline,
+                                     uint64_t *value)
+{
+    const via_vk_device *device = semaphores->device;
+    VIA_TRY(check_host_functions(semaphores));
+    return VIA_VK(device->vk, vkGetSemaphoreCounterValue, device->info.device,
+                  semaphores->handles[timeline], value);
+}
+
+typedef struct host_operation {
+    via_vk_semaphores *semaphores;
+    VkSemaphore timeline;
+    uint64_t value;
+} host_operation;
+
+static void note_result(via_vk_semaphores *semaphores, VkResult result)
+{
+    if (result < VK_SUCCESS)
+        atomic_store(&semaphores->host_failure, result);
+}
+
+/* Like a wait on the device, this has no limit of its own: the host's wait for the stream has. */
+static void run_wait(const void *arguments)
+{
+    const host_operation *operation = arguments;
+    via_vk_semaphores *semaphores = operation->semaphores;
+    const via_vk_device *device = semaphores->device;
+    VkSemaphoreWaitInfo info = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+        .semaphoreCount = 1,
+        .pSemaphores = &operation->timeline,
+        .pValues = &operation->value,
+    };
+
+    VkResult result = VK_TIMEOUT;
+    while (result == VK_TIMEOUT && !atomic_load(&semaphores->abandoned))
+        result = device->vk->vkWaitSemaphores(device->info.device, &info, WAIT_SLICE_NS);
+    note_result(semaphores, result);
+}
+
+static VkResult signal_from_host(const via_vk_semaphores *semaphores, VkSemaphore timeline,
+                                 uint64_t value)
+{
+    VkSemaphoreSignalInfo info = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO,
+        .semaphore = timeline,
+        .value = value,
+    };
+    return semaphores->device->vk->vkSignalSemaphore(semaphores->device->info.device, &info);
+}
+
+static void run_signal(const void *arguments)
+{
+    const host_operation *operation = arguments;
+    if (!atomic_load(&operation->semaphores->abandoned))
+        note_result(operation->semaphores,
+                    signal_from_host(operation->semaphores, operation->timeline, operation->value));
+}
+
+via_status via_vk_semaphores_queue_on_host(via_vk_semaphores *semaphores, VkSemaphore timeline,
+                                           bool signal, uint64_t value, via_stream stream)
+{
+    VIA_TRY(check_host_functions(semaphores));
+    host_operation operation = {semaphores, timeline, value};
+    return semaphores->compute->ops->stream_call(
+        semaphores->compute, stream, signal ? run_signal : run_wait, &operation, sizeof operation);
+}
+
+via_status via_vk_semaphores_wait(via_vk_semaphores *semaphores, via_stream stream,
+                                  via_sync_point sync_point)
+{
+    if (semaphores->proxy)
+        return via_vk_timeline_proxy_wait(semaphores->proxy, stream, sync_point);
+    if (semaphores->kind == VIA_SEMAPHORES_DEFAULT)
+        return via_vk_semaphores_queue_on_host(semaphores, semaphores->handles[sync_point.timeline],
+                                               false, sync_point.value, stream);
+    return semaphores->compute->ops->import->wait(
+        semaphores->compute, semaphores->imported[sync_point.timeline], sync_point.value, stream);
+}
+
+via_status via_vk_semaphores_signal(via_vk_semaphores *semaphores, via_stream stream,
+                                    via_sync_point sync_point)
+{
+    if (semaphores->kind == VIA_SEMAPHORES_DEFAULT)
+        return via_vk_semaphores_queue_on_host(semaphores, semaphores->handles[sync_point.timeline],
+                                               true, sync_point.value, stream);
+    return semaphores->compute->ops->import->signal(
+        semaphores->compute, semaphores->imported[sync_point.timeline], sync_point.value, stream);
+}
+
+via_status via_vk_semaphores_pair(via_vk_semaphores *semaphores, via_stream internal_stream,
+                                  uint32_t use, via_pair_step step)
+{
+    via_sync_point sync_point = {
+        step == VIA_PAIR_CLOSE ? VIA_PAIR_TO_COMPUTE(use) : VIA_PAIR_TO_GRAPHICS(use), 0};
+    return (step == VIA_PAIR_OPEN ? via_vk_semaphores_signal : via_vk_semaphores_wait)(
+        semaphores, internal_stream, sync_point);
+}
+
+void via_vk_semaphores_look(via_vk_semaphores *semaphores, const via_ledger *ledger)
+{
+    for (uint32_t timeline = VIA_COMPUTE_TIMELINES; !ledger->paired && timeline < VIA_TIMELINES;
+         timeline++) {
+        uint64_t value = 0;
+        if (!via_ledger_reached(ledger,
+                                (via_sync_point){timeline, ledger->timelines[timeline].submitted}))
+            (void)via_vk_semaphores_reached(semaphores, timeline, &value);
+    }
+}
+
+/* The host cannot signal a binary semaphore, so a queue does. */
+static void signal_from_queue(const via_vk_semaphores *semaphores, uint32_t index)
+{
+    const via_vk_device *device = semaphores->device;
+    VkSubmitInfo submit = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+        .signalSemaphoreCount = 1,
+        .pSignalSemaphores = &semaphores->handles[index],
+    };
+    (void)via_vk_queue_submit(device->vk, &device->info, device->info.graphics.queue, &submit,
+                              NULL);
+}
+
+static void force_timeline(const via_vk_semaphores *semaphores, const via_ledger *ledger,
+                           uint32_t timeline)
+{
+    const via_vk_device *device = semaphores->device;
+    uint64_t promised = ledger->timelines[timeline].submitted;
+    uint64_t value = 0;
+    VkResult result = device->vk->vkGetSemaphoreCounterValue(device->info.device,
+                                                             semaphores->handles[timeline], &value);
+    if (result != VK_ERROR_DEVICE_LOST && value < promised)
+        (void)signal_from_host(semaphores, semaphores->handles[timeline], promised);
+}
+
+void via_vk_semaphores_release(const via_vk_semaphores *semaphores, const via_ledger *ledger)
+{
+    for (uint32_t timeline = 0; timeline < VIA_COMPUTE_TIMELINES && !ledger->paired; timeline++)
+        force_timeline(semaphores, ledger, timeline);
+}
+
+void via_vk_semaphores_abandon(via_vk_semaphores *semaphores, const via_ledger *ledger)
+{
+    atomic_store(&semaphores->abandoned, true);
+
+    for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
+        via_sync_point last = {timeline, ledger->timelines[timeline].submitted};
+        if (!ledger->paired)
+            force_timeline(semaphores, ledger, timeline);
+        else if (via_timeline_side(timeline) == VIA_SIDE_GRAPHICS &&
+                 !via_ledger_reached(ledger, last))
+            signal_from_queue(semaphores, timeline);
+    }
+}

@@ -1,0 +1,139 @@
+#include "vk/exporter/timeline_proxy.h"
+
+#include "os/clock.h"
+#include "os/thread.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#define WAIT_SLICE_NS (VIA_NS_PER_MS / 2) /* after which it looks for new requests */
+#define EVERYTHING (UINT64_C(1) << 62)
+
+struct via_vk_timeline_proxy {
+    _Atomic uint64_t *words; /* one page */
+    bool pinned;
+    const via_vk_device *device;
+    via_compute_side *compute;
+    const VkSemaphore *timelines;
+    pthread_t thread;
+    bool started;
+
+    pthread_mutex_t lock; /* guards what follows */
+    pthread_cond_t changed;
+    uint64_t wanted[VIA_TIMELINES];
+    bool stopping;
+};
+
+typedef struct round {
+    uint32_t count;
+    uint32_t timelines[VIA_TIMELINES];
+    VkSemaphore semaphores[VIA_TIMELINES];
+    uint64_t values[VIA_TIMELINES];
+} round;
+
+/* Sleeps until some stream waits for a value that has not been copied. False means stop. */
+static bool next_round(via_vk_timeline_proxy *proxy, round *round)
+{
+    round->count = 0;
+    pthread_mutex_lock(&proxy->lock);
+    while (!proxy->stopping) {
+        for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
+            uint64_t copied = atomic_load(&proxy->words[timeline]);
+            if (copied >= proxy->wanted[timeline])
+                continue;
+            round->timelines[round->count] = timeline;
+            round->semaphores[round->count] = proxy->timelines[timeline];
+            round->values[round->count++] = copied + 1;
+        }
+        if (round->count != 0)
+            break;
+        pthread_cond_wait(&proxy->changed, &proxy->lock);
+    }
+    pthread_mutex_unlock(&proxy->lock);
+    return round->count != 0;
+}
+
+/* A dead device releases every stream. The bridge learns of it from its own next look. */
+static void *run_timeline_proxy(void *argument)
+{
+    via_vk_timeline_proxy *proxy = argument;
+    const via_vk_table *vk = proxy->device->vk;
+    VkDevice device = proxy->device->info.device;
+
+    for (round round; next_round(proxy, &round);) {
+        VkSemaphoreWaitInfo info = {
+            .sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+            .flags = VK_SEMAPHORE_WAIT_ANY_BIT,
+            .semaphoreCount = round.count,
+            .pSemaphores = round.semaphores,
+            .pValues = round.values,
+        };
+        (void)vk->vkWaitSemaphores(device, &info, WAIT_SLICE_NS);
+
+        for (uint32_t i = 0; i < round.count; i++) {
+            uint64_t value = 0;
+            VkResult result = vk->vkGetSemaphoreCounterValue(device, round.semaphores[i], &value);
+            atomic_store(&proxy->words[round.timelines[i]],
+                         result == VK_SUCCESS ? value : EVERYTHING);
+        }
+    }
+    return NULL;
+}
+
+via_status via_vk_timeline_proxy_create(const via_vk_device *device, via_compute_side *compute,
+                                        const VkSemaphore *timelines,
+                                        via_vk_timeline_proxy **created)
+{
+    via_vk_timeline_proxy *proxy = malloc(sizeof *proxy);
+    if (!proxy)
+        return VIA_NO_MEMORY("the courier");
+    *proxy = (via_vk_timeline_proxy){.device = device, .compute = compute, .timelines = timelines};
+    pthread_mutex_init(&proxy->lock, NULL);
+    pthread_cond_init(&proxy->changed, NULL);
+    *created = proxy;
+
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    proxy->words = aligned_alloc(page, page);
+    if (!proxy->words)
+        return VIA_NO_MEMORY("the courier");
+    for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++)
+        atomic_init(&proxy->words[timeline], 0);
+
+    VIA_TRY(compute->ops->host_pin(compute, (void *)proxy->words, page));
+    proxy->pinned = true;
+    proxy->started = via_thread_start(&proxy->thread, run_timeline_proxy, proxy);
+    return proxy->started ? VIA_OK : VIA_NO_MEMORY("the courier's thread");
+}
+
+void via_vk_timeline_proxy_destroy(via_vk_timeline_proxy *proxy)
+{
+    if (!proxy)
+        return;
+
+    pthread_mutex_lock(&proxy->lock);
+    proxy->stopping = true;
+    pthread_cond_signal(&proxy->changed);
+    pthread_mutex_unlock(&proxy->lock);
+    if (proxy->started)
+        pthread_join(proxy->thread, NULL);
+
+    if (proxy->pinned)
+        proxy->compute->ops->host_unpin(proxy->compute, (void *)proxy->words);
+    pthread_cond_destroy(&proxy->changed);
+    pthread_mutex_destroy(&proxy->lock);
+    free((void *)proxy->words);
+    free(proxy);
+}
+
+via_status via_vk_timeline_proxy_wait(via_vk_timeline_proxy *proxy, via_stream stream,
+                                      via_sync_point sync_point)
+{
+    pthread_mutex_lock(&proxy->lock);
+    proxy->wanted[sync_point.timeline] =
+        VIA_MAX(proxy->wanted[sync_point.timeline], sync_point.value);
+    pthread_cond_signal(&proxy->changed);
+    pthread_mutex_unlock(&proxy->lock);
+
+    return proxy->compute->ops->host_wait(
+        proxy->compute, (const void *)&proxy->words[sync_point.timeline], sync_point.value, stream);
+}

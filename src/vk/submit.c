@@ -1,0 +1,131 @@
+/* The one-call form: begin, barriers, submit and commit. */
+#include "base/descriptor.h"
+#include "interop/hand_over/trace.h"
+#include "vk/use.h"
+
+#define LONGEST_LIST 16
+
+typedef struct semaphore_list {
+    uint32_t count;
+    VkSemaphore semaphores[VIA_VK_MAX_WAITS + LONGEST_LIST];
+    uint64_t values[VIA_VK_MAX_WAITS + LONGEST_LIST];
+    VkPipelineStageFlags stages[VIA_VK_MAX_WAITS + LONGEST_LIST];
+} semaphore_list;
+
+static via_status check_list(const void *items, uint32_t count, const char *field)
+{
+    if (count > LONGEST_LIST)
+        return VIA_FAIL(VIA_ERROR_LIMIT, "via_vk_submit_desc.%s holds at most %d, not %u", field,
+                        LONGEST_LIST, count);
+    if (count != 0 && !items)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "via_vk_submit_desc.%s is NULL, but its count is %u", field, count);
+    return VIA_OK;
+}
+
+static via_status read_desc(const via_vk_submit_desc *desc, via_vk_submit_desc *submit)
+{
+    VIA_REQUIRE(desc);
+    VIA_TRY(VIA_READ_DESC(via_vk_submit_desc, submit, desc));
+    VIA_TRY(check_list((const void *)submit->command_buffers, submit->command_buffer_count,
+                       "command_buffers"));
+    VIA_TRY(check_list(submit->waits, submit->wait_count, "waits"));
+    for (uint32_t i = 0; i < submit->wait_count; i++)
+        VIA_TRY(via_vk_check_stages(submit->waits[i].stages, "via_vk_semaphore.stages"));
+    return check_list(submit->signals, submit->signal_count, "signals");
+}
+
+static void add_semaphore(semaphore_list *list, via_vk_semaphore semaphore)
+{
+    list->semaphores[list->count] = semaphore.semaphore;
+    list->values[list->count] = semaphore.value;
+    list->stages[list->count++] =
+        semaphore.stages ? semaphore.stages : VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+}
+
+static void list_semaphores(const via_vk_submit_desc *desc, const via_vk_use *use,
+                            semaphore_list *waits, semaphore_list *signals)
+{
+    waits->count = 0;
+    for (uint32_t i = 0; i < use->wait_count; i++)
+        add_semaphore(waits, (via_vk_semaphore){use->wait_semaphores[i], use->wait_values[i],
+                                                use->wait_stages[i]});
+    for (uint32_t i = 0; i < desc->wait_count; i++)
+        add_semaphore(waits, desc->waits[i]);
+
+    signals->count = 0;
+    add_semaphore(signals, (via_vk_semaphore){use->signal_semaphore, use->signal_value, 0});
+    for (uint32_t i = 0; i < desc->signal_count; i++)
+        add_semaphore(signals, desc->signals[i]);
+}
+
+static via_status submit_to_queue(const via_vk_device *device, const via_vk_submit_desc *desc,
+                                  const via_vk_use *use, const via_vk_cached_barriers *cached)
+{
+    semaphore_list waits;
+    semaphore_list signals;
+    list_semaphores(desc, use, &waits, &signals);
+
+    VkCommandBuffer commands[LONGEST_LIST + 2] = {cached->commands[0]};
+    for (uint32_t i = 0; i < desc->command_buffer_count; i++)
+        commands[i + 1] = desc->command_buffers[i];
+    commands[desc->command_buffer_count + 1] = cached->commands[1];
+
+    VkTimelineSemaphoreSubmitInfo values = {
+        .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
+        .waitSemaphoreValueCount = waits.count,
+        .pWaitSemaphoreValues = waits.values,
+        .signalSemaphoreValueCount = signals.count,
+        .pSignalSemaphoreValues = signals.values,
+    };
+    VkSubmitInfo info = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+        .pNext = &values,
+        .waitSemaphoreCount = waits.count,
+        .pWaitSemaphores = waits.semaphores,
+        .pWaitDstStageMask = waits.stages,
+        .commandBufferCount = desc->command_buffer_count + 2,
+        .pCommandBuffers = commands,
+        .signalSemaphoreCount = signals.count,
+        .pSignalSemaphores = signals.semaphores,
+    };
+    VkQueue queue = desc->queue ? desc->queue : device->info.graphics.queue;
+    return via_vk_queue_submit(device->vk, &device->info, queue, &info, desc->fence);
+}
+
+static via_status submit_use(via_bridge *bridge, const via_vk_submit_desc *desc, const via_use *use,
+                             const via_vk_use *contents)
+{
+    via_vk_cached_barriers *cached = NULL;
+    VIA_TRY(via_vk_barrier_cache_hold(bridge, use, &cached));
+
+    /* An engine may call the bridge while it holds its queue lock, so never wait for that here. */
+    via_bridge_unlock(bridge);
+    via_status status = submit_to_queue(&via_vk_side_of(bridge)->device, desc, contents, cached);
+    via_bridge_lock(bridge);
+
+    cached->held = false;
+    if (status == VIA_OK)
+        cached->last = use->plan.end;
+    return status;
+}
+
+static via_status submit(via_bridge *bridge, const via_vk_submit_desc *theirs)
+{
+    via_vk_submit_desc desc;
+    VIA_TRY(read_desc(theirs, &desc));
+
+    via_vk_use contents;
+    via_use *use = NULL;
+    VIA_TRY(via_vk_open_use(bridge, desc.accesses, desc.access_count, desc.queue, &contents, &use));
+
+    via_status status = submit_use(bridge, &desc, use, &contents);
+    return via_first_failure(status, via_vk_close_use(bridge, use, status == VIA_OK));
+}
+
+via_status via_vk_submit(via_bridge *bridge, const via_vk_submit_desc *desc)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    via_trace_begin(__func__);
+    return via_bridge_leave(bridge, via_trace_end(submit(bridge, desc)));
+}
