@@ -5,22 +5,22 @@
 #include "base/text.h"
 #include "interop/bridge/refusal.h"
 #include "os/thread.h"
+#include "os/wake_up.h"
 
 #include <fcntl.h>
 #include <stdlib.h>
-#include <sys/eventfd.h>
 #include <sys/socket.h>
 
 void via_link_wake(const via_link_state *link)
 {
-    (void)eventfd_write(link->wake_up, 1);
+    via_wake_up_signal(link->wake_up);
 }
 
 static void cut_off_ring(const via_link_state *link, const via_share *share, via_status status)
 {
     via_ring_state *ring = NULL;
     if (share->is_ring && via_ring_find(link->bridge, (via_ring){share->handle}, &ring) == VIA_OK) {
-        ring->wake_up = -1;
+        ring->wake_up = VIA_NO_OS_HANDLE;
         ring->link_status = status;
     }
 }
@@ -87,8 +87,7 @@ static void destroy(via_bridge *bridge, via_child_object *base)
         (void)shutdown(link->socket, SHUT_RDWR);
     if (link->socket >= 0)
         (void)close(link->socket);
-    if (link->wake_up >= 0)
-        (void)close(link->wake_up);
+    via_os_handle_close(&link->wake_up);
     free(link);
 }
 
@@ -122,8 +121,8 @@ static via_status link_create(via_bridge *bridge, const via_link_desc *theirs, v
     link->base = (via_child_object){.destroy = destroy, .stop = stop};
     link->bridge = bridge;
     link->socket = fcntl(desc.socket, F_DUPFD_CLOEXEC, 0);
-    link->wake_up = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-    if (link->socket < 0 || link->wake_up < 0) {
+    link->wake_up = via_wake_up_create();
+    if (link->socket < 0 || link->wake_up.type == VIA_OS_HANDLE_NONE) {
         via_status status = via_os_handle_diagnose(VIA_NO_DESCRIPTORS());
         destroy(bridge, &link->base);
         return status;

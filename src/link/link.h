@@ -34,7 +34,7 @@ typedef struct via_link_state {
     via_child_object base;
     via_bridge *bridge;
     int socket;
-    int wake_up;
+    via_os_handle wake_up;
     pthread_t thread;
     bool started;
     atomic_bool stopping;

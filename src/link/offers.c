@@ -174,7 +174,7 @@ static via_status join_ring(via_bridge *bridge, via_link handle, via_ring ring_h
     VIA_TRY(via_ring_find(bridge, ring_handle, &ring));
 
     via_ring_ledger_link(&ring->ledger, produces, sent);
-    ring->wake_up = link->status == VIA_OK ? link->wake_up : -1;
+    ring->wake_up = link->status == VIA_OK ? link->wake_up : VIA_NO_OS_HANDLE;
     ring->link_status = link->status;
     via_link_wake(link);
     return VIA_OK;

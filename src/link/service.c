@@ -179,14 +179,14 @@ static void take_turn(via_link_state *link, bool *busy)
 /* `socket` may be -1, and `limit_ns` 0 for no limit. */
 static void await_news(const via_link_state *link, int socket, uint64_t limit_ns)
 {
-    struct pollfd sources[] = {{link->wake_up, POLLIN, 0}, {socket, POLLIN, 0}};
+    struct pollfd sources[] = {{link->wake_up.fd, POLLIN, 0}, {socket, POLLIN, 0}};
     struct timespec limit = {0, (long)limit_ns};
 
     /* Polling fails while the limit of descriptors is below the number of sources. */
     if (ppoll(sources, VIA_COUNT(sources), limit_ns != 0 ? &limit : NULL, NULL) < 0)
         via_clock_sleep(STARVED_POLL_NS);
     else if (sources[0].revents)
-        (void)eventfd_read(link->wake_up, &(eventfd_t){0});
+        (void)eventfd_read(link->wake_up.fd, &(eventfd_t){0});
 }
 
 void *via_link_serve(void *argument)

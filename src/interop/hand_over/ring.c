@@ -8,9 +8,9 @@
 #include "interop/hand_over/map.h"
 #include "interop/hand_over/trace.h"
 #include "interop/resources/image.h"
+#include "os/wake_up.h"
 
 #include <stdlib.h>
-#include <sys/eventfd.h>
 
 #define DEFAULT_IN_ORDER_SLOTS 3
 #define DEFAULT_LATEST_SLOTS 4
@@ -64,12 +64,6 @@ static void destroy(via_bridge *bridge, via_child_object *base)
     free(ring);
 }
 
-static void wake_link(const via_ring_state *ring)
-{
-    if (ring->wake_up >= 0)
-        (void)eventfd_write(ring->wake_up, 1);
-}
-
 static void retire_resources(via_bridge *bridge, via_resource_state **resource_states,
                              uint32_t count)
 {
@@ -85,8 +79,7 @@ via_status via_ring_assemble(via_bridge *bridge, const via_ring_desc *desc,
         retire_resources(bridge, resource_states, desc->slot_count);
         return VIA_NO_MEMORY("a ring");
     }
-    *ring = (via_ring_state){
-        .base.destroy = destroy, .blocking = desc->flags & VIA_RING_BLOCKING, .wake_up = -1};
+    *ring = (via_ring_state){.base.destroy = destroy, .blocking = desc->flags & VIA_RING_BLOCKING};
 
     via_entry *entries[VIA_MAX_RING_SLOTS] = {0};
     for (uint32_t slot = 0; slot < desc->slot_count; slot++) {
@@ -135,7 +128,7 @@ static via_status ring_destroy(via_bridge *bridge, via_ring handle)
     }
 
     via_handles_remove(&bridge->handles, handle.id);
-    wake_link(ring);
+    via_wake_up_signal(ring->wake_up);
     destroy(bridge, &ring->base);
     return via_resources_collect(bridge);
 }
@@ -285,7 +278,7 @@ static via_status ring_unmap(via_bridge *bridge, via_ring handle, via_stream str
     batch_slot(bridge, ring, slot);
     VIA_TRY(via_unmap_batch(bridge, stream));
     (publish ? via_ring_ledger_unmap : via_ring_ledger_cancel)(&ring->ledger);
-    wake_link(ring);
+    via_wake_up_signal(ring->wake_up);
     return VIA_OK;
 }
 
@@ -324,7 +317,7 @@ static via_status ring_release(via_bridge *bridge, via_ring handle)
     VIA_TRY(via_ring_find(bridge, handle, &ring));
 
     via_status status = via_ring_ledger_release(&ring->ledger);
-    wake_link(ring);
+    via_wake_up_signal(ring->wake_up);
     return status == VIA_OK ? VIA_OK : via_refuse_ring(status, "release a slot of", ring->label);
 }
 

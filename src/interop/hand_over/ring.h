@@ -11,7 +11,7 @@ typedef struct via_ring_state {
     via_ring_ledger ledger;
     bool blocking;
     char label[VIA_LABEL_SIZE];
-    int wake_up;            /* an eventfd that wakes its link, or -1 */
+    via_os_handle wake_up;  /* its link's, or none */
     via_status link_status; /* once no more will come from the other process */
 } via_ring_state;
 

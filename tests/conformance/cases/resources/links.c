@@ -6,6 +6,7 @@
 #include "tests/conformance/fixture/image_steps.h"
 #include "tests/conformance/fixture/steps.h"
 
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 
