@@ -31,7 +31,7 @@ endif()
 set(viaduct_glad_names
     gladLoadGLContext=via_glad_load gladLoadGLContextUserPtr=via_glad_load_with_pointer)
 add_library(viaduct_glad OBJECT ${viaduct_glad_folder}/src/gl.c)
-set_target_properties(viaduct_glad PROPERTIES POSITION_INDEPENDENT_CODE ON)
+set_target_properties(viaduct_glad PROPERTIES POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
 target_include_directories(viaduct_glad PRIVATE ${viaduct_glad_folder}/include)
 target_compile_definitions(viaduct_glad PRIVATE
     ${viaduct_glad_names} malloc=via_glad_allocate free=via_glad_free)

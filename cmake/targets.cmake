@@ -27,6 +27,11 @@ function(viaduct_configure target)
         "$<$<COMPILE_LANGUAGE:C>:${viaduct_warnings}>"
         "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${viaduct_host_warnings}>")
 
+    # The tests interpose on drivers' functions, so their own symbols stay visible.
+    file(RELATIVE_PATH folder ${PROJECT_SOURCE_DIR} ${CMAKE_CURRENT_SOURCE_DIR})
+    if(NOT folder MATCHES ^tests)
+        set_target_properties(${target} PROPERTIES C_VISIBILITY_PRESET hidden)
+    endif()
     if(VIADUCT_WITH_CUDA)
         target_compile_definitions(${target} PRIVATE VIA_WITH_CUDA)
         target_include_directories(${target} SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
@@ -43,16 +48,14 @@ function(viaduct_configure target)
     endif()
 endfunction()
 
-# A shared library that exports the symbols in its exports.map, and nothing else.
+# A shared library that exports what its headers mark, and nothing from the archives linked into it.
 function(viaduct_shared_library target)
-    set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
     add_library(${target} SHARED ${ARGN})
     add_library(viaduct::${target} ALIAS ${target})
     viaduct_configure(${target})
     set_target_properties(${target} PROPERTIES
-        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} LINK_DEPENDS ${exports}
-        INSTALL_RPATH $ORIGIN)
-    target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+        VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR} INSTALL_RPATH $ORIGIN)
+    target_link_options(${target} PRIVATE LINKER:--exclude-libs=ALL LINKER:--no-undefined)
     target_include_directories(${target} INTERFACE
         $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

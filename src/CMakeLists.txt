@@ -11,6 +11,7 @@ list(REMOVE_ITEM sources ${shared_sources} ${cuda_sources})
 add_library(viaduct_objects OBJECT
     ${sources} ${public_base} ../kernels/array/convert_cpu.c ../kernels/scan/scan_cpu.c)
 viaduct_configure(viaduct_objects)
+target_compile_definitions(viaduct_objects PRIVATE VIA_BUILDING_CORE)
 
 set(dependencies Threads::Threads ${CMAKE_DL_LIBS})
 if(VIADUCT_WITH_CUDA)
@@ -31,6 +32,7 @@ add_library(viaduct_static STATIC ${objects})
 add_library(viaduct::viaduct_static ALIAS viaduct_static)
 viaduct_configure(viaduct_static)
 set_target_properties(viaduct_static PROPERTIES OUTPUT_NAME viaduct)
+target_compile_definitions(viaduct_static INTERFACE VIA_STATIC)
 target_link_libraries(viaduct_static PRIVATE ${dependencies})
 target_include_directories(viaduct_static INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)

@@ -26,8 +26,8 @@ typedef struct via_semaphore {
 /* Makes that memory an idle buffer, with its contents. It stays the caller's, and mapped, until the
  * resource is destroyed and its work has finished (see via_resource_wait). Not on the registered
  * transport. Errors: VIA_ERROR_OUT_OF_RANGE, VIA_ERROR_NOT_EXPORTABLE, VIA_ERROR_UNSUPPORTED. */
-via_status via_cuda_adopt_memory(via_bridge *bridge, const via_cuda_memory_desc *desc,
-                                 via_resource *buffer);
+VIA_EXPORT via_status via_cuda_adopt_memory(via_bridge *bridge, const via_cuda_memory_desc *desc,
+                                            via_resource *buffer);
 
 /* The next four are for a semaphore from via_vk_adopt_semaphore, whose every signal and wait the
  * bridge must hear of. `value` is ignored for a binary one.
@@ -37,19 +37,21 @@ via_status via_cuda_adopt_memory(via_bridge *bridge, const via_cuda_memory_desc 
 
 /* Queue the operation on a stream. A timeline's signal waits for the value before it, and a binary
  * semaphore's operations on streams run in the order of these calls. */
-via_status via_semaphore_signal(via_bridge *bridge, via_semaphore semaphore, uint64_t value,
-                                via_stream stream);
-via_status via_semaphore_wait(via_bridge *bridge, via_semaphore semaphore, uint64_t value,
-                              via_stream stream);
+VIA_EXPORT via_status via_semaphore_signal(via_bridge *bridge, via_semaphore semaphore,
+                                           uint64_t value, via_stream stream);
+VIA_EXPORT via_status via_semaphore_wait(via_bridge *bridge, via_semaphore semaphore,
+                                         uint64_t value, via_stream stream);
 
 /* Tell of the caller's own operations: a signal after its submit, and a wait before its submit,
  * which must be dropped if this refuses. */
-via_status via_semaphore_note_signal(via_bridge *bridge, via_semaphore semaphore, uint64_t value);
-via_status via_semaphore_note_wait(via_bridge *bridge, via_semaphore semaphore, uint64_t value);
+VIA_EXPORT via_status via_semaphore_note_signal(via_bridge *bridge, via_semaphore semaphore,
+                                                uint64_t value);
+VIA_EXPORT via_status via_semaphore_note_wait(via_bridge *bridge, via_semaphore semaphore,
+                                              uint64_t value);
 
 /* Waits for the streams' operations on it, then lets go of it. A zero handle is accepted.
  * Errors: VIA_ERROR_TIMEOUT. */
-via_status via_semaphore_destroy(via_bridge *bridge, via_semaphore semaphore);
+VIA_EXPORT via_status via_semaphore_destroy(via_bridge *bridge, via_semaphore semaphore);
 
 VIA_END_C
 

@@ -32,16 +32,19 @@ typedef struct via_array_desc {
  * via_image_copy_to_array writes to `array->memory`.
  * Errors: VIA_ERROR_NOT_MAPPED, VIA_ERROR_OUT_OF_RANGE (the level or the shape),
  * VIA_ERROR_UNSUPPORTED_FORMAT (the type). */
-via_status via_image_copy_from_array(via_bridge *bridge, via_resource image, uint32_t level,
-                                     const via_array_desc *array, via_stream stream);
-via_status via_image_copy_to_array(via_bridge *bridge, via_resource image, uint32_t level,
-                                   const via_array_desc *array, via_stream stream);
+VIA_EXPORT via_status via_image_copy_from_array(via_bridge *bridge, via_resource image,
+                                                uint32_t level, const via_array_desc *array,
+                                                via_stream stream);
+VIA_EXPORT via_status via_image_copy_to_array(via_bridge *bridge, via_resource image,
+                                              uint32_t level, const via_array_desc *array,
+                                              via_stream stream);
 
 /* In libviaduct_view. Queues one kernel that packs the array into the `size` bytes at `memory`,
  * which do not overlap it. `type` is the array's own, VIA_SCALAR_F32, VIA_SCALAR_F64 or, for
  * narrower integers, VIA_SCALAR_I64. Errors: VIA_ERROR_OUT_OF_RANGE. */
-via_status via_array_pack(via_bridge *bridge, const via_array_desc *array, via_scalar type,
-                          void *memory, size_t size, via_stream stream);
+VIA_VIEW_EXPORT via_status via_array_pack(via_bridge *bridge, const via_array_desc *array,
+                                          via_scalar type, void *memory, size_t size,
+                                          via_stream stream);
 
 VIA_END_C
 

@@ -26,6 +26,26 @@
 #define VIA_PRINTF(format_index, first)
 #endif
 
+/* VIA_EXPORT marks the functions of libviaduct, and VIA_VIEW_EXPORT those of libviaduct_view. The
+ * libraries export nothing else. Define VIA_STATIC to link the static libviaduct on Windows. */
+#if defined(_WIN32) && defined(VIA_STATIC)
+#define VIA_EXPORT
+#elif defined(_WIN32) && defined(VIA_BUILDING_CORE)
+#define VIA_EXPORT __declspec(dllexport)
+#elif defined(_WIN32)
+#define VIA_EXPORT __declspec(dllimport)
+#elif defined(__GNUC__)
+#define VIA_EXPORT __attribute__((visibility("default")))
+#else
+#define VIA_EXPORT
+#endif
+
+#if defined(_WIN32) && defined(VIA_BUILDING_VIEW)
+#define VIA_VIEW_EXPORT __declspec(dllexport)
+#else
+#define VIA_VIEW_EXPORT VIA_EXPORT
+#endif
+
 /* A descriptor starts with its own size, and a field left zero takes its default, so later
  * releases can add fields. In C, `&VIA_DESC(via_buffer_desc, .size = 64)` is a whole argument.
  * In C++, zero the struct and set struct_size. Leave `reserved` fields zero. A struct that has
@@ -93,18 +113,18 @@ typedef enum via_status {
 } via_status;
 
 /* The version of the library that is loaded, such as "1.0.0". Static storage. */
-const char *via_version(void);
+VIA_EXPORT const char *via_version(void);
 
 /* The status as it is spelt in C, or "VIA_ERROR_UNKNOWN". Static storage. */
-const char *via_status_name(via_status status);
+VIA_EXPORT const char *via_status_name(via_status status);
 
 /* One line about the calling thread's latest failure; empty before the first. It is valid until
  * that thread's next call into the library. */
-const char *via_error_message(void);
+VIA_EXPORT const char *via_error_message(void);
 
 /* Sets the calling thread's message and returns `status`, so that code built on the library can
  * report through the same channel. The arguments may include via_error_message(). */
-via_status via_error_set(via_status status, const char *format, ...) VIA_PRINTF(2, 3);
+VIA_EXPORT via_status via_error_set(via_status status, const char *format, ...) VIA_PRINTF(2, 3);
 
 VIA_END_C
 

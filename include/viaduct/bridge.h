@@ -123,34 +123,34 @@ typedef struct via_counters {
  * Errors: VIA_ERROR_NO_CUDA, VIA_ERROR_NO_VULKAN, VIA_ERROR_NO_OPENGL, VIA_ERROR_NO_CONTEXT,
  * VIA_ERROR_DEVICE_MISMATCH, VIA_ERROR_MISSING_EXTENSION, VIA_ERROR_UNSUPPORTED,
  * VIA_ERROR_OUT_OF_MEMORY. */
-via_status via_bridge_create(const via_bridge_desc *desc, via_bridge **bridge);
+VIA_EXPORT via_status via_bridge_create(const via_bridge_desc *desc, via_bridge **bridge);
 
 /* Waits for the work that was handed over, then frees the bridge with everything made through
  * it. NULL is accepted. No other thread may be using the bridge. A lost bridge is destroyed in
  * whatever state it is. After an error the bridge still exists; after a timeout it is lost, and
  * can be destroyed once the work has ended.
  * Errors: VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_TIMEOUT. */
-via_status via_bridge_destroy(via_bridge *bridge);
+VIA_EXPORT via_status via_bridge_destroy(via_bridge *bridge);
 
 /* Waits until both sides have finished all that was unmapped or committed, then collects. On
  * the registered and staged transports, it waits for OpenGL only if the context is current.
  * Errors: VIA_ERROR_TIMEOUT. */
-via_status via_bridge_wait(via_bridge *bridge);
+VIA_EXPORT via_status via_bridge_wait(via_bridge *bridge);
 
 /* Frees the destroyed resources whose last work has finished. Creating or destroying a resource
  * does this too; frames never do, because CUDA may wait for running kernels when it frees. */
-via_status via_bridge_collect(via_bridge *bridge);
+VIA_EXPORT via_status via_bridge_collect(via_bridge *bridge);
 
 /* NULL if `bridge` is. */
-const via_bridge_info *via_bridge_get_info(const via_bridge *bridge);
+VIA_EXPORT const via_bridge_info *via_bridge_get_info(const via_bridge *bridge);
 
 /* Fills `counters` up to its struct_size, which the caller sets. Works on a lost bridge too. */
-via_status via_bridge_get_counters(via_bridge *bridge, via_counters *counters);
+VIA_EXPORT via_status via_bridge_get_counters(via_bridge *bridge, via_counters *counters);
 
 /* Lower-case names, as the command line spells them. Static storage. */
-const char *via_compute_name(via_compute compute);
-const char *via_api_name(via_api api);
-const char *via_transport_name(via_transport transport);
+VIA_EXPORT const char *via_compute_name(via_compute compute);
+VIA_EXPORT const char *via_api_name(via_api api);
+VIA_EXPORT const char *via_transport_name(via_transport transport);
 
 VIA_END_C
 

@@ -39,35 +39,37 @@ typedef struct via_image_desc {
 } via_image_desc;
 
 /* NULL for a number that is no format. They are numbered from 1 with no gaps. */
-const via_format_info *via_format_get_info(via_format format);
+VIA_EXPORT const via_format_info *via_format_get_info(via_format format);
 
 /* Says whether via_image_create would accept `desc`, and logs nothing. After
  * VIA_ERROR_UNSUPPORTED_FORMAT, `nearest` is the most similar format that it would accept, or
  * VIA_FORMAT_NONE. `nearest` may be NULL. Errors: those of via_image_create. */
-via_status via_image_check(via_bridge *bridge, const via_image_desc *desc, via_format *nearest);
+VIA_EXPORT via_status via_image_check(via_bridge *bridge, const via_image_desc *desc,
+                                      via_format *nearest);
 
 /* Creates an idle image that reads as zeros.
  * Errors: VIA_ERROR_UNSUPPORTED_FORMAT, VIA_ERROR_OUT_OF_RANGE (an extent or the levels),
  * VIA_ERROR_OUT_OF_MEMORY, VIA_ERROR_LIMIT. */
-via_status via_image_create(via_bridge *bridge, const via_image_desc *desc, via_resource *image);
+VIA_EXPORT via_status via_image_create(via_bridge *bridge, const via_image_desc *desc,
+                                       via_resource *image);
 
 /* A mapped image's level; via_map gives level 0. On the CPU side, `pointer` is at the start of
  * `layer`. On CUDA the objects cover every layer, so a kernel passes `layer` on to them. The
  * one exception is a cube on the registered transport: each face is a mapping with the shape
  * VIA_SHAPE_2D, and via_map gives the first.
  * Errors: VIA_ERROR_NOT_MAPPED, VIA_ERROR_OUT_OF_RANGE. */
-via_status via_image_get_level(via_bridge *bridge, via_resource image, uint32_t level,
-                               uint32_t layer, via_mapping *mapping);
+VIA_EXPORT via_status via_image_get_level(via_bridge *bridge, via_resource image, uint32_t level,
+                                          uint32_t layer, via_mapping *mapping);
 
 /* Queue a copy of a mapped image's level, with all its layers or slices, from or to packed texels
  * in the `size` bytes of compute memory at `memory`. The stream is the one that maps or unmaps it.
  * Bytes move unchanged; <viaduct/array.h> has copies that convert. `size` may be more than the
  * level takes, but one that fits texels of another size exactly is logged as a warning.
  * Errors: VIA_ERROR_NOT_MAPPED, VIA_ERROR_OUT_OF_RANGE. */
-via_status via_image_copy_from(via_bridge *bridge, via_resource image, uint32_t level,
-                               const void *memory, size_t size, via_stream stream);
-via_status via_image_copy_to(via_bridge *bridge, via_resource image, uint32_t level, void *memory,
-                             size_t size, via_stream stream);
+VIA_EXPORT via_status via_image_copy_from(via_bridge *bridge, via_resource image, uint32_t level,
+                                          const void *memory, size_t size, via_stream stream);
+VIA_EXPORT via_status via_image_copy_to(via_bridge *bridge, via_resource image, uint32_t level,
+                                        void *memory, size_t size, via_stream stream);
 
 VIA_END_C
 

@@ -108,25 +108,27 @@ typedef struct via_range {
     uint8_t reserved[15];
 } via_range;
 
-via_status via_view_add_box(via_view *view, const via_box_desc *desc);
-via_status via_view_add_line(via_view *view, const via_line_desc *desc);
-via_status via_view_add_text(via_view *view, const via_text_desc *desc);
-via_status via_view_add_image(via_view *view, const via_image_layer_desc *desc);
+VIA_VIEW_EXPORT via_status via_view_add_box(via_view *view, const via_box_desc *desc);
+VIA_VIEW_EXPORT via_status via_view_add_line(via_view *view, const via_line_desc *desc);
+VIA_VIEW_EXPORT via_status via_view_add_text(via_view *view, const via_text_desc *desc);
+VIA_VIEW_EXPORT via_status via_view_add_image(via_view *view, const via_image_layer_desc *desc);
 
 /* Errors: VIA_ERROR_OUT_OF_RANGE. */
-via_status via_view_add_plot(via_view *view, const via_plot_desc *desc);
+VIA_VIEW_EXPORT via_status via_view_add_plot(via_view *view, const via_plot_desc *desc);
 
 /* The width in pixels that it would take. */
-via_status via_view_measure_text(via_view *view, const via_text_desc *desc, float *width);
+VIA_VIEW_EXPORT via_status via_view_measure_text(via_view *view, const via_text_desc *desc,
+                                                 float *width);
 
 /* These wait for `stream`. Errors: those of via_map, VIA_ERROR_OUT_OF_RANGE, VIA_ERROR_TIMEOUT. */
-via_status via_view_measure_plot(via_view *view, const via_plot_desc *desc, via_stream stream,
-                                 via_range *range);
-via_status via_view_measure_array(via_view *view, const via_array_desc *array, via_stream stream,
-                                  via_range *range);
+VIA_VIEW_EXPORT via_status via_view_measure_plot(via_view *view, const via_plot_desc *desc,
+                                                 via_stream stream, via_range *range);
+VIA_VIEW_EXPORT via_status via_view_measure_array(via_view *view, const via_array_desc *array,
+                                                  via_stream stream, via_range *range);
 
 /* The part of the plot's area that its values get. */
-via_status via_view_get_plot_area(via_view *view, const via_plot_desc *desc, via_area *area);
+VIA_VIEW_EXPORT via_status via_view_get_plot_area(via_view *view, const via_plot_desc *desc,
+                                                  via_area *area);
 
 VIA_END_C
 

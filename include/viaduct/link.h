@@ -43,34 +43,37 @@ typedef struct via_parcel {
 } via_parcel;
 
 /* Starts a thread that serves the link. Errors: VIA_ERROR_UNSUPPORTED (the transport). */
-via_status via_link_create(via_bridge *bridge, const via_link_desc *desc, via_link *link);
+VIA_EXPORT via_status via_link_create(via_bridge *bridge, const via_link_desc *desc,
+                                      via_link *link);
 
 /* Shuts the socket down, and waits for the link's thread. What is away stays away, and can be
  * destroyed. A zero handle is accepted. */
-via_status via_link_destroy(via_bridge *bridge, via_link link);
+VIA_EXPORT via_status via_link_destroy(via_bridge *bridge, via_link link);
 
 /* Sends a resource that was created with VIA_USAGE_SHARED. This process still has it. Sending
  * waits for room in the socket. Errors: VIA_ERROR_NOT_EXPORTABLE, VIA_ERROR_ALREADY_SENT,
  * VIA_ERROR_RING_SLOT, VIA_ERROR_TIMEOUT. */
-via_status via_link_send_resource(via_bridge *bridge, via_link link, via_resource resource);
+VIA_EXPORT via_status via_link_send_resource(via_bridge *bridge, via_link link,
+                                             via_resource resource);
 
 /* Sends a ring whose slots have VIA_USAGE_SHARED, before its first frame. The other process gets
  * `role`, and this one keeps the other; the calls of the wrong role fail with VIA_ERROR_AWAY.
  * If the time runs out between two slots, the link is over.
  * Errors: VIA_ERROR_NOT_EXPORTABLE, VIA_ERROR_ALREADY_SENT, VIA_ERROR_TIMEOUT. */
-via_status via_link_send_ring(via_bridge *bridge, via_link link, via_ring ring, via_ring_role role);
+VIA_EXPORT via_status via_link_send_ring(via_bridge *bridge, via_link link, via_ring ring,
+                                         via_ring_role role);
 
 /* Waits for the next resource or ring, and imports it.
  * Errors: VIA_ERROR_TIMEOUT, VIA_ERROR_DEVICE_MISMATCH, and those of creating it. After
  * VIA_ERROR_LIMIT and VIA_ERROR_OUT_OF_MEMORY, the next call tries the same one again. */
-via_status via_link_receive(via_bridge *bridge, via_link link, via_parcel *parcel);
+VIA_EXPORT via_status via_link_receive(via_bridge *bridge, via_link link, via_parcel *parcel);
 
 /* Makes an idle resource away. The other process has it once its work here has finished.
  * Errors: VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_AWAY. */
-via_status via_link_give(via_bridge *bridge, via_link link, via_resource resource);
+VIA_EXPORT via_status via_link_give(via_bridge *bridge, via_link link, via_resource resource);
 
 /* Waits until this process has the resource. Errors: VIA_ERROR_TIMEOUT. */
-via_status via_link_wait(via_bridge *bridge, via_link link, via_resource resource);
+VIA_EXPORT via_status via_link_wait(via_bridge *bridge, via_link link, via_resource resource);
 
 VIA_END_C
 

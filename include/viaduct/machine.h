@@ -45,10 +45,10 @@ typedef struct via_machine {
 /* Looks at the drivers without creating a device or a CUDA context. OpenGL is judged on the GPU
  * that a headless EGL context gets. A missing driver is a finding, not a failure.
  * Errors: VIA_ERROR_OUT_OF_MEMORY. */
-via_status via_machine_probe(const via_machine **machine);
+VIA_EXPORT via_status via_machine_probe(const via_machine **machine);
 
 /* NULL is accepted. */
-void via_machine_destroy(const via_machine *machine);
+VIA_EXPORT void via_machine_destroy(const via_machine *machine);
 
 VIA_END_C
 

@@ -66,21 +66,22 @@ typedef struct via_launch_desc {
 
 /* Compiles, links and loads. The bridge destroys the module unless the caller has.
  * Errors: VIA_ERROR_BAD_MODULE, VIA_ERROR_FILE, VIA_ERROR_UNSUPPORTED (no NVRTC for this GPU). */
-via_status via_module_create(via_bridge *bridge, const via_module_desc *desc, via_module *module);
+VIA_EXPORT via_status via_module_create(via_bridge *bridge, const via_module_desc *desc,
+                                        via_module *module);
 
 /* Waits for the launches made through via_launch. Graphs that captured one must be gone. A zero
  * handle is accepted. Errors: VIA_ERROR_TIMEOUT. */
-via_status via_module_destroy(via_bridge *bridge, via_module module);
+VIA_EXPORT via_status via_module_destroy(via_bridge *bridge, via_module module);
 
 /* Errors: VIA_ERROR_NOT_FOUND. `size` may be NULL. */
-via_status via_module_get_function(via_bridge *bridge, via_module module, const char *name,
-                                   via_function *function);
-via_status via_module_get_global(via_bridge *bridge, via_module module, const char *name,
-                                 void **pointer, size_t *size);
+VIA_EXPORT via_status via_module_get_function(via_bridge *bridge, via_module module,
+                                              const char *name, via_function *function);
+VIA_EXPORT via_status via_module_get_global(via_bridge *bridge, via_module module, const char *name,
+                                            void **pointer, size_t *size);
 
 /* Checks the number and sizes of the arguments, where the driver can tell them (CUDA 12.4 on).
  * Errors: VIA_ERROR_NOT_MAPPED, VIA_ERROR_OUT_OF_RANGE (the grid, block or shared memory). */
-via_status via_launch(via_bridge *bridge, const via_launch_desc *desc);
+VIA_EXPORT via_status via_launch(via_bridge *bridge, const via_launch_desc *desc);
 
 VIA_END_C
 

@@ -48,21 +48,21 @@ typedef struct via_gl_object_desc {
 
 /* The resource's buffer, texture or renderbuffer. One that the bridge made stays the bridge's. A
  * BGRA image is an RGBA texture with a swizzle. Needs no context. */
-via_status via_gl_get_name(via_bridge *bridge, via_resource resource, uint32_t *name);
+VIA_EXPORT via_status via_gl_get_name(via_bridge *bridge, via_resource resource, uint32_t *name);
 
 /* Hands `count` idle resources to OpenGL, all or none. Commands issued afterwards run after every
  * earlier access to them. Where OpenGL has no shared semaphores (on the staged transport and with
  * the CPU side), this waits for those accesses. Up to 8 uses may be open at once.
  * Errors: VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_DUPLICATE_RESOURCE,
  * VIA_ERROR_RING_SLOT, VIA_ERROR_LIMIT, VIA_ERROR_INVALID_OBJECT, VIA_ERROR_TIMEOUT. */
-via_status via_gl_begin(via_bridge *bridge, const via_access *accesses, uint32_t count,
-                        via_gl_use *use);
+VIA_EXPORT via_status via_gl_begin(via_bridge *bridge, const via_access *accesses, uint32_t count,
+                                   via_gl_use *use);
 
 /* Makes the resources idle. Later accesses run after the commands issued so far. It waits for those
  * with the CPU side's external transport, and after a staged use that wrote; if that times out, the
  * use stays open. If a staged resource cannot be read back, the use ends without its new contents.
  * Errors: VIA_ERROR_USE_NOT_OPEN, VIA_ERROR_TIMEOUT, VIA_ERROR_DRIVER. */
-via_status via_gl_end(via_bridge *bridge, via_gl_use use);
+VIA_EXPORT via_status via_gl_end(via_bridge *bridge, via_gl_use use);
 
 /* Makes the caller's object an idle resource, with its contents. The bridge's transport is
  * registered or staged. The object stays the caller's: destroy the resource before deleting it.
@@ -70,18 +70,18 @@ via_status via_gl_end(via_bridge *bridge, via_gl_use use);
  * later level or layer. It also fixes a texture's parameters and storage while the resource lives.
  * Errors: VIA_ERROR_INVALID_OBJECT, VIA_ERROR_ALREADY_REGISTERED, VIA_ERROR_UNSUPPORTED_FORMAT,
  * VIA_ERROR_UNSUPPORTED, VIA_ERROR_TIMEOUT. */
-via_status via_gl_register(via_bridge *bridge, const via_gl_object_desc *desc,
-                           via_resource *resource);
+VIA_EXPORT via_status via_gl_register(via_bridge *bridge, const via_gl_object_desc *desc,
+                                      via_resource *resource);
 
 /* Registers an idle resource's object again, after its storage was reallocated, and keeps the
  * handle. It waits for the resource's last access. On the registered transport a texture cannot be
  * reallocated, so this refuses one from glTexImage: destroy its resource first, and register anew.
  * Errors: those of via_gl_register, VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS. */
-via_status via_gl_register_again(via_bridge *bridge, via_resource resource);
+VIA_EXPORT via_status via_gl_register_again(via_bridge *bridge, via_resource resource);
 
 /* Says that the bridge's context has been destroyed. The bridge is then lost, and
  * via_bridge_destroy needs no context. */
-via_status via_gl_forget_context(via_bridge *bridge);
+VIA_EXPORT via_status via_gl_forget_context(via_bridge *bridge);
 
 VIA_END_C
 

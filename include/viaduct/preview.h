@@ -55,33 +55,34 @@ typedef via_status (*via_preview_visitor)(via_view *view, void *user);
 /* `desc` is as for via_view_create, with the compute rasteriser. Without a size, the picture takes
  * one that suits the content. A window appears with the first content.
  * Errors: those of via_view_create, VIA_ERROR_TIMEOUT. */
-via_status via_preview_create(const via_view_desc *desc, via_preview **preview);
+VIA_VIEW_EXPORT via_status via_preview_create(const via_view_desc *desc, via_preview **preview);
 
 /* Destroys the view, while other threads may still call the preview: they then get
  * VIA_ERROR_STALE_HANDLE. It may be called again. Errors: those of via_view_destroy. */
-via_status via_preview_close(via_preview *preview);
+VIA_VIEW_EXPORT via_status via_preview_close(via_preview *preview);
 
 /* Closes it, then frees it. NULL is accepted. No other thread may be using it. After an error it
  * still exists. Errors: those of via_preview_close and via_bridge_destroy. */
-via_status via_preview_destroy(via_preview *preview);
+VIA_VIEW_EXPORT via_status via_preview_destroy(via_preview *preview);
 
 /* Queues one kernel on the stream, which takes a snapshot of the arrays. Later work on that stream
  * may change them. On the CPU side this waits for the snapshot. A snapshot larger than any before
  * allocates. It also reports a failure of the preview's thread. After a failed snapshot, the
  * preview goes on showing the last good one.
  * Errors: those of via_ring_create and via_view_draw, VIA_ERROR_STALE_HANDLE. */
-via_status via_preview_update(via_preview *preview, const via_content_desc *desc);
+VIA_VIEW_EXPORT via_status via_preview_update(via_preview *preview, const via_content_desc *desc);
 
 /* False once the window is closed or gone, or the preview has failed or is closed, and for NULL.
  * A preview that has lost its window can still be updated and visited. */
-bool via_preview_is_open(const via_preview *preview);
+VIA_VIEW_EXPORT bool via_preview_is_open(const via_preview *preview);
 
 /* Waits until the newest content, if any, has been drawn, then calls `visitor` on the preview's
  * thread, and returns its status. It can read, save, copy or record the frame, or move the camera.
  * To record, call via_recorder_capture in the visitor and via_recorder_flush after it, so that
  * ffmpeg holds up no other preview.
  * Errors: those of via_view_draw, VIA_ERROR_STALE_HANDLE, VIA_ERROR_TIMEOUT. */
-via_status via_preview_visit(via_preview *preview, via_preview_visitor visitor, void *user);
+VIA_VIEW_EXPORT via_status via_preview_visit(via_preview *preview, via_preview_visitor visitor,
+                                             void *user);
 
 VIA_END_C
 

@@ -26,29 +26,30 @@ typedef struct via_recorder_desc {
 
 /* Whether the path names a video or numbered pictures. A %d in the name of a folder that exists is
  * only part of that name. */
-bool via_recorder_accepts(const char *path);
+VIA_VIEW_EXPORT bool via_recorder_accepts(const char *path);
 
 /* Pictures under another format's ending, such as %d.jpg, are refused.
  * Errors: VIA_ERROR_FILE, VIA_ERROR_OUT_OF_MEMORY. */
-via_status via_recorder_create(const via_recorder_desc *desc, via_recorder **recorder);
+VIA_VIEW_EXPORT via_status via_recorder_create(const via_recorder_desc *desc,
+                                               via_recorder **recorder);
 
 /* Adds the view's latest frame: via_recorder_capture, then via_recorder_flush. Errors: theirs. */
-via_status via_recorder_add(via_recorder *recorder, via_view *view);
+VIA_VIEW_EXPORT via_status via_recorder_add(via_recorder *recorder, via_view *view);
 
 /* Waits for the view's latest frame, and keeps a copy, which must be flushed before the next. It
  * waits for neither ffmpeg nor the disk, so it is the half to call in a preview's visitor, whose
  * thread all previews share. Errors: those of via_view_read, VIA_ERROR_OUT_OF_MEMORY. */
-via_status via_recorder_capture(via_recorder *recorder, via_view *view);
+VIA_VIEW_EXPORT via_status via_recorder_capture(via_recorder *recorder, via_view *view);
 
 /* Writes the captured frame, if there is one, from any thread. A video keeps its first frame's
  * size, and scales later ones to fit. ffmpeg is a child process, which the host may reap or ignore.
  * If it fails or reaches the time limit, it is killed, and later calls repeat the error.
  * Errors: VIA_ERROR_FILE, VIA_ERROR_TIMEOUT, VIA_ERROR_OUT_OF_MEMORY. */
-via_status via_recorder_flush(via_recorder *recorder);
+VIA_VIEW_EXPORT via_status via_recorder_flush(via_recorder *recorder);
 
 /* Flushes, waits for the video's end, and frees the recorder, after an error too. The video appears
  * with every frame or not at all. NULL is accepted. Errors: those of via_recorder_flush. */
-via_status via_recorder_destroy(via_recorder *recorder);
+VIA_VIEW_EXPORT via_status via_recorder_destroy(via_recorder *recorder);
 
 VIA_END_C
 

@@ -85,18 +85,19 @@ typedef struct via_resource_info {
 
 /* Creates an idle buffer that reads as zeros.
  * Errors: VIA_ERROR_OUT_OF_MEMORY, VIA_ERROR_LIMIT, VIA_ERROR_UNSUPPORTED. */
-via_status via_buffer_create(via_bridge *bridge, const via_buffer_desc *desc, via_resource *buffer);
+VIA_EXPORT via_status via_buffer_create(via_bridge *bridge, const via_buffer_desc *desc,
+                                        via_resource *buffer);
 
 /* Ends the handle at once, and frees the memory when its last work has finished (see
  * via_bridge_collect). A zero handle is accepted.
  * Errors: VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_RING_SLOT. */
-via_status via_resource_destroy(via_bridge *bridge, via_resource resource);
+VIA_EXPORT via_status via_resource_destroy(via_bridge *bridge, via_resource resource);
 
 /* Waits until the last access that has ended has also finished. Errors: VIA_ERROR_TIMEOUT. */
-via_status via_resource_wait(via_bridge *bridge, via_resource resource);
+VIA_EXPORT via_status via_resource_wait(via_bridge *bridge, via_resource resource);
 
-via_status via_resource_get_info(via_bridge *bridge, via_resource resource,
-                                 const via_resource_info **info);
+VIA_EXPORT via_status via_resource_get_info(via_bridge *bridge, via_resource resource,
+                                            const via_resource_info **info);
 
 /* Hands `count` idle resources to the compute side, all or none, for the cost of one. Work queued
  * on `stream` afterwards runs after every earlier access to them. Fills one mapping for each.
@@ -104,15 +105,15 @@ via_status via_resource_get_info(via_bridge *bridge, via_resource resource,
  * wait for the last access if the host had no pinned memory for the resource.
  * Errors: VIA_ERROR_ALREADY_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_DUPLICATE_RESOURCE,
  * VIA_ERROR_RING_SLOT, VIA_ERROR_LIMIT, VIA_ERROR_TIMEOUT. */
-via_status via_map(via_bridge *bridge, const via_access *accesses, uint32_t count,
-                   via_stream stream, via_mapping *mappings);
+VIA_EXPORT via_status via_map(via_bridge *bridge, const via_access *accesses, uint32_t count,
+                              via_stream stream, via_mapping *mappings);
 
 /* Makes mapped resources idle, all or none. Later accesses run after the work queued so far on
  * `stream` and on the streams that mapped them.
  * Errors: VIA_ERROR_NOT_MAPPED, VIA_ERROR_DUPLICATE_RESOURCE, VIA_ERROR_RING_SLOT,
  * VIA_ERROR_LIMIT. */
-via_status via_unmap(via_bridge *bridge, const via_resource *resources, uint32_t count,
-                     via_stream stream);
+VIA_EXPORT via_status via_unmap(via_bridge *bridge, const via_resource *resources, uint32_t count,
+                                via_stream stream);
 
 VIA_END_C
 

@@ -46,35 +46,36 @@ typedef struct via_ring_slot {
 } via_ring_slot;
 
 /* Errors: those of via_buffer_create or via_image_create. */
-via_status via_ring_create(via_bridge *bridge, const via_ring_desc *desc, via_ring *ring);
+VIA_EXPORT via_status via_ring_create(via_bridge *bridge, const via_ring_desc *desc,
+                                      via_ring *ring);
 
 /* Destroys the slots as via_resource_destroy would. A zero handle is accepted.
  * Errors: VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS. */
-via_status via_ring_destroy(via_bridge *bridge, via_ring ring);
+VIA_EXPORT via_status via_ring_destroy(via_bridge *bridge, via_ring ring);
 
 /* The resource of slot `index`, for building command buffers or descriptors ahead of time. */
-via_status via_ring_get_resource(via_bridge *bridge, via_ring ring, uint32_t index,
-                                 via_resource *resource);
+VIA_EXPORT via_status via_ring_get_resource(via_bridge *bridge, via_ring ring, uint32_t index,
+                                            via_resource *resource);
 
 /* Maps a slot for the next frame, with the intent VIA_DISCARD. `slot` may be NULL.
  * Errors: VIA_ERROR_ALREADY_MAPPED, VIA_ERROR_RING_FULL (in order only), VIA_ERROR_TIMEOUT. */
-via_status via_ring_map(via_bridge *bridge, via_ring ring, via_stream stream, via_mapping *mapping,
-                        via_ring_slot *slot);
+VIA_EXPORT via_status via_ring_map(via_bridge *bridge, via_ring ring, via_stream stream,
+                                   via_mapping *mapping, via_ring_slot *slot);
 
 /* Unmaps that slot and publishes its frame. Errors: VIA_ERROR_NOT_MAPPED. */
-via_status via_ring_unmap(via_bridge *bridge, via_ring ring, via_stream stream);
+VIA_EXPORT via_status via_ring_unmap(via_bridge *bridge, via_ring ring, via_stream stream);
 
 /* Unmaps that slot and publishes nothing, as after a launch that failed. On a latest-wins ring, a
  * frame that the slot held and nobody took is gone. Errors: VIA_ERROR_NOT_MAPPED. */
-via_status via_ring_cancel(via_bridge *bridge, via_ring ring, via_stream stream);
+VIA_EXPORT via_status via_ring_cancel(via_bridge *bridge, via_ring ring, via_stream stream);
 
 /* Takes a frame for graphics. An empty ring is routine, so it is not logged.
  * Errors: VIA_ERROR_RING_EMPTY, VIA_ERROR_ALREADY_TAKEN, VIA_ERROR_TIMEOUT. */
-via_status via_ring_take(via_bridge *bridge, via_ring ring, via_ring_slot *slot);
+VIA_EXPORT via_status via_ring_take(via_bridge *bridge, via_ring ring, via_ring_slot *slot);
 
 /* Gives the taken slot back. Its committed uses may still be running.
  * Errors: VIA_ERROR_NOT_TAKEN, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_STILL_MAPPED. */
-via_status via_ring_release(via_bridge *bridge, via_ring ring);
+VIA_EXPORT via_status via_ring_release(via_bridge *bridge, via_ring ring);
 
 VIA_END_C
 

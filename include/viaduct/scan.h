@@ -34,15 +34,15 @@ typedef struct via_scan_desc {
 } via_scan_desc;
 
 /* The bridge destroys it unless the caller has. Errors: VIA_ERROR_OUT_OF_MEMORY. */
-via_status via_scanner_create(via_bridge *bridge, via_scanner *scanner);
+VIA_EXPORT via_status via_scanner_create(via_bridge *bridge, via_scanner *scanner);
 
 /* Waits for its scans. Graphs that captured one must be gone. A zero handle is accepted.
  * Errors: VIA_ERROR_TIMEOUT. */
-via_status via_scanner_destroy(via_bridge *bridge, via_scanner scanner);
+VIA_EXPORT via_status via_scanner_destroy(via_bridge *bridge, via_scanner scanner);
 
 /* Queues a scan, and allocates nothing. It can be captured in a graph, which the caller must then
  * keep from running beside the scanner's other scans. */
-via_status via_scan(via_bridge *bridge, via_scanner scanner, const via_scan_desc *desc);
+VIA_EXPORT via_status via_scan(via_bridge *bridge, via_scanner scanner, const via_scan_desc *desc);
 
 VIA_END_C
 

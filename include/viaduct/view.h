@@ -163,61 +163,63 @@ typedef enum via_key {
  * Errors: those of via_bridge_create, VIA_ERROR_NO_DISPLAY, VIA_ERROR_NO_SWAPCHAIN, VIA_ERROR_FILE
  * (the font), VIA_ERROR_LIMIT (the size), VIA_ERROR_UNSUPPORTED (another thread has a window),
  * VIA_ERROR_TIMEOUT (the display server does not answer). */
-via_status via_view_create(const via_view_desc *desc, via_view **view);
+VIA_VIEW_EXPORT via_status via_view_create(const via_view_desc *desc, via_view **view);
 
 /* Waits for the frames in flight, then destroys the view and its bridge. NULL is accepted. After
  * an error the view can only be destroyed again. Errors: those of via_bridge_destroy. */
-via_status via_view_destroy(via_view *view);
+VIA_VIEW_EXPORT via_status via_view_destroy(via_view *view);
 
 /* NULL if `view` is. The bridge and the camera stay the view's; the caller may move the camera. */
-via_bridge *via_view_get_bridge(via_view *view);
-via_camera *via_view_get_camera(via_view *view);
-const via_view_info *via_view_get_info(const via_view *view);
+VIA_VIEW_EXPORT via_bridge *via_view_get_bridge(via_view *view);
+VIA_VIEW_EXPORT via_camera *via_view_get_camera(via_view *view);
+VIA_VIEW_EXPORT const via_view_info *via_view_get_info(const via_view *view);
 
 /* Handles the window's events: dragging orbits, dragging with the right or middle button or Shift
  * pans, and the wheel zooms. It waits up to 50 ms while the window is minimised. False once the
  * user has closed the window, or it has gone with its display. The view can still draw and read. */
-bool via_view_poll(via_view *view);
+VIA_VIEW_EXPORT bool via_view_poll(via_view *view);
 
 /* The oldest key press that has not been read, or VIA_KEY_NONE. */
-uint32_t via_view_next_key(via_view *view);
+VIA_VIEW_EXPORT uint32_t via_view_next_key(via_view *view);
 
 /* Of the camera as it stands, for the next frame's size. */
-via_status via_view_get_projection(const via_view *view, via_projection *projection);
+VIA_VIEW_EXPORT via_status via_view_get_projection(const via_view *view,
+                                                   via_projection *projection);
 
 /* An opaque VIA_COLOUR for a place from 0 to 1. An unknown map is grey. */
-uint32_t via_colour_map_sample(via_colour_map map, float place);
+VIA_VIEW_EXPORT uint32_t via_colour_map_sample(via_colour_map map, float place);
 
 /* Sets the size of the next frames, or asks for it for the window. Errors: VIA_ERROR_LIMIT. */
-via_status via_view_set_size(via_view *view, uint32_t width, uint32_t height);
+VIA_VIEW_EXPORT via_status via_view_set_size(via_view *view, uint32_t width, uint32_t height);
 
 /* These do nothing to a headless view. */
-void via_view_set_full_screen(via_view *view, bool full_screen);
-void via_view_set_title(via_view *view, const char *title);
-void via_view_set_vsync(via_view *view, bool vsync);
+VIA_VIEW_EXPORT void via_view_set_full_screen(via_view *view, bool full_screen);
+VIA_VIEW_EXPORT void via_view_set_title(via_view *view, const char *title);
+VIA_VIEW_EXPORT void via_view_set_vsync(via_view *view, bool vsync);
 
 /* Queues one frame and, in a window, presents it. It waits only while three frames are in flight,
  * and for the display; on the staged transport and the CPU side, a Vulkan window also waits for the
  * frame itself. The frame's layers are gone afterwards, after an error too.
  * Errors: those of via_map, VIA_ERROR_OUT_OF_RANGE, VIA_ERROR_LIMIT, VIA_ERROR_OUT_OF_MEMORY,
  * VIA_ERROR_TIMEOUT, VIA_ERROR_NO_SWAPCHAIN. */
-via_status via_view_draw(via_view *view, const via_frame_desc *desc);
+VIA_VIEW_EXPORT via_status via_view_draw(via_view *view, const via_frame_desc *desc);
 
 /* Waits until every queued frame is in the graphics API's image. Errors: VIA_ERROR_TIMEOUT. */
-via_status via_view_wait(via_view *view);
+VIA_VIEW_EXPORT via_status via_view_wait(via_view *view);
 
 /* Waits, and reads the latest frame from that image: width * height RGBA pixels, the top row first.
  * Errors: VIA_ERROR_TIMEOUT. */
-via_status via_view_read(via_view *view, void *pixels, size_t size);
+VIA_VIEW_EXPORT via_status via_view_read(via_view *view, void *pixels, size_t size);
 
 /* Queues a copy of the same pixels to compute memory. Errors: those of via_map, and
  * VIA_ERROR_UNSUPPORTED if the pipeline drew points in it. */
-via_status via_view_copy_to(via_view *view, void *memory, size_t size, via_stream stream);
+VIA_VIEW_EXPORT via_status via_view_copy_to(via_view *view, void *memory, size_t size,
+                                            via_stream stream);
 
 /* Waits, and writes it, whole or not at all. A name that promises another format, such as .jpg or
  * .csv, is refused. So is a file that is not a PNG already, unless its name ends in .png.
  * Errors: VIA_ERROR_FILE, VIA_ERROR_TIMEOUT. */
-via_status via_view_save_png(via_view *view, const char *path);
+VIA_VIEW_EXPORT via_status via_view_save_png(via_view *view, const char *path);
 
 VIA_END_C
 

@@ -157,30 +157,32 @@ typedef struct via_vk_submit_desc {
 
 /* Asks which of an instance's devices a bridge would take, and what to enable on it. `desc->vulkan`
  * has the instance, and may name the physical device. Errors: those of via_bridge_create. */
-via_status via_vk_query_needs(const via_bridge_desc *desc, via_vk_needs *needs);
+VIA_EXPORT via_status via_vk_query_needs(const via_bridge_desc *desc, via_vk_needs *needs);
 
 /* Makes the engine's object an idle resource. It stays the engine's, and must live until the
  * resource is destroyed and its work has finished (see via_resource_wait). Kernels see its present
  * contents only if its first access is a use by graphics, on the queue that has it. A block of
  * memory is imported once, however many resources lie in it. Errors: VIA_ERROR_NOT_EXPORTABLE,
  * VIA_ERROR_OUT_OF_RANGE, VIA_ERROR_UNSUPPORTED_FORMAT, VIA_ERROR_UNSUPPORTED. */
-via_status via_vk_adopt(via_bridge *bridge, const via_vk_object_desc *desc, via_resource *resource);
+VIA_EXPORT via_status via_vk_adopt(via_bridge *bridge, const via_vk_object_desc *desc,
+                                   via_resource *resource);
 
 /* The semaphore stays the engine's, and must outlive the handle. See <viaduct/adopt.h>.
  * Errors: VIA_ERROR_UNSUPPORTED. */
-via_status via_vk_adopt_semaphore(via_bridge *bridge, const via_vk_semaphore_desc *desc,
-                                  via_semaphore *semaphore);
+VIA_EXPORT via_status via_vk_adopt_semaphore(via_bridge *bridge, const via_vk_semaphore_desc *desc,
+                                             via_semaphore *semaphore);
 
 /* NULL unless `bridge` is a Vulkan bridge. */
-const via_vk_info *via_vk_get_info(const via_bridge *bridge);
+VIA_EXPORT const via_vk_info *via_vk_get_info(const via_bridge *bridge);
 
 /* The VkBuffer stays the bridge's, and is the same until the resource is destroyed. */
-via_status via_vk_get_buffer(via_bridge *bridge, via_resource resource, VkBuffer *buffer);
+VIA_EXPORT via_status via_vk_get_buffer(via_bridge *bridge, via_resource resource,
+                                        VkBuffer *buffer);
 
 /* Likewise. `format` may be NULL. An image with layers may have more levels than were asked for,
  * so give a view its level count rather than VK_REMAINING_MIP_LEVELS. */
-via_status via_vk_get_image(via_bridge *bridge, via_resource resource, VkImage *image,
-                            VkFormat *format);
+VIA_EXPORT via_status via_vk_get_image(via_bridge *bridge, via_resource resource, VkImage *image,
+                                       VkFormat *format);
 
 /* Hands `count` idle resources to graphics for one submit on `queue` (default:
  * via_vk_info.graphics), all or none. Record both sets of barriers, submit with the waits and the
@@ -188,27 +190,27 @@ via_status via_vk_get_image(via_bridge *bridge, via_resource resource, VkImage *
  * A resource in host memory that changes its queue makes this wait for its previous use.
  * Errors: VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_DUPLICATE_RESOURCE,
  * VIA_ERROR_RING_SLOT, VIA_ERROR_UNKNOWN_QUEUE, VIA_ERROR_LIMIT, VIA_ERROR_TIMEOUT. */
-via_status via_vk_begin(via_bridge *bridge, const via_vk_access *accesses, uint32_t count,
-                        VkQueue queue, via_vk_use *use);
+VIA_EXPORT via_status via_vk_begin(via_bridge *bridge, const via_vk_access *accesses,
+                                   uint32_t count, VkQueue queue, via_vk_use *use);
 
 /* Record use->opening and use->closing, outside a render pass. Errors: VIA_ERROR_USE_NOT_OPEN. */
-via_status via_vk_record_opening(via_bridge *bridge, const via_vk_use *use,
-                                 VkCommandBuffer commands);
-via_status via_vk_record_closing(via_bridge *bridge, const via_vk_use *use,
-                                 VkCommandBuffer commands);
+VIA_EXPORT via_status via_vk_record_opening(via_bridge *bridge, const via_vk_use *use,
+                                            VkCommandBuffer commands);
+VIA_EXPORT via_status via_vk_record_closing(via_bridge *bridge, const via_vk_use *use,
+                                            VkCommandBuffer commands);
 
 /* Says that vkQueueSubmit accepted the use. The resources become idle.
  * Errors: VIA_ERROR_USE_NOT_OPEN. */
-via_status via_vk_commit(via_bridge *bridge, const via_vk_use *use);
+VIA_EXPORT via_status via_vk_commit(via_bridge *bridge, const via_vk_use *use);
 
 /* Says that the use was not submitted and never will be. The resources become idle, as they were.
  * Errors: VIA_ERROR_USE_NOT_OPEN. */
-via_status via_vk_cancel(via_bridge *bridge, const via_vk_use *use);
+VIA_EXPORT via_status via_vk_cancel(via_bridge *bridge, const via_vk_use *use);
 
 /* Begins, submits the caller's command buffers between the barriers, and commits. The barriers
  * are recorded once for each distinct batch; with 128 distinct batches in flight on one queue
  * family, it waits for the oldest. Errors: those of via_vk_begin. */
-via_status via_vk_submit(via_bridge *bridge, const via_vk_submit_desc *desc);
+VIA_EXPORT via_status via_vk_submit(via_bridge *bridge, const via_vk_submit_desc *desc);
 
 VIA_END_C
 
