@@ -6,19 +6,19 @@
 #include "interop/bridge/timelines.h"
 #include "interop/resources/image.h"
 
-static bool has_object(const via_resource_state *resource_state, via_gl_object object)
+static bool has_object(const via_resource_state *resource, via_gl_object object)
 {
-    via_gl_object own = ((const via_gl_resource *)resource_state->storage)->object;
+    via_gl_object own = ((const via_gl_resource *)resource->storage)->object;
     return own.name == object.name && own.target == object.target;
 }
 
 /* A destroyed resource keeps its registration until its work has finished. */
 static via_status check_unregistered(via_bridge *bridge, via_gl_object object)
 {
-    for (const via_resource_state *resource_state = bridge->deferred; resource_state;
-         resource_state = resource_state->next_deferred) {
-        if (has_object(resource_state, object)) {
-            VIA_TRY(via_timelines_await(bridge, resource_state->entry.last));
+    for (const via_resource_state *resource = bridge->deferred; resource;
+         resource = resource->next_deferred) {
+        if (has_object(resource, object)) {
+            VIA_TRY(via_timelines_await(bridge, resource->entry.last));
             break;
         }
     }
@@ -109,12 +109,12 @@ static via_status register_object(via_bridge *bridge, const via_gl_object_desc *
     char label[VIA_LABEL_SIZE];
     via_gl_object object = {desc.name, desc.target};
     via_resource_info info;
-    via_resource_state *resource_state = NULL;
+    via_resource_state *state = NULL;
     VIA_FORMAT(label, "OpenGL object %u", desc.name);
     VIA_TRY(check_unregistered(bridge, object));
     VIA_TRY(describe(side, object, desc.label ? desc.label : label, &info));
-    VIA_TRY(via_resource_create(bridge, &info, &(via_origin){.object = &object}, &resource_state));
-    *resource = resource_state->handle;
+    VIA_TRY(via_resource_create(bridge, &info, &(via_origin){.object = &object}, &state));
+    *resource = state->handle;
     return VIA_OK;
 }
 
@@ -125,44 +125,42 @@ via_status via_gl_register(via_bridge *bridge, const via_gl_object_desc *desc,
     return via_bridge_leave(bridge, register_object(bridge, desc, resource));
 }
 
-static via_status find_idle(via_bridge *bridge, via_resource resource,
-                            via_resource_state **resource_state)
+static via_status find_idle(via_bridge *bridge, via_resource resource, via_resource_state **state)
 {
-    VIA_TRY(via_resource_find(bridge, resource, resource_state));
-    via_status status = via_ledger_check_destroy(&(*resource_state)->entry, false);
-    return status == VIA_OK ? VIA_OK
-                            : via_refuse(status, "register again", &(*resource_state)->entry);
+    VIA_TRY(via_resource_find(bridge, resource, state));
+    via_status status = via_ledger_check_destroy(&(*state)->entry, false);
+    return status == VIA_OK ? VIA_OK : via_refuse(status, "register again", &(*state)->entry);
 }
 
 static via_status register_again(via_bridge *bridge, via_resource resource)
 {
     via_gl_side *side = NULL;
-    via_resource_state *resource_state = NULL;
+    via_resource_state *state = NULL;
     VIA_TRY(via_gl_side_of(bridge, true, &side));
     do {
-        VIA_TRY(find_idle(bridge, resource, &resource_state));
-        VIA_TRY(via_timelines_await(bridge, resource_state->entry.last));
-        VIA_TRY(find_idle(bridge, resource, &resource_state));
-    } while (!via_ledger_reached(&bridge->ledger, resource_state->entry.last));
+        VIA_TRY(find_idle(bridge, resource, &state));
+        VIA_TRY(via_timelines_await(bridge, state->entry.last));
+        VIA_TRY(find_idle(bridge, resource, &state));
+    } while (!via_ledger_reached(&bridge->ledger, state->entry.last));
 
-    const via_gl_resource *own = resource_state->storage;
+    const via_gl_resource *own = state->storage;
     if (!own->borrowed)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "'%s' did not come from via_gl_register",
-                        resource_state->label);
+                        state->label);
 
-    if (own->frozen && via_gl_object_verify(side->gl, own->object, &resource_state->info) == VIA_OK)
+    if (own->frozen && via_gl_object_verify(side->gl, own->object, &state->info) == VIA_OK)
         return VIA_FAIL(
             VIA_ERROR_UNSUPPORTED,
             "'%s' has its old storage, because glTexImage fails on a texture that CUDA has "
             "registered; call via_resource_wait and via_resource_destroy, then reallocate "
             "it, then call via_gl_register",
-            resource_state->label);
+            state->label);
 
     via_resource_info info;
     via_resource_state *successor = NULL;
-    VIA_TRY(describe(side, own->object, resource_state->label, &info));
+    VIA_TRY(describe(side, own->object, state->label, &info));
     VIA_TRY(via_resource_create(bridge, &info, &(via_origin){.object = &own->object}, &successor));
-    via_resource_replace(bridge, resource_state, successor);
+    via_resource_replace(bridge, state, successor);
     return VIA_OK;
 }
 

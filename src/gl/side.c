@@ -101,17 +101,15 @@ via_status via_gl_side_abandon(via_graphics_side *base, const via_ledger *ledger
     return ((via_gl_side *)base)->context.handle ? via_gl_side_finish(base) : VIA_OK;
 }
 
-via_status via_gl_resource_create(via_graphics_side *base, via_resource_state *resource_state,
+via_status via_gl_resource_create(via_graphics_side *base, via_resource_state *state,
                                   const via_origin *origin, size_t size,
-                                  via_status (*build)(via_gl_side *side,
-                                                      via_resource_state *resource_state,
+                                  via_status (*build)(via_gl_side *side, via_resource_state *state,
                                                       const via_foreign_memory *foreign))
 {
     via_gl_side *side = (via_gl_side *)base;
-    if (resource_state->info.size > side->bridge->info.compute_memory)
+    if (state->info.size > side->bridge->info.compute_memory)
         return VIA_FAIL(VIA_ERROR_OUT_OF_MEMORY, "%.0f MiB do not fit in the memory of %s",
-                        (double)resource_state->info.size / VIA_MEBIBYTE,
-                        side->bridge->info.compute_device);
+                        (double)state->info.size / VIA_MEBIBYTE, side->bridge->info.compute_device);
 
     via_gl_resource *resource = calloc(1, size);
     if (!resource)
@@ -119,13 +117,13 @@ via_status via_gl_resource_create(via_graphics_side *base, via_resource_state *r
     if (origin && origin->object)
         *resource =
             (via_gl_resource){.object = *(const via_gl_object *)origin->object, .borrowed = true};
-    resource_state->storage = resource;
+    state->storage = resource;
 
     via_gl_errors errors = via_gl_take_errors(side->gl);
-    via_status status = build(side, resource_state, origin ? origin->memory : NULL);
+    via_status status = build(side, state, origin ? origin->memory : NULL);
     if (status == VIA_OK && !resource->borrowed && side->gl->ObjectLabel)
         side->gl->ObjectLabel(resource->object.target ? GL_TEXTURE : GL_BUFFER,
-                              resource->object.name, -1, resource_state->label);
+                              resource->object.name, -1, state->label);
     via_gl_return_errors(side->gl, errors);
     return status;
 }
@@ -139,10 +137,10 @@ void via_gl_resource_release(const via_gl_side *side, const via_gl_resource *res
 via_status via_gl_verify_batch(const via_gl_side *side, const via_batch *batch)
 {
     for (uint32_t i = 0; i < batch->count; i++) {
-        const via_resource_state *resource_state = via_batch_resource(batch, i);
-        const via_gl_resource *resource = resource_state->storage;
+        const via_resource_state *state = via_batch_resource(batch, i);
+        const via_gl_resource *resource = state->storage;
         if (resource->borrowed)
-            VIA_TRY(via_gl_object_verify(side->gl, resource->object, &resource_state->info));
+            VIA_TRY(via_gl_object_verify(side->gl, resource->object, &state->info));
     }
     return VIA_OK;
 }

@@ -56,10 +56,10 @@ via_status via_gl_side_abandon(via_graphics_side *side, const via_ledger *ledger
 
 /* Allocates `size` bytes of storage, borrows the via_gl_object at `origin` if there is one, and
  * runs `build` with the caller's errors set aside. */
-via_status via_gl_resource_create(via_graphics_side *side, via_resource_state *resource_state,
+via_status via_gl_resource_create(via_graphics_side *side, via_resource_state *resource,
                                   const via_origin *origin, size_t size,
                                   via_status (*build)(via_gl_side *side,
-                                                      via_resource_state *resource_state,
+                                                      via_resource_state *resource,
                                                       const via_foreign_memory *foreign));
 
 /* Deletes the object unless it is borrowed or its context is gone. */

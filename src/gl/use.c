@@ -11,10 +11,10 @@ static via_status get_name(via_bridge *bridge, via_resource resource, uint32_t *
 {
     VIA_REQUIRE(name);
     via_gl_side *side = NULL;
-    via_resource_state *resource_state = NULL;
+    via_resource_state *state = NULL;
     VIA_TRY(via_gl_side_of(bridge, false, &side));
-    VIA_TRY(via_resource_find(bridge, resource, &resource_state));
-    *name = ((const via_gl_resource *)resource_state->storage)->object.name;
+    VIA_TRY(via_resource_find(bridge, resource, &state));
+    *name = ((const via_gl_resource *)state->storage)->object.name;
     return VIA_OK;
 }
 

@@ -47,17 +47,17 @@ static via_status adopt_memory(via_bridge *bridge, const via_cuda_memory_desc *t
     VIA_TRY(bridge->compute->ops->import->export_memory(bridge->compute, desc.base,
                                                         desc.allocation_size, &memory.handle));
 
-    via_resource_state *resource_state = NULL;
+    via_resource_state *resource = NULL;
     via_status status =
-        via_resource_create(bridge, &info, &(via_origin){.memory = &memory}, &resource_state);
+        via_resource_create(bridge, &info, &(via_origin){.memory = &memory}, &resource);
     via_os_handle_close(&memory.handle);
     VIA_TRY(status);
 
-    status = follow_stream(bridge, resource_state->handle, desc.stream);
+    status = follow_stream(bridge, resource->handle, desc.stream);
     if (status == VIA_OK)
-        *buffer = resource_state->handle;
+        *buffer = resource->handle;
     else
-        via_resource_retire(bridge, resource_state);
+        via_resource_retire(bridge, resource);
     return status;
 }
 

@@ -17,17 +17,17 @@ static via_status image_check(via_graphics_side *side, const via_resource_info *
     return VIA_OK;
 }
 
-static via_status resource_create(via_graphics_side *side, via_resource_state *resource_state,
+static via_status resource_create(via_graphics_side *side, via_resource_state *resource,
                                   const via_origin *origin)
 {
     (void)origin;
-    resource_state->storage = side; /* anything but NULL has resource_destroy called */
-    return via_resource_allocate(((no_graphics *)side)->compute, resource_state);
+    resource->storage = side; /* anything but NULL has resource_destroy called */
+    return via_resource_allocate(((no_graphics *)side)->compute, resource);
 }
 
-static void resource_destroy(via_graphics_side *side, via_resource_state *resource_state)
+static void resource_destroy(via_graphics_side *side, via_resource_state *resource)
 {
-    via_resource_deallocate(((no_graphics *)side)->compute, resource_state);
+    via_resource_deallocate(((no_graphics *)side)->compute, resource);
 }
 
 static via_status abandon(via_graphics_side *side, const via_ledger *ledger)

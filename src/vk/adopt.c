@@ -7,11 +7,11 @@
 #define TRANSFERS (VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT)
 #define POINTER_ALIGNMENT 16 /* what a kernel's widest load needs */
 
-via_status via_vk_borrow(via_vk_side *side, via_resource_state *resource_state,
+via_status via_vk_borrow(via_vk_side *side, via_resource_state *state,
                          const via_vk_object_desc *desc)
 {
     via_compute_side *compute = side->bridge->compute;
-    via_vk_resource *resource = resource_state->storage;
+    via_vk_resource *resource = state->storage;
     resource->borrowed = true;
     resource->first_layout = desc->layout;
     resource->concurrent =
@@ -21,8 +21,8 @@ via_status via_vk_borrow(via_vk_side *side, via_resource_state *resource_state,
 
     if (side->memory & VIA_VK_HOST_MAPPED) {
         resource->own.host = (char *)desc->mapped + desc->offset;
-        return via_vk_storage_share(&side->device, compute, &resource_state->info, &resource->own,
-                                    resource_state->levels);
+        return via_vk_storage_share(&side->device, compute, &state->info, &resource->own,
+                                    state->levels);
     }
     if (!(side->memory & VIA_VK_EXPORTED))
         return VIA_OK;
@@ -30,8 +30,8 @@ via_status via_vk_borrow(via_vk_side *side, via_resource_state *resource_state,
     VIA_TRY(via_vk_block_hold(&side->blocks, &side->device, compute, desc, &resource->block));
     if (desc->image)
         return compute->ops->import->image(compute, resource->block->storage.imported, desc->offset,
-                                           &resource_state->info, resource_state->levels);
-    resource_state->levels->pointer = (char *)resource->block->pointer + desc->offset;
+                                           &state->info, state->levels);
+    state->levels->pointer = (char *)resource->block->pointer + desc->offset;
     return VIA_OK;
 }
 
@@ -154,12 +154,12 @@ static via_status adopt(via_bridge *bridge, const via_vk_object_desc *theirs,
     if (status != VIA_OK)
         return VIA_FAIL(status, "cannot adopt '%s': %s", desc.label, via_error_message());
 
-    via_resource_state *resource_state = NULL;
-    VIA_TRY(via_resource_create(bridge, &info, &(via_origin){.object = &desc}, &resource_state));
-    via_vk_resource *made = resource_state->storage;
+    via_resource_state *state = NULL;
+    VIA_TRY(via_resource_create(bridge, &info, &(via_origin){.object = &desc}, &state));
+    via_vk_resource *made = state->storage;
     if (made->block)
         made->block->live_users++;
-    *resource = resource_state->handle;
+    *resource = state->handle;
     return VIA_OK;
 }
 

@@ -13,75 +13,73 @@ static via_status image_check(via_graphics_side *base, const via_resource_info *
     return via_vk_image_plan(&side->device, info, side->memory, &ignored);
 }
 
-static via_status create_own(via_vk_side *side, via_resource_state *resource_state,
+static via_status create_own(via_vk_side *side, via_resource_state *state,
                              const via_foreign_memory *foreign)
 {
-    via_vk_resource *resource = resource_state->storage;
+    via_vk_resource *resource = state->storage;
     bool staged = side->bridge->ledger.two_copies;
-    if (via_vk_flags_for(&resource_state->info, side->memory) == VIA_VK_HOST_MAPPED)
+    if (via_vk_flags_for(&state->info, side->memory) == VIA_VK_HOST_MAPPED)
         resource->first_layout = VK_IMAGE_LAYOUT_PREINITIALIZED;
 
-    VIA_TRY(via_vk_storage_create(&side->device, &resource_state->info, side->memory,
+    VIA_TRY(via_vk_storage_create(&side->device, &state->info, side->memory,
                                   staged ? NULL : foreign, &resource->own));
     if (staged)
         return VIA_OK;
-    return via_vk_storage_share(&side->device, side->bridge->compute, &resource_state->info,
-                                &resource->own, resource_state->levels);
+    return via_vk_storage_share(&side->device, side->bridge->compute, &state->info, &resource->own,
+                                state->levels);
 }
 
-static via_status resource_create(via_graphics_side *base, via_resource_state *resource_state,
+static via_status resource_create(via_graphics_side *base, via_resource_state *state,
                                   const via_origin *origin)
 {
     via_vk_side *side = (via_vk_side *)base;
     via_vk_resource *resource = calloc(1, sizeof *resource);
     if (!resource)
         return VIA_NO_MEMORY("a resource");
-    resource_state->storage = resource;
+    state->storage = resource;
 
-    VIA_TRY(origin && origin->object
-                ? via_vk_borrow(side, resource_state, origin->object)
-                : create_own(side, resource_state, origin ? origin->memory : NULL));
+    VIA_TRY(origin && origin->object ? via_vk_borrow(side, state, origin->object)
+                                     : create_own(side, state, origin ? origin->memory : NULL));
     if (!side->bridge->ledger.two_copies)
         return VIA_OK;
 
-    via_resource_info mirror = {.label = resource_state->label, .size = resource_state->info.size};
+    via_resource_info mirror = {.label = state->label, .size = state->info.size};
     VIA_TRY(
         via_vk_storage_create(&side->device, &mirror, VIA_VK_HOST_MAPPED, NULL, &resource->mirror));
-    resource_state->mirror = resource->mirror.host;
+    state->mirror = resource->mirror.host;
     return VIA_OK;
 }
 
-static void resource_retire(via_resource_state *resource_state)
+static void resource_retire(via_resource_state *resource)
 {
-    via_vk_block *block = ((via_vk_resource *)resource_state->storage)->block;
+    via_vk_block *block = ((via_vk_resource *)resource->storage)->block;
     if (block)
         block->live_users--;
 }
 
-static void resource_destroy(via_graphics_side *base, via_resource_state *resource_state)
+static void resource_destroy(via_graphics_side *base, via_resource_state *state)
 {
     via_vk_side *side = (via_vk_side *)base;
     via_compute_side *compute = side->bridge->compute;
-    via_vk_resource *resource = resource_state->storage;
-    via_vk_semaphores_look(&side->semaphores, &side->bridge->ledger);
+    via_vk_resource *resource = state->storage;
+    via_vk_semaphores_poll(&side->semaphores, &side->bridge->ledger);
 
     if (resource->block) {
-        compute->ops->image->destroy(compute, &resource_state->info, resource_state->levels, true);
+        compute->ops->image->destroy(compute, &state->info, state->levels, true);
         via_vk_block_release(&side->blocks, compute, resource->block);
     }
     if (!resource->borrowed) {
-        via_vk_storage_unshare(compute, &resource_state->info, &resource->own,
-                               resource_state->levels);
+        via_vk_storage_unshare(compute, &state->info, &resource->own, state->levels);
         via_vk_storage_destroy(&side->device, &resource->own);
     }
     via_vk_storage_destroy(&side->device, &resource->mirror);
     free(resource);
 }
 
-static via_status export_memory(via_graphics_side *base, const via_resource_state *resource_state,
+static via_status export_memory(via_graphics_side *base, const via_resource_state *resource,
                                 via_foreign_memory *memory)
 {
-    const via_vk_storage *own = &((const via_vk_resource *)resource_state->storage)->own;
+    const via_vk_storage *own = &((const via_vk_resource *)resource->storage)->own;
     memory->size = own->memory_size;
     return via_vk_storage_export(&((via_vk_side *)base)->device, own, &memory->handle);
 }
@@ -103,7 +101,7 @@ static via_status stream_signal(via_graphics_side *base, via_stream stream,
 }
 
 static via_status pair(via_graphics_side *base, via_stream internal_stream, uint32_t use,
-                       via_pair_step step)
+                       via_binary_step step)
 {
     return via_vk_semaphores_pair(&((via_vk_side *)base)->semaphores, internal_stream, use, step);
 }

@@ -27,10 +27,10 @@ static via_status get_buffer(via_bridge *bridge, via_resource resource, VkBuffer
     VIA_REQUIRE(buffer);
     VIA_TRY(via_vk_require(bridge));
 
-    via_resource_state *resource_state = NULL;
-    VIA_TRY(via_resource_find(bridge, resource, &resource_state));
-    VIA_TRY(via_resource_require_image(resource_state, false));
-    *buffer = ((const via_vk_resource *)resource_state->storage)->own.buffer;
+    via_resource_state *state = NULL;
+    VIA_TRY(via_resource_find(bridge, resource, &state));
+    VIA_TRY(via_resource_require_image(state, false));
+    *buffer = ((const via_vk_resource *)state->storage)->own.buffer;
     return VIA_OK;
 }
 
@@ -46,12 +46,12 @@ static via_status get_image(via_bridge *bridge, via_resource resource, VkImage *
     VIA_REQUIRE(image);
     VIA_TRY(via_vk_require(bridge));
 
-    via_resource_state *resource_state = NULL;
-    VIA_TRY(via_resource_find(bridge, resource, &resource_state));
-    VIA_TRY(via_resource_require_image(resource_state, true));
-    *image = ((const via_vk_resource *)resource_state->storage)->own.image;
+    via_resource_state *state = NULL;
+    VIA_TRY(via_resource_find(bridge, resource, &state));
+    VIA_TRY(via_resource_require_image(state, true));
+    *image = ((const via_vk_resource *)state->storage)->own.image;
     if (format)
-        *format = via_vk_format(resource_state->info.format);
+        *format = via_vk_format(state->info.format);
     return VIA_OK;
 }
 
@@ -71,25 +71,25 @@ static via_status fill_batch(via_bridge *bridge, const via_vk_access *accesses, 
         VIA_TRY(via_vk_check_access(&accesses[i], capabilities));
         VIA_TRY(via_batch_add(bridge, accesses[i].resource, via_vk_intent(&accesses[i])));
 
-        const via_resource_state *resource_state = via_batch_resource(&bridge->batch, i);
-        if (bridge->ledger.two_copies && resource_state->info.format == VIA_FORMAT_D32_FLOAT &&
+        const via_resource_state *resource = via_batch_resource(&bridge->batch, i);
+        if (bridge->ledger.two_copies && resource->info.format == VIA_FORMAT_D32_FLOAT &&
             !(capabilities & VK_QUEUE_GRAPHICS_BIT))
             return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                             "only a graphics queue can stage the depth image '%s'",
-                            resource_state->label);
+                            resource->label);
     }
     return VIA_OK;
 }
 
 /* NVIDIA's driver 580 drops its cache of host memory when a submit starts, which is before its
  * waits, and no barrier does so later. What another queue reads in between would stay cached. */
-static via_status outwait_other_queues(via_bridge *bridge, const via_vk_access *accesses,
-                                       uint32_t count, VkQueue queue)
+static via_status await_other_queues(via_bridge *bridge, const via_vk_access *accesses,
+                                     uint32_t count, VkQueue queue)
 {
     for (uint32_t i = 0; accesses && count <= VIA_MAX_BATCH && i < count; i++) {
-        via_resource_state *resource_state = NULL;
-        VIA_TRY(via_resource_find(bridge, accesses[i].resource, &resource_state));
-        via_sync_point last = resource_state->entry.last_use;
+        via_resource_state *resource = NULL;
+        VIA_TRY(via_resource_find(bridge, accesses[i].resource, &resource));
+        via_sync_point last = resource->entry.last_use;
         if (bridge->ledger.timelines[last.timeline].executor != (uintptr_t)queue)
             VIA_TRY(via_timelines_await(bridge, last));
     }
@@ -109,12 +109,12 @@ static void describe_use(const via_vk_side *side, const via_use *use, via_vk_use
     const VkSemaphore *semaphores = side->semaphores.handles;
     *contents = (via_vk_use){
         .id = use->id,
-        .signal_semaphore = semaphores[VIA_PAIR_TO_COMPUTE(via_use_index(use))],
+        .signal_semaphore = semaphores[VIA_BINARY_TO_COMPUTE(via_use_index(use))],
         .opening = state->opening,
         .closing = state->closing,
     };
     if (side->bridge->ledger.paired) {
-        add_wait(contents, semaphores[VIA_PAIR_TO_GRAPHICS(via_use_index(use))], 0);
+        add_wait(contents, semaphores[VIA_BINARY_TO_GRAPHICS(via_use_index(use))], 0);
         return;
     }
 
@@ -134,7 +134,7 @@ via_status via_vk_open_use(via_bridge *bridge, const via_vk_access *accesses, ui
     const via_vk_queue *queue = NULL;
     VIA_TRY(via_vk_find_queue(&side->device, handle, &queue));
     if (!(side->memory & VIA_VK_EXPORTED))
-        VIA_TRY(outwait_other_queues(bridge, accesses, count, queue->queue));
+        VIA_TRY(await_other_queues(bridge, accesses, count, queue->queue));
 
     VIA_TRY(fill_batch(bridge, accesses, count, side->device.families.flags[queue->family]));
     VIA_TRY(via_use_begin(bridge, (uintptr_t)queue->queue, use));
@@ -179,8 +179,8 @@ static via_status find_open(via_bridge *bridge, const via_vk_use *use, via_use *
     return via_use_find(bridge, use->id, open);
 }
 
-static via_status resource_state(via_bridge *bridge, const via_vk_use *use, bool opening,
-                                 VkCommandBuffer commands)
+static via_status record(via_bridge *bridge, const via_vk_use *use, bool opening,
+                         VkCommandBuffer commands)
 {
     VIA_REQUIRE(commands);
     via_use *open = NULL;
@@ -189,7 +189,7 @@ static via_status resource_state(via_bridge *bridge, const via_vk_use *use, bool
     via_vk_side *side = via_vk_side_of(bridge);
     via_vk_use_state *state = &side->uses[via_use_index(open)];
     via_vk_record_half(side->device.vk, open, state, opening, commands);
-    state->halves_recorded++;
+    state->parts_recorded++;
     return VIA_OK;
 }
 
@@ -197,14 +197,14 @@ via_status via_vk_record_opening(via_bridge *bridge, const via_vk_use *use,
                                  VkCommandBuffer commands)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, resource_state(bridge, use, true, commands));
+    return via_bridge_leave(bridge, record(bridge, use, true, commands));
 }
 
 via_status via_vk_record_closing(via_bridge *bridge, const via_vk_use *use,
                                  VkCommandBuffer commands)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, resource_state(bridge, use, false, commands));
+    return via_bridge_leave(bridge, record(bridge, use, false, commands));
 }
 
 static via_status end(via_bridge *bridge, const via_vk_use *use, bool submitted)
@@ -214,7 +214,7 @@ static via_status end(via_bridge *bridge, const via_vk_use *use, bool submitted)
 
     const via_vk_use_state *state = &via_vk_side_of(bridge)->uses[via_use_index(open)];
     if (submitted && (state->steps & (VIA_VK_UPLOAD | VIA_VK_DOWNLOAD)) &&
-        state->halves_recorded < 2)
+        state->parts_recorded < 2)
         via_log(&bridge->logger, VIA_LOG_WARNING,
                 "a staged use was committed without its copies; record it with "
                 "via_vk_record_opening and via_vk_record_closing");

@@ -138,8 +138,8 @@ static void unmap(model *model, const model_call *call, uint32_t stream, const v
 static void begin(model *model, const model_call *call, const via_plan *plan)
 {
     wait_for(model, INTERNAL_STREAM, plan->forwarded, VIA_COMPUTE_TIMELINES);
-    if (plan->internal_stream.value != 0)
-        make_sync_point(model, INTERNAL_STREAM, plan->internal_stream, true);
+    if (plan->internal_end.value != 0)
+        make_sync_point(model, INTERNAL_STREAM, plan->internal_end, true);
     for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++)
         require(plan->waits[timeline] <= model->sync_points[timeline],
                 "a wait precedes its signal");

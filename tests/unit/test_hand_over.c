@@ -73,13 +73,13 @@ static void the_driver_is_never_asked_to_unmap_twice(void **state)
 
 static int pair_signals;
 
-static via_status step_pair(via_graphics_side *side, via_stream internal_stream, uint32_t use,
-                            via_pair_step step)
+static via_status step_binary(via_graphics_side *side, via_stream internal_stream, uint32_t use,
+                              via_binary_step step)
 {
     (void)side;
     (void)internal_stream;
     (void)use;
-    pair_signals += step == VIA_PAIR_OPEN;
+    pair_signals += step == VIA_BINARY_BEGIN;
     return VIA_OK;
 }
 
@@ -96,7 +96,7 @@ static void a_binary_signal_with_no_wait_loses_the_bridge(void **state)
     via_graphics_ops graphics = *bridge->graphics->ops;
     via_compute_ops failing = *bridge->compute->ops;
     const via_compute_ops *working = bridge->compute->ops;
-    graphics.pair = step_pair;
+    graphics.pair = step_binary;
     failing.event_record = fail_to_record;
     bridge->graphics->ops = &graphics;
     bridge->compute->ops = &failing;

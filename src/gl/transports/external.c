@@ -38,17 +38,16 @@ static via_status finish_import(const via_gl_table *gl, via_os_handle *handle, c
     return status;
 }
 
-static via_status build_resource(via_gl_side *base, via_resource_state *resource_state,
+static via_status build_resource(via_gl_side *base, via_resource_state *state,
                                  const via_foreign_memory *foreign)
 {
     const external_side *side = (external_side *)base;
     const via_gl_table *gl = base->gl;
-    external_resource *resource = resource_state->storage;
+    external_resource *resource = state->storage;
     via_vk_storage *storage = &resource->storage;
-    VIA_TRY(via_vk_storage_create(&side->device, &resource_state->info, side->memory, foreign,
-                                  storage));
-    VIA_TRY(via_vk_storage_share(&side->device, base->bridge->compute, &resource_state->info,
-                                 storage, resource_state->levels));
+    VIA_TRY(via_vk_storage_create(&side->device, &state->info, side->memory, foreign, storage));
+    VIA_TRY(via_vk_storage_share(&side->device, base->bridge->compute, &state->info, storage,
+                                 state->levels));
 
     via_os_handle handle = VIA_NO_OS_HANDLE;
     VIA_TRY(via_vk_storage_export(&side->device, storage, &handle));
@@ -60,22 +59,22 @@ static via_status build_resource(via_gl_side *base, via_resource_state *resource
     VIA_TRY(finish_import(gl, &handle, "glImportMemoryFdEXT"));
 
     via_gl_memory memory = {resource->memory, foreign ? foreign->offset : 0, storage->host != NULL};
-    return via_gl_object_create(gl, &resource_state->info, memory, &resource->base.object);
+    return via_gl_object_create(gl, &state->info, memory, &resource->base.object);
 }
 
-static via_status resource_create(via_graphics_side *side, via_resource_state *resource_state,
+static via_status resource_create(via_graphics_side *side, via_resource_state *resource,
                                   const via_origin *origin)
 {
-    return via_gl_resource_create(side, resource_state, origin, sizeof(external_resource),
+    return via_gl_resource_create(side, resource, origin, sizeof(external_resource),
                                   build_resource);
 }
 
-static void resource_destroy(via_graphics_side *base, via_resource_state *resource_state)
+static void resource_destroy(via_graphics_side *base, via_resource_state *state)
 {
     const external_side *side = (external_side *)base;
-    external_resource *resource = resource_state->storage;
-    via_vk_storage_unshare(side->base.bridge->compute, &resource_state->info, &resource->storage,
-                           resource_state->levels);
+    external_resource *resource = state->storage;
+    via_vk_storage_unshare(side->base.bridge->compute, &state->info, &resource->storage,
+                           state->levels);
     via_gl_resource_release(&side->base, &resource->base);
     if (resource->memory && side->base.context.handle)
         side->base.gl->DeleteMemoryObjectsEXT(1, &resource->memory);
@@ -83,10 +82,10 @@ static void resource_destroy(via_graphics_side *base, via_resource_state *resour
     free(resource);
 }
 
-static via_status export_memory(via_graphics_side *side, const via_resource_state *resource_state,
+static via_status export_memory(via_graphics_side *side, const via_resource_state *resource,
                                 via_foreign_memory *memory)
 {
-    const via_vk_storage *storage = &((const external_resource *)resource_state->storage)->storage;
+    const via_vk_storage *storage = &((const external_resource *)resource->storage)->storage;
     memory->size = storage->memory_size;
     return via_vk_storage_export(&((external_side *)side)->device, storage, &memory->handle);
 }
@@ -134,7 +133,7 @@ static via_status begin_shared(via_gl_side *base, const via_use *use)
     const external_side *side = (external_side *)base;
     if (base->bridge->ledger.paired) {
         operate(side, base->gl->WaitSemaphoreEXT,
-                (via_sync_point){VIA_PAIR_TO_GRAPHICS(via_use_index(use)), 0}, &use->batch);
+                (via_sync_point){VIA_BINARY_TO_GRAPHICS(via_use_index(use)), 0}, &use->batch);
         return VIA_OK;
     }
 
@@ -148,7 +147,7 @@ static via_status begin_shared(via_gl_side *base, const via_use *use)
 
 static via_status end_shared(via_gl_side *base, const via_use *use)
 {
-    via_sync_point pair = {VIA_PAIR_TO_COMPUTE(via_use_index(use)), 0};
+    via_sync_point pair = {VIA_BINARY_TO_COMPUTE(via_use_index(use)), 0};
     operate((external_side *)base, base->gl->SignalSemaphoreEXT,
             base->bridge->ledger.paired ? pair : use->plan.end, &use->batch);
     base->gl->Flush();
@@ -180,7 +179,7 @@ static via_status stream_signal(via_graphics_side *side, via_stream stream,
 }
 
 static via_status pair(via_graphics_side *side, via_stream internal_stream, uint32_t use,
-                       via_pair_step step)
+                       via_binary_step step)
 {
     return via_vk_semaphores_pair(&((external_side *)side)->semaphores, internal_stream, use, step);
 }

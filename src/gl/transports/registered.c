@@ -59,35 +59,35 @@ static via_status check_texture(const via_gl_table *gl, via_gl_resource *resourc
     return VIA_OK;
 }
 
-static via_status build_resource(via_gl_side *side, via_resource_state *resource_state,
+static via_status build_resource(via_gl_side *side, via_resource_state *state,
                                  const via_foreign_memory *foreign)
 {
     (void)foreign;
     via_compute_side *compute = side->bridge->compute;
-    registered_resource *resource = resource_state->storage;
+    registered_resource *resource = state->storage;
     via_gl_object *object = &resource->base.object;
     if (!resource->base.borrowed)
-        VIA_TRY(via_gl_object_create(side->gl, &resource_state->info, (via_gl_memory){0}, object));
+        VIA_TRY(via_gl_object_create(side->gl, &state->info, (via_gl_memory){0}, object));
     else if (object->target != 0 && object->target != GL_RENDERBUFFER)
         VIA_TRY(check_texture(side->gl, &resource->base));
     return compute->ops->registration->add(compute, object->name, object->target,
                                            &resource->registration);
 }
 
-static via_status resource_create(via_graphics_side *side, via_resource_state *resource_state,
+static via_status resource_create(via_graphics_side *side, via_resource_state *resource,
                                   const via_origin *origin)
 {
-    return via_gl_resource_create(side, resource_state, origin, sizeof(registered_resource),
+    return via_gl_resource_create(side, resource, origin, sizeof(registered_resource),
                                   build_resource);
 }
 
-static void resource_destroy(via_graphics_side *base, via_resource_state *resource_state)
+static void resource_destroy(via_graphics_side *base, via_resource_state *state)
 {
     const via_gl_side *side = (via_gl_side *)base;
     via_compute_side *compute = side->bridge->compute;
-    registered_resource *resource = resource_state->storage;
+    registered_resource *resource = state->storage;
 
-    compute->ops->image->destroy(compute, &resource_state->info, resource_state->levels, false);
+    compute->ops->image->destroy(compute, &state->info, state->levels, false);
     if (resource->registration)
         compute->ops->registration->drop(compute, resource->registration);
     via_gl_resource_release(side, &resource->base);
@@ -128,9 +128,8 @@ static via_status map(via_graphics_side *base, const via_batch *batch, via_strea
 
     via_status status = VIA_OK;
     for (uint32_t i = 0; i < batch->count && status == VIA_OK; i++) {
-        via_resource_state *resource_state = via_batch_resource(batch, i);
-        status =
-            ops->refresh(compute, registrations[i], &resource_state->info, resource_state->levels);
+        via_resource_state *resource = via_batch_resource(batch, i);
+        status = ops->refresh(compute, registrations[i], &resource->info, resource->levels);
     }
     if (status != VIA_OK)
         (void)ops->unmap(compute, registrations, batch->count, stream);

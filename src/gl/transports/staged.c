@@ -12,54 +12,49 @@ static via_status image_check(via_graphics_side *side, const via_resource_info *
     return via_gl_check_image(((via_gl_side *)side)->gl, info);
 }
 
-static via_status transfer(via_gl_side *side, const via_resource_state *resource_state,
-                           bool to_mirror)
+static via_status transfer(via_gl_side *side, const via_resource_state *state, bool to_mirror)
 {
-    const via_gl_resource *resource = resource_state->storage;
+    const via_gl_resource *resource = state->storage;
     via_gl_errors errors = via_gl_take_errors(side->gl);
-    via_gl_transfer(side, resource->object, &resource_state->info, resource_state->mirror,
-                    to_mirror);
+    via_gl_transfer(side, resource->object, &state->info, state->mirror, to_mirror);
     via_status status = via_gl_check(side->gl, to_mirror ? "reading it" : "writing it");
     via_gl_return_errors(side->gl, errors);
 
     if (status != VIA_OK)
-        return VIA_FAIL(status, "cannot copy '%s': %s; is it mapped in OpenGL?",
-                        resource_state->label, via_error_message());
-    side->bridge->counters.bytes_copied += resource_state->info.size;
+        return VIA_FAIL(status, "cannot copy '%s': %s; is it mapped in OpenGL?", state->label,
+                        via_error_message());
+    side->bridge->counters.bytes_copied += state->info.size;
     return VIA_OK;
 }
 
-static via_status build_resource(via_gl_side *side, via_resource_state *resource_state,
+static via_status build_resource(via_gl_side *side, via_resource_state *state,
                                  const via_foreign_memory *foreign)
 {
     (void)foreign;
-    via_gl_resource *resource = resource_state->storage;
-    if (posix_memalign(&resource_state->mirror, (size_t)sysconf(_SC_PAGESIZE),
-                       resource_state->info.size) != 0)
+    via_gl_resource *resource = state->storage;
+    if (posix_memalign(&state->mirror, (size_t)sysconf(_SC_PAGESIZE), state->info.size) != 0)
         return VIA_NO_MEMORY("its mirror");
     if (!resource->borrowed)
-        return via_gl_object_create(side->gl, &resource_state->info, (via_gl_memory){0},
-                                    &resource->object);
+        return via_gl_object_create(side->gl, &state->info, (via_gl_memory){0}, &resource->object);
 
     if (resource->object.target == GL_RENDERBUFFER && !side->gl->CopyImageSubData)
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
                         "staging a renderbuffer needs OpenGL 4.3; use a texture");
     VIA_TRY(via_gl_finish(side->gl, side->bridge->info.timeout_ms));
-    return transfer(side, resource_state, true);
+    return transfer(side, state, true);
 }
 
-static via_status resource_create(via_graphics_side *side, via_resource_state *resource_state,
+static via_status resource_create(via_graphics_side *side, via_resource_state *resource,
                                   const via_origin *origin)
 {
-    return via_gl_resource_create(side, resource_state, origin, sizeof(via_gl_resource),
-                                  build_resource);
+    return via_gl_resource_create(side, resource, origin, sizeof(via_gl_resource), build_resource);
 }
 
-static void resource_destroy(via_graphics_side *side, via_resource_state *resource_state)
+static void resource_destroy(via_graphics_side *side, via_resource_state *resource)
 {
-    via_gl_resource_release((via_gl_side *)side, resource_state->storage);
-    free(resource_state->mirror);
-    free(resource_state->storage);
+    via_gl_resource_release((via_gl_side *)side, resource->storage);
+    free(resource->mirror);
+    free(resource->storage);
 }
 
 static via_status begin(via_gl_side *side, const via_use *use)
@@ -83,11 +78,11 @@ static via_status end(via_gl_side *side, const via_use *use)
     via_status status = VIA_OK;
     bool finished = false;
     for (uint32_t i = 0; i < use->batch.count; i++) {
-        const via_resource_state *resource_state = via_batch_resource(&use->batch, i);
-        const via_gl_resource *resource = resource_state->storage;
+        const via_resource_state *state = via_batch_resource(&use->batch, i);
+        const via_gl_resource *resource = state->storage;
         if (use->batch.intents[i] == VIA_READ ||
             (resource->borrowed &&
-             via_gl_object_verify(side->gl, resource->object, &resource_state->info) != VIA_OK))
+             via_gl_object_verify(side->gl, resource->object, &state->info) != VIA_OK))
             continue;
 
         if (!finished && side->gl->VERSION_4_2)
@@ -95,7 +90,7 @@ static via_status end(via_gl_side *side, const via_use *use)
         if (!finished)
             VIA_TRY(via_gl_side_finish(&side->base));
         finished = true;
-        status = via_first_failure(status, transfer(side, resource_state, true));
+        status = via_first_failure(status, transfer(side, state, true));
     }
     return status;
 }

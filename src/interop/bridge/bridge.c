@@ -80,7 +80,7 @@ via_status via_bridge_leave(via_bridge *bridge, via_status status)
     return finish_call(bridge, status);
 }
 
-via_status via_bridge_poll(via_bridge *bridge, via_condition condition, void *argument)
+via_status via_bridge_poll(via_bridge *bridge, via_poll_condition condition, void *argument)
 {
     bool met = false;
     VIA_TRY(condition(bridge, argument, &met));

@@ -73,10 +73,10 @@ void via_bridge_lock(via_bridge *bridge);
 /* Makes the thread's present message the reason why the bridge is lost. */
 void via_bridge_lose(via_bridge *bridge);
 
-typedef via_status (*via_condition)(via_bridge *bridge, void *argument, bool *met);
+typedef via_status (*via_poll_condition)(via_bridge *bridge, void *argument, bool *met);
 
 /* Polls the condition under the lock, and pauses without it. Returns VIA_ERROR_TIMEOUT with no
  * message, because only the caller can name what it waited for. */
-via_status via_bridge_poll(via_bridge *bridge, via_condition condition, void *argument);
+via_status via_bridge_poll(via_bridge *bridge, via_poll_condition condition, void *argument);
 
 #endif

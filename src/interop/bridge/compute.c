@@ -105,10 +105,10 @@ static via_status check_no_mapping(const via_bridge *bridge, via_stream stream)
         if (bridge->handles.slots[i].kind != VIA_KIND_RESOURCE)
             continue;
 
-        const via_resource_state *resource_state = bridge->handles.slots[i].object;
-        if (resource_state->entry.state == VIA_STATE_MAPPED && resource_state->map_stream == stream)
+        const via_resource_state *resource = bridge->handles.slots[i].object;
+        if (resource->entry.state == VIA_STATE_MAPPED && resource->map_stream == stream)
             return via_refuse(VIA_ERROR_STILL_MAPPED, "destroy the stream that mapped",
-                              &resource_state->entry);
+                              &resource->entry);
     }
     return VIA_OK;
 }

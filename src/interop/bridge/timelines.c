@@ -83,7 +83,7 @@ via_status via_timelines_order(via_bridge *bridge, const uint64_t *values, uint3
 
 /* A stream that runs further ahead than the queue is long reuses the newest event, which then
  * stands for both sync points. That can only make a later wait longer. */
-static via_status resource_state(via_bridge *bridge, via_sync_point sync_point, via_stream stream)
+static via_status record_event(via_bridge *bridge, via_sync_point sync_point, via_stream stream)
 {
     via_event_queue *queue = &bridge->events[sync_point.timeline];
     if (queue->count == VIA_TIMELINE_EVENTS)
@@ -107,7 +107,7 @@ via_status via_timelines_end(via_bridge *bridge, via_sync_point sync_point, bool
     }
 
     /* A signal cannot be taken back, and its value must not be used twice. */
-    via_status status = resource_state(bridge, sync_point, stream);
+    via_status status = record_event(bridge, sync_point, stream);
     if (status != VIA_OK && signal)
         via_bridge_lose(bridge);
     return status;

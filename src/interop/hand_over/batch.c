@@ -16,14 +16,14 @@ via_status via_batch_start(via_bridge *bridge, uint32_t count)
 
 via_status via_batch_add(via_bridge *bridge, via_resource resource, via_intent intent)
 {
-    via_resource_state *resource_state = NULL;
-    VIA_TRY(via_resource_find(bridge, resource, &resource_state));
+    via_resource_state *state = NULL;
+    VIA_TRY(via_resource_find(bridge, resource, &state));
     if ((unsigned)intent > VIA_DISCARD)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "%u is not a via_intent, in the access to '%s'",
-                        (unsigned)intent, resource_state->label);
+                        (unsigned)intent, state->label);
 
     via_batch *batch = &bridge->batch;
-    batch->entries[batch->count] = &resource_state->entry;
+    batch->entries[batch->count] = &state->entry;
     batch->intents[batch->count++] = intent;
     return VIA_OK;
 }

@@ -15,7 +15,7 @@ via_status via_map_batch(via_bridge *bridge, via_stream stream, via_mapping *map
     via_plan plan;
     via_status status = via_ledger_plan_map(&bridge->ledger, batch, executor, &plan);
     if (status != VIA_OK)
-        return via_refuse(status, "map", batch->entries[plan.culprit]);
+        return via_refuse(status, "map", batch->entries[plan.refused]);
 
     VIA_TRY(via_timelines_order(bridge, plan.waits, VIA_TIMELINES, stream));
     VIA_TRY(via_staging_copy(bridge, VIA_SIDE_COMPUTE, stream));
@@ -24,26 +24,26 @@ via_status via_map_batch(via_bridge *bridge, via_stream stream, via_mapping *map
 
     via_ledger_map(batch, &plan);
     for (uint32_t i = 0; i < batch->count; i++) {
-        via_resource_state *resource_state = via_batch_resource(batch, i);
-        resource_state->map_stream = stream;
-        mappings[i] = resource_state->levels[0];
+        via_resource_state *resource = via_batch_resource(batch, i);
+        resource->map_stream = stream;
+        mappings[i] = resource->levels[0];
     }
     bridge->counters.hand_overs++;
     return VIA_OK;
 }
 
-static via_status join_mapper(via_bridge *bridge, const via_resource_state *resource_state,
+static via_status join_mapper(via_bridge *bridge, const via_resource_state *resource,
                               via_stream stream)
 {
     via_compute_side *compute = bridge->compute;
     uint64_t mapper = 0;
-    VIA_TRY(compute->ops->stream_identify(compute, resource_state->map_stream, &mapper));
-    if (mapper != resource_state->entry.mapper)
+    VIA_TRY(compute->ops->stream_identify(compute, resource->map_stream, &mapper));
+    if (mapper != resource->entry.mapper)
         return VIA_FAIL(VIA_ERROR_INVALID_STREAM,
                         "cannot unmap '%s' here: it was mapped on another thread's per-thread "
                         "stream; unmap it on that thread",
-                        resource_state->label);
-    return via_stream_join(bridge, stream, resource_state->map_stream);
+                        resource->label);
+    return via_stream_join(bridge, stream, resource->map_stream);
 }
 
 /* Work on the stream that mapped a resource counts as part of the access. */
@@ -51,11 +51,11 @@ static via_status join_mappers(via_bridge *bridge, uint64_t executor, via_stream
 {
     uint64_t joined = executor;
     for (uint32_t i = 0; i < bridge->batch.count; i++) {
-        const via_resource_state *resource_state = via_batch_resource(&bridge->batch, i);
-        if (resource_state->entry.mapper == executor || resource_state->entry.mapper == joined)
+        const via_resource_state *resource = via_batch_resource(&bridge->batch, i);
+        if (resource->entry.mapper == executor || resource->entry.mapper == joined)
             continue;
-        VIA_TRY(join_mapper(bridge, resource_state, stream));
-        joined = resource_state->entry.mapper;
+        VIA_TRY(join_mapper(bridge, resource, stream));
+        joined = resource->entry.mapper;
     }
     return VIA_OK;
 }
@@ -69,7 +69,7 @@ via_status via_unmap_batch(via_bridge *bridge, via_stream stream)
     via_plan plan;
     via_status status = via_ledger_plan_unmap(&bridge->ledger, batch, executor, &plan);
     if (status != VIA_OK)
-        return via_refuse(status, "unmap", batch->entries[plan.culprit]);
+        return via_refuse(status, "unmap", batch->entries[plan.refused]);
 
     VIA_TRY(join_mappers(bridge, executor, stream));
     VIA_TRY(via_timelines_order(bridge, plan.waits, VIA_TIMELINES, stream));

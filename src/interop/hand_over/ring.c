@@ -64,28 +64,27 @@ static void destroy(via_bridge *bridge, via_child_object *base)
     free(ring);
 }
 
-static void retire_resources(via_bridge *bridge, via_resource_state **resource_states,
-                             uint32_t count)
+static void retire_resources(via_bridge *bridge, via_resource_state **slots, uint32_t count)
 {
     for (uint32_t slot = 0; slot < count; slot++)
-        via_resource_retire(bridge, resource_states[slot]);
+        via_resource_retire(bridge, slots[slot]);
 }
 
 via_status via_ring_assemble(via_bridge *bridge, const via_ring_desc *desc,
-                             via_resource_state **resource_states, via_ring *handle)
+                             via_resource_state **slots, via_ring *handle)
 {
     via_ring_state *ring = malloc(sizeof *ring);
     if (!ring) {
-        retire_resources(bridge, resource_states, desc->slot_count);
+        retire_resources(bridge, slots, desc->slot_count);
         return VIA_NO_MEMORY("a ring");
     }
     *ring = (via_ring_state){.base.destroy = destroy, .blocking = desc->flags & VIA_RING_BLOCKING};
 
     via_entry *entries[VIA_MAX_RING_SLOTS] = {0};
     for (uint32_t slot = 0; slot < desc->slot_count; slot++) {
-        VIA_FORMAT(ring->label, "%s", resource_states[slot]->label);
-        VIA_APPEND(resource_states[slot]->label, "[%u]", slot);
-        entries[slot] = &resource_states[slot]->entry;
+        VIA_FORMAT(ring->label, "%s", slots[slot]->label);
+        VIA_APPEND(slots[slot]->label, "[%u]", slot);
+        entries[slot] = &slots[slot]->entry;
     }
     via_ring_ledger_init(&ring->ledger, desc->mode, entries, desc->slot_count);
     return via_child_add(bridge, VIA_KIND_RING, &ring->base, &handle->id);
@@ -97,17 +96,17 @@ static via_status ring_create(via_bridge *bridge, const via_ring_desc *theirs, v
     via_ring_desc desc;
     VIA_TRY(read_desc(theirs, &desc));
 
-    via_resource_state *resource_states[VIA_MAX_RING_SLOTS] = {0};
+    via_resource_state *slots[VIA_MAX_RING_SLOTS] = {0};
     for (uint32_t slot = 0; slot < desc.slot_count; slot++) {
-        via_status status =
-            desc.image ? via_resource_create_image(bridge, desc.image, &resource_states[slot])
-                       : via_resource_create_buffer(bridge, desc.buffer, &resource_states[slot]);
+        via_status status = desc.image
+                                ? via_resource_create_image(bridge, desc.image, &slots[slot])
+                                : via_resource_create_buffer(bridge, desc.buffer, &slots[slot]);
         if (status != VIA_OK) {
-            retire_resources(bridge, resource_states, slot);
+            retire_resources(bridge, slots, slot);
             return status;
         }
     }
-    return via_ring_assemble(bridge, &desc, resource_states, handle);
+    return via_ring_assemble(bridge, &desc, slots, handle);
 }
 
 via_status via_ring_create(via_bridge *bridge, const via_ring_desc *desc, via_ring *ring)
@@ -214,8 +213,8 @@ static via_status frame_is_taken(via_bridge *bridge, void *argument, bool *met)
     return check_request(request->ring, status, "take from", met);
 }
 
-static via_status await_slot(via_bridge *bridge, via_condition condition, slot_request *request,
-                             const char *awaited)
+static via_status await_slot(via_bridge *bridge, via_poll_condition condition,
+                             slot_request *request, const char *awaited)
 {
     via_status status = via_bridge_poll(bridge, condition, request);
     if (status != VIA_ERROR_TIMEOUT)

@@ -19,7 +19,7 @@ via_status via_ring_find(via_bridge *bridge, via_ring handle, via_ring_state **r
 
 /* Makes a ring of `desc->slot_count` records, or else retires them. */
 via_status via_ring_assemble(via_bridge *bridge, const via_ring_desc *desc,
-                             via_resource_state **resource_states, via_ring *handle);
+                             via_resource_state **slots, via_ring *handle);
 
 /* Brings the ledger up to date on which slots' work has finished. */
 via_status via_ring_observe(via_bridge *bridge, const via_ring_state *ring);

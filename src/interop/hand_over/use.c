@@ -13,25 +13,25 @@ static via_status plan_begin(via_bridge *bridge, uint64_t queue, via_plan *plan)
         return VIA_FAIL(status, "%d uses are open, which is the limit; commit or cancel one first",
                         VIA_GRAPHICS_TIMELINES);
     if (status != VIA_OK)
-        return via_refuse(status, "begin a use of", bridge->batch.entries[plan->culprit]);
+        return via_refuse(status, "begin a use of", bridge->batch.entries[plan->refused]);
     return VIA_OK;
 }
 
 /* A pair that misses a step is out of turn for good. */
-static via_status step_pair(via_bridge *bridge, const via_plan *plan, via_pair_step step)
+static via_status step_binary(via_bridge *bridge, const via_plan *plan, via_binary_step step)
 {
     via_status status =
         bridge->graphics->ops->pair(bridge->graphics, bridge->internal_stream,
                                     plan->end.timeline - VIA_COMPUTE_TIMELINES, step);
-    if (status == VIA_OK && step != VIA_PAIR_CANCEL)
+    if (status == VIA_OK && step != VIA_BINARY_CANCEL)
         status =
-            via_timelines_end(bridge, step == VIA_PAIR_OPEN ? plan->internal_stream : plan->end,
+            via_timelines_end(bridge, step == VIA_BINARY_BEGIN ? plan->internal_end : plan->end,
                               false, bridge->internal_stream);
     if (status != VIA_OK)
         via_bridge_lose(bridge);
 
-    bridge->counters.semaphore_signals += step == VIA_PAIR_OPEN;
-    bridge->counters.semaphore_waits += step != VIA_PAIR_OPEN;
+    bridge->counters.semaphore_signals += step == VIA_BINARY_BEGIN;
+    bridge->counters.semaphore_waits += step != VIA_BINARY_BEGIN;
     return status;
 }
 
@@ -41,8 +41,8 @@ static via_status run_internal_stream(via_bridge *bridge, const via_plan *plan)
                                 bridge->internal_stream));
     VIA_TRY(via_staging_copy(bridge, VIA_SIDE_GRAPHICS, bridge->internal_stream));
     if (bridge->ledger.paired)
-        return step_pair(bridge, plan, VIA_PAIR_OPEN);
-    return via_timelines_end(bridge, plan->internal_stream, true, bridge->internal_stream);
+        return step_binary(bridge, plan, VIA_BINARY_BEGIN);
+    return via_timelines_end(bridge, plan->internal_end, true, bridge->internal_stream);
 }
 
 static void copy_batch(via_batch *to, const via_batch *from)
@@ -56,7 +56,7 @@ via_status via_use_begin(via_bridge *bridge, uint64_t queue, via_use **begun)
 {
     via_plan plan;
     VIA_TRY(plan_begin(bridge, queue, &plan));
-    if (plan.internal_stream.value != 0)
+    if (plan.internal_end.value != 0)
         VIA_TRY(run_internal_stream(bridge, &plan));
     via_ledger_begin(&bridge->ledger, &bridge->batch, &plan);
 
@@ -84,7 +84,7 @@ via_status via_use_find(via_bridge *bridge, uint64_t id, via_use **use)
 via_status via_use_commit(via_bridge *bridge, via_use *use)
 {
     if (bridge->ledger.paired)
-        VIA_TRY(step_pair(bridge, &use->plan, VIA_PAIR_CLOSE));
+        VIA_TRY(step_binary(bridge, &use->plan, VIA_BINARY_COMMIT));
     via_ledger_commit(&bridge->ledger, &use->batch, &use->plan);
     use->id = 0;
 
@@ -97,7 +97,7 @@ via_status via_use_commit(via_bridge *bridge, via_use *use)
 via_status via_use_cancel(via_bridge *bridge, via_use *use)
 {
     if (bridge->ledger.paired)
-        VIA_TRY(step_pair(bridge, &use->plan, VIA_PAIR_CANCEL));
+        VIA_TRY(step_binary(bridge, &use->plan, VIA_BINARY_CANCEL));
     via_ledger_cancel(&bridge->ledger, &use->batch, &use->plan);
     use->id = 0;
     return VIA_OK;

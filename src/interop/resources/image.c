@@ -114,11 +114,11 @@ via_status via_image_describe(via_bridge *bridge, const via_image_desc *desc,
 }
 
 via_status via_resource_create_image(via_bridge *bridge, const via_image_desc *desc,
-                                     via_resource_state **resource_state)
+                                     via_resource_state **resource)
 {
     via_resource_info info;
     VIA_TRY(via_image_describe(bridge, desc, &info, NULL));
-    return via_resource_create(bridge, &info, NULL, resource_state);
+    return via_resource_create(bridge, &info, NULL, resource);
 }
 
 via_status via_image_check(via_bridge *bridge, const via_image_desc *desc, via_format *nearest)
@@ -135,9 +135,9 @@ via_status via_image_check(via_bridge *bridge, const via_image_desc *desc, via_f
 static via_status image_create(via_bridge *bridge, const via_image_desc *desc, via_resource *image)
 {
     VIA_REQUIRE(image);
-    via_resource_state *resource_state = NULL;
-    VIA_TRY(via_resource_create_image(bridge, desc, &resource_state));
-    *image = resource_state->handle;
+    via_resource_state *resource = NULL;
+    VIA_TRY(via_resource_create_image(bridge, desc, &resource));
+    *image = resource->handle;
     return VIA_OK;
 }
 
@@ -148,10 +148,10 @@ via_status via_image_create(via_bridge *bridge, const via_image_desc *desc, via_
 }
 
 via_status via_image_find_for_copy(via_bridge *bridge, via_resource image, uint32_t level,
-                                   via_stream stream, via_resource_state **resource_state)
+                                   via_stream stream, via_resource_state **resource)
 {
-    VIA_TRY(via_resource_find(bridge, image, resource_state));
-    const via_resource_state *found = *resource_state;
+    VIA_TRY(via_resource_find(bridge, image, resource));
+    const via_resource_state *found = *resource;
     VIA_TRY(via_resource_require_image(found, true));
     if (level >= found->info.levels)
         return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "'%s' has %u levels, so no level %u", found->label,
@@ -165,23 +165,22 @@ static via_status get_level(via_bridge *bridge, via_resource image, uint32_t lev
                             via_mapping *mapping)
 {
     VIA_REQUIRE(mapping);
-    via_resource_state *resource_state = NULL;
-    VIA_TRY(via_resource_find(bridge, image, &resource_state));
-    VIA_TRY(via_resource_require_image(resource_state, true));
-    if (level >= resource_state->info.levels || layer >= via_layer_count(&resource_state->info))
-        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE,
-                        "'%s' has %u levels and %u layers, so no level %u of layer %u",
-                        resource_state->label, resource_state->info.levels,
-                        via_layer_count(&resource_state->info), level, layer);
-    if (resource_state->entry.state != VIA_STATE_MAPPED)
-        return via_refuse(VIA_ERROR_NOT_MAPPED, "get a level of", &resource_state->entry);
+    via_resource_state *resource = NULL;
+    VIA_TRY(via_resource_find(bridge, image, &resource));
+    VIA_TRY(via_resource_require_image(resource, true));
+    if (level >= resource->info.levels || layer >= via_layer_count(&resource->info))
+        return VIA_FAIL(
+            VIA_ERROR_OUT_OF_RANGE, "'%s' has %u levels and %u layers, so no level %u of layer %u",
+            resource->label, resource->info.levels, via_layer_count(&resource->info), level, layer);
+    if (resource->entry.state != VIA_STATE_MAPPED)
+        return via_refuse(VIA_ERROR_NOT_MAPPED, "get a level of", &resource->entry);
 
-    if (resource_state->levels->shape != resource_state->info.shape) {
-        *mapping = resource_state->levels[layer * resource_state->info.levels + level];
+    if (resource->levels->shape != resource->info.shape) {
+        *mapping = resource->levels[layer * resource->info.levels + level];
         return VIA_OK;
     }
 
-    *mapping = resource_state->levels[level];
+    *mapping = resource->levels[level];
     mapping->layer = layer;
     if (mapping->pointer) {
         mapping->pointer = (char *)mapping->pointer + layer * mapping->slice_pitch;

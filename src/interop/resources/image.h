@@ -9,10 +9,10 @@ via_status via_image_describe(via_bridge *bridge, const via_image_desc *desc,
                               via_resource_info *info, via_format *nearest);
 
 via_status via_resource_create_image(via_bridge *bridge, const via_image_desc *desc,
-                                     via_resource_state **resource_state);
+                                     via_resource_state **resource);
 
 /* Finds a mapped image that has the level, and checks the stream. */
 via_status via_image_find_for_copy(via_bridge *bridge, via_resource image, uint32_t level,
-                                   via_stream stream, via_resource_state **resource_state);
+                                   via_stream stream, via_resource_state **resource);
 
 #endif

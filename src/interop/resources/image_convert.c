@@ -52,9 +52,9 @@ static bool widens(via_scalar from, via_scalar to)
            (via_scalar_size(from) < via_scalar_size(to) && (has_sign(to) || !has_sign(from)));
 }
 
-static via_status check_types(const via_resource_state *resource_state, const via_convert_job *job)
+static via_status check_types(const via_resource_state *resource, const via_convert_job *job)
 {
-    const via_format_info *format = via_format_get_info(resource_state->info.format);
+    const via_format_info *format = via_format_get_info(resource->info.format);
     bool converts = via_scalar_is_float(job->array_type);
     const char *others = "or a float";
     if (format->type == VIA_CHANNEL_UINT || format->type == VIA_CHANNEL_SINT) {
@@ -70,7 +70,7 @@ static via_status check_types(const via_resource_state *resource_state, const vi
         return VIA_OK;
     return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
                     "'%s' is %s, and the array has VIA_SCALAR_%s; it needs VIA_SCALAR_%s, %s",
-                    resource_state->label, format->name, type_names[job->array_type],
+                    resource->label, format->name, type_names[job->array_type],
                     type_names[job->image_type], others);
 }
 
@@ -90,7 +90,7 @@ static bool has_axes(const via_array_desc *array, const uint64_t *extents, uint3
     return true;
 }
 
-static via_status refuse_shape(const via_resource_state *resource_state, uint32_t index,
+static via_status refuse_shape(const via_resource_state *resource, uint32_t index,
                                const via_array_desc *array, const uint64_t *extents)
 {
     char shape[VIA_MESSAGE_SIZE] = "";
@@ -99,18 +99,17 @@ static via_status refuse_shape(const via_resource_state *resource_state, uint32_
     return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE,
                     "the array has the shape (%s), but the depth, height, width and channels of "
                     "level %u of '%s' are (%" PRIu64 ", %" PRIu64 ", %" PRIu64 ", %" PRIu64 ")",
-                    shape, index, resource_state->label, extents[0], extents[1], extents[2],
-                    extents[3]);
+                    shape, index, resource->label, extents[0], extents[1], extents[2], extents[3]);
 }
 
-static via_status lay_out(const via_resource_state *resource_state, uint32_t index,
+static via_status lay_out(const via_resource_state *resource, uint32_t index,
                           const via_array_desc *array, via_convert_job *job)
 {
-    via_level level = via_level_of(&resource_state->info, index);
+    via_level level = via_level_of(&resource->info, index);
     const uint64_t extents[] = {level.depth, level.height, level.width, job->image_channels};
     uint32_t first = has_axes(array, extents, 1) ? 1 : 0;
     if (!has_axes(array, extents, first))
-        return refuse_shape(resource_state, index, array, extents);
+        return refuse_shape(resource, index, array, extents);
 
     bool has_channels = first + array->dimensions == VIA_CONVERT_AXES;
     job->array_channels = has_channels ? (uint32_t)array->shape[array->dimensions - 1] : 1;
@@ -141,11 +140,11 @@ static via_status convert_level(via_bridge *bridge, via_resource image, uint32_t
                                 const via_array_desc *theirs, bool to_array, via_stream stream)
 {
     via_array_desc array;
-    via_resource_state *resource_state = NULL;
+    via_resource_state *resource = NULL;
     VIA_TRY(read_array(theirs, &array));
-    VIA_TRY(via_image_find_for_copy(bridge, image, index, stream, &resource_state));
+    VIA_TRY(via_image_find_for_copy(bridge, image, index, stream, &resource));
 
-    const via_format_info *format = via_format_get_info(resource_state->info.format);
+    const via_format_info *format = via_format_get_info(resource->info.format);
     via_convert_job job = {.array = (char *)array.memory,
                            .array_type = array.type,
                            .image_type = stored_type(format),
@@ -154,14 +153,14 @@ static via_status convert_level(via_bridge *bridge, via_resource image, uint32_t
                            .to_array = to_array};
     if (format->type == VIA_CHANNEL_UNORM || format->type == VIA_CHANNEL_SRGB)
         job.one = job.image_type == VIA_SCALAR_U8 ? UINT8_MAX : UINT16_MAX;
-    VIA_TRY(check_types(resource_state, &job));
-    VIA_TRY(lay_out(resource_state, index, &array, &job));
+    VIA_TRY(check_types(resource, &job));
+    VIA_TRY(lay_out(resource, index, &array, &job));
 
     /* A cube whose faces are mapped apart has several mappings for a level. */
     char *first = job.array;
-    for (int64_t slice = 0; index < via_mapping_count(&resource_state->info);
-         index += resource_state->info.levels, slice += job.image.depth) {
-        job.image = resource_state->levels[index];
+    for (int64_t slice = 0; index < via_mapping_count(&resource->info);
+         index += resource->info.levels, slice += job.image.depth) {
+        job.image = resource->levels[index];
         if (job.image.depth == 0)
             break;
         job.array = first + slice * job.strides[0];

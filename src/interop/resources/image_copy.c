@@ -12,15 +12,15 @@ static bool is_a_texel_size(size_t size)
     return false;
 }
 
-static via_status check_size(const via_bridge *bridge, const via_resource_state *resource_state,
+static via_status check_size(const via_bridge *bridge, const via_resource_state *resource,
                              uint32_t index, size_t size)
 {
-    size_t needed = via_level_of(&resource_state->info, index).size;
+    size_t needed = via_level_of(&resource->info, index).size;
     if (size < needed)
         return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "level %u of '%s' takes %zu bytes, not %zu", index,
-                        resource_state->label, needed, size);
+                        resource->label, needed, size);
 
-    const via_format_info *format = via_format_get_info(resource_state->info.format);
+    const via_format_info *format = via_format_get_info(resource->info.format);
     size_t texels = needed / format->texel_size;
     if (size > needed && size % texels == 0 && is_a_texel_size(size / texels)) {
         char message[VIA_MESSAGE_SIZE];
@@ -28,8 +28,8 @@ static via_status check_size(const via_bridge *bridge, const via_resource_state 
                    "level %u of '%s' is %s, with %u bytes a texel, but the size %zu fits texels of "
                    "%zu bytes, and this copy converts nothing; use via_image_copy_from_array or "
                    "via_image_copy_to_array, or pass the size %zu",
-                   index, resource_state->label, format->name, format->texel_size, size,
-                   size / texels, needed);
+                   index, resource->label, format->name, format->texel_size, size, size / texels,
+                   needed);
         via_log(&bridge->logger, VIA_LOG_WARNING, message);
     }
     return VIA_OK;
@@ -39,18 +39,18 @@ static via_status copy_level(via_bridge *bridge, via_resource image, uint32_t in
                              via_texel_copy copy, size_t size, via_stream stream)
 {
     via_compute_side *compute = bridge->compute;
-    via_resource_state *resource_state = NULL;
+    via_resource_state *resource = NULL;
     VIA_REQUIRE_AS(copy.packed, "memory");
-    VIA_TRY(via_image_find_for_copy(bridge, image, index, stream, &resource_state));
-    VIA_TRY(check_size(bridge, resource_state, index, size));
+    VIA_TRY(via_image_find_for_copy(bridge, image, index, stream, &resource));
+    VIA_TRY(check_size(bridge, resource, index, size));
 
     /* A cube whose faces are mapped apart has several mappings for a level. */
-    via_level level = via_level_of(&resource_state->info, index);
-    for (; index < via_mapping_count(&resource_state->info); index += resource_state->info.levels) {
-        level.depth = resource_state->levels[index].depth;
+    via_level level = via_level_of(&resource->info, index);
+    for (; index < via_mapping_count(&resource->info); index += resource->info.levels) {
+        level.depth = resource->levels[index].depth;
         if (level.depth != 0)
-            VIA_TRY(compute->ops->image->copy(compute, &level, &resource_state->levels[index], copy,
-                                              stream));
+            VIA_TRY(
+                compute->ops->image->copy(compute, &level, &resource->levels[index], copy, stream));
         copy.packed = (char *)copy.packed + level.row_size * level.height * level.depth;
     }
     return VIA_OK;

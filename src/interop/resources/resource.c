@@ -12,79 +12,77 @@
     (VIA_USAGE_VERTEX | VIA_USAGE_INDEX | VIA_USAGE_UNIFORM | VIA_USAGE_STORAGE |                  \
      VIA_USAGE_INDIRECT)
 
-via_status via_resource_find(via_bridge *bridge, via_resource resource,
-                             via_resource_state **resource_state)
+via_status via_resource_find(via_bridge *bridge, via_resource resource, via_resource_state **state)
 {
     void *object = NULL;
     VIA_TRY(via_handles_find(&bridge->handles, VIA_KIND_RESOURCE, resource.id, &object));
-    *resource_state = object;
+    *state = object;
     return VIA_OK;
 }
 
-via_status via_resource_require_image(const via_resource_state *resource_state, bool image)
+via_status via_resource_require_image(const via_resource_state *resource, bool image)
 {
-    if (image == (resource_state->info.shape != VIA_SHAPE_BUFFER))
+    if (image == (resource->info.shape != VIA_SHAPE_BUFFER))
         return VIA_OK;
-    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "'%s' is %s", resource_state->label,
+    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "'%s' is %s", resource->label,
                     image ? "a buffer, not an image" : "an image, not a buffer");
 }
 
-via_status via_resource_allocate(via_compute_side *compute, via_resource_state *resource_state)
+via_status via_resource_allocate(via_compute_side *compute, via_resource_state *resource)
 {
-    if (resource_state->info.shape != VIA_SHAPE_BUFFER)
-        return compute->ops->image->create(compute, &resource_state->info, resource_state->levels);
-    return resource_state->borrows_pointer
-               ? VIA_OK
-               : compute->ops->memory_create(compute, resource_state->info.size,
-                                             &resource_state->levels->pointer);
+    if (resource->info.shape != VIA_SHAPE_BUFFER)
+        return compute->ops->image->create(compute, &resource->info, resource->levels);
+    return resource->borrows_pointer ? VIA_OK
+                                     : compute->ops->memory_create(compute, resource->info.size,
+                                                                   &resource->levels->pointer);
 }
 
-void via_resource_deallocate(via_compute_side *compute, via_resource_state *resource_state)
+void via_resource_deallocate(via_compute_side *compute, via_resource_state *resource)
 {
-    if (resource_state->info.shape != VIA_SHAPE_BUFFER)
-        compute->ops->image->destroy(compute, &resource_state->info, resource_state->levels, true);
-    else if (!resource_state->borrows_pointer)
-        compute->ops->memory_destroy(compute, resource_state->levels->pointer);
+    if (resource->info.shape != VIA_SHAPE_BUFFER)
+        compute->ops->image->destroy(compute, &resource->info, resource->levels, true);
+    else if (!resource->borrows_pointer)
+        compute->ops->memory_destroy(compute, resource->levels->pointer);
 }
 
-static void free_resource(via_bridge *bridge, via_resource_state *resource_state)
+static void free_resource(via_bridge *bridge, via_resource_state *resource)
 {
-    if (resource_state->levels && bridge->ledger.two_copies)
-        via_staging_destroy(bridge, resource_state);
-    if (resource_state->storage)
-        bridge->graphics->ops->resource_destroy(bridge->graphics, resource_state);
-    free(resource_state->levels);
-    free(resource_state);
+    if (resource->levels && bridge->ledger.two_copies)
+        via_staging_destroy(bridge, resource);
+    if (resource->storage)
+        bridge->graphics->ops->resource_destroy(bridge->graphics, resource);
+    free(resource->levels);
+    free(resource);
 }
 
-static via_status zero_levels(via_bridge *bridge, const via_resource_state *resource_state)
+static via_status zero_levels(via_bridge *bridge, const via_resource_state *resource)
 {
     via_compute_side *compute = bridge->compute;
-    if (resource_state->info.shape == VIA_SHAPE_BUFFER)
-        return compute->ops->memory_zero(compute, resource_state->levels->pointer,
-                                         resource_state->info.size, bridge->internal_stream);
+    if (resource->info.shape == VIA_SHAPE_BUFFER)
+        return compute->ops->memory_zero(compute, resource->levels->pointer, resource->info.size,
+                                         bridge->internal_stream);
 
-    for (uint32_t index = 0; index < via_mapping_count(&resource_state->info); index++) {
-        via_level level = via_level_of(&resource_state->info, index % resource_state->info.levels);
-        level.depth = resource_state->levels[index].depth;
+    for (uint32_t index = 0; index < via_mapping_count(&resource->info); index++) {
+        via_level level = via_level_of(&resource->info, index % resource->info.levels);
+        level.depth = resource->levels[index].depth;
         if (level.depth != 0)
-            VIA_TRY(compute->ops->image->zero(compute, &level, &resource_state->levels[index],
+            VIA_TRY(compute->ops->image->zero(compute, &level, &resource->levels[index],
                                               bridge->internal_stream));
     }
     return VIA_OK;
 }
 
-static via_status zero_contents(via_bridge *bridge, via_resource_state *resource_state)
+static via_status zero_contents(via_bridge *bridge, via_resource_state *resource)
 {
     via_graphics_side *graphics = bridge->graphics;
     via_batch *batch = &bridge->batch;
     batch->count = 1;
-    batch->entries[0] = &resource_state->entry;
+    batch->entries[0] = &resource->entry;
     batch->intents[0] = VIA_DISCARD;
 
     if (graphics->ops->map)
         VIA_TRY(graphics->ops->map(graphics, batch, bridge->internal_stream));
-    via_status status = zero_levels(bridge, resource_state);
+    via_status status = zero_levels(bridge, resource);
     if (graphics->ops->unmap)
         status = via_first_failure(status,
                                    graphics->ops->unmap(graphics, batch, bridge->internal_stream));
@@ -92,53 +90,51 @@ static via_status zero_contents(via_bridge *bridge, via_resource_state *resource
 
     VIA_TRY(via_timelines_end(bridge, via_ledger_next_internal_sync_point(&bridge->ledger), false,
                               bridge->internal_stream));
-    via_ledger_create(&bridge->ledger, &resource_state->entry);
+    via_ledger_create(&bridge->ledger, &resource->entry);
     return VIA_OK;
 }
 
-static via_status describe_levels(via_resource_state *resource_state)
+static via_status describe_levels(via_resource_state *resource)
 {
-    resource_state->levels =
-        calloc(via_mapping_count(&resource_state->info), sizeof *resource_state->levels);
-    if (!resource_state->levels)
+    resource->levels = calloc(via_mapping_count(&resource->info), sizeof *resource->levels);
+    if (!resource->levels)
         return VIA_NO_MEMORY("a resource");
 
-    for (uint32_t index = 0; index < resource_state->info.levels; index++) {
-        via_level level = via_level_of(&resource_state->info, index);
-        resource_state->levels[index] = (via_mapping){.size = level.size,
-                                                      .width = level.width,
-                                                      .height = level.height,
-                                                      .depth = level.depth,
-                                                      .shape = resource_state->info.shape};
+    for (uint32_t index = 0; index < resource->info.levels; index++) {
+        via_level level = via_level_of(&resource->info, index);
+        resource->levels[index] = (via_mapping){.size = level.size,
+                                                .width = level.width,
+                                                .height = level.height,
+                                                .depth = level.depth,
+                                                .shape = resource->info.shape};
     }
     return VIA_OK;
 }
 
-static via_status build_resource(via_bridge *bridge, via_resource_state *resource_state,
+static via_status build_resource(via_bridge *bridge, via_resource_state *resource,
                                  const via_origin *origin)
 {
     VIA_TRY(via_graphics_check_thread(bridge->graphics));
     VIA_TRY(via_resources_collect(bridge));
-    if ((resource_state->info.usage & VIA_USAGE_SHARED) && !bridge->graphics->exports)
+    if ((resource->info.usage & VIA_USAGE_SHARED) && !bridge->graphics->exports)
         return VIA_FAIL(
             VIA_ERROR_UNSUPPORTED,
             "VIA_USAGE_SHARED needs the external transport, with CUDA or on a software renderer");
-    VIA_TRY(describe_levels(resource_state));
+    VIA_TRY(describe_levels(resource));
     if (origin && origin->memory && origin->memory->pointer) {
-        resource_state->borrows_pointer = true;
-        resource_state->levels->pointer = origin->memory->pointer;
+        resource->borrows_pointer = true;
+        resource->levels->pointer = origin->memory->pointer;
     }
 
-    VIA_TRY(via_handles_add(&bridge->handles, VIA_KIND_RESOURCE, resource_state,
-                            &resource_state->handle.id));
-    VIA_TRY(bridge->graphics->ops->resource_create(bridge->graphics, resource_state, origin));
+    VIA_TRY(via_handles_add(&bridge->handles, VIA_KIND_RESOURCE, resource, &resource->handle.id));
+    VIA_TRY(bridge->graphics->ops->resource_create(bridge->graphics, resource, origin));
     if (bridge->ledger.two_copies)
-        VIA_TRY(via_staging_create(bridge, resource_state));
+        VIA_TRY(via_staging_create(bridge, resource));
 
     if (origin)
-        via_ledger_adopt(&resource_state->entry);
+        via_ledger_adopt(&resource->entry);
     else
-        VIA_TRY(zero_contents(bridge, resource_state));
+        VIA_TRY(zero_contents(bridge, resource));
     bridge->counters.live_resources++;
     return VIA_OK;
 }
@@ -146,22 +142,22 @@ static via_status build_resource(via_bridge *bridge, via_resource_state *resourc
 via_status via_resource_create(via_bridge *bridge, const via_resource_info *info,
                                const via_origin *origin, via_resource_state **created)
 {
-    via_resource_state *resource_state = calloc(1, sizeof *resource_state);
-    if (!resource_state)
+    via_resource_state *resource = calloc(1, sizeof *resource);
+    if (!resource)
         return VIA_NO_MEMORY("a resource");
-    VIA_FORMAT(resource_state->label, "%s", info->label);
-    resource_state->info = *info;
-    resource_state->info.label = resource_state->label;
+    VIA_FORMAT(resource->label, "%s", info->label);
+    resource->info = *info;
+    resource->info.label = resource->label;
 
-    via_status status = via_os_handle_diagnose(build_resource(bridge, resource_state, origin));
+    via_status status = via_os_handle_diagnose(build_resource(bridge, resource, origin));
     if (status == VIA_OK) {
-        *created = resource_state;
+        *created = resource;
         return VIA_OK;
     }
 
-    if (resource_state->handle.id != 0)
-        via_handles_remove(&bridge->handles, resource_state->handle.id);
-    free_resource(bridge, resource_state);
+    if (resource->handle.id != 0)
+        via_handles_remove(&bridge->handles, resource->handle.id);
+    free_resource(bridge, resource);
     return VIA_FAIL(status, "cannot create '%s': %s", info->label, via_error_message());
 }
 
@@ -194,34 +190,34 @@ via_status via_buffer_describe(const via_buffer_desc *desc, via_resource_info *i
 }
 
 via_status via_resource_create_buffer(via_bridge *bridge, const via_buffer_desc *desc,
-                                      via_resource_state **resource_state)
+                                      via_resource_state **resource)
 {
     via_resource_info info;
     VIA_TRY(via_buffer_describe(desc, &info));
-    return via_resource_create(bridge, &info, NULL, resource_state);
+    return via_resource_create(bridge, &info, NULL, resource);
 }
 
-void via_resource_replace(via_bridge *bridge, via_resource_state *resource_state,
+void via_resource_replace(via_bridge *bridge, via_resource_state *resource,
                           via_resource_state *successor)
 {
-    via_resource_state old = *resource_state;
+    via_resource_state old = *resource;
     via_handles_remove(&bridge->handles, successor->handle.id);
     bridge->counters.live_resources--;
 
-    *resource_state = *successor;
-    resource_state->handle = old.handle;
-    resource_state->info.label = resource_state->label;
+    *resource = *successor;
+    resource->handle = old.handle;
+    resource->info.label = resource->label;
     *successor = old;
     free_resource(bridge, successor);
 }
 
-void via_resource_retire(via_bridge *bridge, via_resource_state *resource_state)
+void via_resource_retire(via_bridge *bridge, via_resource_state *resource)
 {
-    via_handles_remove(&bridge->handles, resource_state->handle.id);
+    via_handles_remove(&bridge->handles, resource->handle.id);
     if (bridge->graphics->ops->resource_retire)
-        bridge->graphics->ops->resource_retire(resource_state);
-    resource_state->next_deferred = bridge->deferred;
-    bridge->deferred = resource_state;
+        bridge->graphics->ops->resource_retire(resource);
+    resource->next_deferred = bridge->deferred;
+    bridge->deferred = resource;
     bridge->counters.live_resources--;
     bridge->counters.deferred_resources++;
 }
@@ -233,17 +229,17 @@ via_status via_resources_collect(via_bridge *bridge)
 
     via_resource_state **link = &bridge->deferred;
     while (*link) {
-        via_resource_state *resource_state = *link;
+        via_resource_state *resource = *link;
         bool finished = false;
-        VIA_TRY(via_timelines_query(bridge, resource_state->entry.last, &finished));
+        VIA_TRY(via_timelines_query(bridge, resource->entry.last, &finished));
         if (!finished) {
-            link = &resource_state->next_deferred;
+            link = &resource->next_deferred;
             continue;
         }
 
-        *link = resource_state->next_deferred;
+        *link = resource->next_deferred;
         bridge->counters.deferred_resources--;
-        free_resource(bridge, resource_state);
+        free_resource(bridge, resource);
     }
     return VIA_OK;
 }
@@ -254,10 +250,10 @@ via_status via_resources_check_idle(via_bridge *bridge)
         if (bridge->handles.slots[i].kind != VIA_KIND_RESOURCE)
             continue;
 
-        const via_resource_state *resource_state = bridge->handles.slots[i].object;
-        via_status status = via_ledger_check_destroy(&resource_state->entry, true);
+        const via_resource_state *resource = bridge->handles.slots[i].object;
+        via_status status = via_ledger_check_destroy(&resource->entry, true);
         if (status != VIA_OK)
-            return via_refuse(status, "destroy the bridge of", &resource_state->entry);
+            return via_refuse(status, "destroy the bridge of", &resource->entry);
     }
     return VIA_OK;
 }
@@ -270,9 +266,9 @@ void via_resources_destroy(via_bridge *bridge)
     }
 
     while (bridge->deferred) {
-        via_resource_state *resource_state = bridge->deferred;
-        bridge->deferred = resource_state->next_deferred;
-        free_resource(bridge, resource_state);
+        via_resource_state *resource = bridge->deferred;
+        bridge->deferred = resource->next_deferred;
+        free_resource(bridge, resource);
     }
 }
 
@@ -280,9 +276,9 @@ static via_status buffer_create(via_bridge *bridge, const via_buffer_desc *desc,
                                 via_resource *buffer)
 {
     VIA_REQUIRE(buffer);
-    via_resource_state *resource_state = NULL;
-    VIA_TRY(via_resource_create_buffer(bridge, desc, &resource_state));
-    *buffer = resource_state->handle;
+    via_resource_state *resource = NULL;
+    VIA_TRY(via_resource_create_buffer(bridge, desc, &resource));
+    *buffer = resource->handle;
     return VIA_OK;
 }
 
@@ -294,14 +290,14 @@ via_status via_buffer_create(via_bridge *bridge, const via_buffer_desc *desc, vi
 
 static via_status resource_destroy(via_bridge *bridge, via_resource resource)
 {
-    via_resource_state *resource_state = NULL;
-    VIA_TRY(via_resource_find(bridge, resource, &resource_state));
+    via_resource_state *state = NULL;
+    VIA_TRY(via_resource_find(bridge, resource, &state));
 
-    via_status status = via_ledger_check_destroy(&resource_state->entry, false);
+    via_status status = via_ledger_check_destroy(&state->entry, false);
     if (status != VIA_OK)
-        return via_refuse(status, "destroy", &resource_state->entry);
+        return via_refuse(status, "destroy", &state->entry);
 
-    via_resource_retire(bridge, resource_state);
+    via_resource_retire(bridge, state);
     return via_resources_collect(bridge);
 }
 
@@ -315,9 +311,9 @@ via_status via_resource_destroy(via_bridge *bridge, via_resource resource)
 
 static via_status resource_wait(via_bridge *bridge, via_resource resource)
 {
-    via_resource_state *resource_state = NULL;
-    VIA_TRY(via_resource_find(bridge, resource, &resource_state));
-    return via_timelines_await(bridge, resource_state->entry.last);
+    via_resource_state *state = NULL;
+    VIA_TRY(via_resource_find(bridge, resource, &state));
+    return via_timelines_await(bridge, state->entry.last);
 }
 
 via_status via_resource_wait(via_bridge *bridge, via_resource resource)
@@ -330,9 +326,9 @@ static via_status get_info(via_bridge *bridge, via_resource resource,
                            const via_resource_info **info)
 {
     VIA_REQUIRE(info);
-    via_resource_state *resource_state = NULL;
-    VIA_TRY(via_resource_find(bridge, resource, &resource_state));
-    *info = &resource_state->info;
+    via_resource_state *state = NULL;
+    VIA_TRY(via_resource_find(bridge, resource, &state));
+    *info = &state->info;
     return VIA_OK;
 }
 

@@ -26,29 +26,28 @@ static inline via_resource_state *via_batch_resource(const via_batch *batch, uin
     return (via_resource_state *)batch->entries[index];
 }
 
-via_status via_resource_find(via_bridge *bridge, via_resource resource,
-                             via_resource_state **resource_state);
-via_status via_resource_require_image(const via_resource_state *resource_state, bool image);
+via_status via_resource_find(via_bridge *bridge, via_resource resource, via_resource_state **state);
+via_status via_resource_require_image(const via_resource_state *resource, bool image);
 
 /* The record's levels, in memory that graphics does not share. */
-via_status via_resource_allocate(via_compute_side *compute, via_resource_state *resource_state);
-void via_resource_deallocate(via_compute_side *compute, via_resource_state *resource_state);
+via_status via_resource_allocate(via_compute_side *compute, via_resource_state *resource);
+void via_resource_deallocate(via_compute_side *compute, via_resource_state *resource);
 
 /* Fills in the defaults, and refuses what a buffer cannot be. */
 via_status via_buffer_describe(const via_buffer_desc *desc, via_resource_info *info);
 
 /* A new resource is zeroed. With an `origin`, it adopts that object and its contents. */
 via_status via_resource_create(via_bridge *bridge, const via_resource_info *info,
-                               const via_origin *origin, via_resource_state **resource_state);
+                               const via_origin *origin, via_resource_state **resource);
 via_status via_resource_create_buffer(via_bridge *bridge, const via_buffer_desc *desc,
-                                      via_resource_state **resource_state);
+                                      via_resource_state **resource);
 
 /* Gives a record whose work has finished the storage and contents of another, and frees that. */
-void via_resource_replace(via_bridge *bridge, via_resource_state *resource_state,
+void via_resource_replace(via_bridge *bridge, via_resource_state *resource,
                           via_resource_state *successor);
 
 /* Ends the handle. The storage waits for via_resources_collect. */
-void via_resource_retire(via_bridge *bridge, via_resource_state *resource_state);
+void via_resource_retire(via_bridge *bridge, via_resource_state *resource);
 
 /* Frees the retired records whose work has finished, if this thread may. */
 via_status via_resources_collect(via_bridge *bridge);

@@ -3,38 +3,36 @@
 #include "base/text.h"
 #include "os/clock.h"
 
-via_status via_staging_create(via_bridge *bridge, via_resource_state *resource_state)
+via_status via_staging_create(via_bridge *bridge, via_resource_state *resource)
 {
     via_compute_side *compute = bridge->compute;
-    VIA_TRY(via_resource_allocate(compute, resource_state));
+    VIA_TRY(via_resource_allocate(compute, resource));
     if (!compute->ops->host_pin)
         return VIA_OK;
 
-    via_status status =
-        compute->ops->host_pin(compute, resource_state->mirror, resource_state->info.size);
-    resource_state->pinned = status == VIA_OK;
+    via_status status = compute->ops->host_pin(compute, resource->mirror, resource->info.size);
+    resource->pinned = status == VIA_OK;
     if (status == VIA_OK || status == VIA_ERROR_DEVICE_LOST)
         return status;
 
     char warning[VIA_MESSAGE_SIZE];
     VIA_FORMAT(warning, "the mirror of '%s' cannot be pinned (%s), so its copies block the host",
-               resource_state->label, via_error_message());
+               resource->label, via_error_message());
     via_log(&bridge->logger, VIA_LOG_WARNING, warning);
     return VIA_OK;
 }
 
-void via_staging_destroy(via_bridge *bridge, via_resource_state *resource_state)
+void via_staging_destroy(via_bridge *bridge, via_resource_state *resource)
 {
     via_compute_side *compute = bridge->compute;
-    if (resource_state->pinned)
-        compute->ops->host_unpin(compute, resource_state->mirror);
-    via_resource_deallocate(compute, resource_state);
+    if (resource->pinned)
+        compute->ops->host_unpin(compute, resource->mirror);
+    via_resource_deallocate(compute, resource);
 }
 
 /* CUDA may read memory that is not pinned as soon as the copy is queued, ahead of the stream's
  * waits. The bridge stays locked meanwhile, because the scratch batch is in use. */
-static via_status drain(via_bridge *bridge, const via_resource_state *resource_state,
-                        via_stream stream)
+static via_status drain(via_bridge *bridge, const via_resource_state *resource, via_stream stream)
 {
     via_deadline deadline = via_deadline_after(bridge->info.timeout_ms);
     bool idle = false;
@@ -47,24 +45,23 @@ static via_status drain(via_bridge *bridge, const via_resource_state *resource_s
     if (!idle)
         return VIA_FAIL(VIA_ERROR_TIMEOUT,
                         "waited %u ms for the last access to '%s', whose mirror is not pinned",
-                        bridge->info.timeout_ms, resource_state->label);
+                        bridge->info.timeout_ms, resource->label);
     return VIA_OK;
 }
 
-static via_status copy_record(via_compute_side *compute, const via_resource_state *resource_state,
-                              bool to_mirror, via_stream stream)
+static via_status copy_contents(via_compute_side *compute, const via_resource_state *resource,
+                                bool to_mirror, via_stream stream)
 {
-    void *memory = resource_state->levels->pointer;
-    if (resource_state->info.shape == VIA_SHAPE_BUFFER)
-        return compute->ops->memory_copy(compute, to_mirror ? resource_state->mirror : memory,
-                                         to_mirror ? memory : resource_state->mirror,
-                                         resource_state->info.size, stream);
+    void *memory = resource->levels->pointer;
+    if (resource->info.shape == VIA_SHAPE_BUFFER)
+        return compute->ops->memory_copy(compute, to_mirror ? resource->mirror : memory,
+                                         to_mirror ? memory : resource->mirror, resource->info.size,
+                                         stream);
 
-    for (uint32_t index = 0; index < resource_state->info.levels; index++) {
-        via_level level = via_level_of(&resource_state->info, index);
-        via_texel_copy copy = {(char *)resource_state->mirror + level.offset, true, to_mirror};
-        VIA_TRY(compute->ops->image->copy(compute, &level, &resource_state->levels[index], copy,
-                                          stream));
+    for (uint32_t index = 0; index < resource->info.levels; index++) {
+        via_level level = via_level_of(&resource->info, index);
+        via_texel_copy copy = {(char *)resource->mirror + level.offset, true, to_mirror};
+        VIA_TRY(compute->ops->image->copy(compute, &level, &resource->levels[index], copy, stream));
     }
     return VIA_OK;
 }
@@ -76,11 +73,11 @@ via_status via_staging_copy(via_bridge *bridge, via_side side, via_stream stream
         if (!via_ledger_needs_copy(&bridge->ledger, batch->entries[i], side, batch->intents[i]))
             continue;
 
-        const via_resource_state *resource_state = via_batch_resource(batch, i);
-        if (bridge->compute->ops->host_pin && !resource_state->pinned)
-            VIA_TRY(drain(bridge, resource_state, stream));
-        VIA_TRY(copy_record(bridge->compute, resource_state, side == VIA_SIDE_GRAPHICS, stream));
-        bridge->counters.bytes_copied += resource_state->info.size;
+        const via_resource_state *resource = via_batch_resource(batch, i);
+        if (bridge->compute->ops->host_pin && !resource->pinned)
+            VIA_TRY(drain(bridge, resource, stream));
+        VIA_TRY(copy_contents(bridge->compute, resource, side == VIA_SIDE_GRAPHICS, stream));
+        bridge->counters.bytes_copied += resource->info.size;
     }
     return VIA_OK;
 }

@@ -6,8 +6,8 @@
 #include "interop/resources/resource.h"
 
 /* Makes the compute side's copy, and pins the mirror. Destroy it after a failure too. */
-via_status via_staging_create(via_bridge *bridge, via_resource_state *resource_state);
-void via_staging_destroy(via_bridge *bridge, via_resource_state *resource_state);
+via_status via_staging_create(via_bridge *bridge, via_resource_state *resource);
+void via_staging_destroy(via_bridge *bridge, via_resource_state *resource);
 
 /* Queues the copies that the scratch batch needs on its way to `side`: from the mirrors for the
  * compute side, and to them for graphics. */

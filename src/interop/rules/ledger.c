@@ -69,7 +69,7 @@ static via_status check_batch(const via_batch *batch, entry_rule rule, via_plan 
         via_entry *entry = batch->entries[checked];
         status = entry->in_batch ? VIA_ERROR_DUPLICATE_RESOURCE : rule(entry, batch->by_ring);
         entry->in_batch = true;
-        plan->culprit = checked;
+        plan->refused = checked;
     }
 
     for (uint32_t i = 0; i < checked; i++)
@@ -95,7 +95,7 @@ static uint32_t choose_timeline(const via_ledger *ledger, via_side side, uint64_
             continue;
         if (holds(timeline, executor))
             return index;
-        if (oldest == NO_TIMELINE || timeline->last_turn < ledger->timelines[oldest].last_turn)
+        if (oldest == NO_TIMELINE || timeline->last_used < ledger->timelines[oldest].last_used)
             oldest = index;
     }
     return oldest;
@@ -133,7 +133,7 @@ static void advance(via_ledger *ledger, const via_plan *plan)
     via_timeline *timeline = &ledger->timelines[plan->end.timeline];
     timeline->executor = plan->executor;
     timeline->submitted = plan->end.value;
-    timeline->last_turn = ++ledger->turn;
+    timeline->last_used = ++ledger->clock;
 }
 
 static void note_access(via_entry *entry, via_side side, via_intent intent)
@@ -181,7 +181,7 @@ via_status via_ledger_plan_unmap(const via_ledger *ledger, const via_batch *batc
 
         /* Who comes next is unknown, so signal only where graphics came next last time round.
          * If graphics comes unexpectedly, the internal stream signals. */
-        if (entry->visits + 1 == entry->expected_visits && !ledger->internal_stream_only)
+        if (entry->unmaps + 1 == entry->expected_unmaps && !ledger->internal_stream_only)
             plan->signal = true;
     }
     return VIA_OK;
@@ -196,7 +196,7 @@ void via_ledger_unmap(via_ledger *ledger, const via_batch *batch, const via_plan
         entry->state = VIA_STATE_IDLE;
         entry->last = plan->end;
         entry->signalled = plan->signal;
-        entry->visits++;
+        entry->unmaps++;
     }
 }
 
@@ -228,7 +228,7 @@ via_status via_ledger_plan_begin(const via_ledger *ledger, const via_batch *batc
             continue;
         }
 
-        plan->internal_stream = via_ledger_next_internal_sync_point(ledger);
+        plan->internal_end = via_ledger_next_internal_sync_point(ledger);
         if (last.timeline != VIA_INTERNAL_TIMELINE && !via_ledger_reached(ledger, last) &&
             via_timeline_side(last.timeline) == VIA_SIDE_COMPUTE)
             plan->forwarded[last.timeline] = VIA_MAX(plan->forwarded[last.timeline], last.value);
@@ -238,15 +238,15 @@ via_status via_ledger_plan_begin(const via_ledger *ledger, const via_batch *batc
      */
     if (ledger->paired)
         memset(plan->waits, 0, sizeof plan->waits);
-    depend_on(ledger, VIA_SIDE_GRAPHICS, plan->internal_stream, plan);
+    depend_on(ledger, VIA_SIDE_GRAPHICS, plan->internal_end, plan);
     return VIA_OK;
 }
 
 void via_ledger_begin(via_ledger *ledger, const via_batch *batch, const via_plan *plan)
 {
     ledger->timelines[plan->end.timeline].open = true;
-    if (plan->internal_stream.value != 0)
-        ledger->timelines[VIA_INTERNAL_TIMELINE].submitted = plan->internal_stream.value;
+    if (plan->internal_end.value != 0)
+        ledger->timelines[VIA_INTERNAL_TIMELINE].submitted = plan->internal_end.value;
 
     for (uint32_t i = 0; i < batch->count; i++) {
         via_entry *entry = batch->entries[i];
@@ -254,7 +254,7 @@ void via_ledger_begin(via_ledger *ledger, const via_batch *batch, const via_plan
 
         /* The internal stream's work is queued, and stands even if the use is cancelled. */
         if (needs_internal_stream(ledger, entry, batch->intents[i])) {
-            entry->last = plan->internal_stream;
+            entry->last = plan->internal_end;
             entry->signalled = true;
         }
     }
@@ -275,9 +275,9 @@ void via_ledger_commit(via_ledger *ledger, const via_batch *batch, const via_pla
             entry->last = plan->end;
         note_access(entry, VIA_SIDE_GRAPHICS, batch->intents[i]);
 
-        if (entry->visits != 0)
-            entry->expected_visits = entry->visits;
-        entry->visits = 0;
+        if (entry->unmaps != 0)
+            entry->expected_unmaps = entry->unmaps;
+        entry->unmaps = 0;
     }
 }
 

@@ -53,21 +53,21 @@ typedef struct via_entry {
     bool in_batch;  /* true only while a batch is being checked */
     bool stale[2];  /* by side: the other side has written since this one's copy was made */
     uint64_t mapper;
-    uint32_t visits;          /* unmaps since graphics last had it */
-    uint32_t expected_visits; /* that count when graphics last took it */
+    uint32_t unmaps;          /* unmaps since graphics last had it */
+    uint32_t expected_unmaps; /* that count when graphics last took it */
 } via_entry;
 
 typedef struct via_timeline {
     uint64_t executor;
     uint64_t submitted; /* 0 until it has an executor */
     uint64_t reached;   /* as last observed */
-    uint64_t last_turn;
+    uint64_t last_used;
     bool open; /* a use has begun on it, and is neither committed nor cancelled */
 } via_timeline;
 
 typedef struct via_ledger {
     via_timeline timelines[VIA_TIMELINES];
-    uint64_t turn;
+    uint64_t clock;            /* orders the `last_used` values */
     bool internal_stream_only; /* the transport cannot signal from the caller's streams */
     bool two_copies;           /* each side has its own copy of the contents */
     bool paired; /* binary semaphores: the internal stream opens every use, and then waits for its
@@ -84,14 +84,14 @@ typedef struct via_batch {
 } via_batch;
 
 typedef struct via_plan {
-    uint32_t culprit; /* after a refusal: the index in the batch */
+    uint32_t refused; /* after a refusal: the index in the batch */
     uint64_t executor;
     uint64_t waits[VIA_TIMELINES]; /* what the executor waits for first; 0 is nothing */
     uint64_t
         forwarded[VIA_COMPUTE_TIMELINES]; /* what the internal stream waits for before it signals */
-    via_sync_point internal_stream; /* what the internal stream signals, if the value is not 0 */
-    via_sync_point end;             /* of an unmap or a use */
-    bool signal;                    /* an unmap signals `end` on its own stream */
+    via_sync_point internal_end; /* what the internal stream signals, if the value is not 0 */
+    via_sync_point end;          /* of an unmap or a use */
+    bool signal;                 /* an unmap signals `end` on its own stream */
     bool follows_own; /* a use follows one on the same queue, so it needs a barrier, not a wait */
 } via_plan;
 

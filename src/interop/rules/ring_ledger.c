@@ -93,7 +93,7 @@ void via_ring_ledger_map(via_ring_ledger *ring, uint32_t slot)
 
     /* Only finished frames are taken from such a ring, so its unmaps need no signal. */
     if (ring->mode == VIA_RING_LATEST)
-        ring->entries[slot]->expected_visits = 0;
+        ring->entries[slot]->expected_unmaps = 0;
 }
 
 via_status via_ring_ledger_plan_unmap(const via_ring_ledger *ring, uint32_t *slot)

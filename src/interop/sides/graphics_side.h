@@ -11,11 +11,11 @@
 typedef struct via_graphics_side via_graphics_side;
 typedef struct via_resource_state via_resource_state;
 
-typedef enum via_pair_step {
-    VIA_PAIR_OPEN,   /* signals graphics */
-    VIA_PAIR_CLOSE,  /* waits for graphics */
-    VIA_PAIR_CANCEL, /* consumes its own signal */
-} via_pair_step;
+typedef enum via_binary_step {
+    VIA_BINARY_BEGIN,  /* signals graphics */
+    VIA_BINARY_COMMIT, /* waits for graphics */
+    VIA_BINARY_CANCEL, /* consumes its own signal */
+} via_binary_step;
 
 typedef struct via_graphics_ops {
     void (*destroy)(via_graphics_side *side);
@@ -30,14 +30,14 @@ typedef struct via_graphics_ops {
 
     /* Fills the record's storage, and its mirror or its levels. `origin` may be NULL.
      * After a failure, resource_destroy still runs. */
-    via_status (*resource_create)(via_graphics_side *side, via_resource_state *resource_state,
+    via_status (*resource_create)(via_graphics_side *side, via_resource_state *resource,
                                   const via_origin *origin);
-    void (*resource_destroy)(via_graphics_side *side, via_resource_state *resource_state);
+    void (*resource_destroy)(via_graphics_side *side, via_resource_state *resource);
 
     /* The handle has ended, though the work may not have. May be absent. */
-    void (*resource_retire)(via_resource_state *resource_state);
+    void (*resource_retire)(via_resource_state *resource);
     /* Of a resource with VIA_USAGE_SHARED, on a side that `exports`. */
-    via_status (*export_memory)(via_graphics_side *side, const via_resource_state *resource_state,
+    via_status (*export_memory)(via_graphics_side *side, const via_resource_state *resource,
                                 via_foreign_memory *memory);
 
     /* Present where the driver maps and unmaps, and so orders the sides itself. */
@@ -56,7 +56,7 @@ typedef struct via_graphics_ops {
 
     /* With binary semaphores, the internal stream does this instead, to the pair of an open use. */
     via_status (*pair)(via_graphics_side *side, via_stream internal_stream, uint32_t use,
-                       via_pair_step step);
+                       via_binary_step step);
 
     /* Waits for work that no timeline tracks. May be absent. */
     via_status (*finish)(via_graphics_side *side);

@@ -7,11 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-static via_vk_cached_barriers *find_recorded(via_vk_barrier_cache *barrier_cache,
-                                             const via_use *use, const via_vk_use_state *state)
+static via_vk_cached_barriers *find_recorded(via_vk_barrier_cache *cache, const via_use *use,
+                                             const via_vk_use_state *state)
 {
-    for (uint32_t i = 0; i < barrier_cache->count; i++) {
-        via_vk_cached_barriers *cached = &barrier_cache->barrier_cache[i];
+    for (uint32_t i = 0; i < cache->count; i++) {
+        via_vk_cached_barriers *cached = &cache->entries[i];
         if (cached->key_count == use->batch.count && !cached->held &&
             cached->follows_own == use->plan.follows_own &&
             memcmp(cached->keys, state->keys, use->batch.count * sizeof *state->keys) == 0)
@@ -21,9 +21,9 @@ static via_vk_cached_barriers *find_recorded(via_vk_barrier_cache *barrier_cache
 }
 
 static via_status add_to_cache(const via_vk_device *device, uint32_t family,
-                               via_vk_barrier_cache *barrier_cache)
+                               via_vk_barrier_cache *cache)
 {
-    if (!barrier_cache->pool) {
+    if (!cache->pool) {
         VkCommandPoolCreateInfo info = {
             .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
             .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
@@ -31,27 +31,27 @@ static via_status add_to_cache(const via_vk_device *device, uint32_t family,
         };
         VkCommandPool pool = NULL;
         VIA_TRY(VIA_VK(device->vk, vkCreateCommandPool, device->info.device, &info, NULL, &pool));
-        barrier_cache->pool = pool;
+        cache->pool = pool;
     }
 
     VkCommandBufferAllocateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-        .commandPool = barrier_cache->pool,
+        .commandPool = cache->pool,
         .commandBufferCount = 2,
     };
     VIA_TRY(VIA_VK(device->vk, vkAllocateCommandBuffers, device->info.device, &info,
-                   barrier_cache->barrier_cache[barrier_cache->count].commands));
-    barrier_cache->count++;
+                   cache->entries[cache->count].commands));
+    cache->count++;
     return VIA_OK;
 }
 
 /* Fewer uses can be open than there are brackets, so one is not held. */
-static via_vk_cached_barriers *longest_unused(via_vk_barrier_cache *barrier_cache)
+static via_vk_cached_barriers *longest_unused(via_vk_barrier_cache *cache)
 {
-    via_vk_cached_barriers *oldest = &barrier_cache->barrier_cache[barrier_cache->count - 1];
-    for (uint32_t i = 0; i < barrier_cache->count; i++) {
-        via_vk_cached_barriers *cached = &barrier_cache->barrier_cache[i];
-        if (!cached->held && (oldest->held || cached->last_turn < oldest->last_turn))
+    via_vk_cached_barriers *oldest = &cache->entries[cache->count - 1];
+    for (uint32_t i = 0; i < cache->count; i++) {
+        via_vk_cached_barriers *cached = &cache->entries[i];
+        if (!cached->held && (oldest->held || cached->last_used < oldest->last_used))
             oldest = cached;
     }
     return oldest;
@@ -69,8 +69,7 @@ static via_status record_half(const via_vk_table *vk, const via_use *use,
     return VIA_VK(vk, vkEndCommandBuffer, commands);
 }
 
-static via_status resource_state(via_bridge *bridge, const via_use *use,
-                                 via_vk_cached_barriers *cached)
+static via_status record(via_bridge *bridge, const via_use *use, via_vk_cached_barriers *cached)
 {
     via_vk_side *side = via_vk_side_of(bridge);
     const via_vk_use_state *state = &side->uses[via_use_index(use)];
@@ -96,26 +95,26 @@ via_status via_vk_barrier_cache_hold(via_bridge *bridge, const via_use *use,
 {
     via_vk_side *side = via_vk_side_of(bridge);
     const via_vk_use_state *state = &side->uses[via_use_index(use)];
-    via_vk_barrier_cache *barrier_cache = &side->barrier_cache[state->family];
+    via_vk_barrier_cache *cache = &side->barrier_cache[state->family];
 
-    via_vk_cached_barriers *recorded = find_recorded(barrier_cache, use, state);
-    if (!recorded && barrier_cache->count < VIA_VK_BARRIER_CACHE_SIZE)
-        VIA_TRY(add_to_cache(&side->device, state->family, barrier_cache));
+    via_vk_cached_barriers *recorded = find_recorded(cache, use, state);
+    if (!recorded && cache->count < VIA_VK_BARRIER_CACHE_SIZE)
+        VIA_TRY(add_to_cache(&side->device, state->family, cache));
 
-    via_vk_cached_barriers *cached = recorded ? recorded : longest_unused(barrier_cache);
+    via_vk_cached_barriers *cached = recorded ? recorded : longest_unused(cache);
     cached->held = true;
-    cached->last_turn = ++barrier_cache->turn;
+    cached->last_used = ++cache->clock;
 
-    via_status status = recorded ? VIA_OK : resource_state(bridge, use, cached);
+    via_status status = recorded ? VIA_OK : record(bridge, use, cached);
     cached->held = status == VIA_OK;
     *held = cached;
     return status;
 }
 
-void via_vk_barrier_cache_destroy(const via_vk_device *device, via_vk_barrier_cache *barrier_cache)
+void via_vk_barrier_cache_destroy(const via_vk_device *device, via_vk_barrier_cache *cache)
 {
-    for (uint32_t i = 0; i < barrier_cache->count; i++)
-        free(barrier_cache->barrier_cache[i].keys);
-    if (barrier_cache->pool)
-        device->vk->vkDestroyCommandPool(device->info.device, barrier_cache->pool, NULL);
+    for (uint32_t i = 0; i < cache->count; i++)
+        free(cache->entries[i].keys);
+    if (cache->pool)
+        device->vk->vkDestroyCommandPool(device->info.device, cache->pool, NULL);
 }

@@ -78,17 +78,15 @@ via_intent via_vk_intent(const via_vk_access *access)
     return access->access == 0 || writes_of(access->access) ? VIA_READ_WRITE : VIA_READ;
 }
 
-static via_vk_barrier_key make_key(const via_ledger *ledger,
-                                   const via_resource_state *resource_state,
+static via_vk_barrier_key make_key(const via_ledger *ledger, const via_resource_state *resource,
                                    const via_vk_access *access)
 {
     via_intent intent = via_vk_intent(access);
     VkImageLayout layout = access->layout ? access->layout : VK_IMAGE_LAYOUT_GENERAL;
-    bool first =
-        resource_state->info.shape != VIA_SHAPE_BUFFER && resource_state->entry.last_use.value == 0;
-    bool untouched = ((const via_vk_resource *)resource_state->storage)->borrowed &&
-                     resource_state->entry.last.value == 0;
-    bool upload = via_ledger_needs_copy(ledger, &resource_state->entry, VIA_SIDE_GRAPHICS, intent);
+    bool first = resource->info.shape != VIA_SHAPE_BUFFER && resource->entry.last_use.value == 0;
+    bool untouched =
+        ((const via_vk_resource *)resource->storage)->borrowed && resource->entry.last.value == 0;
+    bool upload = via_ledger_needs_copy(ledger, &resource->entry, VIA_SIDE_GRAPHICS, intent);
 
     return (via_vk_barrier_key){
         .resource = access->resource.id,
@@ -138,8 +136,8 @@ static void transfer_buffer(via_vk_use_state *state, const via_vk_resource *reso
     release->dstQueueFamilyIndex = VK_QUEUE_FAMILY_EXTERNAL;
 }
 
-VkImageMemoryBarrier via_vk_image_barrier(const via_resource_state *resource_state,
-                                          VkImageLayout from, VkImageLayout to)
+VkImageMemoryBarrier via_vk_image_barrier(const via_resource_state *resource, VkImageLayout from,
+                                          VkImageLayout to)
 {
     return (VkImageMemoryBarrier){
         .sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
@@ -147,10 +145,9 @@ VkImageMemoryBarrier via_vk_image_barrier(const via_resource_state *resource_sta
         .newLayout = to,
         .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
         .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-        .image = ((const via_vk_resource *)resource_state->storage)->own.image,
-        .subresourceRange = {via_vk_aspect(resource_state->info.format), 0,
-                             resource_state->info.levels, 0,
-                             via_layer_count(&resource_state->info)},
+        .image = ((const via_vk_resource *)resource->storage)->own.image,
+        .subresourceRange = {via_vk_aspect(resource->info.format), 0, resource->info.levels, 0,
+                             via_layer_count(&resource->info)},
     };
 }
 
@@ -164,19 +161,19 @@ static VkImageLayout resting_layout(const via_vk_resource *resource, const via_v
     return first ? resource->first_layout : VK_IMAGE_LAYOUT_GENERAL;
 }
 
-static void transfer_image(via_vk_use_state *state, const via_resource_state *resource_state,
+static void transfer_image(via_vk_use_state *state, const via_resource_state *resource,
                            const via_vk_barrier_key *key, uint32_t memory)
 {
     VkImageMemoryBarrier *acquire = &state->opening_store.images[state->opening.image_count++];
     VkImageMemoryBarrier *release = &state->closing_store.images[state->closing.image_count++];
-    *acquire = via_vk_image_barrier(
-        resource_state, resting_layout(resource_state->storage, key, memory), key->layout);
-    *release = via_vk_image_barrier(resource_state, key->final_layout, VK_IMAGE_LAYOUT_GENERAL);
+    *acquire =
+        via_vk_image_barrier(resource, resting_layout(resource->storage, key, memory), key->layout);
+    *release = via_vk_image_barrier(resource, key->final_layout, VK_IMAGE_LAYOUT_GENERAL);
     acquire->dstAccessMask = key->access;
     release->srcAccessMask = writes_of(key->access);
 
     if (memory & VIA_VK_EXPORTED) {
-        owners owners = owners_of(state, resource_state->storage, key);
+        owners owners = owners_of(state, resource->storage, key);
         acquire->srcQueueFamilyIndex = owners.before;
         acquire->dstQueueFamilyIndex = release->srcQueueFamilyIndex = owners.during;
         release->dstQueueFamilyIndex = VK_QUEUE_FAMILY_EXTERNAL;
@@ -229,22 +226,22 @@ void via_vk_build_barriers(const via_ledger *ledger, const via_use *use,
 {
     state->opening = no_barriers(&state->opening_store);
     state->closing = no_barriers(&state->closing_store);
-    state->steps = state->halves_recorded = 0;
+    state->steps = state->parts_recorded = 0;
     VkAccessFlags access = 0;
 
     for (uint32_t i = 0; i < use->batch.count; i++) {
-        const via_resource_state *resource_state = via_batch_resource(&use->batch, i);
-        const via_vk_storage *own = &((const via_vk_resource *)resource_state->storage)->own;
+        const via_resource_state *resource = via_batch_resource(&use->batch, i);
+        const via_vk_storage *own = &((const via_vk_resource *)resource->storage)->own;
         via_vk_barrier_key *key = &state->keys[i];
-        *key = make_key(ledger, resource_state, &accesses[i]);
+        *key = make_key(ledger, resource, &accesses[i]);
         state->steps |= key->steps;
         state->opening.destination_stages |= key->stages;
         access |= key->access;
 
         if (own->image)
-            transfer_image(state, resource_state, key, memory);
+            transfer_image(state, resource, key, memory);
         else if (memory & VIA_VK_EXPORTED)
-            transfer_buffer(state, resource_state->storage, key);
+            transfer_buffer(state, resource->storage, key);
     }
 
     state->closing.source_stages = state->opening.destination_stages;

@@ -33,7 +33,7 @@ typedef struct via_vk_barrier_store {
 typedef struct via_vk_use_state {
     uint32_t family;
     uint64_t steps; /* of all its keys */
-    uint32_t halves_recorded;
+    uint32_t parts_recorded;
     via_vk_barrier_key keys[VIA_MAX_BATCH];
     via_vk_barriers opening;
     via_vk_barriers closing;
@@ -51,8 +51,8 @@ void via_vk_build_barriers(const via_ledger *ledger, const via_use *use,
                            const via_vk_access *accesses, uint32_t memory, via_vk_use_state *state);
 
 /* Of the whole image, within one queue family. */
-VkImageMemoryBarrier via_vk_image_barrier(const via_resource_state *resource_state,
-                                          VkImageLayout from, VkImageLayout to);
+VkImageMemoryBarrier via_vk_image_barrier(const via_resource_state *resource, VkImageLayout from,
+                                          VkImageLayout to);
 
 void via_vk_record_barriers(const via_vk_table *vk, const via_vk_barriers *barriers,
                             VkCommandBuffer commands);

@@ -4,42 +4,42 @@
 
 #define TRANSFERS (VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT)
 
-static void record_copy(const via_vk_table *vk, const via_resource_state *resource_state,
-                        bool upload, VkCommandBuffer commands)
+static void record_copy(const via_vk_table *vk, const via_resource_state *state, bool upload,
+                        VkCommandBuffer commands)
 {
-    const via_vk_resource *resource = resource_state->storage;
+    const via_vk_resource *resource = state->storage;
     VkBuffer mirror = resource->mirror.buffer;
     if (resource->own.buffer) {
         vk->vkCmdCopyBuffer(commands, upload ? mirror : resource->own.buffer,
                             upload ? resource->own.buffer : mirror, 1,
-                            &(VkBufferCopy){.size = resource_state->info.size});
+                            &(VkBufferCopy){.size = state->info.size});
         return;
     }
 
     VkBufferImageCopy regions[VIA_MAX_LEVELS];
-    via_vk_image_regions(&resource_state->info, regions);
+    via_vk_image_regions(&state->info, regions);
     if (upload)
         vk->vkCmdCopyBufferToImage(commands, mirror, resource->own.image, VK_IMAGE_LAYOUT_GENERAL,
-                                   resource_state->info.levels, regions);
+                                   state->info.levels, regions);
     else
         vk->vkCmdCopyImageToBuffer(commands, resource->own.image, VK_IMAGE_LAYOUT_GENERAL, mirror,
-                                   resource_state->info.levels, regions);
+                                   state->info.levels, regions);
 }
 
 /* An upload replaces everything, so the image's old layout and contents do not matter. */
-static void record_upload(const via_vk_table *vk, const via_resource_state *resource_state,
+static void record_upload(const via_vk_table *vk, const via_resource_state *resource,
                           VkCommandBuffer commands)
 {
     VkMemoryBarrier memory = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL,
                               VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_WRITE_BIT, TRANSFERS};
     VkImageMemoryBarrier image =
-        via_vk_image_barrier(resource_state, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
+        via_vk_image_barrier(resource, VK_IMAGE_LAYOUT_UNDEFINED, VK_IMAGE_LAYOUT_GENERAL);
     image.dstAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT;
 
     vk->vkCmdPipelineBarrier(
         commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT,
         VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 1, &memory, 0, NULL, image.image ? 1 : 0, &image);
-    record_copy(vk, resource_state, true, commands);
+    record_copy(vk, resource, true, commands);
 }
 
 void via_vk_record_half(const via_vk_table *vk, const via_use *use, const via_vk_use_state *state,

@@ -179,15 +179,15 @@ via_status via_vk_semaphores_signal(via_vk_semaphores *semaphores, via_stream st
 }
 
 via_status via_vk_semaphores_pair(via_vk_semaphores *semaphores, via_stream internal_stream,
-                                  uint32_t use, via_pair_step step)
+                                  uint32_t use, via_binary_step step)
 {
     via_sync_point sync_point = {
-        step == VIA_PAIR_CLOSE ? VIA_PAIR_TO_COMPUTE(use) : VIA_PAIR_TO_GRAPHICS(use), 0};
-    return (step == VIA_PAIR_OPEN ? via_vk_semaphores_signal : via_vk_semaphores_wait)(
+        step == VIA_BINARY_COMMIT ? VIA_BINARY_TO_COMPUTE(use) : VIA_BINARY_TO_GRAPHICS(use), 0};
+    return (step == VIA_BINARY_BEGIN ? via_vk_semaphores_signal : via_vk_semaphores_wait)(
         semaphores, internal_stream, sync_point);
 }
 
-void via_vk_semaphores_look(via_vk_semaphores *semaphores, const via_ledger *ledger)
+void via_vk_semaphores_poll(via_vk_semaphores *semaphores, const via_ledger *ledger)
 {
     for (uint32_t timeline = VIA_COMPUTE_TIMELINES; !ledger->paired && timeline < VIA_TIMELINES;
          timeline++) {

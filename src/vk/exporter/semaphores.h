@@ -9,8 +9,8 @@
 #include <stdatomic.h>
 
 /* Binary semaphores stand for no timeline. An open use has the pair at these two places. */
-#define VIA_PAIR_TO_GRAPHICS(use) (use)
-#define VIA_PAIR_TO_COMPUTE(use) (VIA_COMPUTE_TIMELINES + (use))
+#define VIA_BINARY_TO_GRAPHICS(use) (use)
+#define VIA_BINARY_TO_COMPUTE(use) (VIA_COMPUTE_TIMELINES + (use))
 
 typedef struct via_vk_semaphores {
     const via_vk_device *device;
@@ -43,11 +43,11 @@ via_status via_vk_semaphores_wait(via_vk_semaphores *semaphores, via_stream stre
 via_status via_vk_semaphores_signal(via_vk_semaphores *semaphores, via_stream stream,
                                     via_sync_point sync_point);
 via_status via_vk_semaphores_pair(via_vk_semaphores *semaphores, via_stream internal_stream,
-                                  uint32_t use, via_pair_step step);
+                                  uint32_t use, via_binary_step step);
 
 /* A validation layer counts work as running until the host has seen it end through Vulkan, which it
  * has not if it learnt that from CUDA. This reads every timeline that graphics may have moved. */
-void via_vk_semaphores_look(via_vk_semaphores *semaphores, const via_ledger *ledger);
+void via_vk_semaphores_poll(via_vk_semaphores *semaphores, const via_ledger *ledger);
 
 /* The same as the next, for the compute side's timelines alone. */
 void via_vk_semaphores_release(const via_vk_semaphores *semaphores, const via_ledger *ledger);

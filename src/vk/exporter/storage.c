@@ -52,12 +52,12 @@ static via_status report_too_large(const via_vk_device *device, VkDeviceSize siz
 }
 
 /* What a storage is made from. */
-typedef struct recipe {
+typedef struct request {
     const via_resource_info *info;
     uint32_t flags;
     const via_foreign_memory *foreign;
     VkMemoryRequirements needs;
-} recipe;
+} request;
 
 static via_status duplicate(via_os_handle handle, via_os_handle *copy)
 {
@@ -65,15 +65,15 @@ static via_status duplicate(via_os_handle handle, via_os_handle *copy)
     return copy->type == VIA_OS_HANDLE_NONE ? VIA_NO_DESCRIPTORS() : VIA_OK;
 }
 
-static via_status import_memory(const via_vk_device *device, const recipe *recipe,
+static via_status import_memory(const via_vk_device *device, const request *request,
                                 VkMemoryAllocateInfo info, VkDeviceMemory *memory)
 {
-    const via_foreign_memory *foreign = recipe->foreign;
-    if (foreign->offset % recipe->needs.alignment != 0 ||
-        recipe->needs.size > foreign->size - foreign->offset)
+    const via_foreign_memory *foreign = request->foreign;
+    if (foreign->offset % request->needs.alignment != 0 ||
+        request->needs.size > foreign->size - foreign->offset)
         return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE,
                         "it needs %zu bytes of its memory, at a multiple of %zu",
-                        (size_t)recipe->needs.size, (size_t)recipe->needs.alignment);
+                        (size_t)request->needs.size, (size_t)request->needs.alignment);
 
     via_os_handle handle;
     VIA_TRY(duplicate(foreign->handle, &handle));
@@ -88,14 +88,14 @@ static via_status import_memory(const via_vk_device *device, const recipe *recip
 }
 
 /* All of our own allocations are dedicated, so importers need not be told case by case. */
-static via_status allocate(const via_vk_device *device, const recipe *recipe,
+static via_status allocate(const via_vk_device *device, const request *request,
                            via_vk_storage *storage)
 {
-    const via_foreign_memory *foreign = recipe->foreign;
+    const via_foreign_memory *foreign = request->foreign;
     VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                 .allocationSize = foreign ? foreign->size : recipe->needs.size};
-    VIA_TRY(via_vk_choose_memory_type(&device->memory, recipe->needs.memoryTypeBits,
-                                      recipe->flags & VIA_VK_HOST_MAPPED, &info.memoryTypeIndex));
+                                 .allocationSize = foreign ? foreign->size : request->needs.size};
+    VIA_TRY(via_vk_choose_memory_type(&device->memory, request->needs.memoryTypeBits,
+                                      request->flags & VIA_VK_HOST_MAPPED, &info.memoryTypeIndex));
     if (info.allocationSize >
         device->memory.memoryHeaps[device->memory.memoryTypes[info.memoryTypeIndex].heapIndex].size)
         return report_too_large(device, info.allocationSize);
@@ -106,16 +106,16 @@ static via_status allocate(const via_vk_device *device, const recipe *recipe,
     info.pNext = storage->suballocated ? NULL : &dedicated;
     VkMemoryAllocateFlagsInfo addressed = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, info.pNext,
                                            VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT, 0};
-    if (storage->buffer && (recipe->info->api_usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT))
+    if (storage->buffer && (request->info->api_usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT))
         info.pNext = &addressed;
     VkExportMemoryAllocateInfo exported = {VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
                                            info.pNext, HANDLE_TYPE};
-    if ((recipe->flags & VIA_VK_EXPORTED) && !foreign)
+    if ((request->flags & VIA_VK_EXPORTED) && !foreign)
         info.pNext = &exported;
 
     VkDeviceMemory memory = NULL;
     via_status status =
-        foreign ? import_memory(device, recipe, info, &memory)
+        foreign ? import_memory(device, request, info, &memory)
                 : VIA_VK(device->vk, vkAllocateMemory, device->info.device, &info, NULL, &memory);
     if (status != VIA_OK)
         return status == VIA_ERROR_OUT_OF_MEMORY && !foreign
@@ -126,7 +126,7 @@ static via_status allocate(const via_vk_device *device, const recipe *recipe,
 
     if (foreign)
         VIA_TRY(duplicate(foreign->handle, &storage->foreign));
-    if (!(recipe->flags & VIA_VK_HOST_MAPPED))
+    if (!(request->flags & VIA_VK_HOST_MAPPED))
         return VIA_OK;
     return VIA_VK(device->vk, vkMapMemory, device->info.device, memory, 0, VK_WHOLE_SIZE, 0,
                   &storage->host);
@@ -179,10 +179,11 @@ static via_status create_buffer(const via_vk_device *device, size_t size, VkBuff
     return VIA_OK;
 }
 
-static via_status build_buffer(const via_vk_device *device, recipe *recipe, via_vk_storage *storage)
+static via_status build_buffer(const via_vk_device *device, request *request,
+                               via_vk_storage *storage)
 {
-    bool exported = recipe->flags & VIA_VK_EXPORTED;
-    VkBufferUsageFlags usage = buffer_usage(recipe->info->usage) | recipe->info->api_usage;
+    bool exported = request->flags & VIA_VK_EXPORTED;
+    VkBufferUsageFlags usage = buffer_usage(request->info->usage) | request->info->api_usage;
     if ((usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) && !device->addresses)
         return VIA_FAIL(VIA_ERROR_MISSING_EXTENSION,
                         "device addresses need the bufferDeviceAddress feature, and "
@@ -190,25 +191,27 @@ static via_status build_buffer(const via_vk_device *device, recipe *recipe, via_
     if (exported)
         VIA_TRY(check_exportable(device, usage));
 
-    size_t slack = (recipe->flags & VIA_VK_FOR_OPENGL) && device->software ? LLVMPIPE_SLACK : 0;
-    VIA_TRY(create_buffer(device, recipe->info->size + slack, usage, exported, &storage->buffer));
-    device->vk->vkGetBufferMemoryRequirements(device->info.device, storage->buffer, &recipe->needs);
-    VIA_TRY(allocate(device, recipe, storage));
+    size_t slack = (request->flags & VIA_VK_FOR_OPENGL) && device->software ? LLVMPIPE_SLACK : 0;
+    VIA_TRY(create_buffer(device, request->info->size + slack, usage, exported, &storage->buffer));
+    device->vk->vkGetBufferMemoryRequirements(device->info.device, storage->buffer,
+                                              &request->needs);
+    VIA_TRY(allocate(device, request, storage));
     return VIA_VK(device->vk, vkBindBufferMemory, device->info.device, storage->buffer,
-                  storage->memory, recipe->foreign ? recipe->foreign->offset : 0);
+                  storage->memory, request->foreign ? request->foreign->offset : 0);
 }
 
-static via_status build_image(const via_vk_device *device, recipe *recipe, via_vk_storage *storage)
+static via_status build_image(const via_vk_device *device, request *request,
+                              via_vk_storage *storage)
 {
     VkImageCreateInfo image;
-    VIA_TRY(via_vk_image_plan(device, recipe->info, recipe->flags, &image));
+    VIA_TRY(via_vk_image_plan(device, request->info, request->flags, &image));
 
     uint32_t families[VIA_VK_MAX_QUEUES];
     VkExternalMemoryImageCreateInfo external = {
         .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
         .handleTypes = HANDLE_TYPE,
     };
-    image.pNext = (recipe->flags & VIA_VK_EXPORTED) ? &external : NULL;
+    image.pNext = (request->flags & VIA_VK_EXPORTED) ? &external : NULL;
     image.queueFamilyIndexCount = image.pNext ? 0 : list_used_families(device, families);
     image.pQueueFamilyIndices = families;
     image.sharingMode =
@@ -219,8 +222,8 @@ static via_status build_image(const via_vk_device *device, recipe *recipe, via_v
     storage->image = created;
     storage->image_usage = image.usage;
 
-    device->vk->vkGetImageMemoryRequirements(device->info.device, created, &recipe->needs);
-    VIA_TRY(allocate(device, recipe, storage));
+    device->vk->vkGetImageMemoryRequirements(device->info.device, created, &request->needs);
+    VIA_TRY(allocate(device, request, storage));
     return VIA_VK(device->vk, vkBindImageMemory, device->info.device, created, storage->memory, 0);
 }
 
@@ -228,11 +231,11 @@ via_status via_vk_storage_create(const via_vk_device *device, const via_resource
                                  uint32_t flags, const via_foreign_memory *foreign,
                                  via_vk_storage *storage)
 {
-    recipe recipe = {.info = info, .flags = via_vk_flags_for(info, flags), .foreign = foreign};
+    request request = {.info = info, .flags = via_vk_flags_for(info, flags), .foreign = foreign};
     if (info->size > largest_heap(device))
         return report_too_large(device, info->size);
     VIA_TRY(
-        (info->shape == VIA_SHAPE_BUFFER ? build_buffer : build_image)(device, &recipe, storage));
+        (info->shape == VIA_SHAPE_BUFFER ? build_buffer : build_image)(device, &request, storage));
 
     via_vk_set_name(device, VK_OBJECT_TYPE_BUFFER, storage->buffer, info->label);
     via_vk_set_name(device, VK_OBJECT_TYPE_IMAGE, storage->image, info->label);

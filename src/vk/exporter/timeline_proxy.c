@@ -24,33 +24,33 @@ struct via_vk_timeline_proxy {
     bool stopping;
 };
 
-typedef struct round {
+typedef struct wait_set {
     uint32_t count;
     uint32_t timelines[VIA_TIMELINES];
     VkSemaphore semaphores[VIA_TIMELINES];
     uint64_t values[VIA_TIMELINES];
-} round;
+} wait_set;
 
 /* Sleeps until some stream waits for a value that has not been copied. False means stop. */
-static bool next_round(via_vk_timeline_proxy *proxy, round *round)
+static bool next_wait_set(via_vk_timeline_proxy *proxy, wait_set *set)
 {
-    round->count = 0;
+    set->count = 0;
     pthread_mutex_lock(&proxy->lock);
     while (!proxy->stopping) {
         for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
             uint64_t copied = atomic_load(&proxy->words[timeline]);
             if (copied >= proxy->wanted[timeline])
                 continue;
-            round->timelines[round->count] = timeline;
-            round->semaphores[round->count] = proxy->timelines[timeline];
-            round->values[round->count++] = copied + 1;
+            set->timelines[set->count] = timeline;
+            set->semaphores[set->count] = proxy->timelines[timeline];
+            set->values[set->count++] = copied + 1;
         }
-        if (round->count != 0)
+        if (set->count != 0)
             break;
         pthread_cond_wait(&proxy->changed, &proxy->lock);
     }
     pthread_mutex_unlock(&proxy->lock);
-    return round->count != 0;
+    return set->count != 0;
 }
 
 /* A dead device releases every stream. The bridge learns of it from its own next look. */
@@ -60,20 +60,20 @@ static void *run_timeline_proxy(void *argument)
     const via_vk_table *vk = proxy->device->vk;
     VkDevice device = proxy->device->info.device;
 
-    for (round round; next_round(proxy, &round);) {
+    for (wait_set set; next_wait_set(proxy, &set);) {
         VkSemaphoreWaitInfo info = {
             .sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
             .flags = VK_SEMAPHORE_WAIT_ANY_BIT,
-            .semaphoreCount = round.count,
-            .pSemaphores = round.semaphores,
-            .pValues = round.values,
+            .semaphoreCount = set.count,
+            .pSemaphores = set.semaphores,
+            .pValues = set.values,
         };
         (void)vk->vkWaitSemaphores(device, &info, WAIT_SLICE_NS);
 
-        for (uint32_t i = 0; i < round.count; i++) {
+        for (uint32_t i = 0; i < set.count; i++) {
             uint64_t value = 0;
-            VkResult result = vk->vkGetSemaphoreCounterValue(device, round.semaphores[i], &value);
-            atomic_store(&proxy->words[round.timelines[i]],
+            VkResult result = vk->vkGetSemaphoreCounterValue(device, set.semaphores[i], &value);
+            atomic_store(&proxy->words[set.timelines[i]],
                          result == VK_SUCCESS ? value : EVERYTHING);
         }
     }
@@ -86,7 +86,7 @@ via_status via_vk_timeline_proxy_create(const via_vk_device *device, via_compute
 {
     via_vk_timeline_proxy *proxy = malloc(sizeof *proxy);
     if (!proxy)
-        return VIA_NO_MEMORY("the courier");
+        return VIA_NO_MEMORY("the timeline proxy");
     *proxy = (via_vk_timeline_proxy){.device = device, .compute = compute, .timelines = timelines};
     pthread_mutex_init(&proxy->lock, NULL);
     pthread_cond_init(&proxy->changed, NULL);
@@ -95,14 +95,14 @@ via_status via_vk_timeline_proxy_create(const via_vk_device *device, via_compute
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
     proxy->words = aligned_alloc(page, page);
     if (!proxy->words)
-        return VIA_NO_MEMORY("the courier");
+        return VIA_NO_MEMORY("the timeline proxy");
     for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++)
         atomic_init(&proxy->words[timeline], 0);
 
     VIA_TRY(compute->ops->host_pin(compute, (void *)proxy->words, page));
     proxy->pinned = true;
     proxy->started = via_thread_start(&proxy->thread, run_timeline_proxy, proxy);
-    return proxy->started ? VIA_OK : VIA_NO_MEMORY("the courier's thread");
+    return proxy->started ? VIA_OK : VIA_NO_MEMORY("the timeline proxy's thread");
 }
 
 void via_vk_timeline_proxy_destroy(via_vk_timeline_proxy *proxy)
