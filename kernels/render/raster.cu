@@ -19,7 +19,7 @@ constexpr unsigned tile_width = 32;
 constexpr unsigned tile_height = 8;
 
 /* Points are read once, so they stream past the cache and leave it to the image. */
-__device__ via_point load_point(const via_raster_job &job, uint64_t index)
+__device__ via_point load_point(const via_raster_draw_job &job, uint64_t index)
 {
     if (index >= job.count)
         return {NAN, NAN, NAN, 0};
@@ -48,7 +48,7 @@ __device__ void keep_nearest(unsigned long long *pixel, unsigned long long key)
 }
 
 /* Calls visit(pixel, depth, colour) for each pixel that this thread's points cover. */
-template <class Visit> __device__ void splat(const via_raster_job &job, Visit visit)
+template <class Visit> __device__ void splat(const via_raster_draw_job &job, Visit visit)
 {
     for (uint64_t first = uint64_t{blockIdx.x} * points_per_block + threadIdx.x; first < job.count;
          first += uint64_t{gridDim.x} * points_per_block) {
@@ -70,10 +70,10 @@ template <class Visit> __device__ void splat(const via_raster_job &job, Visit vi
     }
 }
 
-__global__ void splat_nearest(const __grid_constant__ via_raster_job job)
+__global__ void splat_nearest(const __grid_constant__ via_raster_draw_job job)
 {
     splat(job, [&](int32_t pixel, float depth, uint32_t colour) {
-        keep_nearest(static_cast<unsigned long long *>(job.scratch) + pixel,
+        keep_nearest(reinterpret_cast<unsigned long long *>(job.framebuffer.depth) + pixel,
                      via_depth_key(&job.style, depth, colour));
     });
 }
@@ -101,10 +101,10 @@ __device__ bool gather_light(gathering &near, int32_t pixel, via_vector light)
     return true;
 }
 
-__global__ void splat_glow(const __grid_constant__ via_raster_job job)
+__global__ void splat_glow(const __grid_constant__ via_raster_draw_job job)
 {
     __shared__ gathering near;
-    auto *texels = static_cast<via_vector *>(job.scratch);
+    auto *texels = job.framebuffer.light;
     for (unsigned slot = threadIdx.x; slot < gathered_pixels; slot += block_size) {
         near.pixels[slot] = vacant;
         near.light[0][slot] = near.light[1][slot] = near.light[2][slot] = 0;
@@ -126,7 +126,7 @@ __global__ void splat_glow(const __grid_constant__ via_raster_job job)
 }
 
 /* A block draws one sphere at a time. */
-__global__ void splat_spheres(const __grid_constant__ via_raster_job job)
+__global__ void splat_spheres(const __grid_constant__ via_raster_draw_job job)
 {
     for (uint64_t i = blockIdx.x; i < job.count; i += gridDim.x) {
         via_sphere sphere;
@@ -139,8 +139,8 @@ __global__ void splat_spheres(const __grid_constant__ via_raster_job job)
              place += sphere_block_size) {
             int32_t x = sphere.bounds.left + place % width;
             int32_t y = sphere.bounds.top + place / width;
-            auto *pixel =
-                static_cast<unsigned long long *>(job.scratch) + (y * job.style.width + x);
+            auto *pixel = reinterpret_cast<unsigned long long *>(job.framebuffer.depth) +
+                          (y * job.style.width + x);
             unsigned long long present = __ldcg(pixel);
             uint64_t key = via_sphere_may_show(&job.style, &sphere, present)
                                ? via_sphere_key(&job.style, &sphere, x, y)
@@ -151,13 +151,13 @@ __global__ void splat_spheres(const __grid_constant__ via_raster_job job)
     }
 }
 
-__global__ void resolve_depth(const __grid_constant__ via_raster_job job)
+__global__ void resolve_depth(const __grid_constant__ via_raster_resolve_job job)
 {
     auto x = static_cast<int32_t>(blockIdx.x * tile_width + threadIdx.x);
     auto y = static_cast<int32_t>(blockIdx.y * tile_height + threadIdx.y);
     if (x < job.style.width && y < job.style.height)
         job.pixels[y * job.style.width + x] =
-            via_resolve_depth(&job.style, static_cast<const uint64_t *>(job.scratch), x, y);
+            via_resolve_depth(&job.style, job.framebuffer.depth, x, y);
 }
 
 __global__ void run_glow_pass(via_vector *texels, via_glow_pass pass, uint32_t *pixels)
@@ -180,33 +180,38 @@ dim3 tiles_for(int32_t width, int32_t height)
             via_blocks_for(static_cast<uint64_t>(height), tile_height)};
 }
 
-void launch_glow(const via_raster_job &job, cudaStream_t stream)
+void launch_glow(const via_raster_resolve_job &job, cudaStream_t stream)
 {
     via_glow_plan plan = via_plan_glow(job.style.width, job.style.height);
     for (const via_glow_pass &pass : plan.passes) {
         via_glow_level output = via_glow_output(&pass);
         run_glow_pass<<<tiles_for(output.width, output.height), dim3(tile_width, tile_height), 0,
-                        stream>>>(static_cast<via_vector *>(job.scratch), pass, job.pixels);
+                        stream>>>(job.framebuffer.light, pass, job.pixels);
     }
 }
 
 } // namespace
 
-via_status via_raster_cuda(const via_raster_job *job, via_stream handle)
+via_status via_raster_clear_cuda(const via_raster_clear_job *job, via_stream handle)
 {
     auto *stream = static_cast<cudaStream_t>(handle);
-    bool glow = job->style.blend == VIA_BLEND_GLOW;
-    auto pixel_count = static_cast<unsigned>(job->style.width * job->style.height);
-    unsigned blocks = via_blocks_for(job->count ? job->count : 1, points_per_block);
-
-    if (job->light)
-        cudaMemcpyAsync(job->scratch, job->light, pixel_count * sizeof(via_vector),
+    const via_framebuffer &target = job->framebuffer;
+    auto pixels = static_cast<unsigned>(target.width * target.height);
+    if (target.depth)
+        cudaMemsetAsync(target.depth, 0, pixels * sizeof *target.depth, stream);
+    if (target.light && job->light)
+        cudaMemcpyAsync(target.light, job->light, pixels * sizeof *target.light,
                         cudaMemcpyDeviceToDevice, stream);
-    else
-        cudaMemsetAsync(job->scratch, 0,
-                        pixel_count * (glow ? sizeof(via_vector) : sizeof(uint64_t)), stream);
+    else if (target.light)
+        cudaMemsetAsync(target.light, 0, pixels * sizeof *target.light, stream);
+    return via_check_launches("the rasteriser");
+}
 
-    if (glow)
+via_status via_raster_draw_cuda(const via_raster_draw_job *job, via_stream handle)
+{
+    auto *stream = static_cast<cudaStream_t>(handle);
+    unsigned blocks = via_blocks_for(job->count ? job->count : 1, points_per_block);
+    if (job->style.blend == VIA_BLEND_GLOW)
         splat_glow<<<std::min(blocks, via_resident_blocks()), block_size, 0, stream>>>(*job);
     else if (job->style.blend == VIA_BLEND_SPHERES)
         splat_spheres<<<static_cast<unsigned>(
@@ -214,8 +219,13 @@ via_status via_raster_cuda(const via_raster_job *job, via_stream handle)
                         sphere_block_size, 0, stream>>>(*job);
     else
         splat_nearest<<<blocks, block_size, 0, stream>>>(*job);
+    return via_check_launches("the rasteriser");
+}
 
-    if (glow)
+via_status via_raster_resolve_cuda(const via_raster_resolve_job *job, via_stream handle)
+{
+    auto *stream = static_cast<cudaStream_t>(handle);
+    if (job->style.blend == VIA_BLEND_GLOW)
         launch_glow(*job, stream);
     else
         resolve_depth<<<tiles_for(job->style.width, job->style.height),

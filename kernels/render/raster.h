@@ -1,4 +1,4 @@
-/* The compute rasteriser: points to finished pixels, on either compute side. */
+/* The compute rasteriser: clear a framebuffer, draw points into it, and resolve it to pixels. */
 #ifndef VIA_KERNELS_RENDER_RASTER_H
 #define VIA_KERNELS_RENDER_RASTER_H
 
@@ -8,20 +8,43 @@
 
 VIA_BEGIN_C
 
-typedef struct via_raster_job {
+/* What draws accumulate into. Glowing points need `light`, and every other blend needs `depth`. A
+ * plane that is not needed may be NULL. */
+typedef struct via_framebuffer {
+    uint64_t *depth;   /* a via_depth_key for each pixel; the largest is the nearest */
+    via_vector *light; /* via_plan_glow's texels: one for each pixel, then room for the blurs */
+    int32_t width;
+    int32_t height;
+} via_framebuffer;
+
+/* Empties each plane that is not NULL. */
+typedef struct via_raster_clear_job {
+    via_framebuffer framebuffer;
+    const via_vector *light; /* what the light plane starts with; NULL for none */
+} via_raster_clear_job;
+
+/* Adds points to what the framebuffer holds. The style has the framebuffer's size. */
+typedef struct via_raster_draw_job {
     via_point_style style;
+    via_framebuffer framebuffer;
     const via_point *points;
     uint64_t count;
-    void *scratch; /* via_plan_glow's texels; each job overwrites it */
+} via_raster_draw_job;
+
+/* Shades or tone-maps the plane that the style's blend draws into. */
+typedef struct via_raster_resolve_job {
+    via_point_style style;
+    via_framebuffer framebuffer;
     uint32_t *pixels;
-    const via_vector *light; /* for glowing: what is there before the points; may be NULL */
-} via_raster_job;
+} via_raster_resolve_job;
 
-/* The bridge's context is current. */
-via_status via_raster_cuda(const via_raster_job *job, via_stream stream);
+via_status via_raster_clear_cuda(const via_raster_clear_job *job, via_stream stream);
+via_status via_raster_draw_cuda(const via_raster_draw_job *job, via_stream stream);
+via_status via_raster_resolve_cuda(const via_raster_resolve_job *job, via_stream stream);
 
-/* A via_host_function whose arguments are a via_raster_job. */
-void via_raster_cpu(const void *arguments);
+void via_raster_clear_cpu(const void *arguments);
+void via_raster_draw_cpu(const void *arguments);
+void via_raster_resolve_cpu(const void *arguments);
 
 VIA_END_C
 

@@ -45,17 +45,23 @@ static via_status paint_scene(via_bridge *bridge, const via_compute_raster *rast
     via_mapping mapped[VIA_COUNT(accesses)];
     VIA_TRY(via_map(bridge, accesses, VIA_COUNT(accesses), frame->stream, mapped));
 
-    via_raster_job job = {.scratch = mapped[1].pointer, .pixels = canvas.pixels};
-    if (points) {
-        job.style = *frame->style;
-        job.points = mapped[0].pointer;
-        job.count = points->count;
-    } else {
-        job.style = (via_point_style){
-            .width = canvas.width, .height = canvas.height, .blend = VIA_BLEND_GLOW};
-        job.light = mapped[0].pointer;
-    }
-    via_status status = VIA_DISPATCH(via_raster, bridge, &job, frame->stream);
+    via_point_style glow = {
+        .width = canvas.width, .height = canvas.height, .blend = VIA_BLEND_GLOW};
+    const via_point_style *style = points ? frame->style : &glow;
+    via_framebuffer target = {.width = style->width, .height = style->height};
+    if (style->blend == VIA_BLEND_GLOW)
+        target.light = mapped[1].pointer;
+    else
+        target.depth = mapped[1].pointer;
+
+    via_raster_clear_job clear = {target, points ? NULL : mapped[0].pointer};
+    via_raster_draw_job draw = {*style, target, mapped[0].pointer, points ? points->count : 0};
+    via_raster_resolve_job resolve = {*style, target, canvas.pixels};
+    via_status status = VIA_DISPATCH(via_raster_clear, bridge, &clear, frame->stream);
+    if (status == VIA_OK)
+        status = VIA_DISPATCH(via_raster_draw, bridge, &draw, frame->stream);
+    if (status == VIA_OK)
+        status = VIA_DISPATCH(via_raster_resolve, bridge, &resolve, frame->stream);
     return via_first_failure(status,
                              via_unmap(bridge, resources, VIA_COUNT(resources), frame->stream));
 }
