@@ -18,6 +18,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
 endif()
 
 include(GNUInstallDirs)
+include(cmake/embed.cmake)
 include(cmake/cuda.cmake)
 include(cmake/glad.cmake)
 include(cmake/targets.cmake)

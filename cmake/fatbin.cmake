@@ -1,4 +1,4 @@
-# Compiles a file of kernels into a header that holds their fatbin, as the array NAME_fatbin.
+# Compiles a file of kernels into a fatbin: the array NAME_fatbin, in "generated/NAME_fatbin.h".
 
 # What CMake would give nvcc for a CUDA source: the flags, host compiler and architectures.
 function(viaduct_nvcc_flags result)
@@ -28,21 +28,19 @@ function(viaduct_nvcc_flags result)
     set(${result} ${flags} PARENT_SCOPE)
 endfunction()
 
+# `path` is relative to kernels/, without the extension. Further arguments are flags for nvcc.
 function(viaduct_embed_kernels target path)
     viaduct_nvcc_flags(flags)
     set(source ${PROJECT_SOURCE_DIR}/kernels/${path}.cu)
     cmake_path(GET path FILENAME name)
+    set(fatbin ${CMAKE_CURRENT_BINARY_DIR}/${name}.fatbin)
     add_custom_command(
-        OUTPUT ${name}_fatbin.h
-        COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} ${flags} -fatbin -std=c++17 -Xfatbin=-compress-all
-                -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}
-                -MD -MF ${name}.d -MT ${name}_fatbin.h -o ${name}.fatbin ${source}
-        COMMAND ${CMAKE_COMMAND} -DINPUT=${name}.fatbin -DOUTPUT=${name}_fatbin.h
-                -DNAME=${name}_fatbin "-DTYPE=_Alignas(16) unsigned char"
-                -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
+        OUTPUT ${fatbin}
+        COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} ${flags} ${ARGN} -fatbin -std=c++17
+                -Xfatbin=-compress-all -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}
+                -MD -MF ${name}.d -o ${fatbin} ${source}
         DEPENDS ${source}
         DEPFILE ${name}.d
         VERBATIM)
-    target_sources(${target} PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/${name}_fatbin.h)
-    target_include_directories(${target} SYSTEM PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
+    viaduct_embed_file(${target} ${fatbin} ${name}_fatbin "_Alignas(16) unsigned char")
 endfunction()

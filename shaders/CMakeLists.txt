@@ -1,19 +1,20 @@
 # Each shader becomes two headers. points.vert gives SPIR-V for Vulkan as points_vert, in
-# points_vert.h, and its text for OpenGL as points_vert_source, in points_vert_source.h.
+# "generated/points_vert.h", and its text for OpenGL as points_vert_source, in a header of that name.
 
 find_program(VIADUCT_GLSLANG NAMES glslangValidator glslang HINTS $ENV{VULKAN_SDK}/bin REQUIRED)
 
+add_library(viaduct_shaders INTERFACE)
+target_include_directories(viaduct_shaders SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR})
+file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/generated)
+
 foreach(shader glow.comp points.frag points.vert spheres.frag spheres.vert)
     string(REPLACE . _ name ${shader})
+    set(source ${CMAKE_CURRENT_SOURCE_DIR}/${shader})
+    set(header ${CMAKE_CURRENT_BINARY_DIR}/generated/${name}.h)
     add_custom_command(
-        OUTPUT ${name}.h ${name}_source.h
-        COMMAND ${CMAKE_COMMAND} -DINPUT=${CMAKE_CURRENT_SOURCE_DIR}/${shader} -DNAME=${name}_source
-                -DOUTPUT=${name}_source.h -DTYPE=char -P ${PROJECT_SOURCE_DIR}/cmake/embed.cmake
-        COMMAND ${VIADUCT_GLSLANG} --quiet -V --vn ${name} -o ${name}.h
-                ${CMAKE_CURRENT_SOURCE_DIR}/${shader}
-        DEPENDS ${shader})
-    list(APPEND headers ${CMAKE_CURRENT_BINARY_DIR}/${name}.h)
+        OUTPUT ${header}
+        COMMAND ${VIADUCT_GLSLANG} --quiet -V --vn ${name} -o ${header} ${source}
+        DEPENDS ${source})
+    target_sources(viaduct_shaders PRIVATE ${header})
+    viaduct_embed_file(viaduct_shaders ${source} ${name}_source char)
 endforeach()
-
-add_library(viaduct_shaders INTERFACE ${headers})
-target_include_directories(viaduct_shaders SYSTEM INTERFACE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,9 +1,9 @@
 #include "kit/opengl_points.h"
 
-#include "points_frag_source.h"
-#include "points_vert_source.h"
-#include "spheres_frag_source.h"
-#include "spheres_vert_source.h"
+#include "generated/points_frag_source.h"
+#include "generated/points_vert_source.h"
+#include "generated/spheres_frag_source.h"
+#include "generated/spheres_vert_source.h"
 
 static void attach(const via_gl_table *gl, GLuint program, GLenum stage, const char *source)
 {

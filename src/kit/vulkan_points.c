@@ -1,9 +1,9 @@
 #include "kit/vulkan_points.h"
 
-#include "points_frag.h"
-#include "points_vert.h"
-#include "spheres_frag.h"
-#include "spheres_vert.h"
+#include "generated/points_frag.h"
+#include "generated/points_vert.h"
+#include "generated/spheres_frag.h"
+#include "generated/spheres_vert.h"
 
 static VkAttachmentDescription cleared_attachment(VkFormat format, VkAttachmentStoreOp store,
                                                   VkImageLayout layout)

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 
 #ifdef VIA_WITH_CUDA
-#include "scan_fatbin.h"
+#include "generated/scan_fatbin.h"
 #else
 static const unsigned char scan_fatbin[1];
 #endif

@@ -16,7 +16,8 @@ target_link_libraries(viaduct_kit PRIVATE viaduct_shaders Threads::Threads ${CMA
 viaduct_find_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
 viaduct_shared_library(viaduct_view ${sources})
 set_target_properties(viaduct_view PROPERTIES DEFINE_SYMBOL VIA_BUILDING_VIEW)
-target_compile_definitions(viaduct_view PRIVATE GLFW_INCLUDE_NONE VIA_FONT_FILE="${VIADUCT_FONT}")
+target_compile_definitions(viaduct_view PRIVATE GLFW_INCLUDE_NONE)
+viaduct_embed_file(viaduct_view ${VIADUCT_FONT} built_in_font "unsigned char")
 target_include_directories(viaduct_view SYSTEM PRIVATE ${VIADUCT_XLIB_HEADERS})
 target_link_libraries(viaduct_view
     PUBLIC viaduct

@@ -2,7 +2,7 @@
 #include "interop/cuda/driver.h"
 
 #include "base/common.h"
-#include "convert_fatbin.h"
+#include "generated/convert_fatbin.h"
 #include "interop/module_loader.h"
 #include "kernels/array/convert.h"
 

@@ -1,6 +1,7 @@
 #include "view/overlay/font.h"
 
 #include "base/common.h"
+#include "generated/built_in_font.h"
 
 #include <ft2build.h>
 #include FT_FREETYPE_H
@@ -12,14 +13,6 @@
 #define SLOTS 16384
 #define REPLACEMENT 0xfffd
 #define SUBPIXELS 64.0F
-
-/* The library carries its font, so that text needs no font on the machine that runs it. */
-__asm__(".pushsection .rodata\n"
-        "built_in_font: .incbin \"" VIA_FONT_FILE "\"\n"
-        "built_in_font_end:\n"
-        ".popsection");
-extern const FT_Byte built_in_font[] __attribute__((visibility("hidden")));
-extern const FT_Byte built_in_font_end[] __attribute__((visibility("hidden")));
 
 typedef struct slot {
     uint32_t character;
@@ -47,7 +40,7 @@ via_status via_font_create(via_bridge *bridge, const char *path, via_font **crea
         return VIA_NO_MEMORY("a font");
     font->bridge = bridge;
 
-    FT_Long size = (FT_Long)((uintptr_t)built_in_font_end - (uintptr_t)built_in_font);
+    FT_Long size = sizeof built_in_font - 1;
     FT_Error error = path ? FT_New_Face(font->library, path, 0, &font->face)
                           : FT_New_Memory_Face(font->library, built_in_font, size, 0, &font->face);
     if (error != 0 || !FT_IS_SCALABLE(font->face))

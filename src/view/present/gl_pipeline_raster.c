@@ -1,6 +1,6 @@
 #include "view/present/gl_pipeline_raster.h"
 
-#include "glow_comp_source.h"
+#include "generated/glow_comp_source.h"
 #include "kernels/render/glow.h"
 
 via_status via_gl_pipeline_raster_create(const via_gl_table *gl, via_gl_pipeline_raster *raster)

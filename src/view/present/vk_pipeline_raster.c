@@ -1,6 +1,6 @@
 #include "view/present/vk_pipeline_raster.h"
 
-#include "glow_comp.h"
+#include "generated/glow_comp.h"
 #include "kernels/render/glow.h"
 
 static const VkDescriptorSetLayoutBinding bindings[] = {
