@@ -16,6 +16,9 @@ uniform Style {
     float brightest_depth;
     int radius;
     uint blend;
+    float focal_length;
+    float sphere_radius;
+    float orthographic_depth;
 } style;
 
 layout(location = 0) in vec3 position;
@@ -30,7 +33,8 @@ void main()
 {
     vec4 point = vec4(position, 1.0);
     float depth = dot(style.to_depth, point);
-    vec2 pixel = vec2(dot(style.to_x, point), dot(style.to_y, point)) / depth;
+    float apparent = style.orthographic_depth > 0.0 ? style.orthographic_depth : depth;
+    vec2 pixel = vec2(dot(style.to_x, point), dot(style.to_y, point)) / apparent;
     bool visible = depth > style.nearest && all(greaterThanEqual(pixel, vec2(0.0))) &&
                    all(lessThan(pixel, vec2(style.size)));
 
@@ -39,7 +43,7 @@ void main()
     gl_Position = visible ? vec4(centre, style.nearest / depth, 1.0) : CLIPPED;
     gl_PointSize = float(2 * style.radius + 1);
 
-    float range = max(depth, style.brightest_depth);
+    float range = max(apparent, style.brightest_depth);
     float amount = style.light * colour.a / (range * range);
     if (style.blend == BLEND_GLOW)
         shade = vec4(amount * colour.rgb * colour.rgb, 0.0);

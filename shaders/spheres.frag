@@ -3,6 +3,7 @@
 layout(location = 0) flat in vec4 sphere;
 layout(location = 1) flat in vec3 paint;
 layout(location = 2) flat in vec4 lens;
+layout(location = 3) flat in float orthographic_depth;
 layout(location = 0) out vec4 result;
 
 const vec3 LAMP = vec3(-0.40, -0.60, -0.69);
@@ -11,8 +12,14 @@ const vec3 HALFWAY = vec3(-0.22, -0.33, -0.918);
 void main()
 {
     vec3 ray = vec3((gl_FragCoord.xy - lens.xy) / lens.z, 1.0);
-    float closest = dot(ray, sphere.xyz) / dot(ray, ray);
-    vec3 offset = closest * ray - sphere.xyz;
+    vec3 centre = sphere.xyz;
+    if (orthographic_depth > 0.0) {
+        centre.xy -= ray.xy * orthographic_depth;
+        ray.xy = vec2(0.0);
+    }
+
+    float closest = dot(ray, centre) / dot(ray, ray);
+    vec3 offset = closest * ray - centre;
     float spare = sphere.w * sphere.w - dot(offset, offset);
     if (!(spare > 0.0))
         discard;

@@ -68,6 +68,14 @@ typedef struct via_view_info {
     const char *headless_fallback;
 } via_view_info;
 
+/* Both lenses show the plane through the camera's target at the same size. */
+typedef enum via_lens {
+    VIA_LENS_PERSPECTIVE = 0,
+    /* Sizes and brightness do not change with depth. Points are drawn behind the camera's position
+     * too, up to 64 times `distance` from the target, so zooming in does not cut into a scene. */
+    VIA_LENS_ORTHOGRAPHIC = 1,
+} via_lens;
+
 /* It looks at `target` from `distance` away, with z up. Angles are in radians. */
 typedef struct via_camera {
     float target[3];
@@ -75,7 +83,8 @@ typedef struct via_camera {
     float yaw;           /* round z; at 0 the camera looks along +y */
     float pitch;         /* above the xy plane */
     float field_of_view; /* from top to bottom */
-    float reserved[9];
+    via_lens lens;
+    float reserved[8];
 } via_camera;
 
 /* One element of a buffer of points. A point with a NaN coordinate is not drawn. */
@@ -121,7 +130,8 @@ typedef struct via_points_desc {
 } via_points_desc;
 
 /* For a program that draws in kernels of its own. A point p = (x, y, z, 1) lands at the pixel
- * (to_x . p, to_y . p) / (to_depth . p), if that depth is beyond `nearest`. */
+ * (to_x . p, to_y . p) / (to_depth . p), if that depth is beyond `nearest`. With an orthographic
+ * lens, to_depth . p is the camera's distance for every point, so sort points by `to_ahead`. */
 typedef struct via_projection {
     float to_x[4];
     float to_y[4];
@@ -130,7 +140,9 @@ typedef struct via_projection {
     uint32_t height;
     float nearest;
     float focal_length; /* in pixels */
-    float reserved[8];
+    /* Its dot product with p is how far p lies ahead of the camera, with either lens. */
+    float to_ahead[4];
+    float reserved[4];
 } via_projection;
 
 /* Light that such a program has added up. It blooms and is tone-mapped as glowing points are. */

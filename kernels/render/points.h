@@ -11,8 +11,8 @@
 #define VIA_BLENDS (VIA_BLEND_SPHERES + 1) /* a table of them leaves the default's entry empty */
 #define VIA_BACKGROUND VIA_COLOUR(3, 4, 9, 255)
 
-/* Laid out as the shaders' constants are. A point's pixel is (to_x, to_y) / to_depth, each a dot
- * product with (x, y, z, 1). */
+/* Laid out as the shaders' constants are. The three rows are multiplied with (x, y, z, 1), and a
+ * point's pixel is (to_x, to_y) / via_apparent_depth(to_depth). */
 typedef struct via_point_style {
     float to_x[4];
     float to_y[4];
@@ -26,7 +26,8 @@ typedef struct via_point_style {
     uint32_t blend;     /* a via_blend, and not the default */
     float focal_length; /* in pixels */
     float sphere_radius;
-    uint32_t padding[3];
+    float orthographic_depth; /* the target's depth with an orthographic lens, or else 0 */
+    uint32_t padding[2];
 } via_point_style;
 
 /* The pixels that a point covers, bounds included. */
@@ -43,11 +44,17 @@ VIA_ELEMENT float via_apply_row(const float row[4], via_point point)
     return row[0] * point.x + row[1] * point.y + row[2] * point.z + row[3];
 }
 
+/* The depth that decides how large and how bright something looks. */
+VIA_ELEMENT float via_apparent_depth(const via_point_style *style, float depth)
+{
+    return style->orthographic_depth > 0 ? style->orthographic_depth : depth;
+}
+
 /* False for a point whose centre is off the image, or that has a NaN coordinate. */
 VIA_ELEMENT bool via_project(const via_point_style *style, via_point point, via_footprint *covered)
 {
     float depth = via_apply_row(style->to_depth, point);
-    float inverse = 1.0F / depth;
+    float inverse = 1.0F / via_apparent_depth(style, depth);
     float x = via_apply_row(style->to_x, point) * inverse;
     float y = via_apply_row(style->to_y, point) * inverse;
     if (!(depth > style->nearest && x >= 0 && x < (float)style->width && y >= 0 &&
@@ -96,11 +103,11 @@ VIA_ELEMENT via_vector via_light_of(uint32_t colour, float amount)
 /* Light falls off with the square of the depth, so zooming keeps a surface's brightness. */
 VIA_ELEMENT via_vector via_point_light(const via_point_style *style, float depth, uint32_t colour)
 {
-    float distance = via_greater(depth, style->brightest_depth);
+    float distance = via_greater(via_apparent_depth(style, depth), style->brightest_depth);
     return via_light_of(colour, style->light * via_channel(colour, 3) / (distance * distance));
 }
 
-/* These leave floats for a later pass: light, or a colour and its nearness. */
+/* Whether the pipeline draws floats for a later pass: light, or a colour and its nearness. */
 VIA_ELEMENT bool via_blend_is_deferred(uint32_t blend)
 {
     return blend == VIA_BLEND_GLOW || blend == VIA_BLEND_RELIEF;

@@ -11,11 +11,14 @@ typedef struct via_sphere {
     via_bounds bounds;
 } via_sphere;
 
-/* Where a side of the sphere's box lands furthest out, for `side` -1 or 1. */
-VIA_ELEMENT float via_sphere_edge(float across, float depth, float radius, float side)
+/* The low (`side` is -1) or high (1) edge of the sphere's bounding box on one axis of the image, in
+ * pixels from the middle. */
+VIA_ELEMENT float via_sphere_edge(const via_point_style *style, float across, float depth,
+                                  float radius, float side)
 {
     float edge = across + side * radius;
-    return edge / (depth - (edge * side > 0 ? radius : -radius));
+    float corner_depth = depth - (edge * side > 0 ? radius : -radius);
+    return style->focal_length * (edge / via_apparent_depth(style, corner_depth));
 }
 
 /* False for a sphere that is off the image, or reaches the camera. */
@@ -25,8 +28,9 @@ VIA_ELEMENT bool via_place_sphere(const via_point_style *style, via_point point,
     float middle_x = (float)style->width / 2;
     float middle_y = (float)style->height / 2;
     float depth = via_apply_row(style->to_depth, point);
-    float x = (via_apply_row(style->to_x, point) - middle_x * depth) / focal;
-    float y = (via_apply_row(style->to_y, point) - middle_y * depth) / focal;
+    float apparent = via_apparent_depth(style, depth);
+    float x = (via_apply_row(style->to_x, point) - middle_x * apparent) / focal;
+    float y = (via_apply_row(style->to_y, point) - middle_y * apparent) / focal;
     float radius = style->sphere_radius * via_channel(point.colour, 3);
     if (!(depth - radius > style->nearest) || !isfinite(x + y + depth))
         return false;
@@ -34,10 +38,10 @@ VIA_ELEMENT bool via_place_sphere(const via_point_style *style, via_point point,
     via_canvas image = {NULL, style->width, style->height};
     sphere->centre = via_vector_of(x, y, depth, radius);
     sphere->colour = point.colour;
-    sphere->bounds = via_bounds_on(image, middle_x + focal * via_sphere_edge(x, depth, radius, -1),
-                                   middle_y + focal * via_sphere_edge(y, depth, radius, -1),
-                                   middle_x + focal * via_sphere_edge(x, depth, radius, 1),
-                                   middle_y + focal * via_sphere_edge(y, depth, radius, 1));
+    sphere->bounds = via_bounds_on(image, middle_x + via_sphere_edge(style, x, depth, radius, -1),
+                                   middle_y + via_sphere_edge(style, y, depth, radius, -1),
+                                   middle_x + via_sphere_edge(style, x, depth, radius, 1),
+                                   middle_y + via_sphere_edge(style, y, depth, radius, 1));
     return sphere->bounds.left < sphere->bounds.right && sphere->bounds.top < sphere->bounds.bottom;
 }
 
@@ -48,7 +52,8 @@ VIA_ELEMENT bool via_sphere_may_show(const via_point_style *style, const via_sph
     return via_depth_key(style, sphere->centre.z - sphere->centre.w, ~0U) >= key;
 }
 
-/* One lamp above the camera's left shoulder, and a little light from all round. */
+/* Shades a surface with the normal (x, y, z): one light above and left of the camera, and some
+ * ambient light. */
 VIA_ELEMENT uint32_t via_light_surface(uint32_t colour, float x, float y, float z)
 {
     float facing = via_greater(-0.40F * x - 0.60F * y - 0.69F * z, 0);
@@ -71,6 +76,13 @@ VIA_ELEMENT uint64_t via_sphere_key(const via_point_style *style, const via_sphe
     via_vector centre = sphere->centre;
     float x = ((float)column + 0.5F - (float)style->width / 2) / style->focal_length;
     float y = ((float)row + 0.5F - (float)style->height / 2) / style->focal_length;
+
+    /* Orthographic rays are parallel, so move the sphere until this one runs along z. */
+    if (style->orthographic_depth > 0) {
+        centre.x -= x * style->orthographic_depth;
+        centre.y -= y * style->orthographic_depth;
+        x = y = 0;
+    }
     float length = x * x + y * y + 1;
 
     /* From the ray's closest approach, which keeps small and distant spheres exact. */

@@ -143,19 +143,8 @@ via_status via_view_get_projection(const via_view *view, via_projection *project
 {
     VIA_REQUIRE(view);
     VIA_REQUIRE(projection);
-    const via_view_info *info = &view->info;
-    via_point_style style;
-    VIA_TRY(via_camera_style(&view->camera, &(via_points_desc){0}, info->next_width,
-                             info->next_height, &style));
-
-    *projection = (via_projection){.width = info->next_width,
-                                   .height = info->next_height,
-                                   .nearest = style.nearest,
-                                   .focal_length = style.focal_length};
-    memcpy(projection->to_x, style.to_x, sizeof style.to_x);
-    memcpy(projection->to_y, style.to_y, sizeof style.to_y);
-    memcpy(projection->to_depth, style.to_depth, sizeof style.to_depth);
-    return VIA_OK;
+    return via_camera_project(&view->camera, view->info.next_width, view->info.next_height,
+                              projection);
 }
 
 uint32_t via_colour_map_sample(via_colour_map map, float place)

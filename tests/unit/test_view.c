@@ -138,7 +138,7 @@ static via_resource upload_cloud(via_view *view)
 static void every_way_draws_the_same_picture(void **state)
 {
     (void)state;
-    static uint32_t references[8][PIXELS];
+    static uint32_t references[16][PIXELS];
     for (size_t way = 0; way < way_count(); way++) {
         via_view *view = open_view(ways[way]);
         check_exact_pixels(view);
@@ -146,7 +146,8 @@ static void every_way_draws_the_same_picture(void **state)
         via_points_desc cloud =
             VIA_DESC(via_points_desc, .buffer = upload_cloud(view), .count = CLOUD);
         for (uint32_t look = 0; look < VIA_COUNT(references); look++) {
-            cloud.blend = VIA_BLEND_GLOW + look / 2;
+            via_view_get_camera(view)->lens = (via_lens)(look / 8);
+            cloud.blend = VIA_BLEND_GLOW + look % 8 / 2;
             cloud.radius = look % 2;
             cloud.sphere_radius = look % 2 ? 0.4F : 0.2F;
             render(view, cloud, way == 0 ? references[look] : found);
@@ -155,6 +156,93 @@ static void every_way_draws_the_same_picture(void **state)
         }
         assert_ok(via_view_destroy(view));
     }
+}
+
+static void render_points(via_view *view, const via_point *points, size_t count, via_blend blend,
+                          uint32_t *picture)
+{
+    render(view,
+           VIA_DESC(via_points_desc, .buffer = upload(view, points, count), .count = count,
+                    .blend = blend, .radius = 3, .luminosity = 1, .sphere_radius = 1.5F),
+           picture);
+}
+
+/* Each green point is half hidden by a red one. Moving all along the line of sight, even to behind
+ * the camera, changes nothing. */
+static void check_depth_is_unseen(via_view *view, via_blend blend)
+{
+    static uint32_t reference[PIXELS];
+    const float depths[] = {0, 5, -12};
+    for (size_t i = 0; i < VIA_COUNT(depths); i++) {
+        float y = depths[i];
+        const via_point points[] = {
+            {-9, y, 4, RED}, {-8.7F, y + 2, 4, GREEN}, {9.3F, y + 2, -3, GREEN}, {9, y, -3, RED}};
+        render_points(view, points, VIA_COUNT(points), blend, i == 0 ? reference : found);
+        for (size_t j = 0; i != 0 && j < PIXELS; j++)
+            assert_in_range(largest_difference(reference[j], found[j]), 0, 2);
+    }
+
+    uint32_t red = found[(HEIGHT / 2 + 30) * WIDTH + WIDTH / 2 + 90];
+    assert_true((red & 255) > 100 && (blend == VIA_BLEND_GLOW || (red >> 8 & 255) < 50));
+}
+
+/* Far from the middle, perspective would stretch it. */
+static void check_sphere_is_round(via_view *view)
+{
+    render_points(view, &(via_point){10, 3, -4, RED}, 1, VIA_BLEND_SPHERES, found);
+    for (int i = 0; i < PIXELS; i++) {
+        int x = i % WIDTH - (WIDTH / 2 + 100);
+        int y = i / WIDTH - (HEIGHT / 2 + 40);
+        if (x * x + y * y != 15 * 15)
+            assert_int_equal(found[i] != BACKGROUND, x * x + y * y < 15 * 15);
+    }
+}
+
+static void an_orthographic_lens_ignores_depth(void **state)
+{
+    (void)state;
+    for (size_t way = 0; way < 4; way++) {
+        via_view *view = open_view(ways[way]);
+        via_view_get_camera(view)->lens = VIA_LENS_ORTHOGRAPHIC;
+        for (via_blend blend = VIA_BLEND_GLOW; blend <= VIA_BLEND_SPHERES; blend++)
+            check_depth_is_unseen(view, blend);
+        check_sphere_is_round(view);
+        assert_ok(via_view_destroy(view));
+    }
+}
+
+static float apply_row(const float row[4], via_point point)
+{
+    return row[0] * point.x + row[1] * point.y + row[2] * point.z + row[3];
+}
+
+static void the_projection_tells_where_a_point_is_drawn(void **state)
+{
+    (void)state;
+    const via_point point = {5, -1, 3, RED};
+    const float ahead = 8 + (-4 * sinf(0.6F) - 3 * cosf(0.6F)) * cosf(0.4F) - sinf(0.4F);
+    via_view *view = open_view(ways[0]);
+    via_camera *camera = via_view_get_camera(view);
+    via_projection projection;
+
+    for (via_lens lens = VIA_LENS_PERSPECTIVE; lens <= VIA_LENS_ORTHOGRAPHIC; lens++) {
+        *camera = (via_camera){{1, 2, 2}, 8, 0.6F, 0.4F, 1.5F, .lens = lens};
+        assert_ok(via_view_get_projection(view, &projection));
+        render_points(view, &point, 1, VIA_BLEND_DEPTH, found);
+
+        float depth = apply_row(projection.to_depth, point);
+        int x = (int)(apply_row(projection.to_x, point) / depth);
+        int y = (int)(apply_row(projection.to_y, point) / depth);
+        for (int i = 0; i < PIXELS; i++)
+            assert_int_equal(found[i] == RED, abs(i % WIDTH - x) <= 3 && abs(i / WIDTH - y) <= 3);
+        assert_true(depth > projection.nearest && x >= 0 && x < WIDTH && y >= 0 && y < HEIGHT);
+        assert_true(fabsf(depth - (lens == VIA_LENS_ORTHOGRAPHIC ? 8 : ahead)) < 1e-4F);
+        assert_true(fabsf(apply_row(projection.to_ahead, point) - ahead) < 1e-4F);
+    }
+
+    camera->lens = (via_lens)2;
+    assert_int_equal(via_view_get_projection(view, &projection), VIA_ERROR_INVALID_ARGUMENT);
+    assert_ok(via_view_destroy(view));
 }
 
 static void add_layers(via_view *view, via_resource heights)
@@ -305,6 +393,9 @@ int main(int count, char **arguments)
     unit_choose_bridge(count, arguments);
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_teardown(every_way_draws_the_same_picture, unit_check_validation),
+        cmocka_unit_test_teardown(an_orthographic_lens_ignores_depth, unit_check_validation),
+        cmocka_unit_test_teardown(the_projection_tells_where_a_point_is_drawn,
+                                  unit_check_validation),
         cmocka_unit_test_teardown(layers_go_over_points_for_one_frame, unit_check_validation),
         cmocka_unit_test_teardown(a_plot_keeps_every_extreme, unit_check_validation),
         cmocka_unit_test_teardown(bad_layers_are_refused, unit_check_validation),

@@ -5,6 +5,7 @@
 #include "view/preview/mailbox.h"
 #include "view/preview/renderer.h"
 #include "view/preview/thread.h"
+#include "view/scene/camera.h"
 #include "view/view.h"
 #include "view/window/display.h"
 
@@ -57,13 +58,7 @@ static via_status check_usable(const via_preview *preview)
 static bool is_stale(const via_preview *preview)
 {
     const via_view *view = preview->renderer.view;
-    const via_camera *now = &view->camera;
-    const via_camera *drawn = &preview->drawn_camera;
-    bool moved = now->distance != drawn->distance || now->yaw != drawn->yaw ||
-                 now->pitch != drawn->pitch || now->field_of_view != drawn->field_of_view;
-    for (size_t axis = 0; axis < 3; axis++)
-        moved |= now->target[axis] != drawn->target[axis];
-
+    bool moved = !via_camera_equal(&view->camera, &preview->drawn_camera);
     return moved || !view->has_frame || preview->drawn_serial != preview->mailbox.content.serial ||
            view->info.width != view->info.next_width || view->info.height != view->info.next_height;
 }

@@ -13,7 +13,6 @@
 #define TALLEST_WINDOW 900
 #define USUAL_WIDTH 960
 #define USUAL_HEIGHT 640
-#define NARROW_VIEW 0.1F /* the field of view for flat content */
 #define PLOT_MARGIN 0.04 /* of its range */
 #define PLOT_COLOUR VIA_COLOUR(96, 180, 255, 255)
 
@@ -68,8 +67,8 @@ static void place_camera(via_preview_renderer *renderer, const via_content *cont
     renderer->home = via_camera_default();
     if (renderer->view->window.flat) {
         renderer->home.pitch = (float)M_PI_2;
-        renderer->home.field_of_view = NARROW_VIEW;
-        renderer->home.distance = 1 / tanf(NARROW_VIEW / 2);
+        renderer->home.lens = VIA_LENS_ORTHOGRAPHIC;
+        renderer->home.distance = 1 / tanf(renderer->home.field_of_view / 2);
     } else {
         renderer->home.yaw = renderer->home.pitch;
         renderer->home.distance = 1 / sinf(renderer->home.field_of_view / 2);
