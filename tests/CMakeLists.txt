@@ -30,7 +30,9 @@ viaduct_unit(choose LIBRARIES viaduct_static)
 viaduct_unit(hand_over LIBRARIES viaduct_static)
 viaduct_unit(ledger SOURCES unit/ledger_model.c LIBRARIES viaduct_static)
 viaduct_unit(ring_ledger LIBRARIES viaduct_static)
-foreach(name choose hand_over ledger ring_ledger)
+viaduct_unit(input LIBRARIES viaduct_static SOURCES
+    ../src/view/input/controls.c ../src/view/input/events.c ../src/view/scene/camera.c)
+foreach(name choose hand_over input ledger ring_ledger)
     viaduct_test(${name} test_${name})
 endforeach()
 

@@ -56,14 +56,14 @@ static via_status create_presenter(via_view *view, const via_view_desc *desc,
     via_window *window = view->info.headless ? NULL : &view->window;
     via_status status = VIA_OK;
     if (bridge->api == VIA_API_OPENGL) {
-        VIA_TRY(via_view_context_create(desc, bridge, &view->camera, window, &view->context));
+        VIA_TRY(via_view_context_create(desc, bridge, &view->events, window, &view->context));
         via_gl_desc opengl = via_view_context_describe(&view->context);
         via_bridge_desc with_context = *bridge;
         with_context.opengl = &opengl;
         status = via_gl_presenter_create(&with_context, desc->raster, window, &view->presenter);
     } else {
         if (window)
-            VIA_TRY(via_window_open(desc, bridge->api, bridge->timeout_ms, &view->camera, window));
+            VIA_TRY(via_window_open(desc, bridge->api, bridge->timeout_ms, &view->events, window));
         status = via_vk_presenter_create(bridge, desc->raster, window, &view->presenter);
     }
     view->bridge = view->presenter ? view->presenter->bridge : NULL;

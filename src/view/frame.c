@@ -104,6 +104,7 @@ static via_status draw(via_view *view, void *request)
     bool visible =
         !view->info.headless && via_window_measure(&view->window, &frame.width, &frame.height);
 
+    via_view_apply_unpolled_input(view);
     if (desc.light)
         VIA_TRY(read_light(view, &desc, &frame));
 

@@ -39,12 +39,24 @@ via_status via_view_set_size(via_view *view, uint32_t width, uint32_t height)
     return VIA_OK;
 }
 
+static void apply_input(via_view *view)
+{
+    via_controls_update(&view->controls, &view->events, &view->camera, &view->info);
+}
+
+void via_view_apply_unpolled_input(via_view *view)
+{
+    if (!view->polled)
+        apply_input(view);
+}
+
 void via_view_show(via_view *view)
 {
     if (view->info.headless)
         return;
     via_window_show(&view->window);
     via_window_describe(&view->window, &view->info);
+    apply_input(view);
 }
 
 /* A context that went with its display has taken the presenter's objects along. */
@@ -102,12 +114,21 @@ const via_view_info *via_view_get_info(const via_view *view)
 
 bool via_view_poll(via_view *view)
 {
-    return view && (view->info.headless || via_window_poll(&view->window, &view->info));
+    if (!view)
+        return false;
+
+    bool open = view->info.headless || via_window_poll(&view->window, &view->info);
+    view->polled = true;
+    apply_input(view);
+    return open;
 }
 
 uint32_t via_view_next_key(via_view *view)
 {
-    return view ? via_window_next_key(&view->window) : VIA_KEY_NONE;
+    if (!view)
+        return VIA_KEY_NONE;
+    via_view_apply_unpolled_input(view);
+    return via_controls_next_key(&view->controls);
 }
 
 void via_view_set_title(via_view *view, const char *title)

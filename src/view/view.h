@@ -3,6 +3,7 @@
 #define VIA_VIEW_VIEW_H
 
 #include "base/common.h"
+#include "view/input/controls.h"
 #include "view/present/gl_context.h"
 #include "view/scene/compute_raster.h"
 
@@ -10,6 +11,9 @@ struct via_view {
     via_view_info info;
     via_raster raster;
     via_camera camera;
+    via_event_queue events;
+    via_controls controls;
+    bool polled; /* at least once */
     via_window window;
     via_view_context context;
     via_bridge *bridge;
@@ -31,6 +35,10 @@ bool via_view_may_try_another_path(via_status status);
 /* As via_view_create, but a window waits for via_view_show. */
 via_status via_view_create_hidden(const via_view_desc *desc, via_view **view);
 void via_view_show(via_view *view);
+
+/* Any view's poll queues the events of all windows. This applies those of a view that its program
+ * has never polled. */
+void via_view_apply_unpolled_input(via_view *view);
 
 /* Refuses NULL, and a view whose destruction failed half way. */
 via_status via_view_check(const via_view *view);

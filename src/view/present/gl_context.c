@@ -22,7 +22,7 @@ static void set_hosts_aside(via_view_context *context, via_gl_binding current)
 }
 
 via_status via_view_context_create(const via_view_desc *desc, const via_bridge_desc *bridge,
-                                   via_camera *camera, via_window *window,
+                                   via_event_queue *events, via_window *window,
                                    via_view_context *context)
 {
     *context = (via_view_context){.window = window,
@@ -35,7 +35,7 @@ via_status via_view_context_create(const via_view_desc *desc, const via_bridge_d
 
     unsigned api = via_egl_get_api();
     via_status status = window
-                            ? via_window_open(desc, bridge->api, bridge->timeout_ms, camera, window)
+                            ? via_window_open(desc, bridge->api, bridge->timeout_ms, events, window)
                             : via_egl_create(bridge->device, &context->egl);
     via_egl_set_api(api);
     VIA_TRY(status);

@@ -25,7 +25,7 @@ typedef struct via_view_context {
 /* Opens the window, if there is to be one, and enters the context. After a failure too, the
  * context is entered, to be destroyed. */
 via_status via_view_context_create(const via_view_desc *desc, const via_bridge_desc *bridge,
-                                   via_camera *camera, via_window *window,
+                                   via_event_queue *events, via_window *window,
                                    via_view_context *context);
 
 /* Closes the window, and leaves the context, which was entered once. */

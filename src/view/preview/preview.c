@@ -144,7 +144,7 @@ static via_status open_view(void *user)
     preview->has_mailbox = true;
     VIA_TRY(via_mailbox_create(bridge, &preview->mailbox));
 
-    renderer->view->window.paced = true;
+    renderer->view->window.never_waits = true;
     preview->refresh = (via_periodic_task){.run = serve_window, .user = preview};
     preview->open = true;
     if (!renderer->view->info.headless)

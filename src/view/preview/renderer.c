@@ -63,9 +63,9 @@ static void place_camera(via_preview_renderer *renderer, const via_content *cont
 
     renderer->subject = subject_of(content);
     renderer->framed = false;
-    renderer->view->window.flat = renderer->subject != VIA_SUBJECT_SPACE;
+    renderer->view->controls.pan_only = renderer->subject != VIA_SUBJECT_SPACE;
     renderer->home = via_camera_default();
-    if (renderer->view->window.flat) {
+    if (renderer->view->controls.pan_only) {
         renderer->home.pitch = (float)M_PI_2;
         renderer->home.lens = VIA_LENS_ORTHOGRAPHIC;
         renderer->home.distance = 1 / tanf(renderer->home.field_of_view / 2);

@@ -18,7 +18,8 @@
     X(Init) X(InitHint) X(MakeContextCurrent) X(PollEvents) X(SetCharCallback)                     \
     X(SetCursorPosCallback) X(SetKeyCallback) X(SetScrollCallback) X(SetWindowMonitor)             \
     X(SetWindowSize) X(SetWindowTitle) X(SetWindowUserPointer) X(ShowWindow) X(SwapBuffers)        \
-    X(SwapInterval) X(Terminate) X(WaitEventsTimeout) X(WindowHint) X(WindowShouldClose)
+    X(SwapInterval) X(Terminate) X(WaitEventsTimeout) X(WindowHint) X(WindowShouldClose)        \
+    X(SetMouseButtonCallback)
 /* clang-format on */
 
 typedef struct via_glfw_table {

@@ -2,11 +2,9 @@
 
 #include "base/common.h"
 #include "os/clock.h"
-#include "view/scene/camera.h"
 #include "view/window/display.h"
 
-#include <locale.h>
-#include <wctype.h>
+#include <math.h>
 
 #define MINIMISED_POLL_SECONDS 0.05
 #define LARGEST_SCALE 8
@@ -23,18 +21,8 @@
 
 static void push_key(GLFWwindow *handle, uint32_t key)
 {
-    via_window *window = via_glfw.GetWindowUserPointer(handle);
-    if (window->keys_pressed - window->keys_read < VIA_QUEUED_KEYS)
-        window->keys[window->keys_pressed++ % VIA_QUEUED_KEYS] = key;
-}
-
-/* The host's locale may know no letters but ASCII's. */
-static void on_character(GLFWwindow *handle, unsigned character)
-{
-    locale_t unicode = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
-    push_key(handle, unicode ? towlower_l(character, unicode) : towlower(character));
-    if (unicode)
-        freelocale(unicode);
+    const via_window *window = via_glfw.GetWindowUserPointer(handle);
+    via_event_push(window->events, (via_event){VIA_EVENT_KEY, .key = key});
 }
 
 static void on_key(GLFWwindow *handle, int key, int scancode, int action, int modifiers)
@@ -58,38 +46,46 @@ static void on_key(GLFWwindow *handle, int key, int scancode, int action, int mo
     }
 }
 
-static bool button_is_down(GLFWwindow *handle, int button)
+static void push_pointer(const via_window *window)
 {
-    return via_glfw.GetMouseButton(handle, button) == GLFW_PRESS;
+    static const via_button buttons[] = {[GLFW_MOUSE_BUTTON_LEFT] = VIA_BUTTON_LEFT,
+                                         [GLFW_MOUSE_BUTTON_RIGHT] = VIA_BUTTON_RIGHT,
+                                         [GLFW_MOUSE_BUTTON_MIDDLE] = VIA_BUTTON_MIDDLE};
+    via_pointer pointer = {
+        .position = {(float)(window->cursor[0] * window->density),
+                     (float)(window->cursor[1] * window->density)},
+        .shift = via_glfw.GetKey(window->handle, GLFW_KEY_LEFT_SHIFT) == GLFW_PRESS ||
+                 via_glfw.GetKey(window->handle, GLFW_KEY_RIGHT_SHIFT) == GLFW_PRESS,
+        .inside = window->hovered && !window->gone,
+    };
+    for (int i = 0; i < (int)VIA_COUNT(buttons) && !window->gone; i++) {
+        if (via_glfw.GetMouseButton(window->handle, i) == GLFW_PRESS)
+            pointer.buttons |= buttons[i];
+    }
+    via_event_push(window->events, (via_event){VIA_EVENT_POINTER, .pointer = pointer});
 }
 
-/* The cursor is in screen coordinates, as the window's size is, so HiDPI changes nothing here. */
 static void on_cursor(GLFWwindow *handle, double x, double y)
 {
     via_window *window = via_glfw.GetWindowUserPointer(handle);
-    int height = 0;
-    via_glfw.GetWindowSize(handle, NULL, &height);
-    float right = (float)((x - window->cursor_x) / VIA_MAX(height, 1));
-    float down = (float)((y - window->cursor_y) / VIA_MAX(height, 1));
-    window->cursor_x = x;
-    window->cursor_y = y;
+    window->cursor[0] = x;
+    window->cursor[1] = y;
+    push_pointer(window);
+}
 
-    bool left = button_is_down(handle, GLFW_MOUSE_BUTTON_LEFT);
-    bool shift = via_glfw.GetKey(handle, GLFW_KEY_LEFT_SHIFT) == GLFW_PRESS ||
-                 via_glfw.GetKey(handle, GLFW_KEY_RIGHT_SHIFT) == GLFW_PRESS;
-    if ((left && (shift || window->flat)) || button_is_down(handle, GLFW_MOUSE_BUTTON_RIGHT) ||
-        button_is_down(handle, GLFW_MOUSE_BUTTON_MIDDLE))
-        via_camera_pan(window->camera, right, down);
-    else if (left)
-        via_camera_orbit(window->camera, right, down);
+static void on_button(GLFWwindow *handle, int button, int action, int modifiers)
+{
+    (void)button;
+    (void)action;
+    (void)modifiers;
+    push_pointer(via_glfw.GetWindowUserPointer(handle));
 }
 
 static void on_scroll(GLFWwindow *handle, double sideways, double notches)
 {
     (void)sideways;
-    via_window *window = via_glfw.GetWindowUserPointer(handle);
-    window->wheel += (float)notches;
-    via_camera_zoom(window->camera, (float)notches);
+    const via_window *window = via_glfw.GetWindowUserPointer(handle);
+    via_event_push(window->events, (via_event){VIA_EVENT_WHEEL, .notches = (float)notches});
 }
 
 static GLFWwindow *create_window(const via_view_desc *desc, via_api api, int major, int minor)
@@ -114,19 +110,21 @@ static via_status create(const via_view_desc *desc, via_api api, via_window *win
                         "cannot open a window (%s)", via_glfw_error());
 
     via_glfw.SetWindowUserPointer(window->handle, window);
-    via_glfw.GetCursorPos(window->handle, &window->cursor_x, &window->cursor_y);
-    via_glfw.SetCharCallback(window->handle, on_character);
+    via_glfw.GetCursorPos(window->handle, &window->cursor[0], &window->cursor[1]);
+    via_glfw.SetCharCallback(window->handle, push_key);
     via_glfw.SetKeyCallback(window->handle, on_key);
     via_glfw.SetCursorPosCallback(window->handle, on_cursor);
+    via_glfw.SetMouseButtonCallback(window->handle, on_button);
     via_glfw.SetScrollCallback(window->handle, on_scroll);
     return VIA_OK;
 }
 
 via_status via_window_open(const via_view_desc *desc, via_api api, uint32_t timeout_ms,
-                           via_camera *camera, via_window *window)
+                           via_event_queue *events, via_window *window)
 {
     VIA_TRY(via_display_acquire(timeout_ms));
-    *window = (via_window){.has_display = true, .timeout_ms = timeout_ms, .camera = camera};
+    *window =
+        (via_window){.has_display = true, .timeout_ms = timeout_ms, .events = events, .density = 1};
 
     via_status status = VIA_OK;
     ON_DISPLAY(window, status = create(desc, api, window));
@@ -241,7 +239,7 @@ bool via_window_pace(via_window *window)
     return false;
 }
 
-/* What GLFW says of a window that has gone is undefined, so that is asked last. */
+/* GLFW's answers are undefined if the window has gone, so its existence is checked after them. */
 static bool measure(const via_window *window, uint32_t *width, uint32_t *height)
 {
     int across = 0;
@@ -269,33 +267,25 @@ static void describe(via_window *window, via_view_info *info)
     float scale = 1;
     via_glfw.GetWindowSize(window->handle, &width, NULL);
     via_glfw.GetWindowContentScale(window->handle, &scale, NULL);
-    info->hovering = via_glfw.GetWindowAttrib(window->handle, GLFW_HOVERED);
+    window->hovered = via_glfw.GetWindowAttrib(window->handle, GLFW_HOVERED);
     if (!measure(window, &info->next_width, &info->next_height))
         (void)via_window_exists(window);
 
-    double density = (double)info->next_width / VIA_MAX(width, 1);
+    window->density = (double)info->next_width / VIA_MAX(width, 1);
     info->scale = fmaxf(1, fminf(scale, LARGEST_SCALE));
-    info->cursor[0] = (float)(window->cursor_x * density);
-    info->cursor[1] = (float)(window->cursor_y * density);
-    info->dragging = button_is_down(window->handle, GLFW_MOUSE_BUTTON_LEFT) ||
-                     button_is_down(window->handle, GLFW_MOUSE_BUTTON_RIGHT) ||
-                     button_is_down(window->handle, GLFW_MOUSE_BUTTON_MIDDLE);
     info->full_screen = via_glfw.GetWindowMonitor(window->handle) != NULL;
 }
 
 void via_window_describe(via_window *window, via_view_info *info)
 {
     ON_DISPLAY(window, describe(window, info));
-    if (window->gone)
-        info->hovering = info->dragging = false;
-    info->wheel = window->wheel;
-    window->wheel = 0;
+    push_pointer(window);
 }
 
-/* No display paces a minimised window, so its program would otherwise spin. */
+/* A minimised window has no vsync to slow its program's loop, so the poll waits instead. */
 static void handle_events(const via_window *window)
 {
-    if (!window->paced && via_glfw.GetWindowAttrib(window->handle, GLFW_ICONIFIED))
+    if (!window->never_waits && via_glfw.GetWindowAttrib(window->handle, GLFW_ICONIFIED))
         via_glfw.WaitEventsTimeout(MINIMISED_POLL_SECONDS);
     else
         via_glfw.PollEvents();
@@ -306,13 +296,6 @@ bool via_window_poll(via_window *window, via_view_info *info)
     ON_DISPLAY(window, handle_events(window));
     via_window_describe(window, info);
     return !window->gone && !via_glfw.WindowShouldClose(window->handle);
-}
-
-uint32_t via_window_next_key(via_window *window)
-{
-    if (window->keys_read == window->keys_pressed)
-        return VIA_KEY_NONE;
-    return window->keys[window->keys_read++ % VIA_QUEUED_KEYS];
 }
 
 via_status via_window_vulkan_extensions(const char *const **names, uint32_t *count)
