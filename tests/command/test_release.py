@@ -10,7 +10,7 @@ import pytest
 import viaduct as package
 from conftest import ROOT
 
-RECORDS = ROOT / "tests" / "release"
+RECORDS = ROOT / "tests" / "release" / "1.0"
 HEADERS = sorted((ROOT / "include" / "viaduct").glob("*.h"))
 LIBRARIES = ("libviaduct", "libviaduct_view")
 RECORDING = "VIADUCT_RECORD" in os.environ
