@@ -71,8 +71,15 @@ if(VIADUCT_SANITIZE MATCHES address)
     # The interpreter was not built with the sanitizer, and frees little at its exit.
     execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so
                     OUTPUT_VARIABLE runtime OUTPUT_STRIP_TRAILING_WHITESPACE)
-    set_property(TEST python command.release APPEND PROPERTY
-        ENVIRONMENT LD_PRELOAD=${runtime}:libstdc++.so.6 ASAN_OPTIONS=detect_leaks=0)
+    set(preload LD_PRELOAD=${runtime}:libstdc++.so.6 ASAN_OPTIONS=detect_leaks=0)
+    set_property(TEST python command.release APPEND PROPERTY ENVIRONMENT ${preload})
+
+    find_package(Python REQUIRED)
+    add_custom_target(record_release VERBATIM
+        COMMAND ${CMAKE_COMMAND} -E env ${environment} ${preload} ${Python_EXECUTABLE}
+                ${CMAKE_CURRENT_SOURCE_DIR}/support/release.py
+                ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+    add_dependencies(record_release viaduct_command viaduct_python)
 endif()
 
 if(NOT VIADUCT_SANITIZE)

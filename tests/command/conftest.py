@@ -8,12 +8,13 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+PROGRAM = Path(os.environ.get("VIADUCT", ROOT / "build" / "viaduct")).resolve()
 DATA = Path(os.environ.get("VIADUCT_DATA", ROOT.parent / "shared" / "data"))
 
 
 class Viaduct:
     def __init__(self, folder):
-        self.program = Path(os.environ.get("VIADUCT", ROOT / "build" / "viaduct")).resolve()
+        self.program = PROGRAM
         self.folder = folder
         self.environment = {
             name: value
@@ -59,6 +60,11 @@ class Viaduct:
             path["available"] and wanted.items() <= path.items()
             for path in self.json("info")["paths"]
         )
+
+
+@pytest.fixture(scope="session")
+def program():
+    return PROGRAM
 
 
 @pytest.fixture

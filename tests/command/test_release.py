@@ -1,141 +1,150 @@
-"""What was released still holds. With VIADUCT_RECORD set, this records the present interface."""
+"""What was released still holds, and each comparison notices a break."""
 
-import inspect
-import os
-import re
-import subprocess
-from xml.etree import ElementTree
+import shutil
 
 import pytest
-import viaduct as package
-from conftest import ROOT
+import release
+from release import RECORDS, run
 
-RECORDS = ROOT / "tests" / "release" / "1.0"
-HEADERS = sorted((ROOT / "include" / "viaduct").glob("*.h"))
-LIBRARIES = ("libviaduct", "libviaduct_view")
-RECORDING = "VIADUCT_RECORD" in os.environ
-COMMANDS = ("particles", "scan", "inspect", "info", "conformance", "bench")
-ONE_FRAME = ("--headless", "--frames", 1, "--size", "64x64")
-REPORTS = (
-    ("info",),
-    ("inspect", "-"),
-    ("particles", "--count", 100, *ONE_FRAME),
-    ("scan", *ONE_FRAME),
-    ("scan", "--print"),
-    ("conformance", "--compute", "cpu", "--filter", "misuse.while_mapped"),
-    ("bench", "--filter", "scan.u32.64K"),
-)
+# A record never changes, so neither does a line of this table.
+DIGESTS = {"1.0": "b9538191ca912bd281c6b46802dbba7dcc4789ecf67c6a6f5e6e1bbe7781913a"}
+FIRST = RECORDS / "1.0"
 
 
-def run(*command, **options):
-    done = subprocess.run(command, capture_output=True, text=True, **options)
-    assert done.returncode == 0, done.stdout + done.stderr
-    return done.stdout
+def digests(records):
+    return {record.name: release.digest(record) for record in records.iterdir()}
+
+
+@pytest.fixture(scope="module")
+def present(program, tmp_path_factory):
+    """This build, described as a record would describe it. A sanitize build never skips."""
+    library = program.parent / "libviaduct.so"
+    if "asan" not in run("readelf", "-d", library) and not release.has_debug_information(library):
+        pytest.skip("this build has no debug information; the sanitize build has")
+    folder = tmp_path_factory.mktemp("present")
+    release.describe(program, folder)
+    return folder
 
 
 @pytest.fixture
-def dumps(viaduct):
-    flags = ["--no-corpus-path", "--no-comp-dir-path", "--no-elf-needed", "--no-architecture"]
-    flags += ["--no-show-locs", "--drop-private-types", "--drop-undefined-syms"]
-    flags += ["--exported-interfaces-only", "--type-id-style", "hash"]
-    for header in [*HEADERS, "/usr/include/stdint.h"]:
-        flags += ["--header-file", header]
-
-    for name in LIBRARIES:
-        library = viaduct.program.parent / f"{name}.so"
-        if ".debug_info" not in run("readelf", "-S", library):
-            pytest.skip("this build has no debug information; the sanitize build has")
-        dump = run("abidw", *flags, library).replace(f"{ROOT}/", "")
-        (viaduct.folder / f"{name}.abi").write_text(dump)
-    return [viaduct.folder / f"{name}.abi" for name in LIBRARIES]
+def records(tmp_path):
+    return shutil.copytree(RECORDS, tmp_path / "records")
 
 
-def test_the_abi_is_compatible(dumps):
-    for dump in dumps:
-        record = RECORDS / dump.name
-        if RECORDING:
-            record.write_text(dump.read_text())
-        # abidiff 2.2 crashes if the rule for growth meets a struct that the record only declares.
-        declared = ElementTree.parse(record).iterfind(".//class-decl[@is-declaration-only]")
-        names = "|".join(struct.get("name") for struct in declared)
-        growth = dump.with_suffix(".abignore")
-        rule = (RECORDS / "growth.abignore").read_text()
-        growth.write_text(f"{rule}  name_not_regexp = ^({names})$\n")
-        run("abidiff", "--no-added-syms", "--no-architecture", "--suppr", growth, record, dump)
+def test_the_records_are_frozen():
+    assert digests(RECORDS) == DIGESTS
 
 
-def spell(types, key):
-    kind = types[key]
-    if kind.get("name"):
-        return kind.get("name")
-    counts = "".join(f"[{each.get('length')}]" for each in kind.iter("subrange"))
-    mark = "*" if kind.tag == "pointer-type-def" else counts
-    return (spell(types, kind.get("type-id")) if kind.get("type-id") else "function") + mark
+@pytest.mark.parametrize("version", DIGESTS)
+@pytest.mark.parametrize("library", release.LIBRARIES)
+def test_the_abi_is_compatible(present, library, version):
+    release.compare_abi(RECORDS / version, present / f"{library}.abi")
 
 
-def members(dumps):
-    """Each one's offset and type, which the rule for growing structs would hide from abidiff."""
-    for tree in map(ElementTree.parse, dumps):
-        types = {each.get("id"): each for each in tree.iter()}
-        for struct in tree.iter("class-decl"):
-            for member in struct.iter("data-member"):
-                name, kind = member[0].get("name"), spell(types, member[0].get("type-id"))
-                if struct.get("name").startswith("via_") and name != "reserved":
-                    offset = int(member.get("layout-offset-in-bits")) // 8
-                    yield f"member {struct.get('name')}.{name} {kind} at {offset}"
+@pytest.mark.parametrize("version", DIGESTS)
+def test_nothing_was_removed_or_changed(present, version):
+    now = (present / "interface.txt").read_text().splitlines()
+    assert release.missing_from(now, RECORDS / version) == []
 
 
-def constants(folder):
-    text = "".join(header.read_text() for header in HEADERS)
-    names = re.findall(r"^(?:#define (?!VIA_VERSION)(VIA_\w+) \d|    (VIA_\w+) =)", text, re.M)
-    source = "".join(f"#include <viaduct/{header.name}>\n" for header in HEADERS)
-    source += "#include <stdio.h>\nint main(void) {"
-    source += "".join(f'printf("constant {a + b} %ld\\n", (long){a + b});' for a, b in names)
-    run("cc", "-xc", f"-I{ROOT / 'include'}", "-o", folder / "list", "-", input=source + "}")
-    return run(folder / "list").splitlines()
+def test_recording_refuses_an_existing_release(program, records):
+    with pytest.raises(SystemExit, match="recorded already"):
+        release.record_release(program, "1.0", records)
+    assert digests(records) == DIGESTS
 
 
-def flags(viaduct):
-    for command in COMMANDS:
-        for flag, value in re.findall(
-            r"^  (--\S+) ?(\S*)", viaduct.run(command, "--help")[0], re.M
-        ):
-            for choice in value.split("|") if value.islower() else [""]:
-                yield f"flag {command} {flag} {choice}".strip()
+def test_recording_only_adds_a_folder(present, program, records):
+    made = release.record_release(program, "99.0", records)
+    assert digests(records) == {**DIGESTS, "99.0": release.digest(made)}
+    assert {file.name for file in made.iterdir()} == {file.name for file in FIRST.iterdir()}
+    assert (made / "interface.txt").read_text() == (present / "interface.txt").read_text()
 
 
-def keys(value, path):
-    for each in value if isinstance(value, list) else []:
-        yield from keys(each, path)
-    for key, each in value.items() if isinstance(value, dict) else []:
-        yield f"{path}.{key}"
-        yield from keys(each, f"{path}.{key}")
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda record: (record / "interface.txt").write_text(""),
+        lambda record: (record / "growth.abignore").write_text("[suppress_type]\n"),
+        lambda record: (record / "libviaduct.abi").unlink(),
+        shutil.rmtree,
+    ],
+)
+def test_a_changed_record_is_noticed(records, damage):
+    damage(records / "1.0")
+    assert digests(records) != DIGESTS
 
 
-def python_names(name, thing):
-    yield f"python {name}"
-    if inspect.isfunction(thing):
-        for index, each in enumerate(inspect.signature(thing).parameters.values()):
-            place = index if each.kind == each.POSITIONAL_OR_KEYWORD else each.kind.name.lower()
-            yield f"python {name}({each.replace(annotation=each.empty)}) {place}"
-    elif inspect.isclass(thing):
-        for base in (base for base in thing.__mro__ if base.__module__.startswith("viaduct")):
-            for key, member in vars(base).items():
-                if not key.startswith("_") or (
-                    key == "__init__" and base.__name__ in ("Bridge", "Viewer")
-                ):
-                    yield from python_names(f"{name}.{key}", member)
+SMALL_LIBRARY = """
+typedef struct via_thing_desc { long size; int width; int height; } via_thing_desc;
+typedef struct via_pair { int first; int second; } via_pair;
+int via_make(const via_thing_desc *desc, int count) { return desc->width * count; }
+int via_sum(const via_pair *pair) { return pair->first; }
+"""
 
 
-def test_nothing_was_removed_or_changed(viaduct, dumps):
-    now = {*members(dumps), *constants(viaduct.folder), *flags(viaduct)}
-    for arguments in REPORTS:
-        piped = "x y z m\n1 2 3 4\n" if "-" in arguments else None
-        now |= {*keys(viaduct.json(*arguments, piped=piped), f"json {arguments[0]}")}
-    for name in package.__all__:
-        now |= {*python_names(name, getattr(package, name))}
+def dump_small_library(folder, source):
+    folder.mkdir()
+    (folder / "small.h").write_text(source)
+    (folder / "small.c").write_text('#include "small.h"\n')
+    run("cc", "-g", "-shared", "-fPIC", "-o", folder / "small.so", folder / "small.c")
+    return release.dump_abi(folder / "small.so", folder, [folder / "small.h"])
 
-    record = RECORDS / "interface.txt"
-    if RECORDING:
-        record.write_text("".join(f"{line}\n" for line in sorted(now)))
-    assert sorted(set(record.read_text().splitlines()) - now) == []
+
+@pytest.mark.parametrize(
+    "old, new, noticed",
+    [
+        ("int height;", "int height; long depth;", None),
+        ("int via_sum", "int via_new(void) { return 0; } int via_sum", None),
+        ("via_sum", "via_total", "via_sum"),
+        ("int count", "double count", "via_make"),
+        ("int second;", "int second; int third;", "via_pair"),
+        ("long size;", "long size; long depth;", "width"),
+        ("int height;", "float height; long depth;", "height"),
+    ],
+)
+def test_a_broken_abi_is_noticed(tmp_path, old, new, noticed):
+    record = tmp_path / "record"
+    released = dump_small_library(record, SMALL_LIBRARY)
+    (record / "interface.txt").write_text("\n".join(release.members([released])))
+    shutil.copy(FIRST / "growth.abignore", record)
+    dump = dump_small_library(tmp_path / "changed", SMALL_LIBRARY.replace(old, new))
+
+    def compare():
+        release.compare_abi(record, dump)
+        assert release.missing_from(release.members([dump]), record) == []
+
+    if noticed:
+        with pytest.raises(AssertionError, match=noticed):
+            compare()
+    else:
+        compare()
+
+
+def lost(before, after):
+    """The lines of 1.0's record that a change takes away."""
+    return {*release.missing_from(after, FIRST)} - {*release.missing_from(before, FIRST)}
+
+
+def test_a_changed_constant_is_noticed(tmp_path):
+    folder = shutil.copytree(release.HEADERS[0].parent, tmp_path / "viaduct")
+    (folder / "base.h").write_text((folder / "base.h").read_text().replace("OK = 0", "OK = -1"))
+    changed = release.constants(tmp_path, sorted(folder.glob("*.h")))
+    assert lost(release.constants(tmp_path), changed) == {"constant VIA_OK 0"}
+
+
+def test_a_renamed_flag_or_json_key_is_noticed(program, tmp_path):
+    def listing(command):
+        return [*release.flags(command), *release.json_keys(command, [("inspect", "-")])]
+
+    renamed = tmp_path / "renamed"
+    renamed.write_text(f"""#!/bin/sh\n'{program}' "$@" | sed 's/--junit/--xml/; s/"count"/"n"/'""")
+    renamed.chmod(0o755)
+    expected = {"flag conformance --junit", "json inspect.count"}
+    assert lost(listing(program), listing(renamed)) == expected
+
+
+def test_a_changed_python_signature_is_noticed(monkeypatch):
+    before = [*release.python_interface()]
+    monkeypatch.setattr(release.package, "show", lambda: None)
+    missing = lost(before, release.python_interface())
+    assert missing and all(line.startswith("python show(") for line in missing)
