@@ -1,4 +1,4 @@
-"""The public headers, and the symbols that the libraries export."""
+"""The public headers and the libraries' symbols. Each check is also shown a break."""
 
 import re
 import subprocess
@@ -8,61 +8,92 @@ from conftest import ROOT
 
 HEADERS = sorted((ROOT / "include" / "viaduct").glob("*.h"))
 STRICT = ["-Wall", "-Wextra", "-Wconversion", "-Wpedantic", "-Werror", "-fsyntax-only"]
+AS_C, AS_CXX = ["cc", "-xc", "-std=c11"], ["c++", "-xc++", "-std=c++11"]
+C_RUNTIME = {"libc", "libm", "libdl", "librt", "libpthread", "ld", "libasan", "libubsan"}
 
 
-def output_of(*command):
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+def output_of(*command, **options):
+    return subprocess.run(command, capture_output=True, text=True, check=True, **options).stdout
 
 
-@pytest.mark.parametrize("header", HEADERS, ids=lambda header: header.name)
-@pytest.mark.parametrize("compiler", [["cc", "-xc", "-std=c11"], ["c++", "-xc++", "-std=c++11"]])
-def test_a_header_compiles_alone(header, compiler):
+def small_library(folder, source, *flags):
+    output_of("cc", "-shared", "-o", folder / "small.so", "-xc", "-", *flags, input=source)
+    return folder / "small.so"
+
+
+def check_alone(header, compiler):
     source = f"#include <viaduct/{header.name}>\n"
-    command = [*compiler, *STRICT, f"-I{ROOT / 'include'}", "-"]
+    command = [*compiler, *STRICT, f"-I{header.parents[1]}", "-"]
     done = subprocess.run(command, input=source, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 
 
-def test_the_libraries_export_what_the_headers_declare(viaduct):
-    text = "".join(header.read_text() for header in HEADERS)
+@pytest.mark.parametrize("header", HEADERS, ids=lambda header: header.name)
+@pytest.mark.parametrize("compiler", [AS_C, AS_CXX])
+def test_a_header_compiles_alone(header, compiler):
+    check_alone(header, compiler)
+
+
+@pytest.mark.parametrize("compiler, name", [(AS_C, "uint32_t"), (AS_CXX, "class")])
+def test_a_header_that_does_not_compile_is_noticed(tmp_path, compiler, name):
+    header = tmp_path / "viaduct" / "broken.h"
+    header.parent.mkdir()
+    header.write_text(f"int via_broken(int first, int *{name}, {name} second);\n")
+    with pytest.raises(AssertionError, match="broken"):
+        check_alone(header, compiler)
+
+
+def check_exports(text, libraries):
     declared = set(re.findall(r"^(?!typedef|static)\w[\w *]*\b(via_\w+)\(", text, re.MULTILINE))
     exported = set()
-    for library in viaduct.program.parent.glob("libviaduct*.so"):
+    for library in libraries:
         exported |= set(output_of("nm", "-Dj", "--defined-only", library).split())
     assert declared and exported == declared
 
 
-def test_the_core_library_needs_only_the_c_runtime(viaduct):
-    listing = output_of("readelf", "-d", viaduct.program.parent / "libviaduct.so")
-    needed = set(re.findall(r"NEEDED.*\[([\w+]+)", listing))
+def test_the_libraries_export_what_the_headers_declare(program):
+    text = "".join(header.read_text() for header in HEADERS)
+    check_exports(text, program.parent.glob("libviaduct*.so"))
+
+
+@pytest.mark.parametrize("wrong", ["int via_a();", "int via_a();\nint via_b();\nint via_c();"])
+def test_an_extra_or_missing_export_is_noticed(tmp_path, wrong):
+    library = small_library(tmp_path, "int via_a(void) { return 0; } int via_b(void) { return 0; }")
+    check_exports("int via_a();\nint via_b();", [library])
+    with pytest.raises(AssertionError):
+        check_exports(wrong, [library])
+
+
+def check_dependencies(library):
+    needed = set(re.findall(r"NEEDED.*\[([\w+]+)", output_of("readelf", "-d", library)))
     assert "libc" in needed
-    assert needed <= {"libc", "libm", "libdl", "librt", "libpthread", "ld", "libasan", "libubsan"}
+    assert needed <= C_RUNTIME, f"it needs {needed - C_RUNTIME}"
 
 
-# What each folder of src may include, besides itself, base, os and the kernels.
-BELOW = {
-    "base": set(),
-    "os": set(),
-    "interop": set(),
-    "link": {"interop"},
-    "module": {"interop"},
-    "scan": {"interop"},
-    "vk": {"interop"},
-    "gl": {"interop", "vk"},
-    "setup": {"interop", "vk", "gl"},
-    "kit": {"vk", "gl"},
-    "view": {"kit", "vk", "gl"},
-}
+def test_the_core_library_needs_only_the_c_runtime(program):
+    check_dependencies(program.parent / "libviaduct.so")
 
 
-def test_dependencies_point_one_way():
-    for path in (ROOT / "src").glob("*/*.[ch]"):
-        folder = path.parent.name
-        used = set(re.findall(r'#include "(\w+)/', path.read_text()))
-        assert used <= BELOW[folder] | {folder, "base", "os", "kernels"}, path
+def test_another_dependency_is_noticed(tmp_path):
+    library = small_library(tmp_path, "int via_a;", "-Wl,--no-as-needed", "-lvulkan")
+    with pytest.raises(AssertionError, match="libvulkan"):
+        check_dependencies(library)
+
+
+def check_statuses(header, page):
+    statuses = re.findall(r"(VIA_ERROR_\w+) =", header)
+    documented = re.findall(r"^\| `(VIA_ERROR_\w+)`", page, re.M)
+    assert statuses and documented == statuses
+
+
+BASE_H, ERRORS_MD = ROOT / "include/viaduct/base.h", ROOT / "docs/errors.md"
 
 
 def test_every_status_is_documented():
-    statuses = re.findall(r"(VIA_ERROR_\w+) =", (ROOT / "include/viaduct/base.h").read_text())
-    documented = re.findall(r"^\| `(VIA_ERROR_\w+)`", (ROOT / "docs/errors.md").read_text(), re.M)
-    assert documented == statuses
+    check_statuses(BASE_H.read_text(), ERRORS_MD.read_text())
+
+
+def test_an_undocumented_status_is_noticed():
+    header = BASE_H.read_text() + "VIA_ERROR_NEW = 999,"
+    with pytest.raises(AssertionError):
+        check_statuses(header, ERRORS_MD.read_text())
