@@ -40,7 +40,7 @@ LAYERS = {
     "python/native": {"src/base", "src/os"},
     "tests/conformance": set(),  # not checked itself; the command contains it
     "demos/examples": {"kernels"},
-    "demos": SHARED | {"src/kit", "tests/conformance"},
+    "demos": SHARED | DRIVERS | {"src/kit", "tests/conformance"},
     "bench": SHARED | DRIVERS | {"src/kit", "demos"},
 }
 PORTABLE = ("src/base", "src/interop/rules")
@@ -254,7 +254,7 @@ def no_private_words(tree):
     """Public names cannot change, and those with capitals inside are other libraries'."""
     for file, names in tree.names.items():
         own = {name for name in names - tree.public_names if name.islower() or name.isupper()}
-        own = {name for name in own if not name.startswith(("VK_", "GL_", "CU_", "GLFW_"))}
+        own = {name for name in own if not name.startswith(("VK_", "GL_", "CU_", "CUDA_"))}
         text = "\n".join(sorted({file, *own}))
         for word, plain, where in PRIVATE_WORDS:
             for found in re.finditer(rf"^.*(?<![a-z])({word})(?![a-z]).*", text, re.I | re.M):
