@@ -11,7 +11,7 @@ import viaduct
 
 BACKGROUND = (3, 4, 9, 255)
 MAGENTA = (255, 0, 200, 255)
-DAWDLE_CYCLES = 200_000_000  # a tenth of a second
+STALL_CYCLES = 200_000_000  # a tenth of a second
 
 
 class NumPy:
@@ -70,8 +70,8 @@ class Torch(NumPy):
     def fill(self, array, value):
         array.fill_(value)
 
-    def dawdle(self):
-        self.torch.cuda._sleep(DAWDLE_CYCLES)
+    def stall(self):
+        self.torch.cuda._sleep(STALL_CYCLES)
 
     def is_busy(self):
         return not self.stream.query()
@@ -84,7 +84,7 @@ class CuPy(NumPy):
         self.cupy = pytest.importorskip("cupy")
         self.spin = self.cupy.RawKernel(
             'extern "C" __global__ void spin() { long long start = clock64();'
-            f"while (clock64() - start < {DAWDLE_CYCLES}) {{}} }}",
+            f"while (clock64() - start < {STALL_CYCLES}) {{}} }}",
             "spin",
         )
 
@@ -105,7 +105,7 @@ class CuPy(NumPy):
     def view(self, mapping):
         return self.cupy.from_dlpack(mapping)
 
-    def dawdle(self):
+    def stall(self):
         self.spin((1,), (1,), ())
 
     def is_busy(self):
@@ -152,7 +152,7 @@ class Numba(NumPy):
         interface["strides"] = tuple(array.strides[axis] for axis in axes)
         return self.cuda.from_cuda_array_interface(interface, owner=array)
 
-    def dawdle(self):
+    def stall(self):
         self.kernels[1][1, 1, self.stream]()
 
     is_busy = None

@@ -34,7 +34,7 @@ def test_an_update_follows_the_arrays_stream(on_cuda, viewer, monkeypatch):
     array = on_cuda.array(np.zeros((256, 256, 3), np.uint8))
 
     def race(value):
-        on_cuda.dawdle()
+        on_cuda.stall()
         on_cuda.fill(array, value)
         viewer.update(array)
         return (on_cuda.host(viewer.frame())[..., :3] == value).all()
@@ -46,7 +46,7 @@ def test_a_scan_follows_the_arrays_stream(on_cuda, monkeypatch):
     array, out = (on_cuda.array(np.zeros(1000, np.int32)) for _ in range(2))
 
     def race(value):
-        on_cuda.dawdle()
+        on_cuda.stall()
         on_cuda.fill(array, value)
         return on_cuda.host(viaduct.scan(array, out=out))[-1] == 1000 * value
 
@@ -62,7 +62,7 @@ def test_an_update_waits_for_nothing(on_cuda, viewer):
         viaduct.scan(array)
         viewer.frame()
     for _ in range(5):
-        on_cuda.dawdle()
+        on_cuda.stall()
     for _ in range(50):
         viewer.update(array)
     viaduct.scan(array)
@@ -79,7 +79,7 @@ def test_dlpack_orders_a_consumer_on_another_stream(on_cuda, bridge, monkeypatch
     def race(value):
         with buffer.map(first) as mapped, on_cuda.on(second if late == "writer" else first):
             view = on_cuda.view(mapped)
-            on_cuda.dawdle()
+            on_cuda.stall()
             on_cuda.fill(view, value)
         with buffer.map(first) as mapped, on_cuda.on(third if late == "reader" else first):
             return (on_cuda.host(on_cuda.view(mapped)) == value).all()

@@ -13,12 +13,12 @@ static PFN_vkGetInstanceProcAddr next_instance_function;
 static PFN_vkGetDeviceProcAddr next_device_function;
 static via_vk_table next;
 
-VkResult layer_list(const void *items, uint32_t count, size_t size, uint32_t *room, void *list)
+VkResult layer_list(const void *items, uint32_t count, size_t size, uint32_t *capacity, void *list)
 {
-    *room = list ? VIA_MIN(*room, count) : count;
+    *capacity = list ? VIA_MIN(*capacity, count) : count;
     if (list)
-        memcpy(list, items, *room * size);
-    return *room < count ? VK_INCOMPLETE : VK_SUCCESS;
+        memcpy(list, items, *capacity * size);
+    return *capacity < count ? VK_INCOMPLETE : VK_SUCCESS;
 }
 
 /* The loader's structs for instances and for devices start alike. */
@@ -47,7 +47,7 @@ static VkResult create_instance(const VkInstanceCreateInfo *info,
     return result;
 }
 
-static VkResult list_extensions(VkPhysicalDevice device, const char *layer, uint32_t *room,
+static VkResult list_extensions(VkPhysicalDevice device, const char *layer, uint32_t *capacity,
                                 VkExtensionProperties *list)
 {
     uint32_t count = 0;
@@ -63,7 +63,7 @@ static VkResult list_extensions(VkPhysicalDevice device, const char *layer, uint
         if (strcmp(all[i].extensionName, VK_KHR_SWAPCHAIN_EXTENSION_NAME) == 0)
             all[i] = all[--count];
     }
-    result = layer_list(all, count, sizeof *all, room, list);
+    result = layer_list(all, count, sizeof *all, capacity, list);
     free(all);
     return result;
 }

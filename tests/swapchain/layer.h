@@ -31,6 +31,6 @@ extern PFN_vkSetDeviceLoaderData layer_set_loader_data;
 bool layer_image_is_acquired(void);
 
 /* Answers a call that lists things, in Vulkan's two-step way. */
-VkResult layer_list(const void *items, uint32_t count, size_t size, uint32_t *room, void *list);
+VkResult layer_list(const void *items, uint32_t count, size_t size, uint32_t *capacity, void *list);
 
 #endif

@@ -11,13 +11,13 @@
 #include <unistd.h>
 
 #define SAMPLED_SITES 2 /* where a bridge takes long to create */
-#define BYSTANDERS 8
+#define DECOY_FILES 8
 #define SIDE 8
 #define PAUSE_US 4000
 #define STALL 4
 
 /* All that a script makes, so that it can be cleared away wherever the script stopped. */
-typedef struct subject {
+typedef struct workload {
     fixture *fixture; /* with a bridge of its own */
     via_resource buffer;
     via_resource image;
@@ -26,9 +26,9 @@ typedef struct subject {
     via_stream stream;
     void *memory;
     uint32_t stamp;
-} subject;
+} workload;
 
-typedef via_status (*script)(subject *subject);
+typedef via_status (*script)(workload *workload);
 
 #define STEP(call)                                                                                 \
     do {                                                                                           \
@@ -36,56 +36,56 @@ typedef via_status (*script)(subject *subject);
         VIA_TRY(call);                                                                             \
     } while (0)
 
-static via_status make_things(subject *subject)
+static via_status create_objects(workload *workload)
 {
-    via_bridge *bridge = subject->fixture->bridge;
+    via_bridge *bridge = workload->fixture->bridge;
     via_buffer_desc buffer = VIA_DESC(via_buffer_desc, .size = STAMP_SIZE);
     via_image_desc image =
         VIA_DESC(via_image_desc, .format = VIA_FORMAT_RGBA8_UNORM, .width = SIDE, .height = SIDE);
-    STEP(via_stream_create(bridge, &subject->stream));
-    STEP(via_memory_create(bridge, STAMP_SIZE, &subject->memory));
-    STEP(via_buffer_create(bridge, &buffer, &subject->buffer));
-    STEP(via_image_create(bridge, &image, &subject->image));
-    STEP(via_ring_create(bridge, &VIA_DESC(via_ring_desc, .buffer = &buffer), &subject->ring));
-    STEP(via_scanner_create(bridge, &subject->scanner));
+    STEP(via_stream_create(bridge, &workload->stream));
+    STEP(via_memory_create(bridge, STAMP_SIZE, &workload->memory));
+    STEP(via_buffer_create(bridge, &buffer, &workload->buffer));
+    STEP(via_image_create(bridge, &image, &workload->image));
+    STEP(via_ring_create(bridge, &VIA_DESC(via_ring_desc, .buffer = &buffer), &workload->ring));
+    STEP(via_scanner_create(bridge, &workload->scanner));
     return VIA_OK;
 }
 
-static via_status destroy_things(subject *subject)
+static via_status destroy_objects(workload *workload)
 {
-    via_bridge *bridge = subject->fixture->bridge;
-    STEP(via_scanner_destroy(bridge, subject->scanner));
-    subject->scanner.id = 0;
-    STEP(via_memory_destroy(bridge, subject->memory, subject->stream));
-    subject->memory = NULL;
-    STEP(via_stream_destroy(bridge, subject->stream));
-    subject->stream = NULL;
-    STEP(via_ring_destroy(bridge, subject->ring));
-    subject->ring.id = 0;
-    STEP(via_resource_destroy(bridge, subject->image));
-    subject->image.id = 0;
-    STEP(via_resource_destroy(bridge, subject->buffer));
-    subject->buffer.id = 0;
+    via_bridge *bridge = workload->fixture->bridge;
+    STEP(via_scanner_destroy(bridge, workload->scanner));
+    workload->scanner.id = 0;
+    STEP(via_memory_destroy(bridge, workload->memory, workload->stream));
+    workload->memory = NULL;
+    STEP(via_stream_destroy(bridge, workload->stream));
+    workload->stream = NULL;
+    STEP(via_ring_destroy(bridge, workload->ring));
+    workload->ring.id = 0;
+    STEP(via_resource_destroy(bridge, workload->image));
+    workload->image.id = 0;
+    STEP(via_resource_destroy(bridge, workload->buffer));
+    workload->buffer.id = 0;
     STEP(via_bridge_wait(bridge));
     return VIA_OK;
 }
 
 /* A stamp goes from a kernel to graphics and back, and must be right unless a call said no. On a
- * GPU each side dawdles, or a wait that an earlier fault has spoilt would seldom show. */
-static via_status run_frame(subject *subject, via_status *verdict)
+ * GPU each side slowed, or a wait that an earlier fault has spoilt would seldom show. */
+static via_status run_frame(workload *workload, via_status *verdict)
 {
-    const fixture *fixture = subject->fixture;
-    via_resource both[] = {subject->buffer, subject->image};
+    const fixture *fixture = workload->fixture;
+    via_resource both[] = {workload->buffer, workload->image};
     via_access accesses[] = {{both[0], VIA_READ_WRITE}, {both[1], VIA_READ_WRITE}};
     via_mapping mapped[VIA_COUNT(both)];
-    uint32_t stamp = ++subject->stamp;
+    uint32_t stamp = ++workload->stamp;
     uint32_t found = 0;
-    bool dawdles = !fixture_is_software(fixture);
+    bool slowed = !fixture_is_software(fixture);
 
-    STEP(via_map(fixture->bridge, accesses, VIA_COUNT(both), subject->stream, mapped));
+    STEP(via_map(fixture->bridge, accesses, VIA_COUNT(both), workload->stream, mapped));
     STEP(kernel_move(
-        fixture, subject->stream,
-        (via_move_job){mapped[0].pointer, NULL, STAMP_SIZE, stamp, dawdles ? PAUSE_US : 0}));
+        fixture, workload->stream,
+        (via_move_job){mapped[0].pointer, NULL, STAMP_SIZE, stamp, slowed ? PAUSE_US : 0}));
     STEP(via_unmap(fixture->bridge, both, VIA_COUNT(both), fixture->stream));
 
     renderer_copy copies[] = {stamp_copy(both[0], 0),
@@ -95,13 +95,14 @@ static via_status run_frame(subject *subject, via_status *verdict)
     bool arrived = host_buffer_stamps(fixture)[0]++ == stamp;
 
     copies[0].store = copies[1].store = true;
-    copies[0].stall = dawdles ? STALL : 0;
+    copies[0].stall = slowed ? STALL : 0;
     STEP(fixture->renderer->ops->copy(fixture->renderer, copies, VIA_COUNT(copies)));
-    STEP(kernel_fetch_stamp(fixture, subject->stream, both[0], subject->memory, 0));
-    STEP(via_scan(fixture->bridge, subject->scanner,
-                  &VIA_DESC(via_scan_desc, .input = subject->memory, .output = subject->memory,
-                            .count = 1, .type = VIA_SCALAR_U32, .stream = subject->stream)));
-    STEP(via_memory_read(fixture->bridge, subject->memory, &found, sizeof found, subject->stream));
+    STEP(kernel_fetch_stamp(fixture, workload->stream, both[0], workload->memory, 0));
+    STEP(via_scan(fixture->bridge, workload->scanner,
+                  &VIA_DESC(via_scan_desc, .input = workload->memory, .output = workload->memory,
+                            .count = 1, .type = VIA_SCALAR_U32, .stream = workload->stream)));
+    STEP(
+        via_memory_read(fixture->bridge, workload->memory, &found, sizeof found, workload->stream));
     STEP(renderer_finish(fixture->renderer));
     if (!arrived || found != stamp + 1)
         *verdict = VIA_ERROR_DRIVER;
@@ -110,17 +111,17 @@ static via_status run_frame(subject *subject, via_status *verdict)
 
 static via_status wrong_data;
 
-static via_status work(subject *subject)
+static via_status work(workload *workload)
 {
-    VIA_TRY(make_things(subject));
+    VIA_TRY(create_objects(workload));
     for (int frame = 0; frame < 2; frame++)
-        VIA_TRY(run_frame(subject, &wrong_data));
-    return destroy_things(subject);
+        VIA_TRY(run_frame(workload, &wrong_data));
+    return destroy_objects(workload);
 }
 
-static via_status create_and_destroy(subject *subject)
+static via_status create_and_destroy(workload *workload)
 {
-    fixture *fixture = subject->fixture;
+    fixture *fixture = workload->fixture;
     via_resource left_running;
     STEP(via_bridge_create(&fixture->desc, &fixture->bridge));
 
@@ -133,18 +134,18 @@ static via_status create_and_destroy(subject *subject)
 }
 
 /* As a program would: end what is open, and destroy the bridge if it is lost. */
-static via_status recover(subject *subject)
+static via_status recover(workload *workload)
 {
-    fixture *fixture = subject->fixture;
+    fixture *fixture = workload->fixture;
     if (fixture->renderer) {
-        (void)via_unmap(fixture->bridge, &subject->buffer, 1, subject->stream);
-        (void)via_unmap(fixture->bridge, &subject->image, 1, subject->stream);
+        (void)via_unmap(fixture->bridge, &workload->buffer, 1, workload->stream);
+        (void)via_unmap(fixture->bridge, &workload->image, 1, workload->stream);
         (void)renderer_finish(fixture->renderer);
 
         /* A destroy that failed may still have ended its handle. */
         via_status status = VIA_ERROR_STALE_HANDLE;
-        uint64_t *ids[] = {&subject->ring.id, &subject->image.id, &subject->buffer.id};
-        for (size_t i = 0; (status = destroy_things(subject)) == VIA_ERROR_STALE_HANDLE;) {
+        uint64_t *ids[] = {&workload->ring.id, &workload->image.id, &workload->buffer.id};
+        for (size_t i = 0; (status = destroy_objects(workload)) == VIA_ERROR_STALE_HANDLE;) {
             while (i < VIA_COUNT(ids) && *ids[i] == 0)
                 i++;
             CHECK(i < VIA_COUNT(ids));
@@ -166,11 +167,11 @@ static via_status attempt(fixture *apart, script run, bool needs_bridge, site si
     if (needs_bridge && !apart->bridge)
         VIA_TRY(fixture_open(&apart->desc, apart));
 
-    subject subject = {.fixture = apart, .stamp = via_random_below(&apart->random, INT32_MAX)};
+    workload workload = {.fixture = apart, .stamp = via_random_below(&apart->random, INT32_MAX)};
     wrong_data = via_error_set(VIA_OK, "%s", "");
     monitor_fail_at(site);
-    via_status status = run(&subject);
-    *reached = monitor_relax();
+    via_status status = run(&workload);
+    *reached = monitor_reset();
 
     if (status != VIA_OK && !*reached)
         return status;
@@ -180,12 +181,12 @@ static via_status attempt(fixture *apart, script run, bool needs_bridge, site si
         return VIA_FAIL(wrong_data, "the data was wrong, and no call had said so");
 
     /* These get the numbers that were just freed, so a late second close would hit them. */
-    int bystanders[BYSTANDERS];
-    for (size_t i = 0; i < BYSTANDERS; i++)
-        bystanders[i] = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    VIA_TRY(recover(&subject));
-    for (size_t i = 0; i < BYSTANDERS; i++)
-        CHECK(close(bystanders[i]) == 0);
+    int decoys[DECOY_FILES];
+    for (size_t i = 0; i < DECOY_FILES; i++)
+        decoys[i] = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    VIA_TRY(recover(&workload));
+    for (size_t i = 0; i < DECOY_FILES; i++)
+        CHECK(close(decoys[i]) == 0);
     return VIA_OK;
 }
 
@@ -197,32 +198,32 @@ static via_status close_apart(fixture *apart)
 }
 
 /* The first run lets the drivers settle what they keep for good. */
-static via_status survey(fixture *apart, script run, bool needs_bridge, census *census)
+static via_status find_sites(fixture *apart, script run, bool needs_bridge, site_list *sites)
 {
     bool reached = false;
     VIA_TRY(attempt(apart, run, needs_bridge, (site){0}, &reached));
-    monitor_take_census(census);
-    via_status status = run(&(subject){.fixture = apart});
-    (void)monitor_relax();
+    monitor_list_sites(sites);
+    via_status status = run(&(workload){.fixture = apart});
+    (void)monitor_reset();
     VIA_TRY(status);
-    CHECK(census->count > 0 && census->count < MONITOR_MOST_SITES);
+    CHECK(sites->count > 0 && sites->count < MONITOR_MOST_SITES);
     return VIA_OK;
 }
 
 static via_status sweep(fixture *fixture, script run, bool needs_bridge)
 {
-    static census census;
+    static site_list sites;
     static struct fixture apart;
     apart = (struct fixture){.desc = fixture->desc, .random = fixture->random};
-    VIA_TRY(survey(&apart, run, needs_bridge, &census));
+    VIA_TRY(find_sites(&apart, run, needs_bridge, &sites));
     VIA_TRY(close_apart(&apart));
     holdings before = monitor_holdings();
 
     bool all = fixture->thorough || fixture_is_software(fixture);
-    uint32_t count = all ? census.count : (needs_bridge ? census.count / 16 : SAMPLED_SITES);
+    uint32_t count = all ? sites.count : (needs_bridge ? sites.count / 16 : SAMPLED_SITES);
     uint32_t injected = 0;
     for (uint32_t i = 0; i < count; i++) {
-        site site = census.sites[all ? i : via_random_below(&fixture->random, census.count)];
+        site site = sites.items[all ? i : via_random_below(&fixture->random, sites.count)];
         bool reached = false;
         via_status status = attempt(&apart, run, needs_bridge, site, &reached);
         if (status == VIA_OK && !apart.bridge)
@@ -235,7 +236,7 @@ static via_status sweep(fixture *fixture, script run, bool needs_bridge)
 
     VIA_TRY(close_apart(&apart));
     CHECK(2 * injected >= count);
-    VIA_FORMAT(fixture->note, "%u calls failed, of %u found", injected, census.count);
+    VIA_FORMAT(fixture->note, "%u calls failed, of %u found", injected, sites.count);
     return monitor_compare(before);
 }
 
@@ -251,15 +252,15 @@ static via_status in_resources_and_frames(fixture *fixture)
 
 static via_status lose_in_a_frame(fixture *fixture, provider provider)
 {
-    subject subject = {.fixture = fixture};
+    workload workload = {.fixture = fixture};
     via_status verdict = VIA_OK;
-    VIA_TRY(make_things(&subject));
-    VIA_TRY(run_frame(&subject, &verdict));
+    VIA_TRY(create_objects(&workload));
+    VIA_TRY(run_frame(&workload, &verdict));
     VIA_TRY(via_bridge_wait(fixture->bridge));
     CHECK(verdict == VIA_OK);
 
     monitor_lose(provider, 0);
-    (void)run_frame(&subject, &verdict);
+    (void)run_frame(&workload, &verdict);
     via_status status = via_bridge_wait(fixture->bridge);
     monitor_lose(PROVIDER_NONE, 0);
     CHECK(status == VIA_ERROR_DEVICE_LOST);
@@ -268,9 +269,9 @@ static via_status lose_in_a_frame(fixture *fixture, provider provider)
     via_mapping mapped;
     REFUSED(VIA_ERROR_DEVICE_LOST, "create another", via_bridge_wait(fixture->bridge));
     REFUSED(VIA_ERROR_DEVICE_LOST, "create another",
-            via_map(fixture->bridge, &(via_access){subject.buffer, VIA_READ}, 1, NULL, &mapped));
+            via_map(fixture->bridge, &(via_access){workload.buffer, VIA_READ}, 1, NULL, &mapped));
     (void)renderer_finish(fixture->renderer);
-    return recover(&subject);
+    return recover(&workload);
 }
 
 static via_status survive_loss(fixture *fixture, provider provider)

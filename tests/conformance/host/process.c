@@ -88,10 +88,10 @@ via_status host_process_open(host_process *process)
 /* Devices and anonymous memory are left out, because drivers open those as they please. */
 static bool is_inheritable(int file)
 {
-    struct stat facts;
-    return fcntl(file, F_GETFD) == 0 && fstat(file, &facts) == 0 &&
-           (S_ISSOCK(facts.st_mode) || S_ISFIFO(facts.st_mode) ||
-            (S_ISREG(facts.st_mode) && facts.st_nlink != 0));
+    struct stat info;
+    return fcntl(file, F_GETFD) == 0 && fstat(file, &info) == 0 &&
+           (S_ISSOCK(info.st_mode) || S_ISFIFO(info.st_mode) ||
+            (S_ISREG(info.st_mode) && info.st_nlink != 0));
 }
 
 via_status host_process_settle(host_process *process)
@@ -165,9 +165,9 @@ via_status host_process_check(const host_process *process)
     return VIA_OK;
 }
 
-static int remove_entry(const char *path, const struct stat *facts, int kind, struct FTW *place)
+static int remove_entry(const char *path, const struct stat *info, int kind, struct FTW *place)
 {
-    (void)facts;
+    (void)info;
     (void)kind;
     (void)place;
     return remove(path);

@@ -71,7 +71,7 @@
     X(glWaitSemaphoreEXT, ALWAYS_RUNS, NOTHING, 0)                                                 \
     X(glSignalSemaphoreEXT, ALWAYS_RUNS, NOTHING, 0)
 
-#define CUDA_STAND_INS(X)                                                                          \
+#define CUDA_INTERPOSERS(X)                                                                        \
     X(cuDevicePrimaryCtxRetain, MAKES, CUDA_OBJECTS, 0)                                            \
     X(cuStreamCreate, MAKES, CUDA_OBJECTS, 0)                                                      \
     X(cuEventCreate, MAKES, CUDA_OBJECTS, 0)                                                       \

@@ -114,11 +114,11 @@ static word pass_on(const entry *entry, const void *caller, const word *w)
 #define DEFINE_CUDA(...) DEFINE(PROVIDER_CUDA, __VA_ARGS__)
 VULKAN_INTERPOSERS(DEFINE_VULKAN)
 OPENGL_INTERPOSERS(DEFINE_OPENGL)
-CUDA_STAND_INS(DEFINE_CUDA)
+CUDA_INTERPOSERS(DEFINE_CUDA)
 
 #define LIST(name, ...) &entry_##name,
 static entry *const entries[] = {VULKAN_INTERPOSERS(LIST) OPENGL_INTERPOSERS(LIST)
-                                     CUDA_STAND_INS(LIST)};
+                                     CUDA_INTERPOSERS(LIST)};
 
 /* NOLINTBEGIN(misc-no-recursion): a loader's interposer is handed out, and not called, from here */
 static void *load_from_instance(VkInstance instance, const char *name)

@@ -23,26 +23,26 @@ static _Atomic provider lost_provider;
 static _Atomic uint64_t first_lost_call;
 
 static _Thread_local struct {
-    census *census;
+    site_list *sites;
     site target;
     uint32_t step;
     bool reached;
 } watch;
 
-static void list_site(census *census, site found)
+static void list_site(site_list *sites, site found)
 {
-    for (const site *known = census->sites; known < census->sites + census->count; known++)
+    for (const site *known = sites->items; known < sites->items + sites->count; known++)
         found.repeat +=
             known->caller == found.caller && known->call == found.call && known->step == found.step;
-    if (found.repeat < 2 && census->count < MONITOR_MOST_SITES)
-        census->sites[census->count++] = found;
+    if (found.repeat < 2 && sites->count < MONITOR_MOST_SITES)
+        sites->items[sites->count++] = found;
 }
 
 bool monitor_note_call(const void *caller, const char *call, bool polls)
 {
     calls += !polls;
-    if (watch.census)
-        list_site(watch.census, (site){caller, call, watch.step, 0});
+    if (watch.sites)
+        list_site(watch.sites, (site){caller, call, watch.step, 0});
 
     site *target = &watch.target;
     if (watch.reached || target->caller != caller || target->call != call ||
@@ -185,16 +185,16 @@ uint64_t monitor_calls(void)
     return calls;
 }
 
-void monitor_take_census(census *taken)
+void monitor_list_sites(site_list *found)
 {
-    (void)monitor_relax();
-    taken->count = 0;
-    watch.census = taken;
+    (void)monitor_reset();
+    found->count = 0;
+    watch.sites = found;
 }
 
 void monitor_fail_at(site site)
 {
-    (void)monitor_relax();
+    (void)monitor_reset();
     watch.target = site;
 }
 
@@ -203,7 +203,7 @@ void monitor_step(void)
     watch.step++;
 }
 
-bool monitor_relax(void)
+bool monitor_reset(void)
 {
     bool reached = watch.reached;
     memset(&watch, 0, sizeof watch);

@@ -39,10 +39,10 @@ typedef struct site {
     uint32_t repeat; /* 0 for the first call from there in that step, and 1 for the second */
 } site;
 
-typedef struct census {
-    site sites[MONITOR_MOST_SITES];
+typedef struct site_list {
+    site items[MONITOR_MOST_SITES];
     uint32_t count;
-} census;
+} site_list;
 
 /* Once in a process, before its first bridge. */
 via_status monitor_install(void);
@@ -56,13 +56,13 @@ via_status monitor_compare(holdings before);
 /* Driver calls and allocations so far, without those that only poll. */
 uint64_t monitor_calls(void);
 
-/* These concern the calling thread. Each lasts until monitor_relax. */
-void monitor_take_census(census *taken);
+/* These concern the calling thread. Each lasts until monitor_reset. */
+void monitor_list_sites(site_list *found);
 void monitor_fail_at(site site);
 void monitor_step(void);
 
 /* Returns whether the site was reached. */
-bool monitor_relax(void);
+bool monitor_reset(void);
 
 /* After so many more calls, each one to the provider reports a lost device or an invalid context,
  * on any thread. That ends when the library has freed everything. */

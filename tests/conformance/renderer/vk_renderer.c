@@ -8,10 +8,10 @@ via_status vk_renderer_begin(renderer *base, bool copy_lane, VkCommandBuffer *co
 {
     const vk_renderer *renderer = (vk_renderer *)base;
     const vk_lane *lane = &renderer->lanes[copy_lane];
-    if (lane->submitted >= VK_PAINTER_COMMANDS)
+    if (lane->submitted >= VK_RENDERER_COMMANDS)
         VIA_TRY(via_kit_wait(&renderer->kit, lane->progress,
-                             lane->submitted + 1 - VK_PAINTER_COMMANDS, "an earlier copy"));
-    *commands = lane->commands[lane->submitted % VK_PAINTER_COMMANDS];
+                             lane->submitted + 1 - VK_RENDERER_COMMANDS, "an earlier copy"));
+    *commands = lane->commands[lane->submitted % VK_RENDERER_COMMANDS];
     return via_kit_begin(&renderer->kit, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT, *commands);
 }
 
@@ -98,7 +98,7 @@ via_status vk_renderer_submit(renderer *base, bool copy_lane, const via_vk_acces
 {
     vk_renderer *renderer = (vk_renderer *)base;
     vk_lane *lane = &renderer->lanes[copy_lane];
-    VkCommandBuffer commands = lane->commands[lane->submitted % VK_PAINTER_COMMANDS];
+    VkCommandBuffer commands = lane->commands[lane->submitted % VK_RENDERER_COMMANDS];
     publish_host_buffer(renderer, commands);
     VIA_TRY(VIA_VK(&renderer->kit.vk, vkEndCommandBuffer, commands));
 
@@ -226,7 +226,7 @@ static via_status create_lane(const via_kit *kit, via_vk_queue queue, vk_lane *l
     lane->queue = queue;
     VIA_TRY(via_kit_create_timeline(kit, NULL, &lane->progress));
     VIA_TRY(via_kit_create_buffer(kit, 2 * RENDERER_BALLAST_SIZE, 0, false, &lane->ballast));
-    return via_kit_create_commands(kit, queue.family, VK_PAINTER_COMMANDS, &lane->pool,
+    return via_kit_create_commands(kit, queue.family, VK_RENDERER_COMMANDS, &lane->pool,
                                    lane->commands);
 }
 

@@ -5,12 +5,12 @@
 #include "kit/vulkan.h"
 #include "tests/conformance/renderer/renderer.h"
 
-#define VK_PAINTER_COMMANDS 64
+#define VK_RENDERER_COMMANDS 64
 
 typedef struct vk_lane {
     via_vk_queue queue;
     VkCommandPool pool;
-    VkCommandBuffer commands[VK_PAINTER_COMMANDS];
+    VkCommandBuffer commands[VK_RENDERER_COMMANDS];
     VkSemaphore progress;
     uint64_t submitted;
     via_kit_buffer ballast;

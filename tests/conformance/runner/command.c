@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static via_status judge(const plan *plan)
+static via_status overall_status(const plan *plan)
 {
     tally total = report_tally(plan, NULL);
     if (total.cuda_tested == 0)
@@ -42,7 +42,7 @@ static via_status run(plan *plan)
     (void)fflush(stdout);
     if (junit)
         VIA_TRY(junit_write(plan, junit));
-    return judge(plan);
+    return overall_status(plan);
 }
 
 via_status command_conformance(const options *options)

@@ -18,7 +18,7 @@
 #define LOOK_MS 200
 
 /* A child at work on the items of one path. */
-typedef struct lane {
+typedef struct job {
     pid_t process; /* 0 while there is none */
     int pipe;
     size_t next;
@@ -26,7 +26,7 @@ typedef struct lane {
     size_t end;
     bool has_outcome; /* for `next`, which only waits for the child to end well */
     double deadline;
-} lane;
+} job;
 
 via_status supervisor_fork(int *pipe, pid_t *process)
 {
@@ -59,34 +59,34 @@ static bool shares_a_process(const plan_item *item)
     return !(item->one->needs & NEEDS_OWN_PROCESS);
 }
 
-static via_status start_child(const plan *plan, lane *lane)
+static via_status start_child(const plan *plan, job *job)
 {
-    lane->stop = lane->next + 1;
-    while (lane->stop < lane->end && shares_a_process(&plan->items[lane->next]) &&
-           shares_a_process(&plan->items[lane->stop]))
-        lane->stop++;
+    job->stop = job->next + 1;
+    while (job->stop < job->end && shares_a_process(&plan->items[job->next]) &&
+           shares_a_process(&plan->items[job->stop]))
+        job->stop++;
 
-    VIA_TRY(supervisor_fork(&lane->pipe, &lane->process));
-    if (lane->process == 0)
-        worker_run(plan, lane->next, lane->stop, lane->pipe);
-    lane->deadline = via_clock_seconds() + limit_of(plan);
-    lane->has_outcome = false;
+    VIA_TRY(supervisor_fork(&job->pipe, &job->process));
+    if (job->process == 0)
+        worker_run(plan, job->next, job->stop, job->pipe);
+    job->deadline = via_clock_seconds() + limit_of(plan);
+    job->has_outcome = false;
     return VIA_OK;
 }
 
 /* A child that ended badly or early fails the case that it was on. */
-static void reap(const plan *plan, lane *lane, bool hung)
+static void reap(const plan *plan, job *job, bool hung)
 {
     if (hung)
-        (void)kill(lane->process, SIGKILL);
+        (void)kill(job->process, SIGKILL);
     int status = 0;
-    while (waitpid(lane->process, &status, 0) < 0 && errno == EINTR)
+    while (waitpid(job->process, &status, 0) < 0 && errno == EINTR)
         continue;
-    (void)close(lane->pipe);
-    lane->process = 0;
+    (void)close(job->pipe);
+    job->process = 0;
 
-    plan_outcome *outcome = &plan->items[lane->next].outcome;
-    if (lane->has_outcome && (status == 0 || outcome->result == RESULT_FAIL))
+    plan_outcome *outcome = &plan->items[job->next].outcome;
+    if (job->has_outcome && (status == 0 || outcome->result == RESULT_FAIL))
         return;
     *outcome = (plan_outcome){.result = RESULT_FAIL};
     if (hung)
@@ -97,53 +97,53 @@ static void reap(const plan *plan, lane *lane, bool hung)
         VIA_FORMAT(outcome->reason, "its process ended with status %d", WEXITSTATUS(status));
 }
 
-/* Returns whether the lane's next item is settled. */
-static bool attend(const plan *plan, lane *lane, bool readable)
+/* Returns whether the job's next item is settled. */
+static bool poll_job(const plan *plan, job *job, bool readable)
 {
     plan_outcome heard;
-    if (!readable && via_clock_seconds() < lane->deadline)
+    if (!readable && via_clock_seconds() < job->deadline)
         return false;
-    if (!readable || read(lane->pipe, &heard, sizeof heard) != sizeof heard) {
-        reap(plan, lane, !readable);
+    if (!readable || read(job->pipe, &heard, sizeof heard) != sizeof heard) {
+        reap(plan, job, !readable);
         return true;
     }
 
-    plan->items[lane->next].outcome = heard;
-    lane->deadline = via_clock_seconds() + limit_of(plan);
-    lane->has_outcome = lane->next + 1 == lane->stop || heard.result == RESULT_FAIL;
-    return !lane->has_outcome;
+    plan->items[job->next].outcome = heard;
+    job->deadline = via_clock_seconds() + limit_of(plan);
+    job->has_outcome = job->next + 1 == job->stop || heard.result == RESULT_FAIL;
+    return !job->has_outcome;
 }
 
-/* Gives an idle lane the rest of its path, or the next path. */
-static via_status employ(const plan *plan, lane *lane, size_t *untaken)
+/* Gives an idle job the rest of its path, or the next path. */
+static via_status assign_work(const plan *plan, job *job, size_t *untaken)
 {
-    if (lane->next == lane->end) {
-        lane->next = *untaken;
-        while (*untaken < plan->count && plan->items[*untaken].path == plan->items[lane->next].path)
+    if (job->next == job->end) {
+        job->next = *untaken;
+        while (*untaken < plan->count && plan->items[*untaken].path == plan->items[job->next].path)
             ++*untaken;
-        lane->end = *untaken;
+        job->end = *untaken;
     }
-    return lane->next < lane->end ? start_child(plan, lane) : VIA_OK;
+    return job->next < job->end ? start_child(plan, job) : VIA_OK;
 }
 
 via_status supervise(plan *plan, void (*progress)(const struct plan *plan, size_t index))
 {
-    lane lanes[PLAN_PATHS] = {0};
+    job jobs[PLAN_PATHS] = {0};
     size_t untaken = 0;
     while (plan->settled < plan->count) {
         struct pollfd pipes[PLAN_PATHS];
         for (size_t i = 0; i < plan->jobs; i++) {
-            if (lanes[i].process == 0)
-                VIA_TRY(employ(plan, &lanes[i], &untaken));
-            pipes[i] = (struct pollfd){lanes[i].process ? lanes[i].pipe : -1, POLLIN, 0};
+            if (jobs[i].process == 0)
+                VIA_TRY(assign_work(plan, &jobs[i], &untaken));
+            pipes[i] = (struct pollfd){jobs[i].process ? jobs[i].pipe : -1, POLLIN, 0};
         }
 
         (void)poll(pipes, plan->jobs, LOOK_MS);
         for (size_t i = 0; i < plan->jobs; i++) {
-            if (lanes[i].process == 0 || !attend(plan, &lanes[i], pipes[i].revents != 0))
+            if (jobs[i].process == 0 || !poll_job(plan, &jobs[i], pipes[i].revents != 0))
                 continue;
             plan->settled++;
-            progress(plan, lanes[i].next++);
+            progress(plan, jobs[i].next++);
         }
     }
     return VIA_OK;

@@ -10,7 +10,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-static atomic_flag validation_spoke = ATOMIC_FLAG_INIT;
+static atomic_flag validation_reported = ATOMIC_FLAG_INIT;
 static char first_validation_message[VIA_MESSAGE_SIZE];
 
 static void note_validation(void *user, via_log_level level, const char *message)
@@ -18,7 +18,7 @@ static void note_validation(void *user, via_log_level level, const char *message
     const fixture *fixture = user;
     if (level != VIA_LOG_VALIDATION || (fixture->tolerated && strstr(message, fixture->tolerated)))
         return;
-    if (!atomic_flag_test_and_set(&validation_spoke))
+    if (!atomic_flag_test_and_set(&validation_reported))
         VIA_FORMAT(first_validation_message, "%s", message);
 }
 

@@ -75,13 +75,13 @@ static via_status same_side_needs_no_semaphore(fixture *fixture)
     return VIA_OK;
 }
 
-/* Each copy has two halves: into the mirror, and out of it. */
+/* Each copy has two copies: into the mirror, and out of it. */
 static via_status staging_copies_only_what_is_needed(fixture *fixture)
 {
     static const struct {
         bool graphics;
         via_intent intent;
-        uint64_t halves;
+        uint64_t copies;
     } steps[] = {
         {false, VIA_WRITE, 0},  {true, VIA_READ, 2},   {true, VIA_READ, 0},
         {false, VIA_READ, 0},   {true, VIA_READ, 0},   {true, VIA_WRITE, 1},
@@ -104,7 +104,7 @@ static via_status staging_copies_only_what_is_needed(fixture *fixture)
                 via_map(fixture->bridge, &(via_access){buffer, steps[i].intent}, 1, NULL, &mapped));
             VIA_TRY(via_unmap(fixture->bridge, &buffer, 1, NULL));
         }
-        CHECK(fixture_counters(fixture).bytes_copied - before == steps[i].halves * STAMP_SIZE);
+        CHECK(fixture_counters(fixture).bytes_copied - before == steps[i].copies * STAMP_SIZE);
     }
     return VIA_OK;
 }

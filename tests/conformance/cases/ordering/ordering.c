@@ -53,7 +53,7 @@ static via_status race_to_copy_lane(fixture *fixture, race *race)
 }
 
 /* The last unmap does not expect graphics, so the relay has to signal for it. */
-static via_status race_through_relay(fixture *fixture, race *race)
+static via_status race_through_internal_stream(fixture *fixture, race *race)
 {
     return race_to_graphics(fixture, race, true, 3);
 }
@@ -154,7 +154,7 @@ static via_status race_to_unmap_elsewhere(fixture *fixture, race *race)
 
 RACE_CASE(graphics_waits_for_kernel, race_to_queue)
 RACE_CASE(copy_lane_waits_for_kernel, race_to_copy_lane)
-RACE_CASE(unexpected_graphics_waits, race_through_relay)
+RACE_CASE(unexpected_graphics_waits, race_through_internal_stream)
 RACE_CASE(kernel_waits_for_graphics, race_from_graphics)
 RACE_CASE(writer_waits_for_reader, race_to_overwrite)
 RACE_CASE(stream_waits_for_stream, race_between_streams)

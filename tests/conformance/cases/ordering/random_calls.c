@@ -9,149 +9,150 @@
 
 #define THREADS 8
 
-typedef struct game {
+typedef struct shared_state {
     via_resource owns[THREADS];
     via_resource shared;
     uint32_t holders; /* guarded by the shared buffer's mapping */
     uint32_t visits;
     uint64_t seed;
     uint32_t calls;
-} game;
+} shared_state;
 
-typedef struct player {
+typedef struct caller {
     const group_thread *member;
     via_bridge *bridge;
     via_resource own;
     via_resource dead;
     void *pointer; /* while it is mapped */
     uint32_t stamp;
-} player;
+} caller;
 
-static via_status map_own(player *player)
+static via_status map_own(caller *caller)
 {
     via_mapping mapped;
-    via_status status = via_map(player->bridge, &(via_access){player->own, VIA_READ_WRITE}, 1,
-                                player->member->stream, &mapped);
-    if (player->pointer)
+    via_status status = via_map(caller->bridge, &(via_access){caller->own, VIA_READ_WRITE}, 1,
+                                caller->member->stream, &mapped);
+    if (caller->pointer)
         return fixture_refused(VIA_ERROR_ALREADY_MAPPED, "unmap", status, "via_map");
     VIA_TRY(status);
-    player->pointer = mapped.pointer;
+    caller->pointer = mapped.pointer;
     return VIA_OK;
 }
 
-static via_status unmap_own(player *player)
+static via_status unmap_own(caller *caller)
 {
-    via_status status = via_unmap(player->bridge, &player->own, 1, player->member->stream);
-    if (!player->pointer)
+    via_status status = via_unmap(caller->bridge, &caller->own, 1, caller->member->stream);
+    if (!caller->pointer)
         return fixture_refused(VIA_ERROR_NOT_MAPPED, "map", status, "via_unmap");
-    player->pointer = NULL;
+    caller->pointer = NULL;
     return status;
 }
 
-static via_status check_and_stamp(player *player)
+static via_status check_and_stamp(caller *caller)
 {
     uint32_t found = 0;
-    via_stream stream = player->member->stream;
-    if (!player->pointer)
+    via_stream stream = caller->member->stream;
+    if (!caller->pointer)
         return VIA_OK;
 
-    VIA_TRY(via_memory_read(player->bridge, player->pointer, &found, STAMP_SIZE, stream));
-    CHECK(found == player->stamp);
-    return kernel_move(player->member->fixture, stream,
-                       (via_move_job){player->pointer, NULL, STAMP_SIZE, ++player->stamp, 0});
+    VIA_TRY(via_memory_read(caller->bridge, caller->pointer, &found, STAMP_SIZE, stream));
+    CHECK(found == caller->stamp);
+    return kernel_move(caller->member->fixture, stream,
+                       (via_move_job){caller->pointer, NULL, STAMP_SIZE, ++caller->stamp, 0});
 }
 
-static via_status replace_own(player *player)
+static via_status replace_own(caller *caller)
 {
-    via_status status = via_resource_destroy(player->bridge, player->own);
-    if (player->pointer)
+    via_status status = via_resource_destroy(caller->bridge, caller->own);
+    if (caller->pointer)
         return fixture_refused(VIA_ERROR_STILL_MAPPED, "unmap", status, "via_resource_destroy");
     VIA_TRY(status);
 
-    player->dead = player->own;
-    player->stamp = 0;
-    return via_buffer_create(player->bridge, &VIA_DESC(via_buffer_desc, .size = STAMP_SIZE),
-                             &player->own);
+    caller->dead = caller->own;
+    caller->stamp = 0;
+    return via_buffer_create(caller->bridge, &VIA_DESC(via_buffer_desc, .size = STAMP_SIZE),
+                             &caller->own);
 }
 
 /* Only Vulkan can be used from every thread. */
-static via_status use_own(player *player)
+static via_status use_own(caller *caller)
 {
-    const via_vk_info *vulkan = via_vk_get_info(player->bridge);
+    const via_vk_info *vulkan = via_vk_get_info(caller->bridge);
     if (!vulkan)
         return VIA_OK;
 
     via_status status = via_vk_submit(
-        player->bridge,
-        &VIA_DESC(via_vk_submit_desc, .accesses = &(via_vk_access){.resource = player->own},
+        caller->bridge,
+        &VIA_DESC(via_vk_submit_desc, .accesses = &(via_vk_access){.resource = caller->own},
                   .access_count = 1,
-                  .queue = (player->member->index % 2 ? vulkan->copy : vulkan->graphics).queue));
-    return player->pointer
+                  .queue = (caller->member->index % 2 ? vulkan->copy : vulkan->graphics).queue));
+    return caller->pointer
                ? fixture_refused(VIA_ERROR_STILL_MAPPED, "unmap", status, "via_vk_submit")
                : status;
 }
 
-static via_status misuse(player *player)
+static via_status misuse(caller *caller)
 {
     via_mapping mapped[2];
-    via_access twice[] = {{player->own, VIA_READ}, {player->own, VIA_READ}};
-    via_status status = via_map(player->bridge, twice, 2, NULL, mapped);
+    via_access twice[] = {{caller->own, VIA_READ}, {caller->own, VIA_READ}};
+    via_status status = via_map(caller->bridge, twice, 2, NULL, mapped);
     CHECK(status == VIA_ERROR_DUPLICATE_RESOURCE ||
-          (player->pointer && status == VIA_ERROR_ALREADY_MAPPED));
-    CHECK(via_unmap(player->bridge, &player->dead, 1, NULL) ==
-          (player->dead.id ? VIA_ERROR_STALE_HANDLE : VIA_ERROR_INVALID_HANDLE));
+          (caller->pointer && status == VIA_ERROR_ALREADY_MAPPED));
+    CHECK(via_unmap(caller->bridge, &caller->dead, 1, NULL) ==
+          (caller->dead.id ? VIA_ERROR_STALE_HANDLE : VIA_ERROR_INVALID_HANDLE));
     return VIA_OK;
 }
 
-static via_status visit_shared(player *player)
+static via_status visit_shared(caller *caller)
 {
-    game *game = player->member->shared;
-    via_stream stream = player->member->stream;
+    shared_state *shared_state = caller->member->shared;
+    via_stream stream = caller->member->stream;
     via_mapping mapped;
     via_status status =
-        via_map(player->bridge, &(via_access){game->shared, VIA_WRITE}, 1, stream, &mapped);
+        via_map(caller->bridge, &(via_access){shared_state->shared, VIA_WRITE}, 1, stream, &mapped);
     if (status == VIA_ERROR_ALREADY_MAPPED)
         return VIA_OK;
     VIA_TRY(status);
 
-    CHECK(++game->holders == 1);
-    VIA_TRY(kernel_move(player->member->fixture, stream,
-                        (via_move_job){mapped.pointer, NULL, STAMP_SIZE, ++game->visits, 0}));
-    game->holders--;
-    return via_unmap(player->bridge, &game->shared, 1, stream);
+    CHECK(++shared_state->holders == 1);
+    VIA_TRY(
+        kernel_move(caller->member->fixture, stream,
+                    (via_move_job){mapped.pointer, NULL, STAMP_SIZE, ++shared_state->visits, 0}));
+    shared_state->holders--;
+    return via_unmap(caller->bridge, &shared_state->shared, 1, stream);
 }
 
 static via_status play(const group_thread *member)
 {
-    static via_status (*const moves[])(player *) = {
+    static via_status (*const moves[])(caller *) = {
         map_own, map_own, unmap_own, unmap_own, check_and_stamp, use_own, misuse, visit_shared};
     const uint32_t moves_per_replacement = 40;
-    const game *game = member->shared;
-    uint64_t random = game->seed + member->index;
-    player player = {.member = member, .bridge = member->fixture->bridge};
-    player.own = game->owns[member->index];
+    const shared_state *shared_state = member->shared;
+    uint64_t random = shared_state->seed + member->index;
+    caller caller = {.member = member, .bridge = member->fixture->bridge};
+    caller.own = shared_state->owns[member->index];
     bool can_create = member->fixture->info->api == VIA_API_VULKAN;
 
-    for (uint32_t call = 0; call < game->calls; call++) {
-        VIA_TRY(moves[via_random_below(&random, VIA_COUNT(moves))](&player));
+    for (uint32_t call = 0; call < shared_state->calls; call++) {
+        VIA_TRY(moves[via_random_below(&random, VIA_COUNT(moves))](&caller));
         if (can_create && via_random_below(&random, moves_per_replacement) == 0)
-            VIA_TRY(replace_own(&player));
+            VIA_TRY(replace_own(&caller));
     }
-    VIA_TRY(unmap_own(&player));
-    return via_resource_destroy(player.bridge, player.own);
+    VIA_TRY(unmap_own(&caller));
+    return via_resource_destroy(caller.bridge, caller.own);
 }
 
 static via_status random_calls(fixture *fixture)
 {
-    game game = {.seed = via_random_bits(&fixture->random),
-                 .calls = fixture->thorough ? 20000 : 200};
-    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &game.shared));
+    shared_state shared_state = {.seed = via_random_bits(&fixture->random),
+                                 .calls = fixture->thorough ? 20000 : 200};
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &shared_state.shared));
     for (size_t i = 0; i < THREADS; i++)
-        VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &game.owns[i]));
+        VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &shared_state.owns[i]));
 
-    VIA_TRY(thread_group_run(fixture, THREADS - 1, play, play, &game));
-    CHECK(game.visits > 0);
-    return graphics_expect(fixture, game.shared, 0, &game.visits, STAMP_SIZE);
+    VIA_TRY(thread_group_run(fixture, THREADS - 1, play, play, &shared_state));
+    CHECK(shared_state.visits > 0);
+    return graphics_expect(fixture, shared_state.shared, 0, &shared_state.visits, STAMP_SIZE);
 }
 
 const fixture_case random_call_cases[] = {

@@ -46,30 +46,31 @@ static via_status blocking_ring(fixture *fixture)
 }
 
 /* Whoever maps the buffer copies its latest stamp one place on, so a lost ordering leaves a gap. */
-typedef struct baton {
+typedef struct stamp_chain {
     via_resource buffer;
     uint32_t passes; /* guarded by the mapping itself */
-} baton;
+} stamp_chain;
 
-static via_status pass_baton(const group_thread *member)
+static via_status extend_chain(const group_thread *member)
 {
     const fixture *fixture = member->fixture;
-    baton *baton = member->shared;
+    stamp_chain *stamp_chain = member->shared;
     for (uint32_t turn = 0; turn < TURNS;) {
         via_mapping mapped;
-        via_status status = via_map(fixture->bridge, &(via_access){baton->buffer, VIA_READ_WRITE},
-                                    1, member->stream, &mapped);
+        via_status status =
+            via_map(fixture->bridge, &(via_access){stamp_chain->buffer, VIA_READ_WRITE}, 1,
+                    member->stream, &mapped);
         if (status == VIA_ERROR_ALREADY_MAPPED) {
             (void)sched_yield();
             continue;
         }
         VIA_TRY(status);
 
-        uint8_t *from = (uint8_t *)mapped.pointer + baton->passes++ * STAMP_SIZE;
+        uint8_t *from = (uint8_t *)mapped.pointer + stamp_chain->passes++ * STAMP_SIZE;
         via_move_job job = {from + STAMP_SIZE, from, STAMP_SIZE, 0, turn++ % 5 * 50};
         status = kernel_move(fixture, member->stream, job);
-        VIA_TRY(via_first_failure(status,
-                                  via_unmap(fixture->bridge, &baton->buffer, 1, member->stream)));
+        VIA_TRY(via_first_failure(
+            status, via_unmap(fixture->bridge, &stamp_chain->buffer, 1, member->stream)));
     }
     return VIA_OK;
 }
@@ -78,11 +79,11 @@ static via_status rivals_for_one_buffer(fixture *fixture)
 {
     const size_t last = (size_t)RIVALS * TURNS * STAMP_SIZE;
     const uint32_t stamp = 0x5eed1234;
-    baton baton = {0};
-    VIA_TRY(fixture_buffer(fixture, last + STAMP_SIZE, &baton.buffer));
-    VIA_TRY(kernel_stamp(fixture, fixture->stream, baton.buffer, stamp, 0));
-    VIA_TRY(thread_group_run(fixture, RIVALS - 1, pass_baton, pass_baton, &baton));
-    return graphics_expect(fixture, baton.buffer, last, &stamp, STAMP_SIZE);
+    stamp_chain stamp_chain = {0};
+    VIA_TRY(fixture_buffer(fixture, last + STAMP_SIZE, &stamp_chain.buffer));
+    VIA_TRY(kernel_stamp(fixture, fixture->stream, stamp_chain.buffer, stamp, 0));
+    VIA_TRY(thread_group_run(fixture, RIVALS - 1, extend_chain, extend_chain, &stamp_chain));
+    return graphics_expect(fixture, stamp_chain.buffer, last, &stamp, STAMP_SIZE);
 }
 
 const fixture_case thread_cases[] = {

@@ -10,7 +10,7 @@
 #define LONG_PAUSE_US 200000
 #define SHORT_LIMIT_MS 10
 #define RESIZES 40
-#define BYSTANDERS 8
+#define DECOY_FILES 8
 
 static via_status destroy_during_a_kernel(fixture *fixture)
 {
@@ -41,20 +41,20 @@ static via_status resize_every_frame(fixture *fixture)
     return host_buffer_expect_counting(fixture, RESIZES);
 }
 
-/* The bystanders get the numbers that the imports freed, so a second close would hit them. */
+/* The decoys get the numbers that the imports freed, so a second close would hit them. */
 static via_status cycle_beside_open_files(fixture *fixture)
 {
     via_resource buffer;
-    int bystanders[BYSTANDERS];
+    int decoys[DECOY_FILES];
     VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
-    for (size_t i = 0; i < BYSTANDERS; i++)
-        bystanders[i] = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    for (size_t i = 0; i < DECOY_FILES; i++)
+        decoys[i] = open("/dev/null", O_RDONLY | O_CLOEXEC);
 
     VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, 1, 0));
     VIA_TRY(graphics_expect(fixture, buffer, 0, &(uint32_t){1}, STAMP_SIZE));
     VIA_TRY(fixture_tidy(fixture));
-    for (size_t i = 0; i < BYSTANDERS; i++)
-        CHECK(close(bystanders[i]) == 0);
+    for (size_t i = 0; i < DECOY_FILES; i++)
+        CHECK(close(decoys[i]) == 0);
     return VIA_OK;
 }
 

@@ -37,8 +37,9 @@ static via_status disown(const fixture *fixture, const owned *owned)
 }
 
 /* One stream signals, a queue passes that on, and another stream waits. */
-static via_status relay(const fixture *fixture, const owned *there, const owned *back,
-                        uint64_t value, const via_stream streams[2])
+static via_status signal_through_queue(const fixture *fixture, const owned *there,
+                                       const owned *back, uint64_t value,
+                                       const via_stream streams[2])
 {
     via_vk_semaphore wait = {there->handle, value, 0};
     via_vk_semaphore signal = {back->handle, value + 1, 0};
@@ -67,7 +68,8 @@ static via_status pass_stamp(fixture *fixture, race *race, const owned *there, c
                             round ? 0 : race->strength * PAUSE_US};
         VIA_TRY(kernel_move(fixture, streams[round % 2], job));
         if (!race->sabotaged)
-            VIA_TRY(relay(fixture, there, back, 2 * round + 11, &streams[round % 2]));
+            VIA_TRY(
+                signal_through_queue(fixture, there, back, 2 * round + 11, &streams[round % 2]));
     }
     VIA_TRY(via_memory_read(fixture->bridge, memory + ROUNDS * STAMP_SIZE, &stamp, STAMP_SIZE,
                             streams[ROUNDS % 2]));
