@@ -1,4 +1,4 @@
-/* Preloaded into the command, this breaks via_map on one path whose capabilities are in order.
+/* Preloaded into the command, this breaks via_map on one path that the machine supports.
  * BREAK_PATH is such as "cpu/vulkan/external", and BREAK_HOW is one of the words below. */
 #include <viaduct/viaduct.h>
 

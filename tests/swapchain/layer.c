@@ -1,4 +1,4 @@
-/* The layer's dealings with the Vulkan loader. */
+/* The layer's interface to the Vulkan loader. */
 #include "tests/swapchain/layer.h"
 
 #include <stdlib.h>

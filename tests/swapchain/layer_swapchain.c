@@ -25,7 +25,7 @@ static virtual_swapchain chain;
 static const via_kit *const kit = &layer_kit;
 static const VkResult *const results = display.settings.results;
 
-/* A failure of the layer's own must not pass for one that a test has set. */
+/* Aborts, so that a failure of the layer itself is not mistaken for one that a test injected. */
 static void must(via_status status)
 {
     if (status == VIA_OK)
@@ -181,7 +181,7 @@ static VkResult acquire(VkDevice device, VkSwapchainKHR handle, uint64_t timeout
     if (chain.acquired)
         return VK_TIMEOUT;
 
-    /* This outwaits the caller's limit, so that a slow machine drops no frame. */
+    /* This may wait longer than the caller's timeout, so that a slow machine drops no frame. */
     if (chain.presents >= chain.kept + chain.count && !keep_frames(chain.kept + 1, kit->timeout_ms))
         return VK_TIMEOUT;
 

@@ -34,7 +34,7 @@ extern via_bridge_desc unit_bridge;
  * they name CUDA and there is none. */
 void unit_choose_bridge(int count, char **arguments);
 
-/* A cmocka teardown that fails if the validation layer has spoken. */
+/* A cmocka teardown that fails if the validation layer has reported anything. */
 int unit_check_validation(void **state);
 
 #endif

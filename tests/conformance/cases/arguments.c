@@ -118,7 +118,7 @@ static via_status begin_use(const fixture *fixture, via_vk_access access)
     return via_vk_begin(fixture->bridge, &access, 1, NULL, &(via_vk_use){0});
 }
 
-/* Each is refused before a Vulkan handle is looked at, so any address will do for one. */
+/* Each call is refused before it uses a Vulkan handle, so any address serves as a handle. */
 static via_status unknown_vulkan_values(fixture *fixture)
 {
     via_bridge *bridge = fixture->bridge;

@@ -16,7 +16,7 @@
 #define PAUSE_US 4000
 #define STALL 4
 
-/* All that a script makes, so that it can be cleared away wherever the script stopped. */
+/* The objects that a script creates, kept so that they can be destroyed after a failed step. */
 typedef struct workload {
     fixture *fixture; /* with a bridge of its own */
     via_resource buffer;
@@ -70,8 +70,8 @@ static via_status destroy_objects(workload *workload)
     return VIA_OK;
 }
 
-/* A stamp goes from a kernel to graphics and back, and must be right unless a call said no. On a
- * GPU each side slowed, or a wait that an earlier fault has spoilt would seldom show. */
+/* A stamp goes from a kernel to graphics and back, and must be right unless a call failed. On a
+ * GPU both sides are slowed, or a wait that an earlier fault broke would seldom show. */
 static via_status run_frame(workload *workload, via_status *verdict)
 {
     const fixture *fixture = workload->fixture;
@@ -125,7 +125,7 @@ static via_status create_and_destroy(workload *workload)
     via_resource left_running;
     STEP(via_bridge_create(&fixture->desc, &fixture->bridge));
 
-    /* What fails here is swept with the rest of the work. */
+    /* No STEP of its own: the `work` script already injects faults into creating a buffer. */
     bool made = via_buffer_create(fixture->bridge, &VIA_DESC(via_buffer_desc, .size = STAMP_SIZE),
                                   &left_running) == VIA_OK;
     STEP(via_bridge_destroy(fixture->bridge));
@@ -180,7 +180,7 @@ static via_status attempt(fixture *apart, script run, bool needs_bridge, site si
     if (wrong_data != VIA_OK)
         return VIA_FAIL(wrong_data, "the data was wrong, and no call had said so");
 
-    /* These get the numbers that were just freed, so a late second close would hit them. */
+    /* These reuse the descriptors that were just closed, so a double close would close one. */
     int decoys[DECOY_FILES];
     for (size_t i = 0; i < DECOY_FILES; i++)
         decoys[i] = open("/dev/null", O_RDONLY | O_CLOEXEC);
@@ -197,7 +197,8 @@ static via_status close_apart(fixture *apart)
     return VIA_OK;
 }
 
-/* The first run lets the drivers settle what they keep for good. */
+/* Lists the script's calls that can fail. It runs twice, so that the list leaves out the drivers'
+ * one-time set-up. */
 static via_status find_sites(fixture *apart, script run, bool needs_bridge, site_list *sites)
 {
     bool reached = false;
@@ -265,7 +266,7 @@ static via_status lose_in_a_frame(fixture *fixture, provider provider)
     monitor_lose(PROVIDER_NONE, 0);
     CHECK(status == VIA_ERROR_DEVICE_LOST);
 
-    /* The driver answers again, and the bridge must not trust that. */
+    /* The driver works again, but a loss is sticky. */
     via_mapping mapped;
     REFUSED(VIA_ERROR_DEVICE_LOST, "create another", via_bridge_wait(fixture->bridge));
     REFUSED(VIA_ERROR_DEVICE_LOST, "create another",
@@ -279,7 +280,7 @@ static via_status survive_loss(fixture *fixture, provider provider)
     static struct fixture apart;
     apart = (struct fixture){0};
     holdings before = monitor_holdings();
-    before.counts[HELD_FILES] = -1; /* a driver may keep some from its second device on */
+    before.counts[HELD_FILES] = -1; /* a driver may keep files open after its second device */
 
     VIA_TRY(fixture_open(&fixture->desc, &apart));
     VIA_TRY(lose_in_a_frame(&apart, provider));

@@ -18,7 +18,8 @@ typedef enum host_feature {
     HOST_VULKAN = 1 << 0,
     HOST_WINDOW = 1 << 1,
     HOST_CUDA = 1 << 2, /* on a path that has CUDA */
-    /* NVIDIA's driver 580 kills EGL's contexts with the last Vulkan instance only without one. */
+    /* With no display, NVIDIA's driver 580 kills EGL contexts when the last Vulkan instance goes.
+     */
     HOST_NO_DISPLAY = 1 << 3,
 } host_feature;
 
@@ -76,7 +77,7 @@ via_status host_after_optional(host_program *host, via_status status, const char
             return VIA_FAIL(VIA_ERROR_DRIVER, "the host has lost %s", what);                       \
     } while (0)
 
-/* The two halves of a host. Closing accepts one that is half open, or harmed. */
+/* A host's process state and its contexts. Closing accepts a partly opened or damaged one. */
 via_status host_process_open(host_process *process);
 via_status host_process_settle(host_process *process); /* once the host's own drivers are loaded */
 via_status host_process_check(const host_process *process);
@@ -86,7 +87,7 @@ via_status host_contexts_open(fixture *fixture, uint32_t features, host_contexts
 via_status host_contexts_check(host_contexts *contexts);
 void host_contexts_close(host_contexts *contexts);
 
-/* Stands in for pthread_create in the libraries, and notes a thread that could take a signal. */
+/* Replaces pthread_create in the libraries, and notes a thread that could take a signal. */
 int host_start_thread(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
                       void *argument);
 

@@ -1,5 +1,5 @@
-/* Every listed call takes only integers and pointers, and its caller cleans the stack up. So one
- * signature with enough words can pass any of them on. */
+/* Every interposed call takes only integers and pointers, and its caller cleans the stack up. So
+ * one signature with enough word-sized arguments can forward any of them. */
 #include "tests/conformance/monitor/interposers.h"
 
 #include "gl/driver/table.h"
@@ -45,7 +45,7 @@ static PFN_vkGetDeviceProcAddr _Atomic real_device_loader;
 static void *(*_Atomic real_opengl_loader)(const char *name);
 static int (*_Atomic real_cuda_loader)(const char *, void **, int, uint64_t, void *);
 
-/* OpenGL's failures are a pending error, which a bad line width raises. */
+/* An OpenGL call fails by leaving an error pending, so this raises one with a bad line width. */
 static word failure(const entry *entry, bool lost)
 {
     if (entry->provider == PROVIDER_VULKAN)
@@ -89,7 +89,7 @@ static word pass_on(const entry *entry, const void *caller, const word *w)
     bool fails = lost || (watched && !returns_nothing &&
                           monitor_note_call(caller, entry->name, entry->manner == POLLS));
 
-    /* A device that is really lost leaves nothing waiting. */
+    /* On a really lost device no wait stays blocked, so calls that release one still run. */
     bool releases = lost && entry->manner == RELEASES;
     if (fails && entry->manner != ALWAYS_RUNS && entry->manner != ENDS && !releases)
         return failure(entry, lost);

@@ -1,4 +1,4 @@
-/* Stands between libviaduct and all that it calls. It counts what the library holds, and can make
+/* Interposes on all that libviaduct calls. It counts what the library holds, and can make
  * any one call fail, or a whole device. */
 #ifndef CONFORMANCE_MONITOR_MONITOR_H
 #define CONFORMANCE_MONITOR_MONITOR_H
@@ -56,12 +56,13 @@ via_status monitor_compare(holdings before);
 /* Driver calls and allocations so far, without those that only poll. */
 uint64_t monitor_calls(void);
 
-/* These concern the calling thread. Each lasts until monitor_reset. */
+/* For the calling thread, until monitor_reset: list each call site that can fail; make one of them
+ * fail; start the next numbered step. */
 void monitor_list_sites(site_list *found);
 void monitor_fail_at(site site);
 void monitor_step(void);
 
-/* Returns whether the site was reached. */
+/* Returns whether the site given to monitor_fail_at was reached. */
 bool monitor_reset(void);
 
 /* After so many more calls, each one to the provider reports a lost device or an invalid context,

@@ -117,5 +117,5 @@ via_status gl_renderer_create(via_bridge *bridge, renderer **created)
     gl->NamedBufferStorage(renderer->ballast, 2 * RENDERER_BALLAST_SIZE, NULL, 0);
     renderer->base.host_buffer =
         gl->MapNamedBufferRange(renderer->host_buffer, 0, RENDERER_HOST_BUFFER_SIZE, mapped);
-    return via_gl_check(gl, "making the tray");
+    return via_gl_check(gl, "making the host buffer");
 }

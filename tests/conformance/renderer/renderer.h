@@ -1,5 +1,6 @@
-/* A case's interposer for an engine's renderer, alike on every graphics API. It copies between
- * resources and a host buffer, which is graphics memory that the host can read and write. */
+/* The test renderer, which takes an engine's place and is alike on every graphics API. It copies
+ * between resources and a host buffer, which is graphics memory that the host can read and write.
+ */
 #ifndef CONFORMANCE_RENDERER_RENDERER_H
 #define CONFORMANCE_RENDERER_RENDERER_H
 
@@ -20,8 +21,8 @@ typedef struct renderer_copy {
     size_t shift;   /* a store moves the range on by this much instead, within the buffer */
     bool store;     /* from the host buffer to the resource */
     bool discard;   /* a store needs none of the old contents */
-    bool copy_lane; /* where there is one */
-    uint32_t stall; /* copies of the ballast that the queue does first */
+    bool copy_lane; /* use the copy lane if the device has one */
+    uint32_t stall; /* delays the copy by this many copies of a large buffer */
 } renderer_copy;
 
 typedef struct renderer renderer;

@@ -76,7 +76,8 @@ static via_status record_copy(const vk_renderer *renderer, const vk_lane *lane,
     return VIA_OK;
 }
 
-/* The host buffer's own barrier. It orders nothing that the bridge has to. */
+/* Makes the host buffer's writes visible to the host. It must not order the shared resources, or it
+ * would hide a barrier that the bridge left out. */
 static void publish_host_buffer(const vk_renderer *renderer, VkCommandBuffer commands)
 {
     VkBufferMemoryBarrier barrier = {

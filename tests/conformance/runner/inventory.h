@@ -18,7 +18,8 @@ typedef struct inventory {
     size_t count;
 } inventory;
 
-/* A child process looks, so this one starts no driver. One that crashes or hangs lists nothing. */
+/* A child process probes, so that this one starts no driver. If the child crashes or hangs, the
+ * list is empty. */
 via_status inventory_take(inventory *taken);
 
 #endif

@@ -24,7 +24,7 @@ typedef struct job {
     size_t next;
     size_t stop; /* where the present child's items end */
     size_t end;
-    bool has_outcome; /* for `next`, which only waits for the child to end well */
+    bool has_outcome; /* `next` has a result, and waits only for the child's exit status */
     double deadline;
 } job;
 

@@ -6,7 +6,7 @@
 
 #include <sys/types.h>
 
-/* Both processes return, each with its end of a pipe from the child, whose `process` is 0. */
+/* Forks. The child gets `process` 0 and the pipe's write end, and the parent its read end. */
 via_status supervisor_fork(int *pipe, pid_t *process);
 
 /* Fills every outcome, and calls `progress` after each. The process must not have started CUDA or

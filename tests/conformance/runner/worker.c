@@ -129,6 +129,6 @@ void worker_run(const plan *plan, size_t first, size_t end, int pipe)
             _exit(EXIT_SUCCESS);
     }
 
-    /* Unlike _exit, this lets a leak checker have its say. */
+    /* Unlike _exit, this runs the leak checker. */
     exit(EXIT_SUCCESS);
 }

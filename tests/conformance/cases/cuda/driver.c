@@ -5,7 +5,7 @@
 #include <cuda.h>
 #include <dlfcn.h>
 
-/* The command must start without a driver, so it links none. */
+/* Calls a function of libcuda, found at run time: the command must start without a driver. */
 #define DRIVER(name, symbol, ...)                                                                  \
     CHECK(((__typeof__(name) *)find(symbol))(__VA_ARGS__) == CUDA_SUCCESS)
 

@@ -8,7 +8,7 @@
 #define FRAMES 40
 #define GL_RED_SCALE 0x0D14
 
-/* The framebuffer goes with the context. */
+/* The framebuffer is not deleted: destroying the context frees it. */
 static void draw_into(const via_gl_table *gl, GLuint texture)
 {
     GLuint framebuffer = 0;

@@ -71,7 +71,8 @@ static via_status fail_to_create(fixture *fixture, via_bridge_desc desc)
     return context_works(fixture, 2);
 }
 
-/* Only on the registered and staged paths are these instances the process's last. */
+/* Destroying a process's last Vulkan instance must not kill its OpenGL context. These instances are
+ * the last only on the registered and staged paths. */
 via_status gl_outlives_vulkan_instances(fixture *fixture)
 {
     if (via_vk_system_loader(&system_loader) != VIA_OK)

@@ -173,7 +173,7 @@ static via_status misuse(fixture *fixture)
     return VIA_OK;
 }
 
-/* A context takes its objects with it. */
+/* Destroying a context frees its objects, and the bridge must still be destroyable. */
 static via_status context_dies_first(fixture *fixture)
 {
     int64_t before = monitor_holdings().counts[HELD_OPENGL_OBJECTS];

@@ -28,7 +28,8 @@ static void restore_current(void *user)
     (void)via_egl_make_current(&both->host);
 }
 
-/* Since the last check, the bridge has switched so often, and the host has its context back. */
+/* Whether the bridge has switched contexts `times` times since the last check, and has left the
+ * host's context current. */
 static bool switched(contexts *both, uint32_t times)
 {
     bool holds =

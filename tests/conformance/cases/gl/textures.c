@@ -156,7 +156,7 @@ via_status gl_texture_views(fixture *fixture)
     return VIA_OK;
 }
 
-/* Follows the advice of the refusal. */
+/* Does what the error message advises: unregisters the texture before reallocating it. */
 static via_status reallocate_unregistered(fixture *fixture, GLuint name, GLsizei side,
                                           const uint8_t *texels, picture *picture)
 {

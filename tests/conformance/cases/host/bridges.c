@@ -169,7 +169,7 @@ static via_status use_bridges(host_program *host)
     via_status status = via_bridge_create(&absent, &bridge);
     VIA_TRY(host_after(host, VIA_OK, "asking for an absent device"));
 
-    /* On the CPU side, OpenGL's context settles the device. */
+    /* On the CPU side, the current OpenGL context decides the device. */
     CHECK(status != VIA_OK || (absent.api == VIA_API_OPENGL && absent.compute == VIA_COMPUTE_CPU));
     HOSTED(via_bridge_destroy(bridge));
     return VIA_OK;
@@ -191,7 +191,7 @@ static via_status probing(fixture *fixture)
     return host_run(fixture, HOST_CUDA | HOST_NO_DISPLAY, probe);
 }
 
-/* With no instance of the host's, the bridge's is the last of the process. */
+/* The host has no Vulkan instance here, so the bridge's is the process's only one. */
 static via_status bridges(fixture *fixture)
 {
     return host_run(fixture, HOST_CUDA | HOST_NO_DISPLAY, use_bridges);

@@ -52,7 +52,7 @@ static via_status save_frame(via_view *view, void *user)
     return via_view_save_png(view, "preview.png");
 }
 
-/* The array is in the primary context, as the Runtime's would be. */
+/* The array is in CUDA's primary context, like one that the CUDA Runtime allocated. */
 static via_status use_preview(host_program *host, uint32_t flags)
 {
     const via_bridge_desc *path = &host->fixture->desc;

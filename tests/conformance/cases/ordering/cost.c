@@ -75,7 +75,7 @@ static via_status same_side_needs_no_semaphore(fixture *fixture)
     return VIA_OK;
 }
 
-/* Each copy has two copies: into the mirror, and out of it. */
+/* Data that changes sides is copied twice: into the staging memory, and out of it. */
 static via_status staging_copies_only_what_is_needed(fixture *fixture)
 {
     static const struct {

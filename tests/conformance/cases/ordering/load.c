@@ -41,7 +41,7 @@ static via_status measure(const fixture *fixture, usage *usage)
     usage->host = strtod(resident, NULL) * (double)sysconf(_SC_PAGESIZE) / VIA_MEBIBYTE;
 #endif
 
-    /* CUDA can only say what is free, which other workers would change. */
+    /* CUDA reports only the whole device's free memory, which other workers would change. */
 #ifdef VIA_WITH_CUDA
     size_t available = 0;
     size_t total = 0;

@@ -10,7 +10,7 @@
 #define FRAMES 1000
 #define STREAMS 12 /* more than the ledger has timelines */
 
-/* Leaves a buffer that holds OLD and has been round both sides, as in a running program. */
+/* Makes a buffer that holds OLD and that both sides have used, as in a running program. */
 static via_status prepare(fixture *fixture, via_resource *buffer)
 {
     VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, buffer));
@@ -52,7 +52,8 @@ static via_status race_to_copy_lane(fixture *fixture, race *race)
     return race_to_graphics(fixture, race, true, 1);
 }
 
-/* The last unmap does not expect graphics, so the relay has to signal for it. */
+/* The last unmap does not expect graphics next and signals no semaphore, so the bridge's internal
+ * stream has to. */
 static via_status race_through_internal_stream(fixture *fixture, race *race)
 {
     return race_to_graphics(fixture, race, true, 3);

@@ -12,7 +12,7 @@ static via_status starts_as_zeros(fixture *fixture)
 {
     static const uint8_t zeros[4097];
     for (int round = 0; round < 4; round++) {
-        /* Each buffer dirties the memory that the next may be given. */
+        /* Each buffer is filled, so that the next one would not be zero if it reused the memory. */
         via_resource buffer;
         uint8_t *dirt = NULL;
         VIA_TRY(fixture_buffer(fixture, sizeof zeros, &buffer));

@@ -32,7 +32,7 @@ static via_status copy(const fixture *fixture, via_resource image, uint32_t leve
     return via_first_failure(status, via_unmap(fixture->bridge, &image, 1, fixture->stream));
 }
 
-/* The floats lie channel by channel. Those that go in are off by less than half a step. */
+/* The floats are planar. Each input is less than half a quantisation step from its texel. */
 static via_status copy_planes(fixture *fixture, const picture *picture, uint32_t index,
                               bool to_array)
 {
@@ -162,7 +162,7 @@ static via_status known_values(fixture *fixture)
     return VIA_OK;
 }
 
-/* Every half but the NaNs goes out to a float and comes back, upside down through a stride. */
+/* Every float16 but the NaNs is converted to float32 and back, with a negative row stride. */
 static via_status halves_survive(fixture *fixture)
 {
     const uint32_t side = 256;

@@ -1,4 +1,4 @@
-/* Images that cannot be, and levels that are not there. */
+/* Invalid image descriptors, and mip levels that do not exist. */
 #include "tests/conformance/cases/cases.h"
 #include "tests/conformance/fixture/image_steps.h"
 

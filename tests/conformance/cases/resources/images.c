@@ -114,7 +114,7 @@ static via_status starts_as_zeros(fixture *fixture)
         VIA_TRY(picture_create(fixture, desc, &picture));
         VIA_TRY((i % 2 ? picture_kernel_expect : picture_graphics_expect)(fixture, &picture));
 
-        /* This dirties the memory that the next may be given. */
+        /* Fills the image, so that the next one would not be zero if it reused the memory. */
         VIA_TRY(picture_round_trip(fixture, &picture));
         VIA_TRY(fixture_tidy(fixture));
     }

@@ -41,7 +41,7 @@ static via_status resize_every_frame(fixture *fixture)
     return host_buffer_expect_counting(fixture, RESIZES);
 }
 
-/* The decoys get the numbers that the imports freed, so a second close would hit them. */
+/* The decoys reuse the descriptors that the imports closed, so a double close would close one. */
 static via_status cycle_beside_open_files(fixture *fixture)
 {
     via_resource buffer;

@@ -109,7 +109,7 @@ static via_status free_block(fixture *fixture, const block *block)
     return VIA_OK;
 }
 
-/* A third buffer spans the other two, and shows what happened round them. */
+/* A third buffer spans the other two, to check that the bytes around them stay unchanged. */
 static via_status suballocated_buffers(fixture *fixture)
 {
     const size_t span = 4096;
