@@ -60,7 +60,10 @@ static via_status cycle_beside_open_files(fixture *fixture)
 
 static via_status resources_return_their_files(fixture *fixture)
 {
-    VIA_TRY(cycle_beside_open_files(fixture));
+    /* Each new buffer takes an entry of the barrier cache, and its memory, until that is full. */
+    for (int round = 0; round < DISTINCT_BATCHES; round++)
+        VIA_TRY(cycle_beside_open_files(fixture));
+
     holdings before = monitor_holdings();
     for (int round = 0; round < RESIZES; round++)
         VIA_TRY(cycle_beside_open_files(fixture));

@@ -5,7 +5,6 @@
 #include "tests/conformance/renderer/vk_renderer.h"
 
 #define MOST_OPEN_USES 8
-#define DISTINCT_BATCHES 150 /* more than the bridge keeps recorded */
 #define PAUSE_US 5000
 #define SHORT_LIMIT_MS 250
 
