@@ -105,6 +105,13 @@ def test_python(viaduct, build, request, code):
     run(viaduct, sys.executable, "-c", code)
 
 
+def test_the_limits_are_those_of_the_headers():
+    headers = "".join(header.read_text() for header in (ROOT / "include/viaduct").glob("*.h"))
+    rows = re.findall(r"\| ([\d,]+) \| `(VIA_\w+)`", (ROOT / "docs/limits.md").read_text())
+    defined = re.findall(r"#define (VIA_\w*MAX_\w+) (\d+)", headers)
+    assert rows and {(name, figure.replace(",", "")) for figure, name in rows} <= set(defined)
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
 def test_links(page):
     prose = re.sub(r"```.*?```", "", page.read_text(), flags=re.S)
