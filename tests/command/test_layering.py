@@ -41,7 +41,6 @@ def test_only_the_core_library_may_use_its_insides():
 # A small tree that keeps every rule, and uses what each one has to allow.
 SOUND = {
     "include/viaduct/base.h": "int via_public(void);",
-    "shaders/points.vert": "",
     "src/base/text.h": "#include <string.h>\nint via_text(void);",
     "src/base/text.c": '#include "base/text.h"\nint via_text(void) { return 0; }',
     "src/os/file.h": "#include <unistd.h>\nstatic inline int via_close(int f) { return close(f); }",
@@ -51,7 +50,7 @@ SOUND = {
     "src/interop/map/map.h": "int via_inside(void); /* the courier's ssize_t */",
     "src/interop/map/map.c": '#include "interop/map/map.h"\n#include "os/file.h"\n'
     "int via_inside(void) { return via_close(0); } int via_public(void) { return 0; }",
-    "src/view/scene/draw.h": '#include "points_vert.h"',
+    "src/view/scene/draw.h": '#include "generated/points_vert.h"',
     "src/view/scene/draw.c": "int via_public(void); int via_draw(void) { return via_public(); }",
     "demos/files/numeral.h": "extern char decimal_mark;",
 }
@@ -67,7 +66,7 @@ BREAKS = [
     ("includes_carry_their_folder", {"src/view/a.h": '#include "../interop/map/map.h"'}),
     ("includes_carry_their_folder", {"src/view/scene/a.h": '#include "scene/draw.h"'}),
     ("includes_carry_their_folder", {"src/view/a.h": "#include <base/text.h>"}),
-    ("includes_carry_their_folder", {"src/view/a.h": '#include "lines_vert.h"'}),
+    ("includes_carry_their_folder", {"src/view/a.h": '#include "points_vert.h"'}),
     ("includes_point_down", {"src/view/deep/er/a.h": '#include "interop/map/map.h"'}),
     ("includes_point_down", {"demos/app/a.h": '#  include "src/interop/map/map.h"'}),
     ("includes_point_down", {"python/native/a.h": "#include <interop/map/map.h>"}),

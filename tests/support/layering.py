@@ -127,13 +127,6 @@ class Tree:
             for name in re.findall(rf'^\s*#\s*include\s*{opening}([^">]+)', text, re.M):
                 yield file, name
 
-    def is_generated(self, name):
-        """Whether the build makes this header from a kernel or a shader."""
-        if kernel := re.fullmatch(r"(\w+)_fatbin\.h", name):
-            return any(self.root.glob(f"kernels/**/{kernel[1]}.cu"))
-        shader = re.fullmatch(r"(\w+)_(vert|frag|comp)(_source)?\.h", name)
-        return bool(shader) and (self.root / f"shaders/{shader[1]}.{shader[2]}").exists()
-
     @cached_property
     def included(self):
         """(file, header) for each include of the project's own."""
@@ -205,7 +198,7 @@ def may_use(file, other):
 
 def includes_carry_their_folder(tree):
     for file, name in tree.includes('"'):
-        if tree.is_generated(name):
+        if re.fullmatch(r"generated/\w+\.h", name):  # the build makes these
             continue
         if "/" not in name or name.startswith((".", "/", "src/")) or "/../" in name:
             yield f'{file}: "{name}" must be a path from src or from the root'
