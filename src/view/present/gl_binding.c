@@ -1,9 +1,10 @@
 #include "view/present/gl_binding.h"
 
+#include "os/library.h"
+#include "os/thread.h"
+
 #define EGL_NO_X11
 #include <EGL/egl.h>
-#include <dlfcn.h>
-#include <pthread.h>
 
 static struct {
     PFNEGLBINDAPIPROC eglBindAPI;
@@ -20,12 +21,12 @@ static struct {
                                  void *context);
 } system_gl;
 
-#define FIND(library, name) *(void **)&system_gl.name = (library) ? dlsym(library, #name) : NULL
+#define FIND(library, name) VIA_LIBRARY_FIND(library, #name, system_gl.name)
 
 /* Only views on OpenGL come here. A library that is absent cannot have made a context. */
 static void load_libraries(void)
 {
-    void *egl = dlopen("libEGL.so.1", RTLD_LAZY);
+    via_library *egl = via_library_open("libEGL.so.1");
     FIND(egl, eglBindAPI);
     FIND(egl, eglGetCurrentContext);
     FIND(egl, eglGetCurrentDisplay);
@@ -33,8 +34,8 @@ static void load_libraries(void)
     FIND(egl, eglMakeCurrent);
     FIND(egl, eglQueryAPI);
 
-    void *glx = dlopen("libGLX.so.0", RTLD_LAZY);
-    glx = glx ? glx : dlopen("libGL.so.1", RTLD_LAZY);
+    via_library *glx = via_library_open("libGLX.so.0");
+    glx = glx ? glx : via_library_open("libGL.so.1");
     FIND(glx, glXGetCurrentContext);
     FIND(glx, glXGetCurrentDisplay);
     FIND(glx, glXGetCurrentDrawable);
@@ -44,8 +45,8 @@ static void load_libraries(void)
 
 static void load_once(void)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    (void)pthread_once(&once, load_libraries);
+    static via_once once;
+    via_once_run(&once, load_libraries);
 }
 
 via_gl_binding via_gl_binding_get(void)

@@ -28,7 +28,7 @@ via_status via_view_context_create(const via_view_desc *desc, const via_bridge_d
     *context = (via_view_context){.window = window,
                                   .may_stay = !(desc->flags & VIA_VIEW_RELEASE_CONTEXT),
                                   .depth = 1,
-                                  .thread = pthread_self(),
+                                  .thread = via_thread_current_id(),
                                   .timeout_ms = bridge->timeout_ms};
     set_hosts_aside(context, via_gl_binding_get());
     (void)bind(context, (via_gl_binding){0});
@@ -128,7 +128,7 @@ via_status via_view_context_leave(via_view_context *context, via_status status)
 static bool enter_for_bridge(void *user)
 {
     via_view_context *context = user;
-    if (!pthread_equal(context->thread, pthread_self()))
+    if (context->thread != via_thread_current_id())
         return false;
     if (via_view_context_enter(context) == VIA_OK)
         return true;

@@ -3,12 +3,11 @@
 #define VIA_VIEW_PRESENT_GL_CONTEXT_H
 
 #include "gl/driver/egl_context.h"
+#include "os/thread.h"
 #include "view/present/gl_binding.h"
 #include "view/window/window.h"
 
 #include <viaduct/opengl.h>
-
-#include <pthread.h>
 
 /* All of these do nothing to a zeroed one, which is a Vulkan view's. */
 typedef struct via_view_context {
@@ -18,7 +17,7 @@ typedef struct via_view_context {
     via_gl_binding hosts; /* to be put back */
     bool may_stay;        /* current, where the host had none */
     unsigned depth;
-    pthread_t thread;
+    via_thread_id thread;
     uint32_t timeout_ms;
 } via_view_context;
 

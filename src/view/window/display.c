@@ -3,18 +3,16 @@
 #include "base/common.h"
 #include "base/text.h"
 #include "os/clock.h"
+#include "os/connection.h"
+#include "os/library.h"
+#include "os/mutex.h"
 #include "os/thread.h"
 #include "view/window/xlib.h"
 
-#include <dlfcn.h>
-#include <fcntl.h>
 #include <locale.h>
-#include <poll.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <unistd.h>
 
 #define TICK_MS 100
 
@@ -33,31 +31,22 @@ typedef enum display_state {
     CLOSING,
 } display_state;
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static via_mutex lock;
+static via_condition changed;
 static display_state state;
 static unsigned users;
 static _Thread_local bool is_owner; /* this thread has all the users */
-static pthread_t watchdog;
+static via_thread watchdog;
 static char failure[VIA_MESSAGE_SIZE];
 
-/* Constant while it is open. The socket is a duplicate, so that its number outlives GLFW's. */
+/* Constant while it is open. */
 static void *x11;
-static int server = -1;
+static via_os_handle server;
 
 /* The owner's, and read by the watchdog. */
 static unsigned call_depth;
-static sigset_t owners_mask;
 static atomic_uint calls;
 static _Atomic uint64_t call_limit_ms; /* 0 between calls */
-
-static sigset_t only_sigpipe(void)
-{
-    sigset_t set;
-    sigemptyset(&set);
-    sigaddset(&set, SIGPIPE);
-    return set;
-}
 
 /* xcb raises SIGPIPE if the server goes just as it writes. */
 void via_display_begin_call(uint32_t timeout_ms)
@@ -65,16 +54,9 @@ void via_display_begin_call(uint32_t timeout_ms)
     if (!is_owner || call_depth++ != 0)
         return;
     via_xlib_discard_requests();
-    sigset_t sigpipe = only_sigpipe();
-    (void)pthread_sigmask(SIG_BLOCK, &sigpipe, &owners_mask);
+    via_connection_begin_writing();
     calls++;
     call_limit_ms = (uint64_t)timeout_ms + VIA_DISPLAY_GRACE_MS;
-}
-
-static bool is_broken(void)
-{
-    struct pollfd socket = {.fd = server, .events = POLLRDHUP};
-    return poll(&socket, 1, 0) > 0;
 }
 
 void via_display_end_call(void)
@@ -82,13 +64,7 @@ void via_display_end_call(void)
     if (!is_owner || --call_depth != 0)
         return;
     call_limit_ms = 0;
-    if (sigismember(&owners_mask, SIGPIPE))
-        return;
-
-    sigset_t sigpipe = only_sigpipe();
-    if (is_broken())
-        (void)sigtimedwait(&sigpipe, NULL, &(struct timespec){0});
-    (void)pthread_sigmask(SIG_UNBLOCK, &sigpipe, NULL);
+    via_connection_end_writing();
 }
 
 bool via_display_is_wayland(void)
@@ -98,7 +74,8 @@ bool via_display_is_wayland(void)
 
 bool via_display_has_window(GLFWwindow *window)
 {
-    return !is_broken() && (!x11 || via_xlib_window_exists(x11, via_glfw.GetX11Window(window)));
+    return !via_connection_is_broken(server) &&
+           (!x11 || via_xlib_window_exists(x11, via_glfw.GetX11Window(window)));
 }
 
 static int wayland_socket(void)
@@ -108,7 +85,7 @@ static int wayland_socket(void)
         return -1;
 
     int (*get_socket)(void *) = NULL;
-    *(void **)&get_socket = dlsym(dlopen("libwayland-client.so.0", RTLD_LAZY), "wl_display_get_fd");
+    VIA_LIBRARY_FIND(via_library_open("libwayland-client.so.0"), "wl_display_get_fd", get_socket);
     return get_socket(display);
 }
 
@@ -134,22 +111,20 @@ static via_status connect_to_server(void)
         return VIA_FAIL(VIA_ERROR_NO_DISPLAY, "there is no display (%s)", via_glfw_error());
 
     x11 = via_glfw.GetX11Display ? via_glfw.GetX11Display() : NULL;
-    server = fcntl(x11 ? via_xlib_guard(x11) : wayland_socket(), F_DUPFD_CLOEXEC, 0);
+    server = via_connection_share(x11 ? via_xlib_guard(x11) : wayland_socket());
     return VIA_OK;
 }
 
 static void forget_server(void)
 {
     via_xlib_unguard();
-    if (server >= 0)
-        close(server);
-    server = -1;
+    via_os_handle_close(&server);
 }
 
 static void set_state(display_state next)
 {
     state = next;
-    pthread_cond_broadcast(&changed);
+    via_condition_broadcast(&changed);
 }
 
 /* It counts its own ticks rather than the clock's time, which runs on while the process is
@@ -159,12 +134,12 @@ static void watch_calls(void)
     unsigned call = calls;
     uint64_t waited_ms = 0;
     while (state == OPEN) {
-        via_wait_until(&changed, &lock, via_clock_ns() + TICK_MS * VIA_NS_PER_MS);
+        via_condition_wait_until(&changed, &lock, via_clock_ns() + TICK_MS * VIA_NS_PER_MS);
         uint64_t limit_ms = call_limit_ms;
         waited_ms = limit_ms != 0 && call == calls ? waited_ms + TICK_MS : 0;
         call = calls;
         if (waited_ms > limit_ms)
-            (void)shutdown(server, SHUT_RDWR);
+            via_connection_break(server);
     }
 }
 
@@ -172,20 +147,20 @@ static void watch_calls(void)
 static void *run_watchdog(void *unused)
 {
     via_status status = connect_to_server();
-    pthread_mutex_lock(&lock);
+    via_mutex_lock(&lock);
     VIA_FORMAT(failure, "%s", via_error_message());
     if (status == VIA_OK && state == CONNECTING) {
         set_state(OPEN);
         watch_calls();
     } else if (status == VIA_OK) {
-        pthread_mutex_unlock(&lock);
+        via_mutex_unlock(&lock);
         via_glfw.Terminate();
-        pthread_mutex_lock(&lock);
+        via_mutex_lock(&lock);
     }
 
     forget_server();
     set_state(CLOSED);
-    pthread_mutex_unlock(&lock);
+    via_mutex_unlock(&lock);
     return unused;
 }
 
@@ -197,20 +172,20 @@ static via_status no_answer(uint32_t timeout_ms)
 
 static via_status open_display(uint32_t timeout_ms, uint64_t limit_ns)
 {
-    if (!via_thread_start(&watchdog, run_watchdog, NULL))
+    if (!via_thread_create(&watchdog, run_watchdog, NULL))
         return VIA_NO_MEMORY("the display's watchdog");
     state = CONNECTING;
     while (state == CONNECTING && via_clock_ns() < limit_ns)
-        via_wait_until(&changed, &lock, limit_ns);
+        via_condition_wait_until(&changed, &lock, limit_ns);
     if (state == OPEN)
         return VIA_OK;
 
     if (state == CLOSED) {
-        pthread_join(watchdog, NULL);
+        via_thread_join(watchdog);
         return VIA_FAIL(VIA_ERROR_NO_DISPLAY, "%s", failure);
     }
     state = ABANDONED;
-    pthread_detach(watchdog);
+    via_thread_detach(watchdog);
     return no_answer(timeout_ms);
 }
 
@@ -220,7 +195,7 @@ static via_status acquire(uint32_t timeout_ms)
     if (users != 0 && !is_owner)
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
                         "another thread has a window open, and a process's windows must share one");
-    if (users != 0 && is_broken())
+    if (users != 0 && via_connection_is_broken(server))
         return VIA_FAIL(VIA_ERROR_NO_DISPLAY,
                         "the display has gone; destroy the views that were on it first");
     if (users++ != 0)
@@ -229,7 +204,7 @@ static via_status acquire(uint32_t timeout_ms)
     uint64_t limit_ns =
         via_clock_ns() + ((uint64_t)timeout_ms + VIA_DISPLAY_GRACE_MS) * VIA_NS_PER_MS;
     while (state != CLOSED && via_clock_ns() < limit_ns)
-        via_wait_until(&changed, &lock, limit_ns);
+        via_condition_wait_until(&changed, &lock, limit_ns);
     via_status status =
         state == CLOSED ? open_display(timeout_ms, limit_ns) : no_answer(timeout_ms);
     is_owner = status == VIA_OK;
@@ -239,9 +214,9 @@ static via_status acquire(uint32_t timeout_ms)
 
 via_status via_display_acquire(uint32_t timeout_ms)
 {
-    pthread_mutex_lock(&lock);
+    via_mutex_lock(&lock);
     via_status status = acquire(timeout_ms);
-    pthread_mutex_unlock(&lock);
+    via_mutex_unlock(&lock);
     return status;
 }
 
@@ -253,12 +228,12 @@ void via_display_release(uint32_t timeout_ms)
         via_glfw.Terminate();
         via_display_end_call();
 
-        pthread_mutex_lock(&lock);
+        via_mutex_lock(&lock);
         set_state(CLOSING);
-        pthread_mutex_unlock(&lock);
-        pthread_join(watchdog, NULL);
+        via_mutex_unlock(&lock);
+        via_thread_join(watchdog);
     }
-    pthread_mutex_lock(&lock);
+    via_mutex_lock(&lock);
     is_owner = --users != 0;
-    pthread_mutex_unlock(&lock);
+    via_mutex_unlock(&lock);
 }

@@ -1,7 +1,8 @@
 #include "view/window/xlib.h"
 
+#include "os/library.h"
+
 #include <X11/Xlibint.h>
-#include <dlfcn.h>
 #include <stdatomic.h>
 
 #define ERROR_CODES 256
@@ -54,8 +55,8 @@ static int on_io_error(Display *display)
 
 int via_xlib_guard(void *display)
 {
-    void *library = dlopen("libX11.so.6", RTLD_LAZY);
-#define FIND(name) *(void **)&xlib.name = dlsym(library, #name)
+    via_library *library = via_library_open("libX11.so.6");
+#define FIND(name) VIA_LIBRARY_FIND(library, #name, xlib.name)
     FIND(XESetWireToError);
     FIND(XGetGeometry);
     FIND(XSetIOErrorHandler);
