@@ -88,7 +88,7 @@ def sway(viaduct):
     with tempfile.TemporaryDirectory() as name:
         runtime = Path(name)
         shutil.chown(runtime, user)
-        (runtime / "config").write_text("xwayland disable\nfor_window [all] floating enable\n")
+        (runtime / "config").write_text("xwayland disable\nfor_window [title=.] floating enable\n")
         environment = {"PATH": os.environ["PATH"], "XDG_RUNTIME_DIR": name}
         environment |= {"WLR_BACKENDS": "headless", "WLR_RENDERER": "pixman"}
         command = ["sway", "--unsupported-gpu", "--config", runtime / "config"]
@@ -133,3 +133,20 @@ def test_ctrl_c_ends_a_run_whose_compositor_has_stopped(viaduct, sway, api):
         time.sleep(1)
         process.send_signal(signal.SIGINT)
         finish(viaduct, process)
+
+
+def test_a_video_on_a_scaled_output_holds_the_whole_picture(viaduct, sway):
+    require("ffmpeg")
+    sway.send("output * scale 2")
+    scene = ("particles", *SCENE, "--overlay", "off", "--frames", 20)
+    report = viaduct.json(*scene, "--output", "a.mp4")
+    assert (report["headless"], report["width"]) == (False, 640)
+    viaduct.run(*scene, "--output", "a.png")
+
+    decode = ["ffmpeg", "-v", "error", "-i", "a.mp4", "-update", "1", "last.png"]
+    subprocess.run(decode, cwd=viaduct.folder, check=True, stdin=subprocess.DEVNULL)
+    last, whole = (
+        np.asarray(Image.open(viaduct.folder / name).convert("L").resize((16, 12), Image.BOX))
+        for name in ("last.png", "a.png")
+    )
+    assert np.corrcoef(last.ravel(), whole.ravel())[0, 1] > 0.9
