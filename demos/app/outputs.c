@@ -1,7 +1,7 @@
 #include "demos/app/outputs.h"
 
 #include "base/common.h"
-#include "base/file_name.h"
+#include "kit/file_name.h"
 #include "base/text.h"
 #include "os/output_file.h"
 

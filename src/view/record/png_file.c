@@ -1,7 +1,7 @@
 #include "view/record/png_file.h"
 
 #include "base/common.h"
-#include "base/file_name.h"
+#include "kit/file_name.h"
 #include "os/output_file.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #ifndef VIA_VIEW_RECORD_VIDEO_H
 #define VIA_VIEW_RECORD_VIDEO_H
 
-#include "base/file_name.h"
+#include "kit/file_name.h"
 #include "os/output_file.h"
 #include "view/record/ffmpeg.h"
 #include "view/record/fit.h"

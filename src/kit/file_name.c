@@ -1,4 +1,4 @@
-#include "base/file_name.h"
+#include "kit/file_name.h"
 
 #include "base/common.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
 /* What a file's name says: its format by its ending, and where a picture's number goes. */
-#ifndef VIA_BASE_FILE_NAME_H
-#define VIA_BASE_FILE_NAME_H
+#ifndef VIA_KIT_FILE_NAME_H
+#define VIA_KIT_FILE_NAME_H
 
 #include <viaduct/base.h>
 
