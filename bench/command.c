@@ -4,8 +4,8 @@
 #include "demos/app/console.h"
 #include "demos/commands.h"
 #include "gl/driver/egl_context.h"
+#include "os/file.h"
 
-#include <fnmatch.h>
 #include <stdio.h>
 
 #define TIMEOUT_MS 120000 /* a software renderer takes many seconds over the largest frames */
@@ -74,7 +74,7 @@ typedef struct report {
 
 static bool is_chosen(const options *options, const bench_case *one)
 {
-    return (!options->filter || fnmatch(options->filter, one->name, 0) == 0) &&
+    return (!options->filter || via_name_matches(one->name, options->filter)) &&
            (!options->api || !one->api || options->api == (int)one->api) &&
            (!options->transport || !one->transport || options->transport == (int)one->transport);
 }

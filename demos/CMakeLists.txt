@@ -7,7 +7,7 @@ target_link_libraries(viaduct_json INTERFACE ${VIADUCT_CJSON_LIBRARY})
 viaduct_find_sources(sources files)
 add_library(viaduct_files STATIC ${sources})
 viaduct_configure(viaduct_files)
-target_link_libraries(viaduct_files PRIVATE m)
+target_link_libraries(viaduct_files PRIVATE viaduct_kit viaduct m)
 
 # The part of the particle demo that the benchmarks and the tests call too.
 set(models app/memory_budget.c particles/palette.c particles/scene.c particles/simulation.c

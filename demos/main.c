@@ -3,9 +3,9 @@
 #include "demos/app/console.h"
 #include "demos/app/outputs.h"
 #include "demos/commands.h"
+#include "os/program.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -115,9 +115,7 @@ static int run(int count, char **arguments)
 
 int main(int count, char **arguments)
 {
-    /* A write past the file size limit then fails, and its half-written file can be removed. */
-    (void)signal(SIGXFSZ, SIG_IGN);
-
+    via_program_start();
     int exit_status = run(count, arguments);
     if (fflush(stdout) != 0 || ferror(stdout)) {
         console_note("cannot write to standard output: %s", strerror(errno));

@@ -6,7 +6,7 @@ add_library(viaduct_python MODULE
 viaduct_configure(viaduct_python)
 target_include_directories(viaduct_python SYSTEM PRIVATE ${Python_INCLUDE_DIRS})
 target_compile_definitions(viaduct_python PRIVATE Py_LIMITED_API=0x030A0000)
-target_link_libraries(viaduct_python PRIVATE viaduct_view)
+target_link_libraries(viaduct_python PRIVATE viaduct_kit viaduct_view)
 set_target_properties(viaduct_python PROPERTIES
     OUTPUT_NAME _native PREFIX "" SUFFIX .abi3.so
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/viaduct INSTALL_RPATH $ORIGIN/lib)

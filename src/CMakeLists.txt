@@ -23,8 +23,10 @@ else()
     target_sources(viaduct_objects PRIVATE interop/cuda/absent.c)
 endif()
 
-set(objects $<TARGET_OBJECTS:viaduct_objects> $<TARGET_OBJECTS:viaduct_support>
-    $<TARGET_OBJECTS:viaduct_glad>)
+# libviaduct starts no process, handles no signal and writes no file.
+set(unused "os/[a-z0-9]+/(output_file|process|program|worker)[.]c")
+set(objects $<TARGET_OBJECTS:viaduct_objects> $<TARGET_OBJECTS:viaduct_glad>
+    $<FILTER:$<TARGET_OBJECTS:viaduct_support>,EXCLUDE,${unused}>)
 viaduct_shared_library(viaduct ${objects})
 target_link_libraries(viaduct PRIVATE ${dependencies})
 

@@ -1,6 +1,6 @@
 #include "bench/baselines/raw_share.h"
 
-#include <unistd.h>
+#include "os/handle.h"
 
 #define MEMORY_FD VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT
 #define SEMAPHORE_FD VK_EXTERNAL_SEMAPHORE_HANDLE_TYPE_OPAQUE_FD_BIT
@@ -47,7 +47,7 @@ via_status raw_share_export_timeline(const via_kit *kit, const raw_share *share,
 static via_status close_unless_imported(int fd, via_status status)
 {
     if (status != VIA_OK)
-        (void)close(fd);
+        via_os_handle_close(&(via_os_handle){VIA_OS_HANDLE_FD, fd});
     return status;
 }
 

@@ -3,8 +3,8 @@
 
 #include "base/text.h"
 #include "os/clock.h"
+#include "os/thread.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 #define REFRESH_NS (VIA_NS_PER_SECOND / 60)
@@ -88,14 +88,14 @@ static via_status produce_many(ring_loop *loop, uint32_t frames)
 static via_status run_latest(void *state, uint32_t frames)
 {
     ring_loop *loop = state;
-    pthread_t display;
+    via_thread display;
     atomic_store(&loop->stopping, false);
-    if (pthread_create(&display, NULL, run_display, loop) != 0)
+    if (!via_thread_create(&display, run_display, loop))
         return VIA_NO_MEMORY("the display's thread");
 
     via_status status = produce_many(loop, frames);
     atomic_store(&loop->stopping, true);
-    pthread_join(display, NULL);
+    via_thread_join(display);
 
     if (loop->display_status != VIA_OK)
         return via_error_set(loop->display_status, "%s", loop->display_message);

@@ -5,11 +5,11 @@
 #include "demos/app/console.h"
 #include "demos/app/outputs.h"
 #include "os/clock.h"
+#include "os/file.h"
+#include "os/program.h"
 
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #ifdef VIA_WITH_CUDA
 #include <cuda_runtime_api.h>
@@ -19,23 +19,6 @@
 #define TITLE_SECONDS 0.5
 #define MOST_LOSSES_IN_A_ROW 3
 #define FRAMES_OF_HEALTH 1000 /* after which a loss is a new one */
-
-static volatile sig_atomic_t interrupted;
-
-static void note_interrupt(int signal_number)
-{
-    (void)signal_number;
-    interrupted = 1;
-}
-
-/* The first Ctrl-C ends the run in good order, and the second ends the process. */
-static void catch_interrupts(void)
-{
-    struct sigaction action = {.sa_handler = note_interrupt,
-                               .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    (void)sigaction(SIGINT, &action, NULL);
-    (void)sigaction(SIGTERM, &action, NULL);
-}
 
 static via_status explain_headless(app *app, const char *reason)
 {
@@ -123,7 +106,7 @@ static via_status play_through_losses(app *app, app_show show)
 static bool was_interrupted(void *unused)
 {
     (void)unused;
-    return interrupted;
+    return via_program_is_interrupted();
 }
 
 via_status app_run(const options *options, app_show show)
@@ -135,7 +118,7 @@ via_status app_run(const options *options, app_show show)
                                               .should_cancel = was_interrupted),
                                     &app.recorder));
     if (!options->print)
-        catch_interrupts();
+        via_program_catch_interrupts();
 
     via_status status = play_through_losses(&app, show);
     char message[VIA_MESSAGE_SIZE];
@@ -198,7 +181,7 @@ static void update_title(app *app)
 /* Keys that were pressed before the end still get their frame. */
 bool app_next_frame(app *app)
 {
-    bool open = via_view_poll(app->view) && !interrupted;
+    bool open = via_view_poll(app->view) && !via_program_is_interrupted();
     app->key_count = app->keys_read = 0;
     for (uint32_t key; !app->ending && app->key_count < APP_KEYS &&
                        (key = via_view_next_key(app->view)) != VIA_KEY_NONE;) {
@@ -226,7 +209,7 @@ static void take_screenshot(const app *app)
     unsigned number = 1;
     do
         VIA_FORMAT(path, "%s-%03u.png", app->name, number++);
-    while (access(path, F_OK) == 0);
+    while (via_file_inspect(path).kind != VIA_FILE_MISSING);
 
     if (via_view_save_png(app->view, path) == VIA_OK)
         console_note("saved '%s'", path);

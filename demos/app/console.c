@@ -2,11 +2,11 @@
 
 #include "base/common.h"
 #include "os/clock.h"
+#include "os/file.h"
 
 #include <stdarg.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #define BAR_WIDTH 30
 #define BAR_SECONDS 0.2
@@ -30,7 +30,7 @@ void console_progress(const char *work, double share)
     if (now < next_progress)
         return;
 
-    bool terminal = isatty(STDERR_FILENO);
+    bool terminal = via_file_is_terminal(stderr);
     bool first = next_progress == 0;
     next_progress = now + (terminal ? BAR_SECONDS : LINE_SECONDS);
     if (first || (!terminal && share < 0))

@@ -1,9 +1,9 @@
 #include "demos/app/memory_budget.h"
 
 #include "base/common.h"
+#include "os/system.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 #define GIBIBYTE (1024 * VIA_MEBIBYTE)
 
@@ -28,6 +28,5 @@ via_status memory_budget_check(const via_bridge *bridge, uint64_t count, const c
     else
         on_host += on_compute;
 
-    double memory = (double)sysconf(_SC_PHYS_PAGES) * (double)sysconf(_SC_PAGESIZE);
-    return check_place(count, things, on_host, memory, "this machine");
+    return check_place(count, things, on_host, (double)via_physical_memory_size(), "this machine");
 }

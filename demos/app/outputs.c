@@ -1,37 +1,34 @@
 #include "demos/app/outputs.h"
 
 #include "base/common.h"
-#include "kit/file_name.h"
 #include "base/text.h"
+#include "kit/file_name.h"
 #include "os/output_file.h"
 
-#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
-static bool is_same_file(const struct stat *a, const struct stat *b)
-{
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
-}
+typedef struct numbered_pictures {
+    const options *options;
+    const char *path;
+    via_number_field field;
+} numbered_pictures;
 
 /* A device or a pipe holds nothing that could be lost. */
 static via_status check_not_input(const options *options, const char *path)
 {
-    struct stat output;
-    if (stat(path, &output) != 0 || !S_ISREG(output.st_mode))
+    via_file_info output = via_file_inspect(path);
+    if (output.kind != VIA_FILE_REGULAR)
         return VIA_OK;
 
-    struct stat input;
     const char *inputs[] = {options->file, options->kernel};
     for (size_t i = 0; i < VIA_COUNT(inputs); i++) {
-        if (inputs[i] && stat(inputs[i], &input) == 0 && is_same_file(&input, &output))
+        if (inputs[i] && via_file_is_same(via_file_inspect(inputs[i]), output))
             return VIA_FAIL(VIA_ERROR_FILE,
                             "cannot write '%s': it is the input '%s'; give --output another name",
                             path, inputs[i]);
     }
-    if (fstat(STDIN_FILENO, &input) == 0 && is_same_file(&input, &output))
+    if (via_file_is_same(via_file_inspect_stream(stdin), output))
         return VIA_FAIL(VIA_ERROR_FILE,
                         "cannot write '%s': it is standard input; give the output another name",
                         path);
@@ -44,57 +41,35 @@ static via_status check_file(const options *options, const char *path, via_file_
     return via_file_check_format(path, format);
 }
 
-/* A pattern for glob that matches `path` with anything in place of its number. */
-static void make_pattern(const char *path, via_number_field field, char *pattern, size_t size)
+/* Checks an existing file if the numbered pictures would replace it. */
+static via_status check_if_replaced(const char *existing, void *user)
 {
-    pattern[0] = '\0';
-    for (size_t i = 0; path[i] != '\0'; i++) {
-        if (i == field.offset)
-            via_text_append(pattern, size, "*");
-        else if (i < field.offset || i >= field.offset + field.length)
-            via_text_append(pattern, size, strchr("*?[\\", path[i]) ? "\\%c" : "%c", path[i]);
-    }
-}
+    const numbered_pictures *pictures = user;
+    via_number_field field = pictures->field;
 
-static bool will_be_written(const options *options, const char *path, via_number_field field,
-                            const char *existing)
-{
     /* Digits that follow the field are not part of the number. */
-    char digits[PATH_MAX];
-    int length = (int)(strlen(existing) + field.length - strlen(path));
+    char digits[VIA_PATH_SIZE];
+    int length = (int)(strlen(existing) + field.length - strlen(pictures->path));
     VIA_FORMAT(digits, "%.*s", length, existing + field.offset);
     uint32_t number = (uint32_t)strtoul(digits, NULL, 10);
 
-    char name[PATH_MAX];
-    via_file_fill_number(path, field, number, name);
-    return strcmp(name, existing) == 0 && (options->frames == 0 || number < options->frames);
-}
-
-/* There is no end to the numbers, so this goes through the files that exist. */
-static via_status check_numbered(const options *options, const char *path, via_number_field field)
-{
-    char pattern[2 * PATH_MAX];
-    make_pattern(path, field, pattern, sizeof pattern);
-
-    glob_t found = {0};
-    via_status status = glob(pattern, GLOB_NOSORT, NULL, &found) == GLOB_NOSPACE
-                            ? VIA_NO_MEMORY("a list of files")
-                            : VIA_OK;
-    for (size_t i = 0; status == VIA_OK && i < found.gl_pathc; i++) {
-        if (will_be_written(options, path, field, found.gl_pathv[i]))
-            status = check_file(options, found.gl_pathv[i], VIA_FILE_PNG);
-    }
-    globfree(&found);
-    return status;
+    char name[VIA_PATH_SIZE];
+    const options *options = pictures->options;
+    via_file_fill_number(pictures->path, field, number, name);
+    bool replaced =
+        strcmp(name, existing) == 0 && (options->frames == 0 || number < options->frames);
+    return replaced ? check_file(options, existing, VIA_FILE_PNG) : VIA_OK;
 }
 
 via_status outputs_check_picture(const options *options, const char *path)
 {
     via_file_format format = via_file_picture_format(path);
     via_number_field field = via_file_find_number(path);
-    char first[PATH_MAX];
+    char first[VIA_PATH_SIZE];
     if (format == VIA_FILE_PNG && field.length != 0) {
-        VIA_TRY(check_numbered(options, path, field));
+        /* There is no end to the numbers, so this goes through the files that exist. */
+        VIA_TRY(via_file_visit_matches(path, field.offset, field.length, check_if_replaced,
+                                       &(numbered_pictures){options, path, field}));
         via_file_fill_number(path, field, 0, first);
         path = first;
     }

@@ -65,10 +65,10 @@ void ui_text(ui *ui, float x, float y, lettering style, const char *format, ...)
                                   .y = y * ui->scale, .colour = style.colour, .align = style.align,
                                   .size = fminf(roundf(style.size * ui->scale), VIA_MAX_TEXT_SIZE));
     float width = 0;
-    if (ui->status == VIA_OK && style.room > 0)
+    if (ui->status == VIA_OK && style.max_width > 0)
         ui->status = via_view_measure_text(ui->view, &text, &width);
-    if (width > style.room * ui->scale)
-        text.size = floorf(text.size * style.room * ui->scale / width);
+    if (width > style.max_width * ui->scale)
+        text.size = floorf(text.size * style.max_width * ui->scale / width);
     if (ui->status == VIA_OK && text.size >= SMALLEST_TEXT)
         ui->status = via_view_add_text(ui->view, &text);
 }

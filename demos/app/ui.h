@@ -27,7 +27,7 @@ typedef struct lettering {
     float size;
     uint32_t colour;
     via_align align;
-    float room; /* longer text is set smaller; 0 for no limit */
+    float max_width; /* longer text is set smaller; 0 for no limit */
 } lettering;
 
 /* The scale makes the picture at least `width` by `height` points, and as near that as it can. */

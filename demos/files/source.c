@@ -1,13 +1,13 @@
 #include "demos/files/source.h"
 
 #include "base/text.h"
+#include "os/file.h"
 
 #include <errno.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 void source_complain(const source *source, const char *format, ...)
 {
@@ -31,15 +31,17 @@ via_status source_open(const char *path, source *opened)
     bool standard = strcmp(path, "-") == 0;
     char name[sizeof opened->name];
     VIA_FORMAT(name, "'%s'", path);
-    *opened = (source){.stream = standard ? stdin : fopen(path, "rbe")};
+    *opened = (source){.stream = standard ? stdin : via_file_open(path)};
 
-    struct stat properties;
-    if (!opened->stream || fstat(fileno(opened->stream), &properties) != 0)
+    via_file_info file =
+        opened->stream ? via_file_inspect_stream(opened->stream) : (via_file_info){0};
+    if (file.kind == VIA_FILE_MISSING)
         return VIA_FAIL(VIA_ERROR_FILE, "cannot read %s: %s", name, strerror(errno));
-    if (S_ISDIR(properties.st_mode))
+    if (file.kind == VIA_FILE_FOLDER)
         return VIA_FAIL(VIA_ERROR_FILE, "cannot read %s: it is a directory", name);
 
-    int64_t size = S_ISREG(properties.st_mode) ? properties.st_size - ftello(opened->stream) : -1;
+    int64_t size =
+        file.kind == VIA_FILE_REGULAR ? (int64_t)file.size - via_file_tell(opened->stream) : -1;
     return source_adopt(opened->stream, standard ? "standard input" : name, size, opened);
 }
 
@@ -104,11 +106,11 @@ static via_status copy_rest(source *source, FILE *copy)
     return VIA_OK;
 }
 
-via_status source_hold_rest(source *source, off_t *start)
+via_status source_hold_rest(source *source, int64_t *start)
 {
     *start = 0;
     if (source->size >= 0) {
-        *start = ftello(source->stream) - (off_t)(source->end - source->begin);
+        *start = via_file_tell(source->stream) - (int64_t)(source->end - source->begin);
         return VIA_OK;
     }
 
@@ -119,7 +121,7 @@ via_status source_hold_rest(source *source, off_t *start)
     if (source->stream != stdin)
         (void)fclose(source->stream);
     source->stream = copy;
-    source->size = (int64_t)source->offset + ftello(copy);
+    source->size = (int64_t)source->offset + via_file_tell(copy);
     return status;
 }
 

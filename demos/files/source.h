@@ -5,7 +5,6 @@
 #include "base/common.h"
 
 #include <stdio.h>
-#include <sys/types.h>
 
 #define SOURCE_WINDOW ((size_t)1 << 18) /* the most bytes that can be seen at once */
 
@@ -43,7 +42,7 @@ via_status source_skip(source *source, uint64_t size, const char *where);
 
 /* For reading the rest in any order, straight from `stream`, where it then begins at `start`. The
  * rest of a pipe goes to a temporary file. */
-via_status source_hold_rest(source *source, off_t *start);
+via_status source_hold_rest(source *source, int64_t *start);
 
 /* Refuses a header that claims more than the rest of the file can hold. */
 via_status source_check_claim(const source *source, uint64_t count, uint64_t size_each,

@@ -18,7 +18,7 @@ via_status scene_reserve(scene *scene, size_t count)
     scene->particles = particles ? particles : scene->particles;
     uint32_t *colours = reallocarray(scene->colours, count, sizeof *colours);
     scene->colours = colours ? colours : scene->colours;
-    scene->room = count;
+    scene->capacity = count;
     return particles && colours ? VIA_OK : VIA_NO_MEMORY("the particles");
 }
 
@@ -33,7 +33,7 @@ via_status scene_add(void *user, const particle_file *file, const particle_batch
 {
     (void)file;
     scene *scene = user;
-    if (scene->count + batch->count > scene->room)
+    if (scene->count + batch->count > scene->capacity)
         VIA_TRY(scene_reserve(scene, scene->count + scene->count / 2 + batch->count));
 
     for (size_t i = 0; i < batch->count; i++) {

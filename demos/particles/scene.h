@@ -16,7 +16,7 @@ typedef struct scene {
     particle *particles;
     uint32_t *colours;
     size_t count;
-    size_t room;
+    size_t capacity;
     double softening; /* 0 if the particles should say */
     double time_step; /* 0 if the forces should say */
 } scene;

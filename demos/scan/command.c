@@ -6,26 +6,22 @@
 #include "demos/scan/live.h"
 #include "demos/scan/problem.h"
 #include "demos/scan/steps.h"
-
-#include <poll.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include "os/file.h"
 
 #define TEXTBOOK_VALUES "3 1 7 0 4 1 6 3"
 #define MOST_VALUES_FOR_STEPS 32 /* unless the view is named */
 #define LIVE_COUNT_ON_CUDA (UINT64_C(1) << 26)
 #define LIVE_COUNT_ON_CPU (UINT64_C(1) << 20)
 #define TIMEOUT_MS 600000
-#define PATIENCE_MS 3000
+#define SILENT_WAIT_MS 3000
 
-/* A terminal or /dev/null is nobody's attempt to send values. */
+/* Only a pipe or a file counts. A terminal or /dev/null means that no values were given. */
 static bool has_standard_input(void)
 {
-    struct stat properties;
-    if (fstat(STDIN_FILENO, &properties) != 0 ||
-        !(S_ISFIFO(properties.st_mode) || S_ISREG(properties.st_mode)))
+    via_file_kind kind = via_file_inspect_stream(stdin).kind;
+    if (kind != VIA_FILE_PIPE && kind != VIA_FILE_REGULAR)
         return false;
-    if (poll(&(struct pollfd){STDIN_FILENO, POLLIN, 0}, 1, PATIENCE_MS) == 0)
+    if (!via_file_wait_readable(stdin, SILENT_WAIT_MS))
         console_note("waiting for values on standard input");
     return true;
 }

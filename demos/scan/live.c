@@ -167,11 +167,11 @@ static via_status draw(live *live)
 {
     const via_scan_desc *scan = &live->problem.scan;
     ui ui = ui_natural(live->app->view);
-    float room = ui.width - 2 * MARGIN;
-    ui_text(&ui, MARGIN, 26, (lettering){22, COLOUR_TEXT, 0, room}, "%s %s of %s %s values",
+    float max_width = ui.width - 2 * MARGIN;
+    ui_text(&ui, MARGIN, 26, (lettering){22, COLOUR_TEXT, 0, max_width}, "%s %s of %s %s values",
             scan->exclusive ? "Exclusive" : "Inclusive", op_name(scan->op),
             ui_count(scan->count).text, scalar_name(scan->type));
-    ui_text(&ui, MARGIN, 54, (lettering){15, COLOUR_QUIET, 0, room},
+    ui_text(&ui, MARGIN, 54, (lettering){15, COLOUR_QUIET, 0, max_width},
             "%.3f ms a scan: %.3g billion values a second, %.0f GB/s read and written, on %s",
             1e3 * live->reading, (double)scan->count / live->reading / 1e9,
             bytes_moved(scan) / live->reading / 1e9,
@@ -183,11 +183,11 @@ static via_status draw(live *live)
     float foot = ui.height - FOOTING / 2.0F;
     if (!via_view_get_info(ui.view)->headless)
         ui_text(
-            &ui, MARGIN, foot, (lettering){14, COLOUR_QUIET, 0, room * 0.58F},
+            &ui, MARGIN, foot, (lettering){14, COLOUR_QUIET, 0, max_width * 0.58F},
             "Wheel: zoom     Drag: pan     R: show all     C: check     Space: pause     Q: quit");
     ui_text(&ui, ui.width - MARGIN, foot,
             (lettering){14, live->checked == VIA_OK ? COLOUR_GREEN : COLOUR_RED, VIA_ALIGN_RIGHT,
-                        room * 0.4F},
+                        max_width * 0.4F},
             "%s", live->verdict);
     VIA_TRY(ui.status);
     return via_view_draw(ui.view, &VIA_DESC(via_frame_desc, .stream = scan->stream));

@@ -8,7 +8,7 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#define FIRST_ROOM 1024
+#define FIRST_CAPACITY 1024
 
 _Static_assert(LDBL_MANT_DIG >= 64, "a long double must hold every 64-bit integer");
 
@@ -41,7 +41,7 @@ via_status values_reserve(values *values, uint64_t count)
     if (!data)
         return VIA_NO_MEMORY("the values");
     values->data = data;
-    values->room = count;
+    values->capacity = count;
     return VIA_OK;
 }
 
@@ -95,8 +95,8 @@ via_status values_add(values *values, long double number, bool whole)
     if (!convert(values->type, number, &value))
         return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "does not fit %s%s", scalar_name(values->type),
                         values->inferred && !is_float(values->type) ? "; try --type f64" : "");
-    if (values->count == values->room)
-        VIA_TRY(values_reserve(values, VIA_MAX(2 * values->room, FIRST_ROOM)));
+    if (values->count == values->capacity)
+        VIA_TRY(values_reserve(values, VIA_MAX(2 * values->capacity, FIRST_CAPACITY)));
     via_store(values->type, values->data, values->count++, value);
     return VIA_OK;
 }

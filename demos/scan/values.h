@@ -15,7 +15,7 @@ typedef struct values {
     bool has_negative;
     void *data;
     uint64_t count;
-    uint64_t room;
+    uint64_t capacity;
 } values;
 
 /* VIA_SCALAR_NONE infers the type. */

@@ -1,7 +1,6 @@
 /* The extension module, and the conversions that all its functions use. */
+#include "os/system.h"
 #include "python/native/native.h"
-
-#include <unistd.h>
 
 #define HANDLE_NAME "viaduct.handle"
 
@@ -26,7 +25,7 @@ PyObject *raise_status(via_status status)
 static void release(const handle *handle)
 {
     via_status status = VIA_OK;
-    if (handle->process == getpid())
+    if (handle->process == via_process_id())
         UNLOCKED(status, handle->destroy(handle));
     (void)status;
 }
@@ -41,7 +40,7 @@ static void destroy_capsule(PyObject *capsule)
 
 PyObject *wrap_handle(handle contents)
 {
-    contents.process = getpid();
+    contents.process = via_process_id();
     handle *copy = PyMem_Malloc(sizeof *copy);
     PyObject *capsule = copy ? PyCapsule_New(copy, HANDLE_NAME, destroy_capsule) : PyErr_NoMemory();
     if (!copy || !capsule) {
@@ -59,7 +58,7 @@ int to_handle(PyObject *capsule, void *handle_pointer)
     handle *contents = PyCapsule_GetPointer(capsule, HANDLE_NAME);
     if (!contents)
         return 0;
-    if (contents->process != getpid()) {
+    if (contents->process != via_process_id()) {
         raise_status(
             via_error_set(VIA_ERROR_FOREIGN_HANDLE,
                           "this was made before a fork, and belongs to the parent process"));

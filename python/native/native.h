@@ -44,7 +44,7 @@ typedef struct handle {
     via_bridge *bridge;
     void *pointer;
     uint64_t id;
-    pid_t process;
+    uint32_t process;
 } handle;
 
 /* A failure destroys the object. */

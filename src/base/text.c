@@ -40,3 +40,17 @@ bool via_text_listed(const char *name, const char *const *list, uint32_t count)
     }
     return false;
 }
+
+static int lower_case(char character)
+{
+    return character >= 'A' && character <= 'Z' ? character - 'A' + 'a' : character;
+}
+
+bool via_text_equal_ignoring_case(const char *a, const char *b, size_t length)
+{
+    for (size_t i = 0; i < length && (a[i] != '\0' || b[i] != '\0'); i++) {
+        if (lower_case(a[i]) != lower_case(b[i]))
+            return false;
+    }
+    return true;
+}

@@ -13,6 +13,9 @@ void via_text_append(char *text, size_t size, const char *format, ...) VIA_PRINT
 via_uuid_text via_text_uuid(const uint8_t uuid[VIA_UUID_SIZE]);
 bool via_text_listed(const char *name, const char *const *list, uint32_t count);
 
+/* Compares at most `length` characters. Only ASCII letters have a case, whatever the locale. */
+bool via_text_equal_ignoring_case(const char *a, const char *b, size_t length);
+
 #define VIA_FORMAT(array, ...) via_text_format(array, sizeof(array), __VA_ARGS__)
 #define VIA_APPEND(array, ...) via_text_append(array, sizeof(array), __VA_ARGS__)
 

@@ -6,8 +6,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 #define MOST_DIGITS 2 /* of the width in %04d */
 #define LONGEST_MAGIC 5
@@ -36,21 +34,19 @@ static const char known_endings[] =
     " zip gz bz2 xz zst tar tgz 7z ttf otf ttc woff woff2"
     " c h cc cpp hpp cu cuh ptx cubin fatbin spv glsl py ipynb sh o so exe dll ";
 
-const char *via_file_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
-
 static bool has_ending(const char *path, const char *endings)
 {
-    const char *dot = strrchr(via_file_name(path), '.');
+    const char *dot = strrchr(via_path_name(path), '.');
     if (!dot || strchr(dot, ' '))
         return false;
 
     char word[LONGEST_ENDING];
     VIA_FORMAT(word, " %s ", dot + 1);
-    return strcasestr(endings, word) != NULL;
+    for (const char *next = endings; next; next = strchr(next + 1, ' ')) {
+        if (via_text_equal_ignoring_case(next, word, strlen(word)))
+            return true;
+    }
+    return false;
 }
 
 via_file_format via_file_picture_format(const char *path)
@@ -68,7 +64,7 @@ static bool promises_another(const char *path, const struct format *format)
 static bool starts_with(const char *path, const char *magic)
 {
     char start[LONGEST_MAGIC] = "";
-    FILE *file = fopen(path, "rbe");
+    FILE *file = via_file_open(path);
     if (!file)
         return false;
     size_t length = fread(start, 1, strlen(magic), file);
@@ -84,12 +80,12 @@ via_status via_file_check_format(const char *path, via_file_format which)
                         "cannot write '%s': it would be %s under another format's name; %s", path,
                         format->name, format->advice);
 
-    struct stat existing;
-    if (stat(path, &existing) != 0 || !S_ISREG(existing.st_mode) || existing.st_size == 0)
+    via_file_info existing = via_file_inspect(path);
+    if (existing.kind != VIA_FILE_REGULAR || existing.size == 0)
         return VIA_OK;
 
-    char target[PATH_MAX];
-    if (realpath(path, target) && promises_another(target, format))
+    char target[VIA_PATH_SIZE];
+    if (via_path_resolve(path, target) && promises_another(target, format))
         return VIA_FAIL(VIA_ERROR_FILE,
                         "cannot write '%s': it links to '%s', which is not named as %s; %s", path,
                         target, format->name, format->advice);
@@ -106,10 +102,9 @@ static bool lies_in_existing_folder(const char *path, const char *place)
     if (!slash)
         return false;
 
-    char folder[PATH_MAX];
-    struct stat properties;
+    char folder[VIA_PATH_SIZE];
     VIA_FORMAT(folder, "%.*s", (int)(slash - path), path);
-    return stat(folder, &properties) == 0;
+    return via_file_inspect(folder).kind != VIA_FILE_MISSING;
 }
 
 via_number_field via_file_find_number(const char *path)
@@ -124,9 +119,9 @@ via_number_field via_file_find_number(const char *path)
 }
 
 void via_file_fill_number(const char *path, via_number_field field, uint32_t number,
-                          char name[PATH_MAX])
+                          char name[VIA_PATH_SIZE])
 {
     const char *sign = path + field.offset;
-    via_text_format(name, PATH_MAX, "%.*s%0*u%s", (int)field.offset, path,
+    via_text_format(name, VIA_PATH_SIZE, "%.*s%0*u%s", (int)field.offset, path,
                     (int)strtol(sign + 1, NULL, 10), number, sign + field.length);
 }

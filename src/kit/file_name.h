@@ -2,9 +2,7 @@
 #ifndef VIA_KIT_FILE_NAME_H
 #define VIA_KIT_FILE_NAME_H
 
-#include <viaduct/base.h>
-
-#include <limits.h>
+#include "os/file.h"
 
 typedef enum via_file_format {
     VIA_FILE_PNG,
@@ -19,9 +17,6 @@ typedef struct via_number_field {
     size_t length;
 } via_number_field;
 
-/* The part of the path after its last slash. */
-const char *via_file_name(const char *path);
-
 /* MP4 or GIF if the path ends so, in either case, and otherwise PNG. */
 via_file_format via_file_picture_format(const char *path);
 
@@ -33,6 +28,6 @@ via_status via_file_check_format(const char *path, via_file_format format);
 via_number_field via_file_find_number(const char *path);
 
 void via_file_fill_number(const char *path, via_number_field field, uint32_t number,
-                          char name[PATH_MAX]);
+                          char name[VIA_PATH_SIZE]);
 
 #endif

@@ -4,19 +4,16 @@
 #include "base/descriptor.h"
 #include "base/text.h"
 #include "interop/bridge/refusal.h"
-#include "os/thread.h"
 #include "os/wake_up.h"
 
-#include <fcntl.h>
 #include <stdlib.h>
-#include <sys/socket.h>
 
 void via_link_wake(const via_link_state *link)
 {
     via_wake_up_signal(link->wake_up);
 }
 
-static void cut_off_ring(const via_link_state *link, const via_share *share, via_status status)
+static void disconnect_ring(const via_link_state *link, const via_share *share, via_status status)
 {
     via_ring_state *ring = NULL;
     if (share->is_ring && via_ring_find(link->bridge, (via_ring){share->handle}, &ring) == VIA_OK) {
@@ -30,9 +27,9 @@ via_status via_link_fail(via_link_state *link, via_status status)
     if (link->status == VIA_OK) {
         link->status = status;
         VIA_FORMAT(link->reason, "%s", via_error_message());
-        (void)shutdown(link->socket, SHUT_RDWR);
+        via_ipc_shut_down(link->ipc);
         for (const via_share *share = link->shares; share; share = share->next)
-            cut_off_ring(link, share, status);
+            disconnect_ring(link, share, status);
     }
     return via_error_set(link->status, "%s", link->reason);
 }
@@ -70,7 +67,7 @@ static void stop(via_child_object *base)
     if (atomic_exchange(&link->stopping, true))
         return;
     via_link_wake(link);
-    pthread_join(link->thread, NULL);
+    via_thread_join(link->thread);
 }
 
 static void destroy(via_bridge *bridge, via_child_object *base)
@@ -78,30 +75,16 @@ static void destroy(via_bridge *bridge, via_child_object *base)
     (void)bridge;
     via_link_state *link = (via_link_state *)base;
     while (link->shares) {
-        cut_off_ring(link, link->shares, VIA_ERROR_PEER_GONE);
+        disconnect_ring(link, link->shares, VIA_ERROR_PEER_GONE);
         via_share_remove(link, link->shares);
     }
 
     /* After a failed creation the caller's socket must still work. */
     if (link->started)
-        (void)shutdown(link->socket, SHUT_RDWR);
-    if (link->socket >= 0)
-        (void)close(link->socket);
+        via_ipc_shut_down(link->ipc);
+    via_os_handle_close(&link->ipc);
     via_os_handle_close(&link->wake_up);
     free(link);
-}
-
-static via_status check_socket(int socket)
-{
-    struct sockaddr_storage peer = {0};
-    socklen_t size = sizeof peer;
-    int type = 0;
-    if (getpeername(socket, (struct sockaddr *)&peer, &size) != 0 || peer.ss_family != AF_UNIX ||
-        getsockopt(socket, SOL_SOCKET, SO_TYPE, &type, &(socklen_t){sizeof type}) != 0 ||
-        type == SOCK_DGRAM)
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "%d is not a connected Unix stream socket",
-                        socket);
-    return VIA_OK;
 }
 
 static via_status link_create(via_bridge *bridge, const via_link_desc *theirs, via_link *handle)
@@ -110,7 +93,7 @@ static via_status link_create(via_bridge *bridge, const via_link_desc *theirs, v
     VIA_REQUIRE_AS(handle, "link");
     via_link_desc desc;
     VIA_TRY(VIA_READ_DESC(via_link_desc, &desc, theirs));
-    VIA_TRY(check_socket(desc.socket));
+    VIA_TRY(via_ipc_check(desc.socket));
     if (!bridge->graphics->exports)
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
                         "a link needs the external transport, with CUDA or on a software renderer");
@@ -120,9 +103,9 @@ static via_status link_create(via_bridge *bridge, const via_link_desc *theirs, v
         return VIA_NO_MEMORY("a link");
     link->base = (via_child_object){.destroy = destroy, .stop = stop};
     link->bridge = bridge;
-    link->socket = fcntl(desc.socket, F_DUPFD_CLOEXEC, 0);
+    link->ipc = via_ipc_open(desc.socket);
     link->wake_up = via_wake_up_create();
-    if (link->socket < 0 || link->wake_up.type == VIA_OS_HANDLE_NONE) {
+    if (link->ipc.type == VIA_OS_HANDLE_NONE || link->wake_up.type == VIA_OS_HANDLE_NONE) {
         via_status status = via_os_handle_diagnose(VIA_NO_DESCRIPTORS());
         destroy(bridge, &link->base);
         return status;
@@ -130,7 +113,7 @@ static via_status link_create(via_bridge *bridge, const via_link_desc *theirs, v
 
     uint64_t id = 0;
     VIA_TRY(via_child_add(bridge, VIA_KIND_LINK, &link->base, &id));
-    link->started = via_thread_start(&link->thread, via_link_serve, link);
+    link->started = via_thread_create(&link->thread, via_link_serve, link);
     if (link->started) {
         handle->id = id;
         return VIA_OK;
@@ -151,73 +134,73 @@ via_status via_link_destroy(via_bridge *bridge, via_link link)
     return via_child_destroy(bridge, VIA_KIND_LINK, link.id);
 }
 
-typedef struct passage {
+typedef struct transfer {
     via_link link;
     via_resource resource;
     via_link_state *state;
     via_share *share;
     via_resource_state *resource_state;
-} passage;
+} transfer;
 
-static via_status find_passage(via_bridge *bridge, passage *passage)
+static via_status find_transfer(via_bridge *bridge, transfer *transfer)
 {
-    VIA_TRY(via_link_find(bridge, passage->link, false, &passage->state));
-    VIA_TRY(via_resource_find(bridge, passage->resource, &passage->resource_state));
-    for (passage->share = passage->state->shares; passage->share;
-         passage->share = passage->share->next) {
-        if (passage->share->handle == passage->resource.id)
+    VIA_TRY(via_link_find(bridge, transfer->link, false, &transfer->state));
+    VIA_TRY(via_resource_find(bridge, transfer->resource, &transfer->resource_state));
+    for (transfer->share = transfer->state->shares; transfer->share;
+         transfer->share = transfer->share->next) {
+        if (transfer->share->handle == transfer->resource.id)
             return VIA_OK;
     }
     return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "'%s' has not been sent or received over this link",
-                    passage->resource_state->label);
+                    transfer->resource_state->label);
 }
 
-static via_status check_peer(const passage *passage)
+static via_status check_peer(const transfer *transfer)
 {
-    if (passage->state->status != VIA_OK)
-        return via_link_fail(passage->state, passage->state->status);
-    if (passage->share->dropped_there)
+    if (transfer->state->status != VIA_OK)
+        return via_link_fail(transfer->state, transfer->state->status);
+    if (transfer->share->dropped_there)
         return VIA_FAIL(VIA_ERROR_PEER_GONE, "the other process has destroyed '%s'",
-                        passage->resource_state->label);
+                        transfer->resource_state->label);
     return VIA_OK;
 }
 
-static via_status give(via_bridge *bridge, passage *passage)
+static via_status give(via_bridge *bridge, transfer *transfer)
 {
-    VIA_TRY(find_passage(bridge, passage));
-    VIA_TRY(check_peer(passage));
-    via_status status = via_ledger_give(&passage->resource_state->entry);
+    VIA_TRY(find_transfer(bridge, transfer));
+    VIA_TRY(check_peer(transfer));
+    via_status status = via_ledger_give(&transfer->resource_state->entry);
     if (status != VIA_OK)
-        return via_refuse(status, "give", &passage->resource_state->entry);
+        return via_refuse(status, "give", &transfer->resource_state->entry);
 
-    passage->share->leaving = true;
-    via_link_wake(passage->state);
+    transfer->share->leaving = true;
+    via_link_wake(transfer->state);
     return VIA_OK;
 }
 
 via_status via_link_give(via_bridge *bridge, via_link link, via_resource resource)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, give(bridge, &(passage){.link = link, .resource = resource}));
+    return via_bridge_leave(bridge, give(bridge, &(transfer){.link = link, .resource = resource}));
 }
 
-static via_status is_here(via_bridge *bridge, void *argument, bool *met)
+static via_status has_arrived(via_bridge *bridge, void *argument, bool *met)
 {
-    passage *passage = argument;
-    VIA_TRY(find_passage(bridge, passage));
-    *met = passage->resource_state->entry.state != VIA_STATE_AWAY;
-    return *met ? VIA_OK : check_peer(passage);
+    transfer *transfer = argument;
+    VIA_TRY(find_transfer(bridge, transfer));
+    *met = transfer->resource_state->entry.state != VIA_STATE_AWAY;
+    return *met ? VIA_OK : check_peer(transfer);
 }
 
 via_status via_link_wait(via_bridge *bridge, via_link link, via_resource resource)
 {
-    passage passage = {.link = link, .resource = resource};
+    transfer transfer = {.link = link, .resource = resource};
     VIA_TRY(via_bridge_enter(bridge));
-    via_status status = via_bridge_poll(bridge, is_here, &passage);
-    if (status == VIA_ERROR_TIMEOUT && passage.state->starved)
+    via_status status = via_bridge_poll(bridge, has_arrived, &transfer);
+    if (status == VIA_ERROR_TIMEOUT && transfer.state->starved)
         status = VIA_NO_DESCRIPTORS();
     else if (status == VIA_ERROR_TIMEOUT)
         (void)via_error_set(status, "waited %u ms for the other process to give '%s'",
-                            bridge->info.timeout_ms, passage.resource_state->label);
+                            bridge->info.timeout_ms, transfer.resource_state->label);
     return via_bridge_leave(bridge, status);
 }

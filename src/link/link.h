@@ -4,6 +4,7 @@
 
 #include "interop/hand_over/ring.h"
 #include "link/wire.h"
+#include "os/thread.h"
 
 #include <viaduct/link.h>
 
@@ -33,9 +34,9 @@ typedef struct via_share {
 typedef struct via_link_state {
     via_child_object base;
     via_bridge *bridge;
-    int socket;
+    via_os_handle ipc;
     via_os_handle wake_up;
-    pthread_t thread;
+    via_thread thread;
     bool started;
     atomic_bool stopping;
     bool starved; /* the next message waits in the socket, for a free file descriptor */
@@ -45,15 +46,16 @@ typedef struct via_link_state {
     char reason[VIA_MESSAGE_SIZE];
 } via_link_state;
 
-/* The thread. */
+/* The body of the link's thread. */
 void *via_link_serve(void *link);
 
 void via_link_wake(const via_link_state *link);
 
-/* Makes the thread's present message the reason why the link is over. */
+/* Ends the link, with the calling thread's error message as the reason, unless it has already
+ * failed. Returns the first failure. */
 via_status via_link_fail(via_link_state *link, via_status status);
 
-/* Finds the link, and fails as it has. */
+/* With `working`, a link that has failed gives its error again. */
 via_status via_link_find(via_bridge *bridge, via_link handle, bool working, via_link_state **link);
 
 via_status via_share_add(via_link_state *link, via_share **share);

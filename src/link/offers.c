@@ -24,7 +24,7 @@ static via_status is_sent(via_bridge *bridge, void *argument, bool *met)
 
     const via_foreign_memory *memory = &sending->memory[sending->message.slot];
     sending->message.memory_size = memory->size;
-    via_status status = via_wire_send(link->socket, sending->message, memory->handle, met);
+    via_status status = via_wire_send(link->ipc, sending->message, memory->handle, met);
     sending->starved = status == VIA_ERROR_LIMIT;
     return status == VIA_OK || sending->starved ? VIA_OK : via_link_fail(link, status);
 }
@@ -94,7 +94,8 @@ static void mark_linked(via_bridge *bridge, const sending *sending, bool linked)
     }
 }
 
-/* An offer of which nothing has gone is forgotten. Half an offer cannot be taken back. */
+/* An offer of which nothing has gone is forgotten. One that is half sent cannot be taken back, so
+ * the link fails. */
 static via_status withdraw(via_bridge *bridge, const sending *sending, via_status status)
 {
     via_link_state *link = NULL;
@@ -111,7 +112,7 @@ static via_status withdraw(via_bridge *bridge, const sending *sending, via_statu
     return status;
 }
 
-/* The share is entered first, because the other process may answer before the last slot
+/* The share is added first, because the other process may answer before the last slot
  * has gone. */
 static via_status share_slots(via_bridge *bridge, via_link_state *link, uint64_t id,
                               sending *sending)

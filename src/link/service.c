@@ -1,14 +1,12 @@
-/* A link's thread: it takes in what arrives, and gives away what has finished. */
+/* A link's thread: it reads the other process's messages, and tells it of each given resource
+ * once the work on that has finished. */
 #include "interop/bridge/timelines.h"
 #include "link/link.h"
 #include "os/clock.h"
 
-#include <poll.h>
-#include <sys/eventfd.h>
-
 #define BUSY_POLL_NS (100 * VIA_NS_PER_US) /* while work that is to be given is running */
 #define STARVED_POLL_NS (5 * VIA_NS_PER_MS)
-#define MESSAGES_PER_TURN 64
+#define MESSAGES_PER_PASS 64
 #define MOST_WAITING_OFFERS 32 /* each holds file descriptors */
 
 #define OUT_OF_TURN()                                                                              \
@@ -43,7 +41,8 @@ static via_status note_offer(via_link_state *link, const via_wire_message *messa
     return VIA_OK;
 }
 
-/* News of a share that this process has destroyed crossed that message on the way. */
+/* A message about an unknown share is ignored: it was sent before the other process learnt that
+ * this one had destroyed the share. */
 static via_status note_message(via_link_state *link, const via_wire_message *message,
                                via_os_handle *memory)
 {
@@ -74,10 +73,10 @@ static bool has_room(const via_link_state *link)
 static via_status read_messages(via_link_state *link)
 {
     bool more = true;
-    for (int i = 0; more && i < MESSAGES_PER_TURN && has_room(link); i++) {
+    for (int i = 0; more && i < MESSAGES_PER_PASS && has_room(link); i++) {
         via_wire_message message;
         via_os_handle memory;
-        VIA_TRY(via_wire_receive(link->socket, &message, &memory, &more));
+        VIA_TRY(via_wire_receive(link->ipc, &message, &memory, &more));
         via_status status = more ? note_message(link, &message, &memory) : VIA_OK;
         via_os_handle_close(&memory);
         VIA_TRY(status);
@@ -85,12 +84,12 @@ static via_status read_messages(via_link_state *link)
     return VIA_OK;
 }
 
-static via_status tell(const via_link_state *link, const via_share *share, via_wire_message message,
-                       bool *told)
+static via_status notify(const via_link_state *link, const via_share *share,
+                         via_wire_message message, bool *sent)
 {
     message.flags = share->ours ? VIA_WIRE_MINE : 0;
     message.number = share->number;
-    return via_wire_send(link->socket, message, VIA_NO_OS_HANDLE, told);
+    return via_wire_send(link->ipc, message, VIA_NO_OS_HANDLE, sent);
 }
 
 static via_status serve_resource(via_link_state *link, via_share *share,
@@ -104,7 +103,7 @@ static via_status serve_resource(via_link_state *link, via_share *share,
     if (share->leaving)
         VIA_TRY(via_timelines_query(link->bridge, resource_state->entry.last, &done));
     if (done)
-        VIA_TRY(tell(link, share, (via_wire_message){.type = VIA_WIRE_GIVE}, &done));
+        VIA_TRY(notify(link, share, (via_wire_message){.type = VIA_WIRE_GIVE}, &done));
     share->leaving &= !done;
     *busy |= share->leaving;
     return VIA_OK;
@@ -126,17 +125,17 @@ static via_status serve_ring(via_link_state *link, via_share *share, via_ring_st
     }
 
     VIA_TRY(via_ring_observe(link->bridge, ring));
-    bool told = true;
-    for (uint32_t slot; told && (slot = via_ring_ledger_plan_give(ledger, &link->bridge->ledger,
+    bool sent = true;
+    for (uint32_t slot; sent && (slot = via_ring_ledger_plan_give(ledger, &link->bridge->ledger,
                                                                   busy)) != VIA_NO_SLOT;) {
-        VIA_TRY(tell(
+        VIA_TRY(notify(
             link, share,
             (via_wire_message){.type = VIA_WIRE_GIVE, .slot = slot, .frame = ledger->frames[slot]},
-            &told));
-        if (told)
+            &sent));
+        if (sent)
             via_ring_ledger_give(ledger, slot);
     }
-    *busy |= !told;
+    *busy |= !sent;
     return VIA_OK;
 }
 
@@ -148,16 +147,16 @@ static via_status serve_share(via_link_state *link, via_share *share, bool *busy
         return share->is_ring ? serve_ring(link, share, object, busy)
                               : serve_resource(link, share, object, busy);
 
-    bool told = false;
-    VIA_TRY(tell(link, share, (via_wire_message){.type = VIA_WIRE_DROP}, &told));
-    if (told)
+    bool sent = false;
+    VIA_TRY(notify(link, share, (via_wire_message){.type = VIA_WIRE_DROP}, &sent));
+    if (sent)
         via_share_remove(link, share);
-    *busy |= !told;
+    *busy |= !sent;
     return VIA_OK;
 }
 
-/* What arrived before the end of the link is still entered. */
-static void take_turn(via_link_state *link, bool *busy)
+/* Resources that arrived before the link failed still go into the ledger. */
+static void serve_once(via_link_state *link, bool *busy)
 {
     via_status status = read_messages(link);
     bool starved = status == VIA_ERROR_LIMIT;
@@ -176,19 +175,6 @@ static void take_turn(via_link_state *link, bool *busy)
     }
 }
 
-/* `socket` may be -1, and `limit_ns` 0 for no limit. */
-static void await_news(const via_link_state *link, int socket, uint64_t limit_ns)
-{
-    struct pollfd sources[] = {{link->wake_up.fd, POLLIN, 0}, {socket, POLLIN, 0}};
-    struct timespec limit = {0, (long)limit_ns};
-
-    /* Polling fails while the limit of descriptors is below the number of sources. */
-    if (ppoll(sources, VIA_COUNT(sources), limit_ns != 0 ? &limit : NULL, NULL) < 0)
-        via_clock_sleep(STARVED_POLL_NS);
-    else if (sources[0].revents)
-        (void)eventfd_read(link->wake_up.fd, &(eventfd_t){0});
-}
-
 void *via_link_serve(void *argument)
 {
     via_link_state *link = argument;
@@ -199,16 +185,16 @@ void *via_link_serve(void *argument)
         bool busy = false;
         via_bridge_lock(link->bridge);
         if (entered)
-            take_turn(link, &busy);
+            serve_once(link, &busy);
         else
             (void)via_link_fail(link, VIA_ERROR_DEVICE_LOST);
         alive = link->status == VIA_OK;
-        int socket = has_room(link) && !link->starved ? link->socket : -1;
+        via_os_handle ipc = has_room(link) && !link->starved ? link->ipc : VIA_NO_OS_HANDLE;
         uint64_t idle_limit_ns = link->starved ? STARVED_POLL_NS : 0;
         via_bridge_unlock(link->bridge);
 
-        if (alive)
-            await_news(link, socket, busy ? BUSY_POLL_NS : idle_limit_ns);
+        if (alive && !via_ipc_wait(ipc, link->wake_up, busy ? BUSY_POLL_NS : idle_limit_ns))
+            via_clock_sleep(STARVED_POLL_NS);
     }
 
     if (entered)

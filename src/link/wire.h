@@ -2,7 +2,7 @@
 #ifndef VIA_LINK_WIRE_H
 #define VIA_LINK_WIRE_H
 
-#include "os/handle.h"
+#include "os/ipc.h"
 
 #include <viaduct/machine.h>
 
@@ -10,7 +10,7 @@
 #define VIA_WIRE_VERSION 1
 
 typedef enum via_wire_type {
-    VIA_WIRE_OFFER = 1, /* of a resource or of one slot of a ring, with its memory's descriptor */
+    VIA_WIRE_OFFER = 1, /* of a resource or of one slot of a ring, with its memory's handle */
     VIA_WIRE_GIVE = 2,
     VIA_WIRE_DROP = 3, /* the resource or ring has been destroyed */
 } via_wire_type;
@@ -48,11 +48,12 @@ typedef struct via_wire_message {
     char label[64];
 } via_wire_message;
 
-/* Neither blocks: `done` is false if the socket is full, or empty. `handle` may hold none. Sending
- * fills in the magic and the version, and receiving checks them and the message's form.
+/* Neither blocks: `done` is false if the connection is full, or empty. `handle` may hold none.
+ * Sending fills in the magic and the version, and receiving checks them and the message's form.
  * VIA_ERROR_LIMIT means that file descriptors ran short and nothing moved: try again later. */
-via_status via_wire_send(int socket, via_wire_message message, via_os_handle handle, bool *done);
-via_status via_wire_receive(int socket, via_wire_message *message, via_os_handle *handle,
+via_status via_wire_send(via_os_handle ipc, via_wire_message message, via_os_handle handle,
+                         bool *done);
+via_status via_wire_receive(via_os_handle ipc, via_wire_message *message, via_os_handle *handle,
                             bool *done);
 
 #endif

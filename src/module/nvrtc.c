@@ -2,10 +2,10 @@
 
 #include "base/common.h"
 #include "base/text.h"
+#include "os/file.h"
+#include "os/library.h"
+#include "os/thread.h"
 
-#include <dlfcn.h>
-#include <limits.h>
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,18 +28,18 @@ static struct {
     int (*architectures)(int *architectures);
 } nvrtc;
 
-static void *open_library(void)
+static via_library *open_library(void)
 {
     static const char *const files[] = {"libnvrtc.so.13", "libnvrtc.so.12", "libnvrtc.so"};
     const char *toolkits[] = {getenv("CUDA_HOME"), getenv("CUDA_PATH"), "/usr/local/cuda"};
 
-    void *library = NULL;
+    via_library *library = NULL;
     for (size_t i = 0; !library && i < VIA_COUNT(files); i++)
-        library = dlopen(files[i], RTLD_NOW);
+        library = via_library_open(files[i]);
     for (size_t i = 0; !library && i < VIA_COUNT(toolkits); i++) {
-        char path[PATH_MAX];
+        char path[VIA_PATH_SIZE];
         VIA_FORMAT(path, "%s/lib64/libnvrtc.so", toolkits[i] ? toolkits[i] : "");
-        library = toolkits[i] ? dlopen(path, RTLD_NOW) : NULL;
+        library = toolkits[i] ? via_library_open(path) : NULL;
     }
     return library;
 }
@@ -54,9 +54,9 @@ static void load_library(void)
     void *functions[VIA_COUNT(names)];
     _Static_assert(sizeof functions == sizeof nvrtc, "a name for each function, in order");
 
-    void *library = open_library();
+    via_library *library = open_library();
     for (size_t i = 0; i < VIA_COUNT(names); i++) {
-        functions[i] = library ? dlsym(library, names[i]) : NULL;
+        functions[i] = via_library_symbol(library, names[i]);
         if (!functions[i])
             return;
     }
@@ -101,9 +101,9 @@ static via_status find_architecture(int of_gpu, int *found)
 static bool run_compiler(void *program, const via_module_desc *desc, const char *target,
                          const char *name)
 {
-    char folder[PATH_MAX];
-    const char *slash = strrchr(name, '/');
-    VIA_FORMAT(folder, "-I%.*s", slash ? (int)(slash - name + 1) : 1, slash ? name : ".");
+    char folder[VIA_PATH_SIZE];
+    int length = (int)(via_path_name(name) - name);
+    VIA_FORMAT(folder, "-I%.*s", length != 0 ? length : 1, length != 0 ? name : ".");
 
     const char *options[OWN_OPTIONS + MOST_OPTIONS] = {
         target, folder, desc->input_count > 1 ? "-rdc=true" : "-rdc=false"};
@@ -130,8 +130,8 @@ static via_status take_code(void *program, via_code *code)
 via_status via_nvrtc_compile(const via_module_desc *desc, int architecture, via_code *code,
                              char *log)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    (void)pthread_once(&once, load_library);
+    static via_once once;
+    via_once_run(&once, load_library);
     if (!nvrtc.create)
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
                         "'%s' is CUDA C, and NVRTC is not installed; put libnvrtc on the library "

@@ -3,17 +3,15 @@
 #ifndef VIA_OS_OUTPUT_FILE_H
 #define VIA_OS_OUTPUT_FILE_H
 
-#include <viaduct/base.h>
-
-#include <limits.h>
-#include <stdio.h>
+#include "os/file.h"
+#include "os/handle.h"
 
 typedef struct via_output_file {
-    FILE *stream;            /* the nameless file, which can also be read */
-    char path[PATH_MAX];     /* as it was given, for messages */
-    int folder;              /* a descriptor, which a change of directory does not affect */
-    char name[NAME_MAX + 1]; /* in that folder */
-    bool in_place;           /* a device or a pipe is written to, and not replaced */
+    FILE *stream;             /* the nameless file, which can also be read */
+    char path[VIA_PATH_SIZE]; /* as it was given, for messages */
+    via_os_handle folder;     /* held open, so a change of directory does not affect it */
+    char name[VIA_PATH_SIZE]; /* in that folder */
+    bool in_place;            /* a device or a pipe is written to, and not replaced */
 } via_output_file;
 
 /* After a failure there is nothing to close. */

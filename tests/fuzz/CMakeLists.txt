@@ -11,7 +11,8 @@ endif()
 get_target_property(sources viaduct_files SOURCES)
 list(TRANSFORM sources PREPEND ${PROJECT_SOURCE_DIR}/demos/)
 list(APPEND sources ${CMAKE_CURRENT_SOURCE_DIR}/fuzz_particles.c
-     ${PROJECT_SOURCE_DIR}/src/base/error.c ${PROJECT_SOURCE_DIR}/src/base/text.c)
+     ${PROJECT_SOURCE_DIR}/src/base/error.c ${PROJECT_SOURCE_DIR}/src/base/text.c
+     ${PROJECT_SOURCE_DIR}/src/os/posix/file.c)
 add_custom_command(OUTPUT fuzz_particles DEPENDS ${sources} viaduct_files
     WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}
     COMMAND ${VIADUCT_CLANG} -g -O1 -D_GNU_SOURCE -Iinclude -Isrc -I. ${sources}

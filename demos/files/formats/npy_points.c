@@ -2,6 +2,7 @@
  * a column. */
 #include "demos/files/formats/npy.h"
 #include "demos/files/particle_file.h"
+#include "os/file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
@@ -10,7 +11,7 @@
 
 typedef struct npy_points {
     bool by_attribute; /* each attribute is one run in the file */
-    off_t start;
+    int64_t start;
 } npy_points;
 
 static bool recognise(bytes start)
@@ -60,7 +61,7 @@ static via_status read_npy(particle_file *file, particle_batch *batch)
         uint64_t offset = file->layout.offsets[i] * file->count + file->taken * field.size;
         if (field.size == 0)
             continue;
-        if (fseeko(file->source.stream, npy->start + (off_t)offset, SEEK_SET) != 0 ||
+        if (!via_file_seek(file->source.stream, npy->start + (int64_t)offset, SEEK_SET) ||
             fread(run, field.size, batch->count, file->source.stream) != batch->count)
             return SOURCE_FAIL(&file->source, "is truncated: it ends before its last point");
         records_decode_field(field, run, field.size, batch->count, batch->values[i]);

@@ -1,10 +1,11 @@
 #include "demos/files/formats/ply_header.h"
 
+#include "base/text.h"
+
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #define SHOWN 60
 
@@ -19,7 +20,8 @@ typedef struct parser {
 static bool word_is(const parser *parser, size_t index, const char *text)
 {
     cell word = row_cell(parser->words, index);
-    return word.length == strlen(text) && strncasecmp(word.text, text, word.length) == 0;
+    return word.length == strlen(text) &&
+           via_text_equal_ignoring_case(word.text, text, word.length);
 }
 
 static via_status refuse(const parser *parser, const char *problem)

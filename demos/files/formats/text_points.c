@@ -4,7 +4,6 @@
 #include "demos/files/text/table.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 typedef struct text_points {
     table table;

@@ -1,10 +1,10 @@
 #include "demos/files/text/dialect.h"
 
 #include "base/common.h"
+#include "base/text.h"
 
 #include <ctype.h>
 #include <string.h>
-#include <strings.h>
 
 /* Among readings that are equally good, the first wins. */
 static const char separators[] = {'\t', ';', '|', ',', SEPARATOR_BLANKS, SEPARATOR_NONE};
@@ -92,7 +92,7 @@ static bool resembles_number(cell cell)
     static const char *const placeholders[] = {"n/a", "na", "#n/a", "null", "none", "-", "?"};
     for (size_t i = 0; i < VIA_COUNT(placeholders); i++) {
         if (cell.length == strlen(placeholders[i]) &&
-            strncasecmp(cell.text, placeholders[i], cell.length) == 0)
+            via_text_equal_ignoring_case(cell.text, placeholders[i], cell.length))
             return true;
     }
     if (cell.length > 1 && cell.text[0] == '#' && cell.text[cell.length - 1] == '!')

@@ -71,10 +71,10 @@ void lines_close(lines *lines)
     lines->text = NULL;
 }
 
-static via_status make_room(lines *lines, size_t more)
+static via_status reserve(lines *lines, size_t more)
 {
     size_t needed = lines->length + more + 2;
-    if (needed <= lines->room)
+    if (needed <= lines->capacity)
         return VIA_OK;
     if (lines->length > LONGEST_LINE)
         return SOURCE_FAIL(lines->source, "line %" PRIu64 " is longer than %zu MiB", lines->number,
@@ -84,7 +84,7 @@ static via_status make_room(lines *lines, size_t more)
     if (!text)
         return VIA_NO_MEMORY("a line of text");
     lines->text = text;
-    lines->room = 2 * needed;
+    lines->capacity = 2 * needed;
     return VIA_OK;
 }
 
@@ -118,7 +118,7 @@ static via_status append_line(lines *lines, bool *found)
     for (*found = false;;) {
         bytes seen;
         VIA_TRY(source_peek(lines->source, lines->unit, &seen));
-        VIA_TRY(make_room(lines, seen.size * LONGEST_CHARACTER));
+        VIA_TRY(reserve(lines, seen.size * LONGEST_CHARACTER));
         if (seen.size < lines->unit)
             return seen.size == 0 ? VIA_OK
                                   : SOURCE_FAIL(lines->source, "is truncated inside a character");

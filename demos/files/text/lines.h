@@ -12,7 +12,7 @@ typedef struct lines {
     uint64_t number; /* of the latest line, from 1 */
     char *text;      /* that line, without its ending */
     size_t length;
-    size_t room;
+    size_t capacity;
 } lines;
 
 /* Whether a file that starts so is text. */

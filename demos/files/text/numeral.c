@@ -1,7 +1,8 @@
 #include "demos/files/text/numeral.h"
 
+#include "base/text.h"
+
 #include <string.h>
-#include <strings.h>
 
 #define GROUP 3
 #define MINUS_SIGN "\u2212"
@@ -16,7 +17,7 @@ static bool take(reader *reader, const char *word)
 {
     size_t length = strlen(word);
     if ((size_t)(reader->end - reader->next) < length ||
-        strncasecmp(reader->next, word, length) != 0)
+        !via_text_equal_ignoring_case(reader->next, word, length))
         return false;
     reader->next += length;
     return true;

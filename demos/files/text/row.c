@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define FIRST_ROOM 16
+#define FIRST_CAPACITY 16
 #define NO_BREAK_SPACE "\u00a0"
 
 static bool is_blank(char character)
@@ -56,13 +56,13 @@ via_status row_split(row *row, const char *line, char separator)
 {
     row->count = 0;
     for (size_t index = 0;; index++, line++) {
-        if (index == row->room) {
-            size_t room = VIA_MAX(2 * row->room, FIRST_ROOM);
-            cell *cells = realloc(row->cells, room * sizeof *cells);
+        if (index == row->capacity) {
+            size_t capacity = VIA_MAX(2 * row->capacity, FIRST_CAPACITY);
+            cell *cells = realloc(row->cells, capacity * sizeof *cells);
             if (!cells)
                 return VIA_NO_MEMORY("a row of a table");
             row->cells = cells;
-            row->room = room;
+            row->capacity = capacity;
         }
 
         line = take_cell(line, separator, &row->cells[index]);

@@ -14,7 +14,7 @@
 typedef struct row {
     cell *cells;
     size_t count;
-    size_t room;
+    size_t capacity;
 } row;
 
 via_status row_split(row *row, const char *line, char separator);

@@ -4,7 +4,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 #define SAMPLE_BYTES (1 << 20)
 #define MOST_LINES_IN_A_ROW 100
@@ -166,7 +165,7 @@ size_t table_find_column(const table *table, const char *name)
     size_t found = NO_COLUMN;
     for (size_t i = table->names.count; i-- > 0;) {
         cell cell = table->names.cells[i];
-        if (cell.length < length || strncasecmp(cell.text, name, length) != 0)
+        if (cell.length < length || !via_text_equal_ignoring_case(cell.text, name, length))
             continue;
 
         const char *rest = cell.text + length;

@@ -2,9 +2,9 @@
 
 #include "demos/app/memory_budget.h"
 #include "kernels/overlay/canvas.h"
+#include "os/system.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #define SAMPLES 8192
 #define STRAY_SHARE 0.01 /* at each end of each axis */
@@ -32,23 +32,18 @@ static void choose_origin(cloud *cloud, const particle_batch *batch)
     cloud->unit = isnormal(spread) ? exp2(floor(log2(spread))) : 1;
 }
 
-/* Mapped pages grow without a copy, and huge ones take far fewer faults. */
-static via_status make_room(cloud *cloud, size_t count)
+static via_status reserve(cloud *cloud, size_t count)
 {
-    if (count <= cloud->room)
+    if (count <= cloud->capacity)
         return VIA_OK;
     VIA_TRY(memory_budget_check(NULL, count, "points", 0, sizeof(via_point)));
 
     size_t size = 2 * count * sizeof(via_point);
-    void *points =
-        cloud->points ? mremap(cloud->points, cloud->room * sizeof(via_point), size, MREMAP_MAYMOVE)
-                      : mmap(NULL, size, PROT_READ | PROT_WRITE,
-                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (points == MAP_FAILED)
+    void *points = via_pages_grow(cloud->points, cloud->capacity * sizeof(via_point), size);
+    if (!points)
         return VIA_NO_MEMORY("the points");
-    (void)madvise(points, size, MADV_HUGEPAGE);
     cloud->points = points;
-    cloud->room = 2 * count;
+    cloud->capacity = 2 * count;
     return VIA_OK;
 }
 
@@ -111,7 +106,7 @@ via_status cloud_add(void *user, const particle_file *file, const particle_batch
     if (file->has_colours)
         fit_colour_scale(cloud, batch);
 
-    VIA_TRY(make_room(cloud, cloud->count + batch->count));
+    VIA_TRY(reserve(cloud, cloud->count + batch->count));
     convert(*cloud, batch, cloud->points + cloud->count);
     cloud->count += batch->count;
     return VIA_OK;
@@ -119,8 +114,7 @@ via_status cloud_add(void *user, const particle_file *file, const particle_batch
 
 void cloud_destroy(cloud *cloud)
 {
-    if (cloud->points)
-        (void)munmap(cloud->points, cloud->room * sizeof(via_point));
+    via_pages_free(cloud->points, cloud->capacity * sizeof(via_point));
     memset(cloud, 0, sizeof *cloud);
 }
 

@@ -9,7 +9,7 @@
 typedef struct cloud {
     via_point *points;
     size_t count;
-    size_t room;
+    size_t capacity;
     double origin[3]; /* these two are in the file's units */
     double unit;
     double colour_scale; /* the file's value for full brightness; 0 while all is black */

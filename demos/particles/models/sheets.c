@@ -21,14 +21,14 @@ static via_status reset(model *base)
 static via_status fit_picture(sheets *sheets, size_t pixels)
 {
     via_bridge *bridge = sheets->base.bridge;
-    if (pixels <= sheets->room)
+    if (pixels <= sheets->capacity)
         return VIA_OK;
 
     VIA_TRY(via_memory_destroy(bridge, sheets->job.sums, sheets->base.stream));
     VIA_TRY(via_resource_destroy(bridge, sheets->light));
     VIA_TRY(
         via_memory_create(bridge, pixels * sizeof *sheets->job.sums, (void **)&sheets->job.sums));
-    sheets->room = pixels;
+    sheets->capacity = pixels;
     return via_buffer_create(bridge,
                              &VIA_DESC(via_buffer_desc, .size = pixels * sizeof(via_vector),
                                        .label = "the flow's light"),

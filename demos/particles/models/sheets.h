@@ -9,7 +9,7 @@ typedef struct sheets {
     model base;
     via_flow_job job;
     via_resource light;
-    size_t room; /* pixels that the sums and the light can hold */
+    size_t capacity; /* pixels that the sums and the light can hold */
 } sheets;
 
 /* A count of 0 is one that stays interactive. */

@@ -5,7 +5,7 @@
 #include "os/clock.h"
 
 #define BLOCK_SIZE 256
-#define LOOK_SECONDS 0.1
+#define CHECK_SECONDS 0.1
 
 static via_status launch(via_function function, const simulation *simulation, uint32_t count,
                          float time)
@@ -48,28 +48,26 @@ static via_status load(user_step *step, const simulation *simulation)
 
 via_status user_step_open(const char *path, const simulation *simulation, user_step *step)
 {
-    *step = (user_step){.path = path};
-    (void)stat(path, &step->loaded);
+    *step = (user_step){.path = path, .loaded = via_file_inspect(path)};
     return load(step, simulation);
 }
 
-static bool same_file(const struct stat *a, const struct stat *b)
+static bool same_version(via_file_info a, via_file_info b)
 {
-    return a->st_ino == b->st_ino && a->st_size == b->st_size &&
-           a->st_mtim.tv_sec == b->st_mtim.tv_sec && a->st_mtim.tv_nsec == b->st_mtim.tv_nsec;
+    return via_file_is_same(a, b) && a.size == b.size && a.modified_ns == b.modified_ns;
 }
 
-/* An editor may write in several steps, so a change counts once two looks agree. */
+/* An editor may write in several steps, so a change counts once two checks agree. */
 static bool has_changed(user_step *step)
 {
-    struct stat now;
-    if (via_clock_seconds() < step->next_look)
+    if (via_clock_seconds() < step->next_check)
         return false;
-    step->next_look = via_clock_seconds() + LOOK_SECONDS;
-    if (stat(step->path, &now) != 0)
+    step->next_check = via_clock_seconds() + CHECK_SECONDS;
+    via_file_info now = via_file_inspect(step->path);
+    if (now.kind == VIA_FILE_MISSING)
         return false;
 
-    bool settled = same_file(&now, &step->seen) && !same_file(&now, &step->loaded);
+    bool settled = same_version(now, step->seen) && !same_version(now, step->loaded);
     step->seen = now;
     if (settled)
         step->loaded = now;

@@ -3,17 +3,16 @@
 #define DEMOS_PARTICLES_MODELS_USER_STEP_H
 
 #include "demos/particles/simulation.h"
+#include "os/file.h"
 
 #include <viaduct/module.h>
-
-#include <sys/stat.h>
 
 typedef struct user_step {
     const char *path;
     via_function function;
-    struct stat loaded; /* the file as it was last tried */
-    struct stat seen;   /* and as it was last looked at */
-    double next_look;
+    via_file_info loaded; /* the file as it was last tried */
+    via_file_info seen;   /* and as it was last checked */
+    double next_check;
     float time;
 } user_step;
 

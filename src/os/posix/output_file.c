@@ -1,7 +1,6 @@
 #include "os/output_file.h"
 
 #include "base/common.h"
-#include "kit/file_name.h"
 #include "base/text.h"
 #include "os/clock.h"
 
@@ -49,7 +48,7 @@ static int open_folder(const char *path, via_output_file *file)
 {
     struct stat existing;
     bool exists = stat(path, &existing) == 0;
-    if (!exists && (errno != ENOENT || *via_file_name(path) == '\0'))
+    if (!exists && (errno != ENOENT || *via_path_name(path) == '\0'))
         return errno;
     if (exists && S_ISDIR(existing.st_mode))
         return EISDIR;
@@ -58,16 +57,19 @@ static int open_folder(const char *path, via_output_file *file)
 
     /* A link is followed, so that the file is replaced and not the link. /dev/stdout may lead to a
      * file that has no name to replace. */
-    char target[PATH_MAX];
+    char target[VIA_PATH_SIZE];
     file->in_place = exists && !(S_ISREG(existing.st_mode) && realpath(path, target));
     if (!exists || file->in_place)
         VIA_FORMAT(target, "%s", path);
 
-    const char *name = via_file_name(target);
+    const char *name = via_path_name(target);
     VIA_FORMAT(file->name, "%s", name);
     target[name - target] = '\0';
-    file->folder = open(target[0] ? target : ".", O_PATH | O_DIRECTORY | O_CLOEXEC);
-    return file->folder < 0 ? errno : 0;
+    int folder = open(target[0] ? target : ".", O_PATH | O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return errno;
+    file->folder = (via_os_handle){VIA_OS_HANDLE_FD, folder};
+    return 0;
 }
 
 /* NFS, FAT and WSL's drives have no nameless files. The temporary folder then holds the bytes,
@@ -75,13 +77,13 @@ static int open_folder(const char *path, via_output_file *file)
 static int open_elsewhere(const via_output_file *file, int *descriptor)
 {
     temporary_name probe = name_temporary();
-    int made = openat(file->folder, probe.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0);
+    int made = openat(file->folder.fd, probe.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0);
     if (made < 0)
         return errno;
     (void)close(made);
-    (void)unlinkat(file->folder, probe.text, 0);
+    (void)unlinkat(file->folder.fd, probe.text, 0);
 
-    char path[PATH_MAX];
+    char path[VIA_PATH_SIZE];
     const char *folder = getenv("TMPDIR");
     VIA_FORMAT(path, "%s/viaduct-XXXXXX", folder && folder[0] ? folder : P_tmpdir);
     *descriptor = mkostemp(path, O_CLOEXEC);
@@ -93,9 +95,9 @@ static int open_elsewhere(const via_output_file *file, int *descriptor)
 
 static int open_nameless(via_output_file *file)
 {
-    int descriptor = file->in_place
-                         ? memfd_create("viaduct", MFD_CLOEXEC)
-                         : openat(file->folder, ".", O_TMPFILE | O_RDWR | O_CLOEXEC, NEW_FILE_MODE);
+    int descriptor = file->in_place ? memfd_create("viaduct", MFD_CLOEXEC)
+                                    : openat(file->folder.fd, ".", O_TMPFILE | O_RDWR | O_CLOEXEC,
+                                             NEW_FILE_MODE);
     int error = descriptor < 0 ? errno : 0;
     if (error == EOPNOTSUPP)
         error = open_elsewhere(file, &descriptor);
@@ -110,13 +112,13 @@ static int open_nameless(via_output_file *file)
 
 via_status via_output_open(const char *path, via_output_file *file)
 {
-    *file = (via_output_file){.folder = -1};
+    *file = (via_output_file){.folder = VIA_NO_OS_HANDLE};
     VIA_FORMAT(file->path, "%s", path);
     int error = open_folder(path, file);
     if (error == 0)
         error = open_nameless(file);
-    if (error != 0 && file->folder >= 0)
-        (void)close(file->folder);
+    if (error != 0)
+        via_os_handle_close(&file->folder);
     return error == 0 ? VIA_OK : report(file, error);
 }
 
@@ -163,12 +165,12 @@ static int copy_without_sigpipe(const via_output_file *file, int to)
 static int write_in_place(const via_output_file *file)
 {
     struct stat target;
-    if (fstatat(file->folder, file->name, &target, 0) != 0)
+    if (fstatat(file->folder.fd, file->name, &target, 0) != 0)
         return errno;
 
     via_deadline deadline = via_deadline_after(PIPE_LIMIT_MS);
     do {
-        int to = openat(file->folder, file->name,
+        int to = openat(file->folder.fd, file->name,
                         O_WRONLY | O_TRUNC | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
         if (to >= 0)
             return copy_without_sigpipe(file, to);
@@ -182,12 +184,12 @@ static bool link_as(const via_output_file *file, const char *name)
 {
     char source[32];
     VIA_FORMAT(source, "/proc/self/fd/%d", fileno(file->stream));
-    return linkat(AT_FDCWD, source, file->folder, name, AT_SYMLINK_FOLLOW) == 0;
+    return linkat(AT_FDCWD, source, file->folder.fd, name, AT_SYMLINK_FOLLOW) == 0;
 }
 
 static int copy_as(const via_output_file *file, const char *name, mode_t mode)
 {
-    int to = openat(file->folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
+    int to = openat(file->folder.fd, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
     return to < 0 ? errno : copy_and_close(file, to);
 }
 
@@ -195,7 +197,7 @@ static int copy_as(const via_output_file *file, const char *name, mode_t mode)
 static int give_name(const via_output_file *file)
 {
     struct stat existing;
-    bool exists = fstatat(file->folder, file->name, &existing, 0) == 0;
+    bool exists = fstatat(file->folder.fd, file->name, &existing, 0) == 0;
     if (!exists && link_as(file, file->name))
         return 0;
 
@@ -203,11 +205,11 @@ static int give_name(const via_output_file *file)
     temporary_name temporary = name_temporary();
     int error = link_as(file, temporary.text) ? 0 : copy_as(file, temporary.text, mode);
     if (error == 0 && exists)
-        (void)fchmodat(file->folder, temporary.text, mode, 0);
-    if (error == 0 && renameat(file->folder, temporary.text, file->folder, file->name) != 0)
+        (void)fchmodat(file->folder.fd, temporary.text, mode, 0);
+    if (error == 0 && renameat(file->folder.fd, temporary.text, file->folder.fd, file->name) != 0)
         error = errno;
     if (error != 0)
-        (void)unlinkat(file->folder, temporary.text, 0);
+        (void)unlinkat(file->folder.fd, temporary.text, 0);
     return error;
 }
 
@@ -222,7 +224,7 @@ via_status via_output_close(via_output_file *file, via_status status)
 {
     int error = status == VIA_OK ? keep(file) : 0;
     (void)fclose(file->stream);
-    (void)close(file->folder);
+    via_os_handle_close(&file->folder);
     file->stream = NULL;
     return error == 0 ? status : report(file, error);
 }

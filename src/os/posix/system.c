@@ -2,6 +2,7 @@
 
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 uint32_t via_process_id(void)
@@ -34,4 +35,22 @@ void *via_aligned_alloc(size_t alignment, size_t size)
 void via_aligned_free(void *memory)
 {
     free(memory);
+}
+
+/* Mapped pages grow without a copy, and huge ones take far fewer faults. */
+void *via_pages_grow(void *pages, size_t old_size, size_t size)
+{
+    void *grown = pages ? mremap(pages, old_size, size, MREMAP_MAYMOVE)
+                        : mmap(NULL, size, PROT_READ | PROT_WRITE,
+                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (grown == MAP_FAILED)
+        return NULL;
+    (void)madvise(grown, size, MADV_HUGEPAGE);
+    return grown;
+}
+
+void via_pages_free(void *pages, size_t size)
+{
+    if (pages)
+        (void)munmap(pages, size);
 }

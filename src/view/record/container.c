@@ -1,6 +1,7 @@
 #include "view/record/container.h"
 
 #include "base/common.h"
+#include "os/file.h"
 
 #include <string.h>
 
@@ -16,17 +17,18 @@
 #define GIF_TRAILER 0x3b
 #define GIF_HAS_PALETTE 0x80
 #define GIF_PALETTE_BITS 0x07
+#define GIF_LONGEST_SKIP (2 + 3 * 256) /* the end of the header, and a full palette */
 
 /* Bytes of the file. Both are 0 for what was not found. */
 typedef struct range {
-    off_t start;
-    off_t end;
+    int64_t start;
+    int64_t end;
 } range;
 
-static uint64_t read_big_endian(FILE *file, off_t offset, size_t size)
+static uint64_t read_big_endian(FILE *file, int64_t offset, size_t size)
 {
     uint8_t bytes[sizeof(uint64_t)];
-    if (fseeko(file, offset, SEEK_SET) != 0 || fread(bytes, 1, size, file) != size)
+    if (!via_file_seek(file, offset, SEEK_SET) || fread(bytes, 1, size, file) != size)
         return 0;
 
     uint64_t value = 0;
@@ -39,19 +41,19 @@ static uint64_t read_big_endian(FILE *file, off_t offset, size_t size)
 static range find_box(FILE *file, range parent, const char *type)
 {
     range found = {0};
-    for (off_t start = parent.start; start < parent.end;) {
+    for (int64_t start = parent.start; start < parent.end;) {
         char name[4] = "";
         uint64_t size = read_big_endian(file, start, 4);
         bool wanted = fread(name, sizeof name, 1, file) == 1 && memcmp(name, type, 4) == 0;
-        off_t header = size == LARGE_BOX ? 2 * BOX_HEADER : BOX_HEADER;
+        int64_t header = size == LARGE_BOX ? 2 * BOX_HEADER : BOX_HEADER;
         if (size == LARGE_BOX)
             size = read_big_endian(file, start + BOX_HEADER, 8);
         if (size < (uint64_t)header || size > (uint64_t)(parent.end - start))
             return (range){0};
 
         if (wanted)
-            found = (range){start + header, start + (off_t)size};
-        start += (off_t)size;
+            found = (range){start + header, start + (int64_t)size};
+        start += (int64_t)size;
     }
     return found;
 }
@@ -59,10 +61,10 @@ static range find_box(FILE *file, range parent, const char *type)
 bool via_mp4_is_complete(FILE *file, uint32_t frames)
 {
     static const char *const way_to_samples[] = {"moov", "trak", "mdia", "minf", "stbl"};
-    if (fseeko(file, 0, SEEK_END) != 0)
+    if (!via_file_seek(file, 0, SEEK_END))
         return false;
 
-    range whole = {0, ftello(file)};
+    range whole = {0, via_file_tell(file)};
     range samples = whole;
     for (size_t i = 0; i < VIA_COUNT(way_to_samples); i++)
         samples = find_box(file, samples, way_to_samples[i]);
@@ -77,8 +79,8 @@ bool via_mp4_is_complete(FILE *file, uint32_t frames)
 /* Reading is faster than seeking, over so few bytes. */
 static void skip(FILE *file, int count)
 {
-    while (count-- > 0)
-        (void)getc_unlocked(file);
+    char ignored[GIF_LONGEST_SKIP];
+    (void)!fread(ignored, 1, (size_t)count, file);
 }
 
 static int palette_size(int flags)
@@ -88,7 +90,7 @@ static int palette_size(int flags)
 
 bool via_gif_is_complete(FILE *file, uint32_t frames)
 {
-    if (fseeko(file, GIF_SCREEN_FLAGS, SEEK_SET) != 0)
+    if (!via_file_seek(file, GIF_SCREEN_FLAGS, SEEK_SET))
         return false;
     skip(file, 2 + palette_size(getc(file)));
 

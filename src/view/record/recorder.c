@@ -9,16 +9,15 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#define USUAL_FPS 60
+#define DEFAULT_FPS 60
 #define GIF_FPS 25 /* it counts time in hundredths of a second */
 #define MOST_FPS 1000
-#define USUAL_TIMEOUT_MS 120000
+#define DEFAULT_TIMEOUT_MS 120000
 
 struct via_recorder {
     via_recorder_desc desc; /* with its defaults, and `path` as its path */
-    char path[PATH_MAX];
+    char path[VIA_PATH_SIZE];
     via_picture captured; /* without pixels, unless a frame awaits writing */
     bool is_video;
     via_video video;
@@ -35,21 +34,17 @@ bool via_recorder_accepts(const char *path)
 /* The path is made absolute, because the host may change directory between frames. */
 static via_status open_pictures(via_recorder *recorder)
 {
-    char first[PATH_MAX];
+    char first[VIA_PATH_SIZE];
     recorder->number = via_file_find_number(recorder->path);
     via_file_fill_number(recorder->path, recorder->number, 0, first);
     VIA_TRY(via_file_check_format(first, VIA_FILE_PNG));
     VIA_TRY(via_output_check(first));
-    if (recorder->path[0] == '/')
-        return VIA_OK;
 
-    char absolute[PATH_MAX];
-    if (!getcwd(absolute, sizeof absolute - strlen(first) - 1))
+    size_t length = strlen(recorder->path);
+    if (!via_path_make_absolute(recorder->path))
         return VIA_FAIL(VIA_ERROR_FILE, "cannot find the folder of '%s': %s", first,
                         strerror(errno));
-    recorder->number.offset += strlen(absolute) + 1;
-    VIA_APPEND(absolute, "/%s", recorder->path);
-    VIA_FORMAT(recorder->path, "%s", absolute);
+    recorder->number.offset += strlen(recorder->path) - length;
     return VIA_OK;
 }
 
@@ -59,7 +54,8 @@ via_status via_recorder_create(const via_recorder_desc *theirs, via_recorder **c
     *created = NULL;
     via_recorder_desc desc;
     VIA_TRY(VIA_READ_DESC(via_recorder_desc, &desc, theirs));
-    if (!via_recorder_accepts(desc.path) || strlen(desc.path) >= PATH_MAX || desc.fps > MOST_FPS)
+    if (!via_recorder_accepts(desc.path) || strlen(desc.path) >= VIA_PATH_SIZE ||
+        desc.fps > MOST_FPS)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "a recording needs a path that ends in .mp4 or .gif or has a %%d, and at "
                         "most %d frames a second",
@@ -71,8 +67,8 @@ via_status via_recorder_create(const via_recorder_desc *theirs, via_recorder **c
     via_file_format format = via_file_picture_format(desc.path);
     VIA_FORMAT(recorder->path, "%s", desc.path);
     desc.path = recorder->path;
-    desc.fps = desc.fps ? desc.fps : (format == VIA_FILE_GIF ? GIF_FPS : USUAL_FPS);
-    desc.timeout_ms = desc.timeout_ms ? desc.timeout_ms : USUAL_TIMEOUT_MS;
+    desc.fps = desc.fps ? desc.fps : (format == VIA_FILE_GIF ? GIF_FPS : DEFAULT_FPS);
+    desc.timeout_ms = desc.timeout_ms ? desc.timeout_ms : DEFAULT_TIMEOUT_MS;
     recorder->desc = desc;
     recorder->is_video = format != VIA_FILE_PNG;
 
@@ -109,7 +105,7 @@ via_status via_recorder_capture(via_recorder *recorder, via_view *view)
 
 static via_status write_picture(via_recorder *recorder, const via_picture *frame)
 {
-    char name[PATH_MAX];
+    char name[VIA_PATH_SIZE];
     via_file_fill_number(recorder->path, recorder->number, recorder->pictures, name);
     VIA_TRY(via_png_write(name, frame->rgba, frame->width, frame->height));
     recorder->pictures++;

@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define MOST_ARGUMENTS 40
 
@@ -46,8 +45,10 @@ static via_status start_encoder(via_video *video, const via_picture *first)
 {
     char size[32];
     char rate[16];
+    char output[VIA_PATH_SIZE];
     VIA_FORMAT(size, "%ux%u", first->width, first->height);
     VIA_FORMAT(rate, "%u", video->desc->fps);
+    VIA_FORMAT(output, "file:%s", via_process_output_path(video->file.stream));
     const char *arguments[MOST_ARGUMENTS] = {
         "ffmpeg", "-y",          "-loglevel", "error",      "-f", "rawvideo", "-pixel_format",
         "rgba",   "-video_size", size,        "-framerate", rate, "-i",       "pipe:0"};
@@ -56,11 +57,11 @@ static via_status start_encoder(via_video *video, const via_picture *first)
         count++;
     for (const char *const *next = encodings[video->format].arguments; *next; next++)
         arguments[count++] = *next;
-    arguments[count] = VIA_FFMPEG_OUTPUT;
+    arguments[count] = output;
 
     video->fitted = (via_picture){.width = first->width, .height = first->height};
-    int error =
-        via_ffmpeg_start(arguments, fileno(video->file.stream), video->desc, &video->ffmpeg);
+    video->ffmpeg = (via_ffmpeg){.desc = video->desc, .output = video->file.stream};
+    int error = via_process_start(&video->ffmpeg.process, arguments, video->file.stream);
     if (error == 0)
         return VIA_OK;
     return VIA_FAIL(VIA_ERROR_FILE,
@@ -70,17 +71,15 @@ static via_status start_encoder(via_video *video, const via_picture *first)
 }
 
 /* ffmpeg writes nothing until it has opened an encoder. */
-static via_status blame_encoder(const via_video *video)
+static via_status report_encoder_failure(const via_video *video)
 {
-    struct stat output = {0};
-    (void)fstat(fileno(video->file.stream), &output);
     const char *advice =
-        video->format == VIA_FILE_MP4 && output.st_size == 0
+        video->format == VIA_FILE_MP4 && via_file_inspect_stream(video->file.stream).size == 0
             ? "; an .mp4 needs room on the disk and an ffmpeg with an H.264 "
               "encoder, such as libx264 or libopenh264; a .gif needs no such encoder"
             : "";
 
-    const char *log = video->ffmpeg.log;
+    const char *log = video->ffmpeg.process.log;
     const char *cause = log[0] ? log : "it left the video incomplete, without saying why";
     return VIA_FAIL(VIA_ERROR_FILE, "ffmpeg could not write '%s': %.*s%s", video->file.path,
                     (int)strcspn(cause, "\n"), cause, advice);
@@ -89,8 +88,8 @@ static via_status blame_encoder(const via_video *video)
 static via_status send_frame(via_video *video, const via_picture *frame)
 {
     via_status status = via_ffmpeg_send(&video->ffmpeg, frame->rgba, via_picture_size(frame));
-    if (status == VIA_OK && video->ffmpeg.ended)
-        status = blame_encoder(video);
+    if (status == VIA_OK && video->ffmpeg.process.ended)
+        status = report_encoder_failure(video);
     if (status == VIA_OK) {
         video->frames++;
         return VIA_OK;
@@ -98,7 +97,7 @@ static via_status send_frame(via_video *video, const via_picture *frame)
 
     video->failure = status;
     VIA_FORMAT(video->failure_message, "%s", via_error_message());
-    (void)via_ffmpeg_stop(&video->ffmpeg);
+    (void)via_process_stop(&video->ffmpeg.process);
     return status;
 }
 
@@ -129,10 +128,10 @@ via_status via_video_write(via_video *video, const via_picture *frame)
 static via_status finish(via_video *video)
 {
     via_status status = via_ffmpeg_finish(&video->ffmpeg);
-    bool exited_well = via_ffmpeg_stop(&video->ffmpeg);
+    bool exited_well = via_process_stop(&video->ffmpeg.process);
     VIA_TRY(status);
     if (!exited_well || !encodings[video->format].is_complete(video->file.stream, video->frames))
-        return blame_encoder(video);
+        return report_encoder_failure(video);
     return VIA_OK;
 }
 
