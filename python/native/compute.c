@@ -1,7 +1,11 @@
 /* Streams, memory, packing and scans. */
 #include "python/native/native.h"
 
+#include "os/library.h"
+
 #include <viaduct/scan.h>
+
+#define POINTER_DEVICE_ORDINAL 9 /* a CUpointer_attribute */
 
 static PyObject *stream_follow(PyObject *module, PyObject *arguments)
 {
@@ -36,6 +40,28 @@ static PyObject *memory_create(PyObject *module, PyObject *arguments)
     CALL(via_memory_create(memory.bridge, size, &memory.pointer));
     memory.destroy = destroy_memory;
     return Py_BuildValue("NN", wrap_handle(memory), PyLong_FromVoidPtr(memory.pointer));
+}
+
+static via_status find_device(void *pointer, int *device)
+{
+    int (*get_attribute)(void *value, int attribute, uint64_t pointer) = NULL;
+    bool known =
+        VIA_LIBRARY_FIND(via_library_open_cuda(), "cuPointerGetAttribute", get_attribute) &&
+        get_attribute(device, POINTER_DEVICE_ORDINAL, (uintptr_t)pointer) == 0;
+    return known ? VIA_OK : VIA_ERROR_NOT_FOUND;
+}
+
+/* The CUDA device that holds the memory, or None. */
+static PyObject *memory_device(PyObject *module, PyObject *arguments)
+{
+    void *pointer = NULL;
+    int device = 0;
+    via_status status = VIA_OK;
+    PARSE(arguments, "O&", to_pointer, &pointer);
+    UNLOCKED(status, find_device(pointer, &device));
+    if (status != VIA_OK)
+        Py_RETURN_NONE;
+    return PyLong_FromLong(device);
 }
 
 static PyObject *pack(PyObject *module, PyObject *arguments)
@@ -83,11 +109,8 @@ static PyObject *scan(PyObject *module, PyObject *arguments)
 }
 
 PyMethodDef compute_functions[] = {
-    FUNCTION(stream_follow),
-    FUNCTION(stream_wait),
-    FUNCTION(memory_create),
-    FUNCTION(pack),
-    FUNCTION(scanner_create),
-    FUNCTION(scan),
-    {0},
+    FUNCTION(stream_follow), FUNCTION(stream_wait),
+    FUNCTION(memory_create), FUNCTION(memory_device),
+    FUNCTION(pack),          FUNCTION(scanner_create),
+    FUNCTION(scan),          {0},
 };

@@ -1,7 +1,5 @@
 """Finds where another library's array lies, and on which stream it is ready."""
 
-import ctypes
-import functools
 import math
 import sys
 from typing import Any, NamedTuple
@@ -14,7 +12,6 @@ DLPACK_CPU = 1
 DLPACK_CUDA = 2
 _DLPACK_PINNED = 3
 _DLPACK_MANAGED = 13
-_POINTER_DEVICE = 9  # CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL
 
 
 class Source(NamedTuple):
@@ -111,22 +108,12 @@ def _from_interface(array: object, interface: dict[str, Any], device: int) -> So
     )
 
 
-@functools.cache
-def _driver() -> ctypes.CDLL:
-    return ctypes.CDLL("libcuda.so.1")
-
-
 def _device_of(pointer: int) -> int:
-    """The CUDA array interface does not say."""
-    device = ctypes.c_int(0)
-    arguments = (ctypes.byref(device), _POINTER_DEVICE, ctypes.c_uint64(pointer))
-    try:
-        known = not pointer or _driver().cuPointerGetAttribute(*arguments) == 0
-    except OSError:
-        known = False
-    if not known:
+    """Asks the driver, because the CUDA array interface names no device."""
+    device = _native.memory_device(pointer) if pointer else 0
+    if device is None:
         raise ArgumentError(f"the array is at {pointer:#x}; expected memory that CUDA knows")
-    return device.value
+    return device
 
 
 def _from_dlpack(array: Any) -> Source:

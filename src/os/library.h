@@ -10,6 +10,9 @@ via_library *via_library_open(const char *file);
 /* NULL unless the process has loaded it already. */
 via_library *via_library_open_if_loaded(const char *file);
 
+/* NVIDIA's CUDA driver, or NULL. */
+via_library *via_library_open_cuda(void);
+
 /* Why this thread's last via_library_open failed. */
 const char *via_library_error(void);
 

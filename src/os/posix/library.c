@@ -13,6 +13,11 @@ via_library *via_library_open_if_loaded(const char *file)
     return dlopen(file, RTLD_LAZY | RTLD_NOLOAD);
 }
 
+via_library *via_library_open_cuda(void)
+{
+    return via_library_open("libcuda.so.1");
+}
+
 const char *via_library_error(void)
 {
     return dlerror();
