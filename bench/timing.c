@@ -18,7 +18,7 @@ via_status bench_time(bench_contender contender, uint32_t frames, double *frame_
     return contender.check ? contender.check(contender.state) : VIA_OK;
 }
 
-/* The first frame loads kernels and fills caches, so it says nothing about the rest. */
+/* The first frame loads kernels and fills caches, so its time is not typical. */
 static via_status warm_up(bench_contender contender, uint32_t *batch_frames)
 {
     double frame_us = 0;

@@ -92,7 +92,7 @@ static via_status import_share(const via_kit *kit, gl_raw *raw)
     return via_gl_check(gl, "the baseline's imports");
 }
 
-/* A second bridge lends its Vulkan device, and does nothing else. */
+/* A second bridge is made only for its Vulkan device. */
 static via_status compare_external(const bench_context *context, gl_raw *raw, bench_contender ours,
                                    bench_result *result)
 {

@@ -54,7 +54,7 @@ static double touch(const ball *one, const ball *other, double reach, double cha
     return reach - apart;
 }
 
-/* False where the result hangs on rounding, which at a wall it can too. */
+/* False where the result depends on rounding, at a contact or at a wall. */
 static bool predict(const via_collide_job *job, const ball *balls, size_t index, ball *after,
                     size_t *contacts)
 {

@@ -18,7 +18,7 @@
 #define HEADLESS_FRAMES 300
 #define TITLE_SECONDS 0.5
 #define MOST_LOSSES_IN_A_ROW 3
-#define FRAMES_OF_HEALTH 1000 /* after which a loss is a new one */
+#define RECOVERY_FRAMES 1000 /* good frames, after which earlier losses are forgotten */
 
 static via_status explain_headless(app *app, const char *reason)
 {
@@ -59,8 +59,8 @@ static via_status open_view(app *app, uint32_t timeout_ms)
     return VIA_OK;
 }
 
-/* Returns `status`, with its message, unless that is VIA_OK and closing fails. A launch in a dead
- * context is only a driver's error, so the bridge is asked. */
+/* Returns `status`, with its message, unless that is VIA_OK and closing fails. A launch in a lost
+ * context gives only VIA_ERROR_DRIVER, so this asks the bridge whether the device is lost. */
 static via_status close_view(app *app, via_status status)
 {
     char message[VIA_MESSAGE_SIZE];
@@ -95,7 +95,7 @@ static via_status play_through_losses(app *app, app_show show)
         via_status status = open_view(app, show.timeout_ms);
         status = close_view(app, status == VIA_OK ? show.play(app, show.user) : status);
 
-        losses = app->earlier_frames - before > FRAMES_OF_HEALTH ? 1 : losses;
+        losses = app->earlier_frames - before > RECOVERY_FRAMES ? 1 : losses;
         if (status != VIA_ERROR_DEVICE_LOST || losses > MOST_LOSSES_IN_A_ROW)
             return status;
         console_note("rebuilding, because the device was lost: %s", via_error_message());
@@ -202,7 +202,7 @@ uint32_t app_next_key(app *app)
     return app->keys_read < app->key_count ? app->keys[app->keys_read++] : VIA_KEY_NONE;
 }
 
-/* One that fails is no reason to end the run. */
+/* A failure is reported, and the run goes on. */
 static void take_screenshot(const app *app)
 {
     char path[64];

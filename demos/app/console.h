@@ -8,8 +8,8 @@
 
 void console_note(const char *format, ...) VIA_PRINTF(1, 2);
 
-/* Shows how far long work has come: as a bar on a terminal, and otherwise as a line now and then. A
- * negative share is not known. */
+/* Shows how far long work has come: as a bar on a terminal, and otherwise as a line now and then.
+ * `share` is negative if it is not known. */
 void console_progress(const char *work, double share);
 void console_end_progress(void);
 
@@ -25,7 +25,7 @@ via_bridge_desc console_bridge_desc(const options *options);
 /* Says why the bridge is not on the best path, if it is not. */
 void console_explain_fallback(const via_bridge *bridge);
 
-/* Fails if the validation layer has spoken. */
+/* Fails if the validation layer has reported anything. */
 via_status console_check_validation(void);
 
 #endif

@@ -16,7 +16,7 @@ typedef struct stopwatch {
 
 via_status stopwatch_start(stopwatch *watch, via_bridge *bridge, via_stream stream);
 
-/* The lap held so many pieces of work. With none, it only counts as finished. */
+/* `pieces` is how many pieces of work the lap timed. A lap of 0 pieces adds no sample. */
 via_status stopwatch_stop(stopwatch *watch, via_bridge *bridge, via_stream stream, uint32_t pieces);
 
 static inline uint64_t stopwatch_laps_running(const stopwatch *watch)
@@ -24,7 +24,7 @@ static inline uint64_t stopwatch_laps_running(const stopwatch *watch)
     return watch->queued - watch->finished;
 }
 
-/* Follows the samples slowly enough to be read. */
+/* A moving average, steady enough to read on screen. */
 static inline double smoothed(double mean, double sample)
 {
     return mean > 0 ? mean + 0.1 * (sample - mean) : sample;

@@ -1,4 +1,5 @@
-/* Short forms of the viewer's layers. The first failure sticks, so a drawing is checked once. */
+/* Short forms of the viewer's layers. The first failure is kept, so one check at the end covers
+ * every call. */
 #ifndef DEMOS_APP_UI_H
 #define DEMOS_APP_UI_H
 
@@ -33,7 +34,7 @@ typedef struct lettering {
 /* The scale makes the picture at least `width` by `height` points, and as near that as it can. */
 ui ui_fitted(via_view *view, float width, float height);
 
-/* The scale is the screen's. */
+/* Takes the scale from the display. */
 ui ui_natural(via_view *view);
 
 via_area ui_pixels(const ui *ui, via_area area);

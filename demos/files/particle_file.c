@@ -93,7 +93,8 @@ static bool is_valid(const particle_batch *batch, size_t i, bool has_masses)
     return zero + 0 * batch->values[MASS][i] == 0 && batch->values[MASS][i] >= 0;
 }
 
-/* The usual case, in a form that vectorises: one more than an exponent of all ones carries. */
+/* A test that vectorises. Only a NaN or an infinity has an exponent of all ones, and adding one to
+ * that carries into the sign bit. */
 static bool is_all_finite(const particle_batch *batch)
 {
     uint64_t carries = 0;

@@ -34,7 +34,7 @@ static bool is_generated_by_model(const options *options)
     return options->simulation == SIMULATION_COLLIDE || options->simulation == SIMULATION_FLOW;
 }
 
-/* A wait must outlast a frame's steps, however long they take. */
+/* The bridge's timeout, long enough for all the simulation steps of one frame. */
 static uint32_t timeout_for(const run *run)
 {
     const options *options = run->options;

@@ -10,7 +10,7 @@
 #endif
 
 #define NOMINAL_FPS 60
-#define MOST_BATCHES 2     /* queued at once, so that a pause or a reset is felt soon */
+#define MOST_BATCHES 2     /* queued at once, so that a pause or a reset takes effect soon */
 #define LONGEST_BATCH 0.03 /* seconds */
 #define MOST_STEPS_IN_A_BATCH 200
 #define SPHERE_SHARE 0.006F /* of the scene's radius, where a model has no spheres */
@@ -62,7 +62,7 @@ static via_status publish(player *player, double *hand_over)
     return VIA_OK;
 }
 
-/* A simulation that cannot keep its pace runs flat out, and owes nothing for that. */
+/* A simulation that falls behind runs as fast as it can, and does not catch up later. */
 static uint32_t steps_due(player *player)
 {
     uint32_t asked = player->single_steps;
@@ -150,7 +150,7 @@ static via_status show_points(player *player)
     return via_first_failure(status, via_ring_release(model->bridge, player->snapshots));
 }
 
-/* Its step is its drawing, so it takes one for each picture at least. */
+/* For a model that steps and draws in one kernel, which therefore runs at least once a frame. */
 static via_status show_light(player *player)
 {
     model *model = player->model;
@@ -170,7 +170,8 @@ static via_status show_light(player *player)
     return present(player, VIA_DESC(via_frame_desc, .stream = model->stream, .light = &light));
 }
 
-/* Its kernels go ahead of a long step's, so the camera stays smooth. It ends with the context. */
+/* A stream of high priority, so that drawing overtakes a long simulation step and the camera stays
+ * smooth. It is destroyed with the CUDA context. */
 static via_status create_drawing_stream(via_bridge *bridge, via_stream *stream)
 {
 #ifdef VIA_WITH_CUDA

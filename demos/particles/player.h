@@ -12,7 +12,7 @@ typedef struct player {
     looks looks;
     bool shows_overlay;
     bool shows_help;
-    bool stale;            /* the latest snapshot is not what the state and the looks would give */
+    bool stale;            /* the state or the looks changed after the latest snapshot */
     uint32_t single_steps; /* that the user has asked for */
 
     /* In a window that is not recorded, the simulation keeps its own pace, and the picture shows

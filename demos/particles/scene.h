@@ -17,11 +17,11 @@ typedef struct scene {
     uint32_t *colours;
     size_t count;
     size_t capacity;
-    double softening; /* 0 if the particles should say */
-    double time_step; /* 0 if the forces should say */
+    double softening; /* 0 to derive it from the particles */
+    double time_step; /* 0 to derive it from the forces */
 } scene;
 
-/* Where most of what shines is: outliers and dark matter do not count. */
+/* Where most of the visible particles are: outliers and dark matter do not count. */
 typedef struct scene_bulk {
     double centre[3];
     double half_radius; /* holds half of it */

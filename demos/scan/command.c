@@ -34,14 +34,15 @@ static via_status read_file(const char *path, const options *options, values *va
     if (status == VIA_OK)
         status = source_peek(&source, 1, &start);
 
-    /* A launcher may leave an empty pipe. Printed values would pass for a result, though. */
+    /* A launcher may leave an empty pipe, which counts as no input. With --print it is an error,
+     * because generated values would be mistaken for the user's result. */
     if (status == VIA_OK && (start.size != 0 || options->file || options->print))
         status = input_from_source(&source, options, values);
     source_close(&source);
     return status;
 }
 
-/* Digits are easier to follow than waves. */
+/* Random digits, whose sums are easy to follow by eye. */
 static via_status make_digits(const options *options, values *values)
 {
     uint64_t random = options->seed;

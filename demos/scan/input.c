@@ -99,7 +99,8 @@ static via_status read_rows(table *table, const options *options, values *values
                           "comma; give --column, or --decimal comma",
                           table->sample.texts[table->dialect.first_row]);
 
-    /* In one column, a title over a name looks just like a name over a bad value. */
+    /* With one column, a title above a header cannot be told from a header above a bad value, so
+     * say which line was taken. */
     const dialect *dialect = &table->dialect;
     if (dialect->width == 1 && dialect->header != NO_LINE && dialect->header > 0 &&
         !options->column)

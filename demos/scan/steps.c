@@ -15,7 +15,8 @@ static size_t row_size(const steps *steps)
     return steps->width * via_scalar_size(steps->scan.type);
 }
 
-/* Row 0 goes to the shared buffer. A kernel writes any other, which then comes back. */
+/* Row 0 is copied into the shared buffer. A kernel computes each later row, which is then read
+ * back. */
 static via_status run_row(steps *steps, uint32_t row)
 {
     via_bridge *bridge = steps->bridge;
@@ -63,7 +64,7 @@ static via_status report_result(const steps *steps, cJSON *report)
     return VIA_OK;
 }
 
-/* One run ahead of time gives the bars their scale. */
+/* Runs the whole scan once beforehand, to find the bars' scale. */
 static via_status prepare(steps *steps, const values *values, cJSON *report)
 {
     while (1U << steps->depth < values->count)

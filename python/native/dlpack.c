@@ -20,20 +20,20 @@ typedef struct tensor {
     uint64_t byte_offset;
 } tensor;
 
-typedef struct old_envelope {
+typedef struct managed_tensor {
     tensor tensor;
     void *context;
-    void (*deleter)(struct old_envelope *self);
-} old_envelope;
+    void (*deleter)(struct managed_tensor *self);
+} managed_tensor;
 
-typedef struct new_envelope {
+typedef struct versioned_tensor {
     uint32_t major;
     uint32_t minor;
     void *context;
-    void (*deleter)(struct new_envelope *self);
+    void (*deleter)(struct versioned_tensor *self);
     uint64_t flags;
     tensor tensor;
-} new_envelope;
+} versioned_tensor;
 
 static PyObject *build_tuple(const int64_t *numbers, int32_t count)
 {
@@ -58,44 +58,44 @@ static PyObject *dlpack_read(PyObject *module, PyObject *arguments)
     if (!contents)
         return NULL;
 
-    const new_envelope *envelope = contents;
-    if (versioned && envelope->major != 1)
-        return PyErr_Format(PyExc_BufferError, "expected DLPack 1, not %u", envelope->major);
-    const tensor *read = versioned ? &envelope->tensor : &((old_envelope *)contents)->tensor;
+    const versioned_tensor *managed = contents;
+    if (versioned && managed->major != 1)
+        return PyErr_Format(PyExc_BufferError, "expected DLPack 1, not %u", managed->major);
+    const tensor *read = versioned ? &managed->tensor : &((managed_tensor *)contents)->tensor;
     return Py_BuildValue(
         "NiiNNi", PyLong_FromUnsignedLongLong((uintptr_t)read->data + read->byte_offset),
         read->lanes == 1 ? read->code : -1, read->bits, build_tuple(read->shape, read->dimensions),
-        build_tuple(read->strides, read->dimensions), versioned && (envelope->flags & READ_ONLY));
+        build_tuple(read->strides, read->dimensions), versioned && (managed->flags & READ_ONLY));
 }
 
-/* One allocation for either version. The envelope's context is this. */
-typedef struct loan {
-    old_envelope old;
-    new_envelope new;
+/* One allocation serves either version, and is the managed tensor's context. */
+typedef struct exported_tensor {
+    managed_tensor old;
+    versioned_tensor new;
     PyObject *owner;
     int64_t shape[MOST_EXPORTED];
     int64_t strides[MOST_EXPORTED];
-} loan;
+} exported_tensor;
 
 /* A consumer may call a deleter on any thread, and after the interpreter has gone. */
-static void end_loan(loan *loan)
+static void release_tensor(exported_tensor *exported)
 {
     if (Py_IsInitialized()) {
         PyGILState_STATE state = PyGILState_Ensure();
-        Py_DECREF(loan->owner);
+        Py_DECREF(exported->owner);
         PyGILState_Release(state);
     }
-    free(loan);
+    free(exported);
 }
 
-static void delete_old(old_envelope *self)
+static void delete_old(managed_tensor *self)
 {
-    end_loan(self->context);
+    release_tensor(self->context);
 }
 
-static void delete_new(new_envelope *self)
+static void delete_new(versioned_tensor *self)
 {
-    end_loan(self->context);
+    release_tensor(self->context);
 }
 
 /* A consumer that takes the tensor over renames the capsule. */
@@ -130,24 +130,24 @@ static PyObject *dlpack_export(PyObject *module, PyObject *arguments)
     if (PyTuple_Size(shape) > MOST_EXPORTED)
         return PyErr_Format(PyExc_BufferError, "expected at most %d dimensions", MOST_EXPORTED);
 
-    loan *loan = calloc(1, sizeof *loan);
-    if (!loan)
+    exported_tensor *exported = calloc(1, sizeof *exported);
+    if (!exported)
         return PyErr_NoMemory();
     made.dimensions = (int32_t)PyTuple_Size(shape);
-    made.shape = loan->shape;
-    made.strides = loan->strides;
-    loan->old = (old_envelope){made, loan, delete_old};
-    loan->new = (new_envelope){1, 0, loan, delete_new, read_only ? READ_ONLY : 0, made};
+    made.shape = exported->shape;
+    made.strides = exported->strides;
+    exported->old = (managed_tensor){made, exported, delete_old};
+    exported->new = (versioned_tensor){1, 0, exported, delete_new, read_only ? READ_ONLY : 0, made};
 
     PyObject *capsule = NULL;
     if (read_tuple(shape, made.shape, made.dimensions) &&
         read_tuple(strides, made.strides, made.dimensions))
-        capsule = versioned ? PyCapsule_New(&loan->new, NEW_NAME, destroy_capsule)
-                            : PyCapsule_New(&loan->old, OLD_NAME, destroy_capsule);
+        capsule = versioned ? PyCapsule_New(&exported->new, NEW_NAME, destroy_capsule)
+                            : PyCapsule_New(&exported->old, OLD_NAME, destroy_capsule);
     if (capsule)
-        loan->owner = Py_NewRef(owner);
+        exported->owner = Py_NewRef(owner);
     else
-        free(loan);
+        free(exported);
     return capsule;
 }
 

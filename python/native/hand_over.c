@@ -1,4 +1,5 @@
-/* Mapping, using and taking. The handle that each gets is any that was made on the bridge. */
+/* Mapping, using and taking. Each function finds the bridge through any handle that was made on
+ * it. */
 #include "python/native/native.h"
 
 #include <viaduct/opengl.h>

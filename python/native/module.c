@@ -6,7 +6,8 @@
 
 PyObject *raise_status(via_status status)
 {
-    /* Python code may run below, and call the library. */
+    /* Copied first, because the import may run Python code that calls the library and replaces the
+     * message. */
     PyObject *message = PyBytes_FromString(via_error_message());
     PyObject *errors = message ? PyImport_ImportModule("viaduct._errors") : NULL;
     PyObject *error = errors ? PyObject_CallMethod(errors, "from_status", "isO", (int)status,
@@ -65,7 +66,7 @@ int to_handle(PyObject *capsule, void *handle_pointer)
         return 0;
     }
 
-    /* The copy's parent is the capsule itself, ready for what is made on it. */
+    /* The copy gets this capsule as its parent, so an object made from the copy keeps it alive. */
     *(handle *)handle_pointer = *contents;
     ((handle *)handle_pointer)->parent = capsule;
     return 1;

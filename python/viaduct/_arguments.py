@@ -9,7 +9,7 @@ from ._errors import ArgumentError
 Api = Literal["vulkan", "opengl"]
 Intent = Literal["read_write", "read", "write", "discard"]
 
-# Each word's place is its number in C.
+# Each word's index is its value in the C enum.
 APIS = (None, "vulkan", "opengl", "none")
 COMPUTES = (None, "cuda", "cpu")
 INTENTS = ("read_write", "read", "write", "discard")

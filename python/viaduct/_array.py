@@ -34,8 +34,8 @@ class Array:
     def _viaduct_source(self) -> Source:
         return self._source
 
-    def _admit(self, stream: int, keeper: object = None) -> None:
-        """Lets a consumer's stream see the contents."""
+    def _order_stream(self, stream: int, keeper: object = None) -> None:
+        """Makes a consumer's stream wait until the contents are ready."""
         source = self._source
         _native.stream_follow(_compute.bridge(source.device), stream, source.stream)
 
@@ -44,7 +44,7 @@ class Array:
         # A consumer of the interface names no stream, and may ignore ours.
         if source.device != CPU and through_interface:
             for stream, keeper in _streams.current(source.device).items():
-                self._admit(stream, keeper)
+                self._order_stream(stream, keeper)
         return source
 
     def __dlpack_device__(self) -> tuple[int, int]:
@@ -64,7 +64,7 @@ class Array:
             raise BufferError("this array is only viewed where it is; copy the view")
         if source.device != CPU and stream != -1:
             consumer = _streams.handle(stream, source.device)
-            self._admit(consumer, _streams.current(source.device).get(consumer))
+            self._order_stream(consumer, _streams.current(source.device).get(consumer))
 
         return _native.dlpack_export(
             source.owner,
@@ -103,13 +103,13 @@ class Array:
         return {**self._interface(), "data": (source.pointer, False), "stream": stream}
 
     def __array__(self, dtype: object = None, copy: object = None) -> Any:
-        """NumPy comes here only when the interface is not to be had."""
+        """NumPy calls this only when there is no array interface, so it always raises."""
         self._viaduct_source()
         raise TypeError("this array is on CUDA; view it with PyTorch, CuPy or Numba")
 
 
 def allocate(library: str, shape: tuple[int, ...], dtype: _dtypes.DType, device: int) -> Any:
-    """An array of that library's, so that its allocator keeps the stream asynchronous."""
+    """Allocates through that library, whose caching allocator does not synchronise the stream."""
     module: Any = sys.modules.get(library)
     if library == "torch":
         where = "cpu" if device == CPU else device

@@ -1,4 +1,4 @@
-"""What holds a handle of the C library."""
+"""The base class of the objects that hold a handle of the C library."""
 
 from typing import TypeVar
 

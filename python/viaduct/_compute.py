@@ -35,7 +35,7 @@ os.register_at_fork(after_in_child=scanner.cache_clear)
 
 @contextlib.contextmanager
 def ordered(stream: int, *sources: Source) -> Iterator[None]:
-    """Work queued on `stream` in the block runs in its place on each array's own stream."""
+    """Orders the block's work on `stream` as if it were queued on each array's own stream."""
     device = sources[0].device
     others = {source.stream for source in sources} - {stream}
     for other in others:

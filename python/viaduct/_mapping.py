@@ -28,7 +28,7 @@ class Mapping(Array):
         self._live_owner()
         return self._source
 
-    def _admit(self, stream: int, keeper: object = None) -> None:
+    def _order_stream(self, stream: int, keeper: object = None) -> None:
         if stream != self._source.stream and stream not in self._consumers:
             _native.stream_follow(self._live_owner(), stream, self._source.stream)
             self._consumers[stream] = keeper

@@ -251,7 +251,7 @@ class Viewer:
             self._finish_recording(recorder, interrupted)
 
     def _finish_recording(self, recorder: "_native.Handle", interrupted: bool) -> None:
-        """After Ctrl-C or an exit, a stalled ffmpeg is soon given up, and the exit goes on."""
+        """After Ctrl-C or sys.exit, gives up on a stalled ffmpeg soon, and lets the exit go on."""
         with self._lock:
             self._recorder = None
             try:

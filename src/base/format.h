@@ -6,7 +6,7 @@
 
 #define VIA_FORMAT_END (VIA_FORMAT_RGB32_FLOAT + 1)
 
-/* Smaller for a better stand-in. One that would lose channels or bits comes last. */
+/* Smaller for a better substitute. One that would lose channels or bits comes last. */
 uint32_t via_format_distance(via_format wanted, via_format offered);
 
 #endif

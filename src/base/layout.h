@@ -26,8 +26,8 @@ size_t via_packed_size(const via_resource_info *info);
  * differently in CUDA and in Vulkan or OpenGL unless they have one level or all of them. */
 uint32_t via_exported_levels(const via_resource_info *info);
 
-/* A resource has a mapping for each level. A cube has room for those of its other faces behind
- * them, which stay empty unless the faces are mapped apart. */
+/* A resource has a mapping for each level. A cube has entries for its other five faces after those,
+ * which stay empty unless each face is mapped separately. */
 static inline uint32_t via_mapping_count(const via_resource_info *info)
 {
     return info->levels * (info->shape == VIA_SHAPE_CUBE ? VIA_CUBE_FACES : 1);

@@ -1,4 +1,4 @@
-/* The words for a bridge's choices. */
+/* The names of the compute sides, APIs and transports. */
 #include <viaduct/bridge.h>
 
 const char *via_compute_name(via_compute compute)

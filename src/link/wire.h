@@ -16,7 +16,7 @@ typedef enum via_wire_type {
 } via_wire_type;
 
 typedef enum via_wire_flag {
-    VIA_WIRE_MINE = 1 << 0, /* the number is from the count of the message's sender */
+    VIA_WIRE_MINE = 1 << 0, /* the sender of this message assigned `number` */
     VIA_WIRE_RING = 1 << 1,
     VIA_WIRE_LATEST = 1 << 2,
     VIA_WIRE_BLOCKING = 1 << 3,

@@ -124,7 +124,7 @@ static via_status open_ply(particle_file *file)
     bytes start;
     VIA_TRY(source_peek(&file->source, 1, &start));
 
-    /* The zeros of a binary body must not pass for UTF-16. */
+    /* The zeros of a binary body must not be mistaken for UTF-16. */
     ply->lines = (lines){.source = &file->source, .unit = 1};
     if (!bytes_start_with(start, "ply"))
         VIA_TRY(lines_open(&file->source, &ply->lines));

@@ -71,7 +71,7 @@ static via_status open_text(particle_file *file)
     for (size_t i = 0; i < ATTRIBUTES; i++)
         text->columns[i] = NO_COLUMN;
 
-    /* Above rows between blanks, a line of another width is a title. */
+    /* In a table separated by blanks, a header of another width than the rows is only a title. */
     if (table->dialect.separator != SEPARATOR_BLANKS || table->names.count == table->dialect.width)
         VIA_TRY(find_by_name(text));
     if (text->columns[POSITION] == NO_COLUMN || text->columns[POSITION + 1] == NO_COLUMN)

@@ -47,8 +47,9 @@ static via_status split(const sample *sample, size_t line, char separator, row *
                      separator);
 }
 
-/* The commonest width among the lines that have numbers. In a tie, the narrower row has empty
- * cells or, between blanks, the earlier one is a title. */
+/* The commonest width among the lines that have numbers. A tie goes to the wider line, since the
+ * other may end in empty cells. With blanks as separators it goes to the later line, since the
+ * earlier may be a title. */
 static via_status find_width(const sample *sample, row *row, dialect *dialect)
 {
     size_t widths[SAMPLE_LINES];
@@ -86,7 +87,7 @@ static via_status find_numeric_columns(const sample *sample, row *row, dialect *
     return VIA_OK;
 }
 
-/* A mistyped number must not pass for a name, or its row would be dropped without a word. */
+/* A mistyped number must not be taken for a name, or its row would be dropped silently. */
 static bool resembles_number(cell cell)
 {
     static const char *const placeholders[] = {"n/a", "na", "#n/a", "null", "none", "-", "?"};

@@ -88,7 +88,7 @@ static via_status reserve(lines *lines, size_t more)
     return VIA_OK;
 }
 
-/* Nothing beyond the first plane is a digit or a separator, so surrogates stay apart. */
+/* Surrogate pairs are not joined, since no character that needs one is a digit or a separator. */
 static void append_unit(lines *lines, uint32_t unit)
 {
     unsigned char *text = (unsigned char *)lines->text;

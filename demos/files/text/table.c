@@ -109,7 +109,7 @@ via_status table_next(table *table, bool *found)
     } while (*found && is_ignored(table, line));
     VIA_TRY(row_split(&table->row, line, table->dialect.separator));
 
-    /* A cell too many or, between blanks, too few would shift the columns. */
+    /* An extra cell would shift the columns, and so would a missing one if blanks separate them. */
     size_t count = table->row.count;
     size_t width = table->dialect.width;
     bool shifted = table->dialect.separator == SEPARATOR_BLANKS

@@ -23,8 +23,8 @@ struct model {
     uint64_t count;
     uint32_t steps_per_frame;
 
-    via_points_desc points; /* with a buffer only if it is still, and is painted in place */
-    via_paint_job paint;    /* without the points and the looks */
+    via_points_desc points; /* only a still cloud has a buffer, recoloured in place */
+    via_paint_job paint;    /* the player fills in the points and the looks */
     looks looks;            /* at first */
     bool has_own_colours;
     const char *quantity; /* that a colour map shows */

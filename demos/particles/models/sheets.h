@@ -1,4 +1,5 @@
-/* The flow as a model: it steps and draws in one kernel, and gives the viewer only light. */
+/* The flow as a model: it steps and draws in one kernel, and gives the viewer accumulated light in
+ * place of points. */
 #ifndef DEMOS_PARTICLES_MODELS_SHEETS_H
 #define DEMOS_PARTICLES_MODELS_SHEETS_H
 
