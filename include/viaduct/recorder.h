@@ -33,7 +33,9 @@ VIA_VIEW_EXPORT bool via_recorder_accepts(const char *path);
 VIA_VIEW_EXPORT via_status via_recorder_create(const via_recorder_desc *desc,
                                                via_recorder **recorder);
 
-/* Adds the view's latest frame: via_recorder_capture, then via_recorder_flush. Errors: theirs. */
+/* Adds the view's latest frame, as via_recorder_capture and then via_recorder_flush would. After a
+ * video's first frame, ffmpeg gets each in the following add or flush, so that it encodes while the
+ * GPU draws. Errors: theirs. */
 VIA_VIEW_EXPORT via_status via_recorder_add(via_recorder *recorder, via_view *view);
 
 /* Waits for the view's latest frame, and keeps a copy, which must be flushed before the next. It

@@ -70,6 +70,18 @@ static via_status create_presenter(via_view *view, const via_view_desc *desc,
     return status;
 }
 
+/* The read-back comes first, so that a frame which cannot be presented can still be read. */
+static void add_sinks(via_view *view)
+{
+    view->readback = via_readback_for(view->presenter);
+    via_sink_append(&view->sinks, &view->readback.base);
+    if (view->info.headless)
+        return;
+
+    view->window_sink = via_window_sink_for(view->presenter, &view->window);
+    via_sink_append(&view->sinks, &view->window_sink.base);
+}
+
 static via_status build_view(via_view *view, const via_view_desc *desc,
                              const via_bridge_desc *bridge)
 {
@@ -85,6 +97,7 @@ static via_status build_view(via_view *view, const via_view_desc *desc,
         .headless_fallback = view->headless_fallback,
     };
     VIA_TRY(create_presenter(view, desc, bridge));
+    add_sinks(view);
     VIA_TRY(via_font_create(view->bridge, desc->font, &view->draw_list.font));
 
     if (!view->info.headless)

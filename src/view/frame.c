@@ -1,12 +1,23 @@
-/* Drawing one frame. */
+/* One frame: its scene is drawn into a framebuffer and resolved to a picture, the layers are
+ * painted over that, and every sink takes the result. */
 #include "base/common.h"
 #include "base/descriptor.h"
 #include "kernels/render/colour_map.h"
 #include "view/scene/camera.h"
+#include "view/scene/pass.h"
 #include "view/view.h"
-#include "view/window/display.h"
 
 #include <inttypes.h>
+
+/* A via_frame_desc, checked. */
+typedef struct frame {
+    uint32_t width;
+    uint32_t height;
+    via_stream stream;
+    via_points_desc points; /* its buffer is zero if there are none */
+    via_resource light;     /* likewise */
+    via_point_style style;  /* with either of those */
+} frame;
 
 static via_status check_buffer(const via_view *view, const via_points_desc *points)
 {
@@ -44,8 +55,7 @@ static via_status read_points(const via_view *view, const via_points_desc *their
     return check_buffer(view, points);
 }
 
-static via_status read_light(const via_view *view, const via_frame_desc *desc,
-                             via_compute_frame *frame)
+static via_status read_light(const via_view *view, const via_frame_desc *desc, frame *frame)
 {
     via_light_desc light;
     const via_resource_info *buffer = NULL;
@@ -63,65 +73,99 @@ static via_status read_light(const via_view *view, const via_frame_desc *desc,
     frame->light = light.buffer;
     frame->width = light.width;
     frame->height = light.height;
+    frame->style = (via_point_style){
+        .width = (int32_t)light.width, .height = (int32_t)light.height, .blend = VIA_BLEND_GLOW};
     return VIA_OK;
 }
 
-static via_status fill_picture(via_view *view, via_compute_frame frame)
+static via_status read_frame(const via_view *view, const via_frame_desc *desc, frame *frame)
 {
-    via_presenter *presenter = view->presenter;
-    if (frame.points && view->raster == VIA_RASTER_PIPELINE) {
-        view->compute_raster.holds_picture = false;
-        VIA_TRY(presenter->ops->draw_points(presenter, frame.points->buffer,
-                                            (uint32_t)frame.points->count, frame.style));
-        if (via_draw_list_is_empty(frame.draw_list))
-            return VIA_OK;
-        frame.points = NULL;
-        frame.overlay = true;
-    }
-    return via_compute_raster_draw(presenter, &view->compute_raster, &frame);
+    frame->stream = desc->stream;
+    if (desc->light)
+        return read_light(view, desc, frame);
+    if (!desc->points)
+        return VIA_OK;
+
+    VIA_TRY(read_points(view, desc->points, &frame->points));
+    return via_camera_style(&view->camera, &frame->points, frame->width, frame->height,
+                            &frame->style);
 }
 
-/* A window that has gone closes the view, and is no error. */
-static via_status present(via_view *view)
+static bool has_points(const frame *frame)
 {
-    via_window *window = &view->window;
-    bool vsync = view->info.vsync && via_window_pace(window);
-    via_display_begin_call(window->timeout_ms);
-    via_status status = view->presenter->ops->present(view->presenter, vsync);
-    via_display_end_call();
-
-    window->gone |= status == VIA_ERROR_NO_DISPLAY;
-    return status == VIA_OK || via_window_exists(window) ? status : VIA_OK;
+    return frame->points.buffer.id != 0;
 }
 
-static via_status draw(via_view *view, void *request)
+static via_status record_pass(const via_pass *pass, const frame *frame, via_canvas canvas)
 {
-    const via_frame_desc desc = *(via_frame_desc *)request;
-    via_compute_frame frame = {.width = view->info.next_width,
-                               .height = view->info.next_height,
-                               .draw_list = &view->draw_list,
-                               .stream = desc.stream};
-    bool visible =
+    VIA_TRY(via_pass_clear(pass, frame->light));
+    if (has_points(frame))
+        VIA_TRY(
+            via_pass_draw_points(pass, frame->points.buffer, frame->points.count, &frame->style));
+    return via_pass_resolve(pass, canvas.pixels);
+}
+
+static via_status paint_scene(via_view *view, const frame *frame, via_canvas canvas)
+{
+    if (view->framebuffer.id == 0)
+        VIA_TRY(
+            via_pass_create_storage(view->bridge, frame->width, frame->height, &view->framebuffer));
+
+    via_pass pass = {view->bridge, frame->stream, frame->style, .storage = view->framebuffer};
+    VIA_TRY(via_pass_begin(&pass));
+    via_status status = record_pass(&pass, frame, canvas);
+    return via_first_failure(status, via_pass_end(&pass));
+}
+
+/* An overlay holds only the layers, on a transparent background. */
+static via_status paint(via_view *view, const frame *frame, bool overlay, via_canvas canvas)
+{
+    if (!overlay && (has_points(frame) || frame->light.id != 0))
+        VIA_TRY(paint_scene(view, frame, canvas));
+    else if (!via_draw_list_covers(&view->draw_list, canvas))
+        VIA_TRY(via_draw_list_clear_canvas(view->bridge, canvas, overlay ? 0 : VIA_BACKGROUND,
+                                           frame->stream));
+    return via_draw_list_paint(view->bridge, &view->draw_list, canvas, frame->stream);
+}
+
+static via_status draw_with_kernels(via_view *view, const frame *frame, bool overlay)
+{
+    via_canvas canvas = {NULL, (int32_t)frame->width, (int32_t)frame->height};
+    VIA_TRY(via_picture_ring_map(view->bridge, &view->pictures, frame->stream, &canvas));
+    via_status painted = paint(view, frame, overlay, canvas);
+    VIA_TRY(via_picture_ring_unmap(view->bridge, &view->pictures, frame->stream, painted));
+
+    /* The slot that the read-back knew has been released. */
+    view->readback.frame.pixels = (via_resource){0};
+    return view->presenter->ops->take_pixels(view->presenter, view->pictures.latest, overlay);
+}
+
+static via_status draw_with_pipeline(via_view *view, const frame *frame)
+{
+    VIA_TRY(view->presenter->ops->draw_points(view->presenter, frame->points.buffer,
+                                              (uint32_t)frame->points.count, &frame->style));
+    return via_draw_list_is_empty(&view->draw_list) ? VIA_OK : draw_with_kernels(view, frame, true);
+}
+
+static via_status draw(via_view *view, void *desc)
+{
+    frame frame = {.width = view->info.next_width, .height = view->info.next_height};
+    view->window_sink.vsync = view->info.vsync;
+    view->window_sink.visible =
         !view->info.headless && via_window_measure(&view->window, &frame.width, &frame.height);
-
     via_view_apply_unpolled_input(view);
-    if (desc.light)
-        VIA_TRY(read_light(view, &desc, &frame));
-
-    via_points_desc points;
-    via_point_style style;
-    if (desc.points) {
-        VIA_TRY(read_points(view, desc.points, &points));
-        VIA_TRY(via_camera_style(&view->camera, &points, frame.width, frame.height, &style));
-        frame.points = &points;
-        frame.style = &style;
-    }
+    VIA_TRY(read_frame(view, desc, &frame));
     VIA_TRY(via_view_resize(view, frame.width, frame.height));
-    VIA_TRY(fill_picture(view, frame));
 
-    view->has_frame = true;
+    bool pipeline = has_points(&frame) && view->raster == VIA_RASTER_PIPELINE;
+    VIA_TRY(pipeline ? draw_with_pipeline(view, &frame) : draw_with_kernels(view, &frame, false));
     view->info.frames++;
-    return visible ? present(view) : VIA_OK;
+
+    via_finished_frame finished = {frame.width, frame.height,
+                                   pipeline ? (via_resource){0} : view->pictures.latest};
+    for (via_sink *sink = view->sinks; sink; sink = sink->next)
+        VIA_TRY(sink->take(sink, &finished));
+    return VIA_OK;
 }
 
 via_status via_view_draw(via_view *view, const via_frame_desc *desc)

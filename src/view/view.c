@@ -1,7 +1,6 @@
 /* A view's size, its input, reading its picture, and its end. */
 #include "view/view.h"
 
-#include "view/record/png_file.h"
 #include "view/window/display.h"
 
 #include <stdlib.h>
@@ -19,11 +18,13 @@ via_status via_view_resize(via_view *view, uint32_t width, uint32_t height)
     if (view->sized && width == view->info.width && height == view->info.height)
         return VIA_OK;
 
-    view->sized = view->has_frame = false;
+    view->sized = view->readback.has_frame = false;
     view->info.width = width;
     view->info.height = height;
     VIA_TRY(view->presenter->ops->resize(view->presenter, width, height));
-    VIA_TRY(via_compute_raster_release(view->bridge, &view->compute_raster));
+    VIA_TRY(via_picture_ring_release(view->bridge, &view->pictures));
+    VIA_TRY(via_resource_destroy(view->bridge, view->framebuffer));
+    view->framebuffer = (via_resource){0};
     view->sized = true;
     return VIA_OK;
 }
@@ -59,7 +60,7 @@ void via_view_show(via_view *view)
     apply_input(view);
 }
 
-/* A context that went with its display has taken the presenter's objects along. */
+/* If the OpenGL context was lost with its display, the presenter's objects no longer exist. */
 static via_status destroy_on_context(via_view *view, via_status entered)
 {
     bool lost = entered == VIA_ERROR_NO_DISPLAY;
@@ -176,51 +177,38 @@ via_status via_view_wait(via_view *view)
     return via_view_run(view, wait_for_frames, NULL);
 }
 
-static size_t frame_size(const via_view *view)
+static via_status start_read(via_view *view, void *unused)
 {
-    return sizeof(uint32_t) * view->info.width * view->info.height;
+    (void)unused;
+    return via_readback_start(&view->readback);
 }
 
-static via_status check_frame(const via_view *view, const void *pixels, size_t size)
+via_status via_view_start_read(via_view *view)
 {
-    VIA_TRY(via_view_check(view));
-    VIA_REQUIRE(pixels);
-    if (!view->has_frame)
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "the view has no frame yet; draw one first");
-    if (size < frame_size(view))
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "a frame of %u by %u needs %zu bytes, not %zu",
-                        view->info.width, view->info.height, frame_size(view), size);
-    return VIA_OK;
+    return via_view_run(view, start_read, NULL);
 }
 
-static via_status read_frame(via_view *view, void *pixels)
+typedef struct destination {
+    void *pixels;
+    size_t size;
+} destination;
+
+static via_status finish_read(via_view *view, void *user)
 {
-    return view->presenter->ops->read(view->presenter, pixels);
+    const destination *to = user;
+    return via_readback_finish(&view->readback, to->pixels, to->size);
 }
 
 via_status via_view_read(via_view *view, void *pixels, size_t size)
 {
-    VIA_TRY(check_frame(view, pixels, size));
-    return via_view_run(view, read_frame, pixels);
+    VIA_TRY(via_view_check(view));
+    VIA_REQUIRE(pixels);
+    return via_view_run(view, finish_read, &(destination){pixels, size});
 }
 
 via_status via_view_copy_to(via_view *view, void *memory, size_t size, via_stream stream)
 {
-    VIA_TRY(check_frame(view, memory, size));
-    return via_compute_raster_copy(view->bridge, &view->compute_raster, memory, stream);
-}
-
-via_status via_view_save_png(via_view *view, const char *path)
-{
     VIA_TRY(via_view_check(view));
-    VIA_REQUIRE(path);
-    void *pixels = malloc(frame_size(view));
-    if (!pixels)
-        return VIA_NO_MEMORY("a picture");
-
-    via_status status = via_view_read(view, pixels, frame_size(view));
-    if (status == VIA_OK)
-        status = via_png_write(path, pixels, view->info.width, view->info.height);
-    free(pixels);
-    return status;
+    VIA_REQUIRE(memory);
+    return via_readback_copy(&view->readback, memory, size, stream);
 }

@@ -4,24 +4,34 @@
 
 #include "base/common.h"
 #include "view/input/controls.h"
+#include "view/overlay/draw_list.h"
 #include "view/present/gl_context.h"
-#include "view/scene/compute_raster.h"
+#include "view/present/picture_ring.h"
+#include "view/present/readback.h"
+#include "view/present/window_sink.h"
 
 struct via_view {
     via_view_info info;
     via_raster raster;
-    via_camera camera;
+    via_bridge *bridge;
+
     via_event_queue events;
     via_controls controls;
     bool polled; /* at least once */
-    via_window window;
-    via_view_context context;
-    via_bridge *bridge;
-    via_presenter *presenter;
-    via_compute_raster compute_raster;
+    via_camera camera;
+
+    via_resource framebuffer; /* the storage of a via_pass; zero until a frame needs it */
     via_draw_list draw_list;
-    bool sized;     /* the presenter and the rasteriser have the size in `info` */
-    bool has_frame; /* of that size */
+    via_picture_ring pictures;
+    via_presenter *presenter;
+    via_view_context context;
+    bool sized; /* all of these have the size in `info` */
+
+    via_sink *sinks;
+    via_readback readback;
+    via_window_sink window_sink;
+    via_window window;
+
     char opengl_fallback[VIA_MESSAGE_SIZE];
     char headless_fallback[VIA_MESSAGE_SIZE];
 };
@@ -45,6 +55,10 @@ via_status via_view_check(const via_view *view);
 
 /* Runs `work` on a usable view, with its OpenGL context current. */
 via_status via_view_run(via_view *view, via_status (*work)(via_view *view, void *user), void *user);
+
+/* Lets the latest frame's copy to the host run while the caller does other work. via_view_read
+ * collects it. */
+via_status via_view_start_read(via_view *view);
 
 via_status via_view_check_size(uint32_t width, uint32_t height);
 via_status via_view_resize(via_view *view, uint32_t width, uint32_t height);

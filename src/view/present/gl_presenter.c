@@ -22,7 +22,7 @@ typedef struct gl_presenter {
 static via_status await(const gl_presenter *presenter, GLsync *fence)
 {
     uint32_t timeout_ms = via_bridge_get_info(presenter->base.bridge)->timeout_ms;
-    via_status status = via_gl_await(&presenter->gl, fence, VIA_MIN(VIA_PATIENCE_MS, timeout_ms));
+    via_status status = via_gl_await(&presenter->gl, fence, VIA_MIN(VIA_FIRST_WAIT_MS, timeout_ms));
     if (status != VIA_ERROR_TIMEOUT)
         return status;
     VIA_TRY(via_bridge_wait(presenter->base.bridge));
@@ -122,7 +122,15 @@ static via_status wait_for_all(via_presenter *base)
     return via_gl_check(gl, "drawing a frame");
 }
 
-static via_status read_picture(via_presenter *base, void *pixels)
+/* Some drivers copy a texture at once, with no time limit, so this only sends the frame on its way.
+ */
+static via_status start_read(via_presenter *base)
+{
+    ((gl_presenter *)base)->gl.Flush();
+    return VIA_OK;
+}
+
+static via_status finish_read(via_presenter *base, void *pixels)
 {
     const gl_presenter *presenter = (gl_presenter *)base;
     VIA_TRY(wait_for_all(base));
@@ -152,7 +160,8 @@ static const via_presenter_ops opengl_ops = {
     .draw_points = draw_points,
     .present = present,
     .wait = wait_for_all,
-    .read = read_picture,
+    .start_read = start_read,
+    .finish_read = finish_read,
 };
 
 via_status via_gl_presenter_create(const via_bridge_desc *bridge, via_raster raster,

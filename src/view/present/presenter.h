@@ -7,9 +7,9 @@
 
 #define VIA_FRAMES_IN_FLIGHT 3
 
-/* A frame that is this late may be waiting for a dead compute side, which only the bridge can tell
- * and release. So a presenter then waits through the bridge. */
-#define VIA_PATIENCE_MS 1000
+/* How long a presenter waits for a frame before it calls via_bridge_wait. A late frame may depend
+ * on a compute side that has died, which only the bridge can detect and unblock. */
+#define VIA_FIRST_WAIT_MS 1000
 
 typedef struct via_presenter via_presenter;
 
@@ -18,14 +18,18 @@ typedef struct via_presenter_ops {
     void (*destroy)(via_presenter *presenter);
     via_status (*resize)(via_presenter *presenter, uint32_t width, uint32_t height);
 
-    /* These fill the image. The pipeline rasteriser alone draws points, and overlays them. */
+    /* These fill the image. Only the pipeline rasteriser calls draw_points, and sets `overlay` to
+     * blend the pixels over the points. */
     via_status (*take_pixels)(via_presenter *presenter, via_resource pixels, bool overlay);
     via_status (*draw_points)(via_presenter *presenter, via_resource points, uint32_t count,
                               const via_point_style *style);
 
     via_status (*present)(via_presenter *presenter, bool vsync);
     via_status (*wait)(via_presenter *presenter);
-    via_status (*read)(via_presenter *presenter, void *pixels);
+
+    /* The first queues a copy of the image to the host, and is NULL where the second copies. */
+    via_status (*start_read)(via_presenter *presenter);
+    via_status (*finish_read)(via_presenter *presenter, void *pixels);
 } via_presenter_ops;
 
 struct via_presenter {

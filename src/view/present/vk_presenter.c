@@ -34,7 +34,7 @@ typedef struct vk_presenter {
 static via_status await(const vk_presenter *presenter, uint64_t value, const char *what)
 {
     via_status status =
-        via_kit_wait_for(&presenter->kit, presenter->progress, value, VIA_PATIENCE_MS);
+        via_kit_wait_for(&presenter->kit, presenter->progress, value, VIA_FIRST_WAIT_MS);
     if (status != VIA_ERROR_TIMEOUT)
         return status;
     VIA_TRY(via_bridge_wait(presenter->base.bridge));
@@ -228,14 +228,18 @@ static via_status present(via_presenter *base, bool vsync)
     return via_vk_swapchain_present(kit, swapchain, image);
 }
 
-static via_status read_picture(via_presenter *base, void *pixels)
+static size_t picture_size(const vk_presenter *presenter)
+{
+    return sizeof(uint32_t) * presenter->picture.size.width * presenter->picture.size.height;
+}
+
+static via_status start_read(via_presenter *base)
 {
     vk_presenter *presenter = (vk_presenter *)base;
     const via_kit *kit = &presenter->kit;
-    size_t size = sizeof(uint32_t) * presenter->picture.size.width * presenter->picture.size.height;
     if (!presenter->readback.host) {
         via_kit_destroy_buffer(kit, &presenter->readback);
-        VIA_TRY(via_kit_create_buffer(kit, size, 0, true, &presenter->readback));
+        VIA_TRY(via_kit_create_buffer(kit, picture_size(presenter), 0, true, &presenter->readback));
     }
 
     VkCommandBuffer commands = NULL;
@@ -244,11 +248,14 @@ static via_status read_picture(via_presenter *base, void *pixels)
     kit->vk.vkCmdCopyImageToBuffer(commands, presenter->picture.handle, VK_IMAGE_LAYOUT_GENERAL,
                                    presenter->readback.handle, 1, &region);
     via_kit_barrier(kit, commands);
-    VIA_TRY(submit_commands(presenter, &presenter->showing, (extras){0}));
+    return submit_commands(presenter, &presenter->showing, (extras){0});
+}
 
+static via_status finish_read(via_presenter *base, void *pixels)
+{
+    const vk_presenter *presenter = (vk_presenter *)base;
     VIA_TRY(wait_for_all(base));
-    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): it was mapped above */
-    memcpy(pixels, presenter->readback.host, size);
+    memcpy(pixels, presenter->readback.host, picture_size(presenter));
     return VIA_OK;
 }
 
@@ -276,7 +283,8 @@ static const via_presenter_ops vulkan_ops = {
     .draw_points = draw_points,
     .present = present,
     .wait = wait_for_presents,
-    .read = read_picture,
+    .start_read = start_read,
+    .finish_read = finish_read,
 };
 
 /* A bridge that lacked an extension, and can be made without a window, lacked the window's. */

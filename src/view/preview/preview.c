@@ -59,7 +59,8 @@ static bool is_stale(const via_preview *preview)
 {
     const via_view *view = preview->renderer.view;
     bool moved = !via_camera_equal(&view->camera, &preview->drawn_camera);
-    return moved || !view->has_frame || preview->drawn_serial != preview->mailbox.content.serial ||
+    return moved || !view->readback.has_frame ||
+           preview->drawn_serial != preview->mailbox.content.serial ||
            view->info.width != view->info.next_width || view->info.height != view->info.next_height;
 }
 

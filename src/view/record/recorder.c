@@ -1,8 +1,10 @@
 #include "base/common.h"
 #include "base/descriptor.h"
 #include "base/text.h"
+#include "view/record/picture.h"
 #include "view/record/png_file.h"
 #include "view/record/video.h"
+#include "view/view.h"
 
 #include <viaduct/recorder.h>
 
@@ -18,7 +20,11 @@
 struct via_recorder {
     via_recorder_desc desc; /* with its defaults, and `path` as its path */
     char path[VIA_PATH_SIZE];
-    via_picture captured; /* without pixels, unless a frame awaits writing */
+    /* Frames that await writing, the older first. There are two after an add and then a capture. */
+    via_picture frames[2];
+    uint32_t waiting;
+    bool captured;  /* the newest of them came from via_recorder_capture */
+    bool streaming; /* ffmpeg took the latest frame that was written */
     bool is_video;
     via_video video;
     via_number_field number; /* of numbered pictures, in `path` */
@@ -81,26 +87,29 @@ via_status via_recorder_create(const via_recorder_desc *theirs, via_recorder **c
     return status;
 }
 
-via_status via_recorder_capture(via_recorder *recorder, via_view *view)
+static via_status check_can_capture(const via_recorder *recorder, const via_view *view)
 {
     VIA_REQUIRE(recorder);
     VIA_REQUIRE(view);
-    if (recorder->captured.rgba)
+    if (recorder->captured)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "the recorder holds a captured frame; call via_recorder_flush first");
+    return VIA_OK;
+}
 
-    const via_view_info *info = via_view_get_info(view);
-    size_t size = sizeof(uint32_t) * info->width * info->height;
-    uint8_t *pixels = malloc(size);
-    if (!pixels)
-        return VIA_NO_MEMORY("a frame");
+static via_status read_frame(via_recorder *recorder, via_view *view)
+{
+    VIA_TRY(via_picture_read(view, &recorder->frames[recorder->waiting]));
+    recorder->waiting++;
+    return VIA_OK;
+}
 
-    via_status status = via_view_read(view, pixels, size);
-    if (status == VIA_OK)
-        recorder->captured = (via_picture){pixels, info->width, info->height};
-    else
-        free(pixels);
-    return status;
+via_status via_recorder_capture(via_recorder *recorder, via_view *view)
+{
+    VIA_TRY(check_can_capture(recorder, view));
+    VIA_TRY(read_frame(recorder, view));
+    recorder->captured = true;
+    return VIA_OK;
 }
 
 static via_status write_picture(via_recorder *recorder, const via_picture *frame)
@@ -115,21 +124,26 @@ static via_status write_picture(via_recorder *recorder, const via_picture *frame
 via_status via_recorder_flush(via_recorder *recorder)
 {
     VIA_REQUIRE(recorder);
-    via_picture *frame = &recorder->captured;
-    if (!frame->rgba)
-        return VIA_OK;
-
-    via_status status = recorder->is_video ? via_video_write(&recorder->video, frame)
-                                           : write_picture(recorder, frame);
-    free(frame->rgba);
-    frame->rgba = NULL;
+    via_status status = VIA_OK;
+    for (uint32_t i = 0; i < recorder->waiting && status == VIA_OK; i++) {
+        status = recorder->is_video ? via_video_write(&recorder->video, &recorder->frames[i])
+                                    : write_picture(recorder, &recorder->frames[i]);
+        recorder->streaming = recorder->is_video && status == VIA_OK;
+    }
+    recorder->waiting = 0;
+    recorder->captured = false;
     return status;
 }
 
+/* Once ffmpeg is taking frames, each is written one call late, while the GPU draws the next and
+ * copies it to the host. Numbered pictures must exist on return, so they are written at once. */
 via_status via_recorder_add(via_recorder *recorder, via_view *view)
 {
-    VIA_TRY(via_recorder_capture(recorder, view));
-    return via_recorder_flush(recorder);
+    VIA_TRY(check_can_capture(recorder, view));
+    VIA_TRY(via_view_start_read(view));
+    VIA_TRY(via_recorder_flush(recorder));
+    VIA_TRY(read_frame(recorder, view));
+    return recorder->streaming ? VIA_OK : via_recorder_flush(recorder);
 }
 
 via_status via_recorder_destroy(via_recorder *recorder)
@@ -140,6 +154,8 @@ via_status via_recorder_destroy(via_recorder *recorder)
     via_status status = via_recorder_flush(recorder);
     if (recorder->is_video)
         status = via_first_failure(via_video_close(&recorder->video), status);
+    free(recorder->frames[0].rgba);
+    free(recorder->frames[1].rgba);
     free(recorder);
     return status;
 }
