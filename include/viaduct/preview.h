@@ -1,9 +1,9 @@
 /* A preview shows the newest array that it was given, in libviaduct_view. It draws on a thread of
  * the library's, so a slow, minimised or closed window never holds its program up.
  *
- * The conventions in <viaduct/viaduct.h> apply. Headless previews on Vulkan share one thread, and
- * the rest another. The viewer's windows must all be on one thread, so a preview's window cannot be
- * open beside a view's. */
+ * The conventions in <viaduct/viaduct.h> apply. Headless previews on Vulkan or with VIA_API_NONE
+ * share one thread, and the rest another. The viewer's windows must all be on one thread, so a
+ * preview's window cannot be open beside a view's. */
 #ifndef VIADUCT_PREVIEW_H
 #define VIADUCT_PREVIEW_H
 

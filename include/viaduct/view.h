@@ -66,6 +66,7 @@ typedef struct via_view_info {
     /* Why VIA_VIEW_ALLOW_OPENGL and VIA_VIEW_ALLOW_HEADLESS took effect; empty unless they did. */
     const char *opengl_fallback;
     const char *headless_fallback;
+    const char *no_api_fallback; /* likewise, why a headless view went without a graphics API */
 } via_view_info;
 
 /* Both lenses show the plane through the camera's target at the same size. */
@@ -172,6 +173,8 @@ typedef enum via_key {
 } via_key;
 
 /* Creates a bridge and, unless headless, a window. `desc` may be NULL for all defaults.
+ * A headless view with the compute rasteriser needs no graphics API. It takes VIA_API_NONE, and
+ * falls back to that if its bridge names no API, transport or semaphores, and no allowed API works.
  * Errors: those of via_bridge_create, VIA_ERROR_NO_DISPLAY, VIA_ERROR_NO_SWAPCHAIN, VIA_ERROR_FILE
  * (the font), VIA_ERROR_LIMIT (the size), VIA_ERROR_UNSUPPORTED (another thread has a window),
  * VIA_ERROR_TIMEOUT (the display server does not answer). */
@@ -216,10 +219,11 @@ VIA_VIEW_EXPORT void via_view_set_vsync(via_view *view, bool vsync);
  * VIA_ERROR_TIMEOUT, VIA_ERROR_NO_SWAPCHAIN. */
 VIA_VIEW_EXPORT via_status via_view_draw(via_view *view, const via_frame_desc *desc);
 
-/* Waits until every queued frame is in the graphics API's image. Errors: VIA_ERROR_TIMEOUT. */
+/* Waits until every queued frame is finished, and in the graphics API's image if there is one.
+ * Errors: VIA_ERROR_TIMEOUT. */
 VIA_VIEW_EXPORT via_status via_view_wait(via_view *view);
 
-/* Waits, and reads the latest frame from that image: width * height RGBA pixels, the top row first.
+/* Waits, and reads the latest frame: width * height RGBA pixels, the top row first.
  * Errors: VIA_ERROR_TIMEOUT. */
 VIA_VIEW_EXPORT via_status via_view_read(via_view *view, void *pixels, size_t size);
 

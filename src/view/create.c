@@ -13,7 +13,8 @@
     (VIA_VIEW_HEADLESS | VIA_VIEW_NO_VSYNC | VIA_VIEW_ALLOW_OPENGL | VIA_VIEW_ALLOW_HEADLESS |     \
      VIA_VIEW_RELEASE_CONTEXT)
 
-/* Sharing memory through either API beats copying, and that beats the CPU. */
+/* In order of preference: both APIs are tried with shared memory before either may fall back to
+ * the staged transport or the CPU. */
 static const struct attempt {
     via_api api;
     uint32_t fallbacks;
@@ -29,10 +30,10 @@ static via_status read_bridge(const via_bridge_desc *theirs, via_bridge_desc *br
     VIA_TRY(VIA_READ_DESC(via_bridge_desc, bridge, theirs));
     bridge->struct_size = sizeof *bridge;
     bridge->timeout_ms = bridge->timeout_ms ? bridge->timeout_ms : VIA_DEFAULT_TIMEOUT_MS;
-    if (bridge->vulkan || bridge->opengl || bridge->api == VIA_API_NONE)
+    if (bridge->vulkan || bridge->opengl)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "a view makes its own device or context, so its bridge cannot describe "
-                        "one, or do without");
+                        "one");
     if (bridge->api == VIA_API_DEFAULT && bridge->transport == VIA_TRANSPORT_REGISTERED)
         bridge->api = VIA_API_OPENGL;
     return VIA_OK;
@@ -55,7 +56,9 @@ static via_status create_presenter(via_view *view, const via_view_desc *desc,
 {
     via_window *window = view->info.headless ? NULL : &view->window;
     via_status status = VIA_OK;
-    if (bridge->api == VIA_API_OPENGL) {
+    if (bridge->api == VIA_API_NONE) {
+        status = via_compute_presenter_create(bridge, &view->presenter);
+    } else if (bridge->api == VIA_API_OPENGL) {
         VIA_TRY(via_view_context_create(desc, bridge, &view->events, window, &view->context));
         via_gl_desc opengl = via_view_context_describe(&view->context);
         via_bridge_desc with_context = *bridge;
@@ -95,6 +98,7 @@ static via_status build_view(via_view *view, const via_view_desc *desc,
         .scale = 1,
         .opengl_fallback = view->opengl_fallback,
         .headless_fallback = view->headless_fallback,
+        .no_api_fallback = view->no_api_fallback,
     };
     VIA_TRY(create_presenter(view, desc, bridge));
     add_sinks(view);
@@ -158,6 +162,43 @@ static via_status try_apis(const via_view_desc *desc, const via_bridge_desc *wan
                : status;
 }
 
+/* Whether the descriptors leave it open to go without a graphics API, were the view headless. */
+static bool may_drop_api(const via_view_desc *desc, const via_bridge_desc *bridge)
+{
+    return desc->raster == VIA_RASTER_COMPUTE && bridge->api == VIA_API_DEFAULT &&
+           bridge->transport == VIA_TRANSPORT_DEFAULT &&
+           bridge->semaphores == VIA_SEMAPHORES_DEFAULT;
+}
+
+static via_status try_headless(via_view_desc desc, via_bridge_desc bridge, via_view **view)
+{
+    desc.flags |= VIA_VIEW_HEADLESS;
+    via_status status = try_apis(&desc, &bridge, view);
+    if (!via_view_may_try_another_path(status) || !may_drop_api(&desc, &bridge))
+        return status;
+
+    char reason[VIA_MESSAGE_SIZE];
+    VIA_FORMAT(reason, "%s", via_error_message());
+    bridge.api = VIA_API_NONE;
+    VIA_TRY(try_view(&desc, &bridge, view));
+    VIA_FORMAT((*view)->no_api_fallback, "%s", reason);
+    return VIA_OK;
+}
+
+/* After a failure, `may_go_headless` tells whether a view without a window might work. */
+static via_status try_window(const via_view_desc *desc, const via_bridge_desc *bridge,
+                             via_view **view, bool *may_go_headless)
+{
+    *may_go_headless = true;
+    if (bridge->api == VIA_API_NONE)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "a window needs a graphics API");
+
+    via_status status = try_apis(desc, bridge, view);
+    *may_go_headless = status == VIA_ERROR_NO_DISPLAY || status == VIA_ERROR_NO_SWAPCHAIN ||
+                       (via_view_may_try_another_path(status) && may_drop_api(desc, bridge));
+    return status;
+}
+
 via_status via_view_create_hidden(const via_view_desc *theirs, via_view **view)
 {
     VIA_REQUIRE(view);
@@ -167,15 +208,20 @@ via_status via_view_create_hidden(const via_view_desc *theirs, via_view **view)
     VIA_TRY(read_desc(theirs, &desc));
     VIA_TRY(read_bridge(desc.bridge, &bridge));
 
-    via_status status = try_apis(&desc, &bridge, view);
-    if ((status != VIA_ERROR_NO_DISPLAY && status != VIA_ERROR_NO_SWAPCHAIN) ||
-        !(desc.flags & VIA_VIEW_ALLOW_HEADLESS))
+    if (bridge.api == VIA_API_NONE && desc.raster != VIA_RASTER_COMPUTE)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "the pipeline rasteriser needs a graphics API; use the compute rasteriser");
+    if (desc.flags & VIA_VIEW_HEADLESS)
+        return try_headless(desc, bridge, view);
+
+    bool may_go_headless = false;
+    via_status status = try_window(&desc, &bridge, view, &may_go_headless);
+    if (!may_go_headless || !(desc.flags & VIA_VIEW_ALLOW_HEADLESS))
         return status;
 
     char reason[VIA_MESSAGE_SIZE];
     VIA_FORMAT(reason, "%s", via_error_message());
-    desc.flags |= VIA_VIEW_HEADLESS;
-    status = try_apis(&desc, &bridge, view);
+    status = try_headless(desc, bridge, view);
     if (*view)
         VIA_FORMAT((*view)->headless_fallback, "%s", reason);
     return status;

@@ -34,6 +34,7 @@ struct via_view {
 
     char opengl_fallback[VIA_MESSAGE_SIZE];
     char headless_fallback[VIA_MESSAGE_SIZE];
+    char no_api_fallback[VIA_MESSAGE_SIZE];
 };
 
 /* The bridge's flags that allow a slower path. */

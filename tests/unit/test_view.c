@@ -3,6 +3,10 @@
 #include "tests/unit/unit.h"
 
 #include <viaduct/layers.h>
+#include <viaduct/recorder.h>
+
+#include <sys/stat.h>
+#include <unistd.h>
 
 enum {
     WIDTH = 257,
@@ -28,6 +32,7 @@ static const way ways[] = {
     {VIA_API_VULKAN, VIA_TRANSPORT_EXTERNAL, VIA_RASTER_PIPELINE},
     {VIA_API_OPENGL, VIA_TRANSPORT_DEFAULT, VIA_RASTER_COMPUTE},
     {VIA_API_OPENGL, VIA_TRANSPORT_DEFAULT, VIA_RASTER_PIPELINE},
+    {VIA_API_NONE, VIA_TRANSPORT_DEFAULT, VIA_RASTER_COMPUTE},
     {VIA_API_VULKAN, VIA_TRANSPORT_STAGED, VIA_RASTER_COMPUTE},
     {VIA_API_VULKAN, VIA_TRANSPORT_STAGED, VIA_RASTER_PIPELINE},
     {VIA_API_OPENGL, VIA_TRANSPORT_STAGED, VIA_RASTER_COMPUTE},
@@ -201,7 +206,7 @@ static void check_sphere_is_round(via_view *view)
 static void an_orthographic_lens_ignores_depth(void **state)
 {
     (void)state;
-    for (size_t way = 0; way < 4; way++) {
+    for (size_t way = 0; way < 5; way++) {
         via_view *view = open_view(ways[way]);
         via_view_get_camera(view)->lens = VIA_LENS_ORTHOGRAPHIC;
         for (via_blend blend = VIA_BLEND_GLOW; blend <= VIA_BLEND_SPHERES; blend++)
@@ -388,6 +393,119 @@ static void a_refused_frame_leaves_the_view_working(void **state)
     assert_ok(via_view_destroy(view));
 }
 
+static void draw_fill(via_view *view, uint32_t colour)
+{
+    assert_ok(via_view_add_box(
+        view, &VIA_DESC(via_box_desc, .area = {0, 0, WIDTH, HEIGHT}, .colour = colour)));
+    assert_ok(via_view_draw(view, NULL));
+}
+
+static void a_refused_frame_leaves_the_last_picture(void **state)
+{
+    (void)state;
+    for (size_t way = 0; way < way_count(); way++) {
+        via_view *view = open_view(ways[way]);
+        via_bridge *bridge = via_view_get_bridge(view);
+        via_points_desc points =
+            VIA_DESC(via_points_desc, .count = 1, .buffer = upload(view, &(via_point){0}, 1));
+        void *copy = NULL;
+        via_mapping mapped;
+        assert_ok(via_memory_create(bridge, sizeof found, &copy));
+        draw_fill(view, GREEN);
+
+        assert_ok(via_map(bridge, &(via_access){points.buffer, VIA_READ}, 1, NULL, &mapped));
+        for (int frame = 0; frame < 4 && ways[way].raster == VIA_RASTER_COMPUTE; frame++)
+            assert_int_equal(via_view_draw(view, &VIA_DESC(via_frame_desc, .points = &points)),
+                             VIA_ERROR_ALREADY_MAPPED);
+        assert_ok(via_unmap(bridge, &points.buffer, 1, NULL));
+
+        assert_ok(via_view_read(view, found, sizeof found));
+        assert_int_equal(pixel(9, 9), GREEN);
+        memset(found, 0, sizeof found);
+        assert_ok(via_view_copy_to(view, copy, sizeof found, NULL));
+        assert_ok(via_memory_read(bridge, copy, found, sizeof found, NULL));
+        assert_int_equal(pixel(9, 9), GREEN);
+        assert_ok(via_view_destroy(view));
+    }
+}
+
+static void a_window_or_the_pipeline_needs_a_graphics_api(void **state)
+{
+    (void)state;
+    via_view *view = NULL;
+    via_bridge_desc bridge = unit_bridge;
+    bridge.api = VIA_API_NONE;
+    via_view_desc desc = VIA_DESC(via_view_desc, .bridge = &bridge);
+    assert_int_equal(via_view_create(&desc, &view), VIA_ERROR_INVALID_ARGUMENT);
+
+    desc.flags = VIA_VIEW_ALLOW_HEADLESS;
+    assert_ok(via_view_create(&desc, &view));
+    const via_view_info *info = via_view_get_info(view);
+    assert_true(info->headless && strstr(info->headless_fallback, "needs a graphics API"));
+    assert_string_equal(info->no_api_fallback, "");
+    assert_ok(via_view_destroy(view));
+
+    desc.raster = VIA_RASTER_PIPELINE;
+    assert_int_equal(via_view_create(&desc, &view), VIA_ERROR_INVALID_ARGUMENT);
+}
+
+enum {
+    FILM_FRAMES = 7
+};
+
+static uint32_t film_colour(int frame)
+{
+    return VIA_COLOUR(30 * frame, 9, 9, 255);
+}
+
+/* It mixes adds with captures, and ends with an add whose view is then destroyed. */
+static void record_film(way way, const char *path)
+{
+    via_view *view = open_view(way);
+    via_recorder *recorder = NULL;
+    assert_ok(via_recorder_create(&VIA_DESC(via_recorder_desc, .path = path), &recorder));
+    for (int frame = 0; frame < FILM_FRAMES; frame++) {
+        draw_fill(view, film_colour(frame));
+        assert_ok((frame == 3 ? via_recorder_capture : via_recorder_add)(recorder, view));
+        if (frame == 3) {
+            assert_int_equal(via_recorder_add(recorder, view), VIA_ERROR_INVALID_ARGUMENT);
+            assert_ok(via_recorder_flush(recorder));
+        }
+    }
+    assert_ok(via_view_destroy(view));
+    assert_int_equal(via_recorder_destroy(recorder), VIA_ERROR_FILE);
+}
+
+/* The script in ffmpeg's place keeps its input and writes no video, so the recording fails. */
+static void the_encoder_gets_every_frame_in_order(void **state)
+{
+    (void)state;
+    char folder[] = "/tmp/viaduct-test-XXXXXX";
+    char script[64];
+    char raw[64];
+    char video[64];
+    require(mkdtemp(folder), "cannot make a folder");
+    (void)snprintf(script, sizeof script, "%s/ffmpeg", folder);
+    (void)snprintf(raw, sizeof raw, "%s/raw", folder);
+    (void)snprintf(video, sizeof video, "%s/a.mp4", folder);
+    FILE *file = fopen(script, "w");
+    require(file && fprintf(file, "#!/bin/sh\n/bin/cat >%s\n", raw) > 0 && fclose(file) == 0 &&
+                chmod(script, 0700) == 0 && setenv("PATH", folder, 1) == 0,
+            "cannot write %s", script);
+
+    for (size_t way = 0; way < way_count(); way++) {
+        record_film(ways[way], video);
+        file = fopen(raw, "rb");
+        require(file, "the script did not run");
+        for (int frame = 0; frame < FILM_FRAMES; frame++) {
+            assert_int_equal(fread(found, sizeof found, 1, file), 1);
+            assert_int_equal(pixel(WIDTH - 1, HEIGHT - 1), film_colour(frame));
+        }
+        assert_true(fgetc(file) == EOF && fclose(file) == 0 && remove(raw) == 0);
+    }
+    assert_true(remove(script) == 0 && rmdir(folder) == 0);
+}
+
 int main(int count, char **arguments)
 {
     unit_choose_bridge(count, arguments);
@@ -400,6 +518,10 @@ int main(int count, char **arguments)
         cmocka_unit_test_teardown(a_plot_keeps_every_extreme, unit_check_validation),
         cmocka_unit_test_teardown(bad_layers_are_refused, unit_check_validation),
         cmocka_unit_test_teardown(a_refused_frame_leaves_the_view_working, unit_check_validation),
+        cmocka_unit_test_teardown(a_refused_frame_leaves_the_last_picture, unit_check_validation),
+        cmocka_unit_test_teardown(a_window_or_the_pipeline_needs_a_graphics_api,
+                                  unit_check_validation),
+        cmocka_unit_test_teardown(the_encoder_gets_every_frame_in_order, unit_check_validation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

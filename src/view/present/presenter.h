@@ -27,7 +27,8 @@ typedef struct via_presenter_ops {
     via_status (*present)(via_presenter *presenter, bool vsync);
     via_status (*wait)(via_presenter *presenter);
 
-    /* The first queues a copy of the image to the host, and is NULL where the second copies. */
+    /* The first queues a copy of the image to the host, where that need not wait. It may be NULL.
+     */
     via_status (*start_read)(via_presenter *presenter);
     via_status (*finish_read)(via_presenter *presenter, void *pixels);
 } via_presenter_ops;
@@ -45,5 +46,8 @@ via_status via_vk_presenter_create(const via_bridge_desc *bridge, via_raster ras
 /* The same, on the OpenGL context that is current for this and for each of its functions. */
 via_status via_gl_presenter_create(const via_bridge_desc *bridge, via_raster raster,
                                    const via_window *window, via_presenter **presenter);
+
+/* The same, for VIA_API_NONE. It has neither draw_points nor present. */
+via_status via_compute_presenter_create(const via_bridge_desc *bridge, via_presenter **presenter);
 
 #endif

@@ -161,8 +161,8 @@ static via_status open_on_thread(via_preview *preview, bool apart, opening openi
     return via_thread_run(thread, open_view, &opening, preview->timeout_ms);
 }
 
-/* Only Vulkan can leave the windows' thread. NVIDIA's driver 580 refuses to make an EGL context
- * current while another thread has a GLX one. */
+/* A preview that may use OpenGL must be on the windows' thread, because NVIDIA's driver 580 refuses
+ * to make an EGL context current while another thread has a GLX one. */
 static via_status open_headless(via_preview *preview, opening wanted)
 {
     const via_bridge_desc *bridge = &wanted.bridge;

@@ -1,5 +1,5 @@
 /* The threads on which previews' views live. Each runs while anyone holds it. All windows share
- * one, and headless previews on Vulkan another, which no display server can hold up. */
+ * one, and headless previews that need no OpenGL another, which no display server can hold up. */
 #ifndef VIA_VIEW_PREVIEW_THREAD_H
 #define VIA_VIEW_PREVIEW_THREAD_H
 
