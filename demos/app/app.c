@@ -51,6 +51,8 @@ static via_status open_view(app *app, uint32_t timeout_ms)
     const via_view_info *info = via_view_get_info(app->view);
     if (info->opengl_fallback[0] != '\0')
         console_note("using OpenGL, because %s", info->opengl_fallback);
+    if (info->no_api_fallback[0] != '\0')
+        console_note("using no graphics API, because %s", info->no_api_fallback);
     if (info->headless_fallback[0] != '\0')
         VIA_TRY(explain_headless(app, info->headless_fallback));
 

@@ -6,7 +6,7 @@ from typing import Literal
 
 from ._errors import ArgumentError
 
-Api = Literal["vulkan", "opengl"]
+Api = Literal["vulkan", "opengl", "none"]
 Intent = Literal["read_write", "read", "write", "discard"]
 
 # Each word's index is its value in the C enum.

@@ -91,11 +91,11 @@ class Viewer:
         self._size = width, height
         self._title = title
         self._flags = _ALLOW_OPENGL
-        if headless or (headless is None and notebook()):
+        if headless or (headless is None and (api == "none" or notebook())):
             self._flags |= _HEADLESS
         elif headless is None:
             self._flags |= _ALLOW_HEADLESS
-        self._api = _arguments.choice("api", api, (None, "vulkan", "opengl"))
+        self._api = _arguments.choice("api", api, _arguments.APIS)
         self._timeout_ms = _arguments.milliseconds(timeout)
 
         self._lock = threading.RLock()  # for opening, closing and recording
@@ -194,7 +194,7 @@ class Viewer:
         return not self._closed and (preview is None or _native.preview_is_open(preview))
 
     def wait(self) -> ViewerInfo:
-        """Waits until the newest update is in the graphics API's image, and describes that."""
+        """Waits until the newest update has been drawn, and describes that."""
         return ViewerInfo(*_native.preview_wait(self._live)[:6])
 
     def wait_until_closed(self) -> None:

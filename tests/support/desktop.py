@@ -15,6 +15,9 @@ import numpy as np
 import pytest
 from PIL import Image
 
+# An environment in which the loaders find no driver.
+NO_GRAPHICS = {"VK_DRIVER_FILES": "/no/driver.json", "__EGL_VENDOR_LIBRARY_FILENAMES": "/no/a.json"}
+
 
 def require(*tools):
     if missing := [tool for tool in tools if not shutil.which(tool)]:
