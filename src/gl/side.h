@@ -5,7 +5,6 @@
 #include "gl/context.h"
 #include "gl/objects.h"
 #include "interop/hand_over/use.h"
-#include "vk/device/instance.h"
 
 typedef struct via_gl_side via_gl_side;
 
@@ -37,13 +36,6 @@ struct via_gl_side {
     uint32_t switches;
     uint32_t switches_for_uses; /* those of them that last until no use is open */
 };
-
-/* These set bridge->graphics, also when they fail half way. The first takes the instance over. */
-via_status via_gl_external_create(via_bridge *bridge, const via_gl_context *context,
-                                  via_vk_instance *instance,
-                                  const via_vk_device_capabilities *device);
-via_status via_gl_registered_create(via_bridge *bridge, const via_gl_context *context);
-via_status via_gl_staged_create(via_bridge *bridge, const via_gl_context *context);
 
 /* What the transports share. */
 via_status via_gl_side_create(via_bridge *bridge, const via_gl_context *context,

@@ -6,7 +6,7 @@
 
 via_status via_bridge_allocate(via_bridge **bridge);
 
-/* Makes the internal stream and the events. The compute side is set and entered. */
+/* Makes the internal stream and the events. Both sides are set, and the compute side is entered. */
 via_status via_bridge_start(via_bridge *bridge);
 
 /* Accepts a half-built bridge. All work has ended. */

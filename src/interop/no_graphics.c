@@ -1,7 +1,7 @@
 #include "interop/no_graphics.h"
 
 #include "base/text.h"
-#include "interop/resources/resource.h"
+#include "interop/resources/private_memory.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 /* via_bridge_create: the one place that knows every compute side and every graphics side. */
 #include "base/descriptor.h"
 #include "base/text.h"
-#include "gl/side.h"
+#include "gl/transports/transports.h"
 #include "interop/cpu/side.h"
 #include "interop/cuda/side.h"
 #include "interop/lifetime.h"
@@ -124,15 +124,9 @@ static via_status open_transport(builder *build)
 static via_status create_graphics_side(builder *build)
 {
     via_bridge *bridge = build->bridge;
-    via_ledger *ledger = &bridge->ledger;
-    ledger->two_copies = bridge->info.transport == VIA_TRANSPORT_STAGED;
-    ledger->paired = bridge->info.semaphores == VIA_SEMAPHORES_BINARY;
-    ledger->internal_stream_only = ledger->two_copies || ledger->paired;
-
-    VIA_TRY(via_bridge_start(bridge));
     VIA_TRY(open_transport(build));
     bridge->info.graphics_device = bridge->graphics->name;
-    return VIA_OK;
+    return via_bridge_start(bridge);
 }
 
 static void announce(const via_bridge *bridge)

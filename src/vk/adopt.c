@@ -1,39 +1,10 @@
-#include "vk/adopt.h"
-
+/* via_vk_adopt: makes a resource of an engine's buffer or image. */
 #include "base/descriptor.h"
 #include "interop/resources/image.h"
-#include "vk/use.h"
+#include "vk/side.h"
 
 #define TRANSFERS (VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT)
 #define POINTER_ALIGNMENT 16 /* what a kernel's widest load needs */
-
-via_status via_vk_borrow(via_vk_side *side, via_resource_state *state,
-                         const via_vk_object_desc *desc)
-{
-    via_compute_side *compute = side->bridge->compute;
-    via_vk_resource *resource = state->storage;
-    resource->borrowed = true;
-    resource->first_layout = desc->layout;
-    resource->concurrent =
-        (desc->buffer ? desc->buffer_info->sharingMode : desc->image_info->sharingMode) ==
-        VK_SHARING_MODE_CONCURRENT;
-    resource->own = (via_vk_storage){.buffer = desc->buffer, .image = desc->image};
-
-    if (side->memory & VIA_VK_HOST_MAPPED) {
-        resource->own.host = (char *)desc->mapped + desc->offset;
-        return via_vk_storage_share(&side->device, compute, &state->info, &resource->own,
-                                    state->levels);
-    }
-    if (!(side->memory & VIA_VK_EXPORTED))
-        return VIA_OK;
-
-    VIA_TRY(via_vk_block_hold(&side->blocks, &side->device, compute, desc, &resource->block));
-    if (desc->image)
-        return compute->ops->import->image(compute, resource->block->storage.imported, desc->offset,
-                                           &state->info, state->levels);
-    state->levels->pointer = (char *)resource->block->pointer + desc->offset;
-    return VIA_OK;
-}
 
 static bool declares_export(const void *chain)
 {
@@ -51,12 +22,12 @@ static via_status check_transport(const via_vk_side *side, const via_vk_object_d
     const VkImageCreateInfo *image = desc->image_info;
     bool linear = desc->image && image->tiling == VK_IMAGE_TILING_LINEAR;
 
-    if (side->memory & VIA_VK_EXPORTED) {
+    if (side->exporter.memory & VIA_VK_EXPORTED) {
         if (!declares_export(desc->buffer ? desc->buffer_info->pNext : image->pNext) || linear)
             return VIA_FAIL(VIA_ERROR_NOT_EXPORTABLE,
                             "create it, with optimal tiling if it is an image, and allocate its "
                             "memory for VK_EXTERNAL_MEMORY_HANDLE_TYPE_OPAQUE_FD_BIT");
-    } else if (side->memory & VIA_VK_HOST_MAPPED) {
+    } else if (side->exporter.memory & VIA_VK_HOST_MAPPED) {
         if (!desc->mapped || (desc->image && !linear))
             return VIA_FAIL(VIA_ERROR_NOT_EXPORTABLE,
                             "the CPU side needs coherent memory that is mapped, and linear tiling");
@@ -113,7 +84,7 @@ static via_status describe_image(const via_vk_side *side, const VkImageCreateInf
                         "it must be 2D or 3D, with one sample and a format that via_format lists");
 
     VIA_TRY(via_image_describe(side->bridge, &desc, info, NULL));
-    if ((side->memory & VIA_VK_EXPORTED) && via_exported_levels(info) != info->levels)
+    if ((side->exporter.memory & VIA_VK_EXPORTED) && via_exported_levels(info) != info->levels)
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
                         "CUDA would misplace its layers; give it one level or %u",
                         via_exported_levels(info));
@@ -131,7 +102,7 @@ static via_status describe(const via_vk_side *side, const via_vk_object_desc *de
     if (desc->image)
         VIA_TRY(via_vk_check_layout(desc->layout, "via_vk_object_desc.layout"));
     VIA_TRY(check_transport(side, desc));
-    VIA_TRY(check_placement(&side->device, desc));
+    VIA_TRY(check_placement(&side->exporter.device, desc));
 
     if (desc->image)
         return describe_image(side, desc->image_info, desc->label, info);

@@ -1,8 +1,8 @@
-/* via_vk_adopt_semaphore */
+/* via_vk_adopt_semaphore: lets streams wait for and signal an engine's semaphore. */
 #include "base/descriptor.h"
 #include "base/text.h"
 #include "interop/hand_over/semaphore.h"
-#include "vk/use.h"
+#include "vk/side.h"
 
 #include <stdlib.h>
 
@@ -18,7 +18,7 @@ static via_status queue(via_bridge *bridge, via_semaphore_state *base, bool sign
     const adopted_semaphore *semaphore = (adopted_semaphore *)base;
     const via_import_ops *import = bridge->compute->ops->import;
     if (!semaphore->imported)
-        return via_vk_semaphores_queue_on_host(&via_vk_side_of(bridge)->semaphores,
+        return via_vk_semaphores_queue_on_host(&via_vk_side_of(bridge)->exporter.semaphores,
                                                semaphore->handle, signal, value, stream);
     return (signal ? import->signal : import->wait)(bridge->compute, semaphore->imported,
                                                     base->entry.timeline ? value : 0, stream);
@@ -34,17 +34,19 @@ static void destroy(via_bridge *bridge, via_child_object *base)
 
 static via_status share(const via_vk_side *side, adopted_semaphore *semaphore)
 {
-    const via_vk_device *device = &side->device;
+    const via_vk_device *device = &side->exporter.device;
     via_semaphore_entry *entry = &semaphore->base.entry;
     entry->largest_step = device->largest_timeline_step;
     if (entry->timeline)
         VIA_TRY(VIA_VK(device->vk, vkGetSemaphoreCounterValue, device->info.device,
                        semaphore->handle, &entry->value));
 
-    if (side->memory & VIA_VK_EXPORTED)
+    if (side->exporter.memory & VIA_VK_EXPORTED)
         return via_vk_semaphore_import(device, side->bridge->compute, semaphore->handle,
                                        entry->timeline, &semaphore->imported);
-    if (side->bridge->info.compute == VIA_COMPUTE_CPU && entry->timeline)
+
+    /* Only where kernels are host functions may one of those block its stream in a wait. */
+    if (via_bridge_has(side->bridge, VIA_CAPABILITY_HOST_KERNELS) && entry->timeline)
         return VIA_OK;
     return VIA_FAIL(
         VIA_ERROR_UNSUPPORTED,

@@ -1,53 +1,19 @@
 #include "vk/side.h"
 
 #include "base/text.h"
-#include "vk/adopt.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static via_status image_check(via_graphics_side *base, const via_resource_info *info)
 {
-    const via_vk_side *side = (via_vk_side *)base;
-    VkImageCreateInfo ignored;
-    return via_vk_image_plan(&side->device, info, side->memory, &ignored);
+    return via_exporter_check_image(&((via_vk_side *)base)->exporter, info);
 }
 
-static via_status create_own(via_vk_side *side, via_resource_state *state,
-                             const via_foreign_memory *foreign)
-{
-    via_vk_resource *resource = state->storage;
-    bool staged = side->bridge->ledger.two_copies;
-    if (via_vk_flags_for(&state->info, side->memory) == VIA_VK_HOST_MAPPED)
-        resource->first_layout = VK_IMAGE_LAYOUT_PREINITIALIZED;
-
-    VIA_TRY(via_vk_storage_create(&side->device, &state->info, side->memory,
-                                  staged ? NULL : foreign, &resource->own));
-    if (staged)
-        return VIA_OK;
-    return via_vk_storage_share(&side->device, side->bridge->compute, &state->info, &resource->own,
-                                state->levels);
-}
-
-static via_status resource_create(via_graphics_side *base, via_resource_state *state,
+static via_status resource_create(via_graphics_side *base, via_resource_state *resource,
                                   const via_origin *origin)
 {
     via_vk_side *side = (via_vk_side *)base;
-    via_vk_resource *resource = calloc(1, sizeof *resource);
-    if (!resource)
-        return VIA_NO_MEMORY("a resource");
-    state->storage = resource;
-
-    VIA_TRY(origin && origin->object ? via_vk_borrow(side, state, origin->object)
-                                     : create_own(side, state, origin ? origin->memory : NULL));
-    if (!side->bridge->ledger.two_copies)
-        return VIA_OK;
-
-    via_resource_info mirror = {.label = state->label, .size = state->info.size};
-    VIA_TRY(
-        via_vk_storage_create(&side->device, &mirror, VIA_VK_HOST_MAPPED, NULL, &resource->mirror));
-    state->mirror = resource->mirror.host;
-    return VIA_OK;
+    return via_vk_resource_create(&side->exporter, &side->blocks, resource, origin);
 }
 
 static void resource_retire(via_resource_state *resource)
@@ -57,80 +23,40 @@ static void resource_retire(via_resource_state *resource)
         block->live_users--;
 }
 
-static void resource_destroy(via_graphics_side *base, via_resource_state *state)
+static void resource_destroy(via_graphics_side *base, via_resource_state *resource)
 {
     via_vk_side *side = (via_vk_side *)base;
-    via_compute_side *compute = side->bridge->compute;
-    via_vk_resource *resource = state->storage;
-    via_vk_semaphores_poll(&side->semaphores, &side->bridge->ledger);
-
-    if (resource->block) {
-        compute->ops->image->destroy(compute, &state->info, state->levels, true);
-        via_vk_block_release(&side->blocks, compute, resource->block);
-    }
-    if (!resource->borrowed) {
-        via_vk_storage_unshare(compute, &state->info, &resource->own, state->levels);
-        via_vk_storage_destroy(&side->device, &resource->own);
-    }
-    via_vk_storage_destroy(&side->device, &resource->mirror);
-    free(resource);
+    via_vk_semaphores_poll(&side->exporter.semaphores, &side->bridge->ledger);
+    via_vk_resource_destroy(&side->exporter, &side->blocks, resource);
 }
 
 static via_status export_memory(via_graphics_side *base, const via_resource_state *resource,
                                 via_foreign_memory *memory)
 {
     const via_vk_storage *own = &((const via_vk_resource *)resource->storage)->own;
-    memory->size = own->memory_size;
-    return via_vk_storage_export(&((via_vk_side *)base)->device, own, &memory->handle);
-}
-
-static via_status reached(via_graphics_side *base, uint32_t timeline, uint64_t *value)
-{
-    return via_vk_semaphores_reached(&((via_vk_side *)base)->semaphores, timeline, value);
-}
-
-static via_status stream_wait(via_graphics_side *base, via_stream stream, via_sync_point sync_point)
-{
-    return via_vk_semaphores_wait(&((via_vk_side *)base)->semaphores, stream, sync_point);
-}
-
-static via_status stream_signal(via_graphics_side *base, via_stream stream,
-                                via_sync_point sync_point)
-{
-    return via_vk_semaphores_signal(&((via_vk_side *)base)->semaphores, stream, sync_point);
-}
-
-static via_status pair(via_graphics_side *base, via_stream internal_stream, uint32_t use,
-                       via_binary_step step)
-{
-    return via_vk_semaphores_pair(&((via_vk_side *)base)->semaphores, internal_stream, use, step);
-}
-
-static void release(via_graphics_side *base, const via_ledger *ledger)
-{
-    via_vk_semaphores_release(&((via_vk_side *)base)->semaphores, ledger);
+    return via_exporter_export_memory(&((via_vk_side *)base)->exporter, own, memory);
 }
 
 static via_status abandon(via_graphics_side *base, const via_ledger *ledger)
 {
     via_vk_side *side = (via_vk_side *)base;
-    via_vk_semaphores_abandon(&side->semaphores, ledger);
-    return via_vk_device_drain(&side->device, side->bridge->info.timeout_ms);
+    via_vk_semaphores_abandon(&side->exporter.semaphores, ledger);
+    return via_vk_device_drain(&side->exporter.device, side->bridge->info.timeout_ms);
 }
 
 static void destroy(via_graphics_side *base)
 {
     via_vk_side *side = (via_vk_side *)base;
+    const via_vk_device *device = &side->exporter.device;
 
-    /* See via_vk_queue_drain. It also tells a validation layer that the semaphores are
-     * done with. */
-    if (side->device.software || (side->device.info.device && !side->device.instance.adopted))
-        (void)via_vk_device_drain(&side->device, side->bridge->info.timeout_ms);
+    /* lavapipe needs idle queues before a semaphore is destroyed (see via_vk_queue_drain), and the
+     * validation layer needs to have seen them idle. */
+    if (device->software || (device->info.device && !device->instance.adopted))
+        (void)via_vk_device_drain(device, side->bridge->info.timeout_ms);
 
     for (uint32_t family = 0; family < VIA_VK_MAX_FAMILIES; family++)
-        via_vk_barrier_cache_destroy(&side->device, &side->barrier_cache[family]);
-    via_vk_semaphores_destroy(&side->semaphores);
-    via_vk_device_close(&side->device);
+        via_vk_barrier_cache_destroy(device, &side->barrier_cache[family]);
+    via_exporter_close(&side->exporter);
     free(side);
 }
 
@@ -141,11 +67,6 @@ static const via_graphics_ops vulkan_ops = {
     .resource_destroy = resource_destroy,
     .resource_retire = resource_retire,
     .export_memory = export_memory,
-    .reached = reached,
-    .stream_wait = stream_wait,
-    .stream_signal = stream_signal,
-    .pair = pair,
-    .release = release,
     .abandon = abandon,
 };
 
@@ -161,16 +82,26 @@ via_status via_vk_side_create(via_bridge *bridge, via_vk_instance *instance,
     side->base.ops = &vulkan_ops;
     VIA_FORMAT(side->base.name, "%s", capabilities->name);
     side->bridge = bridge;
-    if (bridge->info.transport == VIA_TRANSPORT_EXTERNAL)
-        side->memory =
-            bridge->info.compute == VIA_COMPUTE_CUDA ? VIA_VK_EXPORTED : VIA_VK_HOST_MAPPED;
 
-    side->base.exports = side->memory == VIA_VK_EXPORTED ||
-                         (side->memory && capabilities->software && capabilities->memory_fd);
-    memcpy(side->base.uuids, capabilities->uuid, VIA_UUID_SIZE);
-    memcpy(side->base.uuids + VIA_UUID_SIZE, capabilities->driver_uuid, VIA_UUID_SIZE);
+    uint32_t memory = 0;
+    if (bridge->info.transport == VIA_TRANSPORT_STAGED)
+        bridge->ledger.strategy = VIA_SYNC_STAGED_TIMELINE;
+    else
+        memory = via_bridge_has(bridge, VIA_CAPABILITY_HOST_MEMORY) ? VIA_VK_HOST_MAPPED
+                                                                    : VIA_VK_EXPORTED;
+    if (bridge->info.semaphores == VIA_SEMAPHORES_BINARY)
+        bridge->ledger.strategy = VIA_SYNC_BINARY;
+    side->base.exports =
+        memory == VIA_VK_EXPORTED || (memory && capabilities->software && capabilities->memory_fd);
 
-    VIA_TRY(via_vk_device_open(instance, desc, capabilities, &side->device));
-    return via_vk_semaphores_create(&side->device, bridge->compute, bridge->info.semaphores,
-                                    &side->semaphores);
+    VIA_TRY(via_exporter_open(&side->exporter, bridge, memory, instance, desc, capabilities));
+    return via_exporter_create_semaphores(&side->exporter);
+}
+
+via_status via_vk_require(const via_bridge *bridge)
+{
+    if (bridge->info.api == VIA_API_VULKAN)
+        return VIA_OK;
+    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "this is a Vulkan call, but the bridge's API is %s",
+                    via_api_name(bridge->info.api));
 }

@@ -96,12 +96,16 @@ static via_status submit_to_queue(const via_vk_device *device, const via_vk_subm
 static via_status submit_use(via_bridge *bridge, const via_vk_submit_desc *desc, const via_use *use,
                              const via_vk_use *contents)
 {
+    via_vk_side *side = via_vk_side_of(bridge);
+    const via_vk_use_state *state = &side->uses[via_use_index(use)];
     via_vk_cached_barriers *cached = NULL;
-    VIA_TRY(via_vk_barrier_cache_hold(bridge, use, &cached));
+    VIA_TRY(via_vk_barrier_cache_hold(bridge, &side->exporter.device,
+                                      &side->barrier_cache[state->family], use, state, &cached));
 
-    /* An engine may call the bridge while it holds its queue lock, so never wait for that here. */
+    /* An engine may call the bridge while it holds its queue lock, so the bridge's lock is released
+     * before that one is taken. */
     via_bridge_unlock(bridge);
-    via_status status = submit_to_queue(&via_vk_side_of(bridge)->device, desc, contents, cached);
+    via_status status = submit_to_queue(&side->exporter.device, desc, contents, cached);
     via_bridge_lock(bridge);
 
     cached->held = false;

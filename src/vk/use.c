@@ -7,19 +7,11 @@
 
 _Static_assert(VIA_TIMELINES <= VIA_VK_MAX_WAITS, "a use may wait for every timeline");
 
-via_status via_vk_require(const via_bridge *bridge)
-{
-    if (bridge->info.api == VIA_API_VULKAN)
-        return VIA_OK;
-    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "this is a Vulkan call, but the bridge's API is %s",
-                    via_api_name(bridge->info.api));
-}
-
 const via_vk_info *via_vk_get_info(const via_bridge *bridge)
 {
     if (!bridge || bridge->info.api != VIA_API_VULKAN)
         return NULL;
-    return &via_vk_side_of(bridge)->device.info;
+    return &via_vk_side_of(bridge)->exporter.device.info;
 }
 
 static via_status get_buffer(via_bridge *bridge, via_resource resource, VkBuffer *buffer)
@@ -72,7 +64,8 @@ static via_status fill_batch(via_bridge *bridge, const via_vk_access *accesses, 
         VIA_TRY(via_batch_add(bridge, accesses[i].resource, via_vk_intent(&accesses[i])));
 
         const via_resource_state *resource = via_batch_resource(&bridge->batch, i);
-        if (bridge->ledger.two_copies && resource->info.format == VIA_FORMAT_D32_FLOAT &&
+        if (via_ledger_is_staged(&bridge->ledger) &&
+            resource->info.format == VIA_FORMAT_D32_FLOAT &&
             !(capabilities & VK_QUEUE_GRAPHICS_BIT))
             return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                             "only a graphics queue can stage the depth image '%s'",
@@ -106,14 +99,14 @@ static void add_wait(via_vk_use *contents, VkSemaphore semaphore, uint64_t value
 static void describe_use(const via_vk_side *side, const via_use *use, via_vk_use *contents)
 {
     const via_vk_use_state *state = &side->uses[via_use_index(use)];
-    const VkSemaphore *semaphores = side->semaphores.handles;
+    const VkSemaphore *semaphores = side->exporter.semaphores.handles;
     *contents = (via_vk_use){
         .id = use->id,
         .signal_semaphore = semaphores[VIA_BINARY_TO_COMPUTE(via_use_index(use))],
         .opening = state->opening,
         .closing = state->closing,
     };
-    if (side->bridge->ledger.paired) {
+    if (via_ledger_is_binary(&side->bridge->ledger)) {
         add_wait(contents, semaphores[VIA_BINARY_TO_GRAPHICS(via_use_index(use))], 0);
         return;
     }
@@ -132,16 +125,17 @@ via_status via_vk_open_use(via_bridge *bridge, const via_vk_access *accesses, ui
     VIA_TRY(via_vk_require(bridge));
     via_vk_side *side = via_vk_side_of(bridge);
     const via_vk_queue *queue = NULL;
-    VIA_TRY(via_vk_find_queue(&side->device, handle, &queue));
-    if (!(side->memory & VIA_VK_EXPORTED))
+    VIA_TRY(via_vk_find_queue(&side->exporter.device, handle, &queue));
+    if (!(side->exporter.memory & VIA_VK_EXPORTED))
         VIA_TRY(await_other_queues(bridge, accesses, count, queue->queue));
 
-    VIA_TRY(fill_batch(bridge, accesses, count, side->device.families.flags[queue->family]));
+    VIA_TRY(
+        fill_batch(bridge, accesses, count, side->exporter.device.families.flags[queue->family]));
     VIA_TRY(via_use_begin(bridge, (uintptr_t)queue->queue, use));
 
     via_vk_use_state *state = &side->uses[via_use_index(*use)];
     state->family = queue->family;
-    via_vk_build_barriers(&bridge->ledger, *use, accesses, side->memory, state);
+    via_vk_build_barriers(&bridge->ledger, *use, accesses, side->exporter.memory, state);
     describe_use(side, *use, contents);
     return VIA_OK;
 }
@@ -179,7 +173,7 @@ static via_status find_open(via_bridge *bridge, const via_vk_use *use, via_use *
     return via_use_find(bridge, use->id, open);
 }
 
-static via_status record(via_bridge *bridge, const via_vk_use *use, bool opening,
+static via_status record(via_bridge *bridge, const via_vk_use *use, via_vk_recorder recorder,
                          VkCommandBuffer commands)
 {
     VIA_REQUIRE(commands);
@@ -188,7 +182,7 @@ static via_status record(via_bridge *bridge, const via_vk_use *use, bool opening
 
     via_vk_side *side = via_vk_side_of(bridge);
     via_vk_use_state *state = &side->uses[via_use_index(open)];
-    via_vk_record_half(side->device.vk, open, state, opening, commands);
+    recorder(side->exporter.device.vk, open, state, commands);
     state->parts_recorded++;
     return VIA_OK;
 }
@@ -197,14 +191,14 @@ via_status via_vk_record_opening(via_bridge *bridge, const via_vk_use *use,
                                  VkCommandBuffer commands)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, record(bridge, use, true, commands));
+    return via_bridge_leave(bridge, record(bridge, use, via_vk_record_prologue, commands));
 }
 
 via_status via_vk_record_closing(via_bridge *bridge, const via_vk_use *use,
                                  VkCommandBuffer commands)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, record(bridge, use, false, commands));
+    return via_bridge_leave(bridge, record(bridge, use, via_vk_record_epilogue, commands));
 }
 
 static via_status end(via_bridge *bridge, const via_vk_use *use, bool submitted)

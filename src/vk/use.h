@@ -4,9 +4,6 @@
 
 #include "vk/side.h"
 
-/* Refuses a bridge of another API. */
-via_status via_vk_require(const via_bridge *bridge);
-
 via_status via_vk_open_use(via_bridge *bridge, const via_vk_access *accesses, uint32_t count,
                            VkQueue queue, via_vk_use *contents, via_use **use);
 via_status via_vk_close_use(via_bridge *bridge, via_use *use, bool submitted);

@@ -53,9 +53,12 @@ static void make_sync_point(model *model, uint32_t executor, via_sync_point sync
 
 void model_start(model *model, model_transport transport)
 {
-    *model = (struct model){.ledger = {.internal_stream_only = transport != MODEL_TIMELINES,
-                                       .two_copies = transport == MODEL_STAGED,
-                                       .paired = transport == MODEL_PAIRED}};
+    static const via_sync_strategy strategies[] = {
+        [MODEL_TIMELINES] = VIA_SYNC_TIMELINE,
+        [MODEL_STAGED] = VIA_SYNC_STAGED_TIMELINE,
+        [MODEL_BINARY] = VIA_SYNC_BINARY,
+    };
+    *model = (struct model){.ledger.strategy = strategies[transport]};
     for (size_t i = 0; i < MODEL_RESOURCES; i++) {
         make_sync_point(model, INTERNAL_STREAM, via_ledger_next_internal_sync_point(&model->ledger),
                         false);
@@ -102,7 +105,8 @@ static void touch(model *model, uint32_t index, via_side side, via_intent intent
 {
     bool *current = model->resources[index].current;
     assert_int_equal(via_ledger_needs_copy(&model->ledger, &model->entries[index], side, intent),
-                     model->ledger.two_copies && !current[side] && intent != VIA_DISCARD);
+                     via_ledger_is_staged(&model->ledger) && !current[side] &&
+                         intent != VIA_DISCARD);
     current[side] = true;
     current[!side] &= intent == VIA_READ;
 }
@@ -122,7 +126,7 @@ static void map(model *model, const model_call *call, uint32_t stream, const via
 
 static void unmap(model *model, const model_call *call, uint32_t stream, const via_plan *plan)
 {
-    assert_false(plan->signal && model->ledger.internal_stream_only);
+    assert_false(plan->signal && model->ledger.strategy != VIA_SYNC_TIMELINE);
     wait_for(model, stream, plan->waits, VIA_TIMELINES);
     for (uint32_t i = 0; i < call->count; i++)
         merge(&model->clocks[stream], &model->clocks[model->resources[call->resources[i]].holder]);
@@ -170,7 +174,7 @@ static void submit(model *model, const model_call *use, const via_plan *plan)
         require_after(model, queue, &model->resources[use->resources[i]].last_access);
 
     make_sync_point(model, queue, plan->end, true);
-    if (model->ledger.paired)
+    if (via_ledger_is_binary(&model->ledger))
         merge(&model->clocks[INTERNAL_STREAM], &model->clocks[queue]);
     for (uint32_t i = 0; i < use->count; i++) {
         touch(model, use->resources[i], VIA_SIDE_GRAPHICS, use->intent);

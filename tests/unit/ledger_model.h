@@ -26,7 +26,7 @@ typedef enum model_verb {
 typedef enum model_transport {
     MODEL_TIMELINES,
     MODEL_STAGED,
-    MODEL_PAIRED,
+    MODEL_BINARY,
     MODEL_TRANSPORTS,
 } model_transport;
 

@@ -1,4 +1,4 @@
-/* Failures round a hand-over that only a GPU's driver has, on stand-ins for it. */
+/* Failures round a hand-over that only a GPU's driver has, on fakes of it. */
 #include "interop/hand_over/use.h"
 #include "os/clock.h"
 #include "tests/unit/unit.h"
@@ -71,15 +71,14 @@ static void the_driver_is_never_asked_to_unmap_twice(void **state)
     assert_ok(via_bridge_destroy(bridge));
 }
 
-static int pair_signals;
+static int binary_signals;
 
-static via_status step_binary(via_graphics_side *side, via_stream internal_stream, uint32_t use,
-                              via_binary_step step)
+static via_status count_signal(via_semaphore_set *set, via_stream stream, via_sync_point sync_point)
 {
-    (void)side;
-    (void)internal_stream;
-    (void)use;
-    pair_signals += step == VIA_BINARY_BEGIN;
+    (void)set;
+    (void)stream;
+    (void)sync_point;
+    binary_signals++;
     return VIA_OK;
 }
 
@@ -93,19 +92,19 @@ static void a_binary_signal_with_no_wait_loses_the_bridge(void **state)
     via_access access = {buffer, VIA_READ};
     assert_ok(via_batch_fill(bridge, &access, 1));
 
-    via_graphics_ops graphics = *bridge->graphics->ops;
+    via_semaphore_set semaphores = {&(via_semaphore_ops){.signal = count_signal}};
     via_compute_ops failing = *bridge->compute->ops;
     const via_compute_ops *working = bridge->compute->ops;
-    graphics.pair = step_binary;
     failing.event_record = fail_to_record;
-    bridge->graphics->ops = &graphics;
+    bridge->graphics->semaphores = &semaphores;
     bridge->compute->ops = &failing;
-    bridge->ledger.paired = true;
+    bridge->ledger.strategy = VIA_SYNC_BINARY;
     assert_int_equal(via_use_begin(bridge, 1, &use), VIA_ERROR_OUT_OF_MEMORY);
-    bridge->ledger.paired = false;
+    bridge->ledger.strategy = VIA_SYNC_TIMELINE;
+    bridge->graphics->semaphores = NULL;
     bridge->compute->ops = working;
 
-    assert_int_equal(pair_signals, 1);
+    assert_int_equal(binary_signals, 1);
     assert_int_equal(via_map(bridge, &access, 1, NULL, &mapped), VIA_ERROR_DEVICE_LOST);
     assert_ok(via_bridge_destroy(bridge));
 }

@@ -70,7 +70,7 @@ static void every_sequence_on_one_resource(void **state)
     (void)state;
     assert_true(search(1, 10, MODEL_TIMELINES) > 100000);
     assert_true(search(1, 9, MODEL_STAGED) > 30000);
-    assert_true(search(1, 9, MODEL_PAIRED) > 30000);
+    assert_true(search(1, 9, MODEL_BINARY) > 30000);
 }
 
 static void every_sequence_on_two_resources(void **state)
@@ -78,7 +78,7 @@ static void every_sequence_on_two_resources(void **state)
     (void)state;
     assert_true(search(2, 6, MODEL_TIMELINES) > 100000);
     assert_true(search(2, 5, MODEL_STAGED) > 30000);
-    assert_true(search(2, 5, MODEL_PAIRED) > 30000);
+    assert_true(search(2, 5, MODEL_BINARY) > 30000);
 }
 
 static model_call random_call(uint64_t *random, uint32_t resources, uint32_t executors)

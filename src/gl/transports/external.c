@@ -1,17 +1,14 @@
-/* The external transport: a hidden Vulkan device allocates, and OpenGL and the compute side import.
- * CUDA shares semaphores with OpenGL. With the CPU side, the host waits instead. */
-#include "gl/side.h"
-#include "vk/exporter/semaphores.h"
-#include "vk/exporter/storage.h"
+/* The external transport: a hidden Vulkan device exports memory, and OpenGL and the compute side
+ * import it. They share semaphores too, unless the compute side cannot import any. Then the host
+ * waits instead. */
+#include "gl/transports/transports.h"
+#include "vk/exporter/exporter.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 typedef struct external_side {
     via_gl_side base;
-    uint32_t memory; /* via_vk_memory_flag bits */
-    via_vk_device device;
-    via_vk_semaphores semaphores;
+    via_exporter exporter;
     GLuint imported[VIA_TIMELINES];
 } external_side;
 
@@ -24,16 +21,17 @@ typedef struct external_resource {
 static via_status image_check(via_graphics_side *base, const via_resource_info *info)
 {
     const external_side *side = (external_side *)base;
-    VkImageCreateInfo ignored;
     VIA_TRY(via_gl_check_image(side->base.gl, info));
-    return via_vk_image_plan(&side->device, info, side->memory, &ignored);
+    return via_exporter_check_image(&side->exporter, info);
 }
 
-/* OpenGL owns the file descriptor only if the import succeeded. */
+/* Checks the import that was just made, and gives up the handle either way. */
 static via_status finish_import(const via_gl_table *gl, via_os_handle *handle, const char *call)
 {
     via_status status = via_gl_check(gl, call);
-    if (status != VIA_OK)
+    if (status == VIA_OK)
+        via_os_handle_imported(handle);
+    else
         via_os_handle_close(handle);
     return status;
 }
@@ -45,18 +43,16 @@ static via_status build_resource(via_gl_side *base, via_resource_state *state,
     const via_gl_table *gl = base->gl;
     external_resource *resource = state->storage;
     via_vk_storage *storage = &resource->storage;
-    VIA_TRY(via_vk_storage_create(&side->device, &state->info, side->memory, foreign, storage));
-    VIA_TRY(via_vk_storage_share(&side->device, base->bridge->compute, &state->info, storage,
-                                 state->levels));
+    VIA_TRY(via_exporter_allocate(&side->exporter, state, foreign, storage));
 
-    via_os_handle handle = VIA_NO_OS_HANDLE;
-    VIA_TRY(via_vk_storage_export(&side->device, storage, &handle));
+    via_foreign_memory exported = {.handle = VIA_NO_OS_HANDLE};
+    VIA_TRY(via_exporter_export_memory(&side->exporter, storage, &exported));
     gl->CreateMemoryObjectsEXT(1, &resource->memory);
     gl->MemoryObjectParameterivEXT(resource->memory, GL_DEDICATED_MEMORY_OBJECT_EXT,
                                    &(GLint){!storage->suballocated});
-    gl->ImportMemoryFdEXT(resource->memory, storage->memory_size, GL_HANDLE_TYPE_OPAQUE_FD_EXT,
-                          handle.fd);
-    VIA_TRY(finish_import(gl, &handle, "glImportMemoryFdEXT"));
+    gl->ImportMemoryFdEXT(resource->memory, exported.size, GL_HANDLE_TYPE_OPAQUE_FD_EXT,
+                          exported.handle.fd);
+    VIA_TRY(finish_import(gl, &exported.handle, "glImportMemoryFdEXT"));
 
     via_gl_memory memory = {resource->memory, foreign ? foreign->offset : 0, storage->host != NULL};
     return via_gl_object_create(gl, &state->info, memory, &resource->base.object);
@@ -73,12 +69,10 @@ static void resource_destroy(via_graphics_side *base, via_resource_state *state)
 {
     const external_side *side = (external_side *)base;
     external_resource *resource = state->storage;
-    via_vk_storage_unshare(side->base.bridge->compute, &state->info, &resource->storage,
-                           state->levels);
     via_gl_resource_release(&side->base, &resource->base);
     if (resource->memory && side->base.context.handle)
         side->base.gl->DeleteMemoryObjectsEXT(1, &resource->memory);
-    via_vk_storage_destroy(&side->device, &resource->storage);
+    via_exporter_free(&side->exporter, state, &resource->storage);
     free(resource);
 }
 
@@ -86,11 +80,10 @@ static via_status export_memory(via_graphics_side *side, const via_resource_stat
                                 via_foreign_memory *memory)
 {
     const via_vk_storage *storage = &((const external_resource *)resource->storage)->storage;
-    memory->size = storage->memory_size;
-    return via_vk_storage_export(&((external_side *)side)->device, storage, &memory->handle);
+    return via_exporter_export_memory(&((external_side *)side)->exporter, storage, memory);
 }
 
-/* What a semaphore operation must list. */
+/* The objects that glWaitSemaphoreEXT and glSignalSemaphoreEXT must be told of. */
 typedef struct object_list {
     GLuint buffer_count;
     GLuint texture_count;
@@ -114,7 +107,7 @@ static void list_objects(const via_batch *batch, object_list *list)
     }
 }
 
-/* `value` is 0 for a binary semaphore. */
+/* Waits for or signals a semaphore on behalf of the batch. The value is 0 for a binary one. */
 static void operate(const external_side *side, PFNGLWAITSEMAPHOREEXTPROC operation,
                     via_sync_point sync_point, const via_batch *batch)
 {
@@ -131,7 +124,7 @@ static void operate(const external_side *side, PFNGLWAITSEMAPHOREEXTPROC operati
 static via_status begin_shared(via_gl_side *base, const via_use *use)
 {
     const external_side *side = (external_side *)base;
-    if (base->bridge->ledger.paired) {
+    if (via_ledger_is_binary(&base->bridge->ledger)) {
         operate(side, base->gl->WaitSemaphoreEXT,
                 (via_sync_point){VIA_BINARY_TO_GRAPHICS(via_use_index(use)), 0}, &use->batch);
         return VIA_OK;
@@ -147,9 +140,9 @@ static via_status begin_shared(via_gl_side *base, const via_use *use)
 
 static via_status end_shared(via_gl_side *base, const via_use *use)
 {
-    via_sync_point pair = {VIA_BINARY_TO_COMPUTE(via_use_index(use)), 0};
+    via_sync_point binary = {VIA_BINARY_TO_COMPUTE(via_use_index(use)), 0};
     operate((external_side *)base, base->gl->SignalSemaphoreEXT,
-            base->bridge->ledger.paired ? pair : use->plan.end, &use->batch);
+            via_ledger_is_binary(&base->bridge->ledger) ? binary : use->plan.end, &use->batch);
     base->gl->Flush();
     return VIA_OK;
 }
@@ -162,37 +155,10 @@ static via_status end_on_host(via_gl_side *side, const via_use *use)
     return via_gl_side_finish(&side->base);
 }
 
-static via_status reached(via_graphics_side *side, uint32_t timeline, uint64_t *value)
-{
-    return via_vk_semaphores_reached(&((external_side *)side)->semaphores, timeline, value);
-}
-
-static via_status stream_wait(via_graphics_side *side, via_stream stream, via_sync_point sync_point)
-{
-    return via_vk_semaphores_wait(&((external_side *)side)->semaphores, stream, sync_point);
-}
-
-static via_status stream_signal(via_graphics_side *side, via_stream stream,
-                                via_sync_point sync_point)
-{
-    return via_vk_semaphores_signal(&((external_side *)side)->semaphores, stream, sync_point);
-}
-
-static via_status pair(via_graphics_side *side, via_stream internal_stream, uint32_t use,
-                       via_binary_step step)
-{
-    return via_vk_semaphores_pair(&((external_side *)side)->semaphores, internal_stream, use, step);
-}
-
-static void release(via_graphics_side *side, const via_ledger *ledger)
-{
-    via_vk_semaphores_release(&((external_side *)side)->semaphores, ledger);
-}
-
 static via_status abandon(via_graphics_side *side, const via_ledger *ledger)
 {
-    if (!ledger->paired)
-        via_vk_semaphores_abandon(&((external_side *)side)->semaphores, ledger);
+    if (!via_ledger_is_binary(ledger))
+        via_vk_semaphores_abandon(&((external_side *)side)->exporter.semaphores, ledger);
     return via_gl_side_abandon(side, ledger);
 }
 
@@ -201,8 +167,7 @@ static void destroy(via_graphics_side *base)
     external_side *side = (external_side *)base;
     if (side->imported[0] && side->base.context.handle)
         side->base.gl->DeleteSemaphoresEXT(VIA_TIMELINES, side->imported);
-    via_vk_semaphores_destroy(&side->semaphores);
-    via_vk_device_close(&side->device);
+    via_exporter_close(&side->exporter);
     via_gl_side_destroy(base);
 }
 
@@ -213,7 +178,7 @@ static via_status import_semaphores(external_side *side, bool timelines)
 
     for (uint32_t i = 0; i < VIA_TIMELINES; i++) {
         via_os_handle handle = VIA_NO_OS_HANDLE;
-        VIA_TRY(via_vk_semaphore_export(&side->device, side->semaphores.handles[i], &handle));
+        VIA_TRY(via_exporter_export_semaphore(&side->exporter, i, &handle));
         if (timelines)
             gl->SemaphoreParameterivNV(side->imported[i], GL_SEMAPHORE_TYPE_NV,
                                        &(GLint){GL_SEMAPHORE_TYPE_TIMELINE_NV});
@@ -231,11 +196,6 @@ static via_status import_semaphores(external_side *side, bool timelines)
 
 static const via_gl_ops shared_ops = {
     COMMON_OPS,
-    .graphics.reached = reached,
-    .graphics.stream_wait = stream_wait,
-    .graphics.stream_signal = stream_signal,
-    .graphics.pair = pair,
-    .graphics.release = release,
     .graphics.abandon = abandon,
     .begin = begin_shared,
     .end = end_shared,
@@ -257,16 +217,19 @@ via_status via_gl_external_create(via_bridge *bridge, const via_gl_context *cont
     VIA_TRY(via_gl_side_create(bridge, context, shared ? &shared_ops : &host_ops,
                                sizeof(external_side)));
     external_side *side = (external_side *)bridge->graphics;
-    side->memory = VIA_VK_EXPORTED | VIA_VK_FOR_OPENGL | (shared ? 0U : VIA_VK_HOST_MAPPED);
-    bridge->ledger.instant = !shared;
     bridge->graphics->exports = true;
-    memcpy(bridge->graphics->uuids, device->uuid, VIA_UUID_SIZE);
-    memcpy(bridge->graphics->uuids + VIA_UUID_SIZE, device->driver_uuid, VIA_UUID_SIZE);
+    bridge->ledger.strategy = !shared                         ? VIA_SYNC_IMPLICIT
+                              : kind == VIA_SEMAPHORES_BINARY ? VIA_SYNC_BINARY
+                                                              : VIA_SYNC_TIMELINE;
 
-    VIA_TRY(via_vk_device_open(instance, &(via_vk_desc){0}, device, &side->device));
+    uint32_t memory = VIA_VK_EXPORTED | VIA_VK_FOR_OPENGL;
+    if (via_bridge_has(bridge, VIA_CAPABILITY_HOST_MEMORY))
+        memory |= VIA_VK_HOST_MAPPED;
+    VIA_TRY(
+        via_exporter_open(&side->exporter, bridge, memory, instance, &(via_vk_desc){0}, device));
     if (!shared)
         return VIA_OK;
-    VIA_TRY(via_vk_semaphores_create(&side->device, bridge->compute, kind, &side->semaphores));
+    VIA_TRY(via_exporter_create_semaphores(&side->exporter));
 
     via_gl_errors errors = via_gl_take_errors(side->base.gl);
     via_status status = import_semaphores(side, kind == VIA_SEMAPHORES_TIMELINE);

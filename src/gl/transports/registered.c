@@ -1,5 +1,5 @@
 /* The registered transport: CUDA maps OpenGL's objects, and the driver orders the two. */
-#include "gl/side.h"
+#include "gl/transports/transports.h"
 
 #include <stdlib.h>
 
@@ -161,6 +161,6 @@ via_status via_gl_registered_create(via_bridge *bridge, const via_gl_context *co
         .graphics.finish = via_gl_side_finish,
         .graphics.abandon = via_gl_side_abandon,
     };
-    bridge->ledger.instant = true;
+    bridge->ledger.strategy = VIA_SYNC_IMPLICIT;
     return via_gl_side_create(bridge, context, &ops, sizeof(via_gl_side));
 }

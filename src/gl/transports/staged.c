@@ -1,6 +1,6 @@
 /* OpenGL's half of the staged transport. It has no semaphores, so the host does the waiting. */
-#include "gl/side.h"
 #include "gl/transports/transfer.h"
+#include "gl/transports/transports.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -109,6 +109,6 @@ via_status via_gl_staged_create(via_bridge *bridge, const via_gl_context *contex
         .begin = begin,
         .end = end,
     };
-    bridge->ledger.instant = true;
+    bridge->ledger.strategy = VIA_SYNC_STAGED_IMPLICIT;
     return via_gl_side_create(bridge, context, &ops, sizeof(via_gl_side));
 }

@@ -43,10 +43,10 @@ static void handle_device_loss(via_bridge *bridge)
     via_bridge_lose(bridge);
     bridge->loss_handled = true;
 
-    if (bridge->graphics->ops->release &&
-        compute->ops->stream_query(compute, bridge->internal_stream, &idle) ==
-            VIA_ERROR_DEVICE_LOST)
-        bridge->graphics->ops->release(bridge->graphics, &bridge->ledger);
+    via_semaphore_set *semaphores = bridge->graphics->semaphores;
+    if (semaphores && compute->ops->stream_query(compute, bridge->internal_stream, &idle) ==
+                          VIA_ERROR_DEVICE_LOST)
+        semaphores->ops->release(semaphores, &bridge->ledger);
     (void)via_error_set(VIA_ERROR_DEVICE_LOST, "%s", message);
 }
 

@@ -60,6 +60,11 @@ struct via_bridge {
     via_batch batch; /* scratch; its contents do not survive a host wait */
 };
 
+static inline bool via_bridge_has(const via_bridge *bridge, via_bridge_capability capability)
+{
+    return bridge->info.capabilities & capability;
+}
+
 /* Takes the lock and enters the compute side's context. On failure it holds neither. */
 via_status via_bridge_enter(via_bridge *bridge);
 

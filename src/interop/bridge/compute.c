@@ -1,7 +1,7 @@
 #include "interop/bridge/compute.h"
 
 #include "interop/bridge/refusal.h"
-#include "interop/resources/resource.h"
+#include "interop/bridge/resource_state.h"
 
 #include <stdlib.h>
 
@@ -73,8 +73,7 @@ via_status via_streams_await_owned(via_bridge *bridge)
     for (const via_owned *owned = bridge->streams; owned; owned = owned->next)
         VIA_TRY(via_stream_await(bridge, owned->object));
 
-    /* CUDA's default stream is the process's; the CPU side's ends with the bridge. */
-    if (bridge->info.compute == VIA_COMPUTE_CPU)
+    if (bridge->compute->ops->owns_default_stream)
         VIA_TRY(via_stream_await(bridge, NULL));
     return via_stream_await(bridge, bridge->internal_stream);
 }

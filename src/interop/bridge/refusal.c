@@ -1,6 +1,6 @@
 #include "interop/bridge/refusal.h"
 
-#include "interop/resources/resource.h"
+#include "interop/bridge/resource_state.h"
 
 #include <inttypes.h>
 

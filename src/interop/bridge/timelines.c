@@ -2,9 +2,12 @@
 
 #include <inttypes.h>
 
+/* Compute timelines are tracked with events. Binary semaphores have no value to read, so with those
+ * the graphics timelines are too, on the internal stream. */
 static bool has_events(const via_bridge *bridge, uint32_t timeline)
 {
-    return timeline < (bridge->ledger.paired ? VIA_TIMELINES : VIA_COMPUTE_TIMELINES);
+    return timeline <
+           (via_ledger_is_binary(&bridge->ledger) ? VIA_TIMELINES : VIA_COMPUTE_TIMELINES);
 }
 
 via_status via_timelines_create(via_bridge *bridge)
@@ -60,8 +63,9 @@ static via_status retire(via_bridge *bridge, uint32_t timeline, uint32_t positio
 static via_status order_after(via_bridge *bridge, via_sync_point sync_point, via_stream stream)
 {
     if (!has_events(bridge, sync_point.timeline)) {
+        via_semaphore_set *semaphores = bridge->graphics->semaphores;
         bridge->counters.semaphore_waits++;
-        return bridge->graphics->ops->stream_wait(bridge->graphics, stream, sync_point);
+        return semaphores->ops->wait(semaphores, stream, sync_point);
     }
 
     const via_event_queue *queue = &bridge->events[sync_point.timeline];
@@ -100,9 +104,11 @@ static via_status record_event(via_bridge *bridge, via_sync_point sync_point, vi
 via_status via_timelines_end(via_bridge *bridge, via_sync_point sync_point, bool signal,
                              via_stream stream)
 {
-    /* The signal goes first: graphics is waiting for it, and the event then vouches for it. */
-    if (signal && bridge->graphics->ops->stream_signal) {
-        VIA_TRY(bridge->graphics->ops->stream_signal(bridge->graphics, stream, sync_point));
+    /* The signal goes first: graphics may be waiting for it, and then seeing the event proves that
+     * the signal has been made too. */
+    via_semaphore_set *semaphores = bridge->graphics->semaphores;
+    if (signal && semaphores) {
+        VIA_TRY(semaphores->ops->signal(semaphores, stream, sync_point));
         bridge->counters.semaphore_signals++;
     }
 
@@ -119,8 +125,8 @@ static via_status observe(via_bridge *bridge, via_sync_point sync_point)
         return retire(bridge, sync_point.timeline,
                       position_of(&bridge->events[sync_point.timeline], sync_point.value));
 
-    VIA_TRY(
-        bridge->graphics->ops->reached(bridge->graphics, sync_point.timeline, &sync_point.value));
+    via_semaphore_set *semaphores = bridge->graphics->semaphores;
+    VIA_TRY(semaphores->ops->reached(semaphores, sync_point.timeline, &sync_point.value));
     via_ledger_observe(&bridge->ledger, sync_point);
     return VIA_OK;
 }

@@ -1,5 +1,4 @@
-/* Images as the CPU side has them: rows of texels in host memory. */
-#include "interop/cpu/side.h"
+#include "interop/cpu/image.h"
 
 #include "base/common.h"
 #include "kernels/array/convert.h"

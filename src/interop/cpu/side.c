@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 #include "base/text.h"
+#include "interop/cpu/image.h"
 #include "os/clock.h"
 #include "os/thread.h"
 
@@ -318,6 +319,7 @@ static const via_compute_ops cpu_ops = {
     .memory_copy = memory_copy,
     .memory_copy_now = memory_copy_now,
     .capabilities = VIA_CAPABILITY_HOST_MEMORY | VIA_CAPABILITY_HOST_KERNELS,
+    .owns_default_stream = true,
     .image = &via_cpu_image_ops,
 };
 

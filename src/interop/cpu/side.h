@@ -4,8 +4,6 @@
 
 #include "interop/sides/compute_side.h"
 
-extern const via_image_ops via_cpu_image_ops;
-
 via_status via_cpu_create(uint32_t timeout_ms, via_compute_side **side);
 
 #endif

@@ -3,7 +3,7 @@
 #define VIA_INTEROP_HAND_OVER_SEMAPHORE_H
 
 #include "interop/bridge/child_object.h"
-#include "interop/resources/resource.h"
+#include "interop/bridge/resource_state.h"
 #include "interop/rules/semaphore_ledger.h"
 
 typedef struct via_semaphore_state {

@@ -17,21 +17,31 @@ static via_status plan_begin(via_bridge *bridge, uint64_t queue, via_plan *plan)
     return VIA_OK;
 }
 
-/* A pair that misses a step is out of turn for good. */
-static via_status step_binary(via_bridge *bridge, const via_plan *plan, via_binary_step step)
+typedef enum binary_step {
+    BINARY_BEGIN,  /* signals graphics */
+    BINARY_COMMIT, /* waits for graphics */
+    BINARY_CANCEL, /* consumes the signal that graphics will now never wait for */
+} binary_step;
+
+/* A binary semaphore must alternate signal and wait. If either fails we cannot know its state, so
+ * the bridge is lost. */
+static via_status step_binary(via_bridge *bridge, const via_plan *plan, binary_step step)
 {
-    via_status status =
-        bridge->graphics->ops->pair(bridge->graphics, bridge->internal_stream,
-                                    plan->end.timeline - VIA_COMPUTE_TIMELINES, step);
-    if (status == VIA_OK && step != VIA_BINARY_CANCEL)
-        status =
-            via_timelines_end(bridge, step == VIA_BINARY_BEGIN ? plan->internal_end : plan->end,
-                              false, bridge->internal_stream);
+    via_semaphore_set *set = bridge->graphics->semaphores;
+    via_stream stream = bridge->internal_stream;
+    uint32_t use = plan->end.timeline - VIA_COMPUTE_TIMELINES;
+    via_sync_point semaphore = {
+        step == BINARY_COMMIT ? VIA_BINARY_TO_COMPUTE(use) : VIA_BINARY_TO_GRAPHICS(use), 0};
+
+    bool begins = step == BINARY_BEGIN;
+    via_status status = (begins ? set->ops->signal : set->ops->wait)(set, stream, semaphore);
+    if (status == VIA_OK && step != BINARY_CANCEL)
+        status = via_timelines_end(bridge, begins ? plan->internal_end : plan->end, false, stream);
     if (status != VIA_OK)
         via_bridge_lose(bridge);
 
-    bridge->counters.semaphore_signals += step == VIA_BINARY_BEGIN;
-    bridge->counters.semaphore_waits += step != VIA_BINARY_BEGIN;
+    bridge->counters.semaphore_signals += begins;
+    bridge->counters.semaphore_waits += !begins;
     return status;
 }
 
@@ -40,8 +50,8 @@ static via_status run_internal_stream(via_bridge *bridge, const via_plan *plan)
     VIA_TRY(via_timelines_order(bridge, plan->forwarded, VIA_COMPUTE_TIMELINES,
                                 bridge->internal_stream));
     VIA_TRY(via_staging_copy(bridge, VIA_SIDE_GRAPHICS, bridge->internal_stream));
-    if (bridge->ledger.paired)
-        return step_binary(bridge, plan, VIA_BINARY_BEGIN);
+    if (via_ledger_is_binary(&bridge->ledger))
+        return step_binary(bridge, plan, BINARY_BEGIN);
     return via_timelines_end(bridge, plan->internal_end, true, bridge->internal_stream);
 }
 
@@ -83,21 +93,23 @@ via_status via_use_find(via_bridge *bridge, uint64_t id, via_use **use)
 
 via_status via_use_commit(via_bridge *bridge, via_use *use)
 {
-    if (bridge->ledger.paired)
-        VIA_TRY(step_binary(bridge, &use->plan, VIA_BINARY_COMMIT));
+    if (via_ledger_is_binary(&bridge->ledger))
+        VIA_TRY(step_binary(bridge, &use->plan, BINARY_COMMIT));
     via_ledger_commit(&bridge->ledger, &use->batch, &use->plan);
     use->id = 0;
 
     bridge->counters.hand_overs++;
-    for (uint32_t timeline = 0; timeline < VIA_TIMELINES && !bridge->ledger.instant; timeline++)
+    if (via_ledger_is_implicit(&bridge->ledger))
+        return VIA_OK;
+    for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++)
         bridge->counters.semaphore_waits += use->plan.waits[timeline] != 0;
     return VIA_OK;
 }
 
 via_status via_use_cancel(via_bridge *bridge, via_use *use)
 {
-    if (bridge->ledger.paired)
-        VIA_TRY(step_binary(bridge, &use->plan, VIA_BINARY_CANCEL));
+    if (via_ledger_is_binary(&bridge->ledger))
+        VIA_TRY(step_binary(bridge, &use->plan, BINARY_CANCEL));
     via_ledger_cancel(&bridge->ledger, &use->batch, &use->plan);
     use->id = 0;
     return VIA_OK;

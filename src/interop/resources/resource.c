@@ -28,26 +28,9 @@ via_status via_resource_require_image(const via_resource_state *resource, bool i
                     image ? "a buffer, not an image" : "an image, not a buffer");
 }
 
-via_status via_resource_allocate(via_compute_side *compute, via_resource_state *resource)
-{
-    if (resource->info.shape != VIA_SHAPE_BUFFER)
-        return compute->ops->image->create(compute, &resource->info, resource->levels);
-    return resource->borrows_pointer ? VIA_OK
-                                     : compute->ops->memory_create(compute, resource->info.size,
-                                                                   &resource->levels->pointer);
-}
-
-void via_resource_deallocate(via_compute_side *compute, via_resource_state *resource)
-{
-    if (resource->info.shape != VIA_SHAPE_BUFFER)
-        compute->ops->image->destroy(compute, &resource->info, resource->levels, true);
-    else if (!resource->borrows_pointer)
-        compute->ops->memory_destroy(compute, resource->levels->pointer);
-}
-
 static void free_resource(via_bridge *bridge, via_resource_state *resource)
 {
-    if (resource->levels && bridge->ledger.two_copies)
+    if (resource->levels && via_ledger_is_staged(&bridge->ledger))
         via_staging_destroy(bridge, resource);
     if (resource->storage)
         bridge->graphics->ops->resource_destroy(bridge->graphics, resource);
@@ -128,7 +111,7 @@ static via_status build_resource(via_bridge *bridge, via_resource_state *resourc
 
     VIA_TRY(via_handles_add(&bridge->handles, VIA_KIND_RESOURCE, resource, &resource->handle.id));
     VIA_TRY(bridge->graphics->ops->resource_create(bridge->graphics, resource, origin));
-    if (bridge->ledger.two_copies)
+    if (via_ledger_is_staged(&bridge->ledger))
         VIA_TRY(via_staging_create(bridge, resource));
 
     if (origin)

@@ -2,36 +2,10 @@
 #ifndef VIA_INTEROP_RESOURCES_RESOURCE_H
 #define VIA_INTEROP_RESOURCES_RESOURCE_H
 
-#include "interop/bridge/bridge.h"
-
-#define VIA_LABEL_SIZE 64
-
-struct via_resource_state {
-    via_entry entry; /* first, so that the ledger's entry leads back to its record */
-    via_resource handle;
-    via_resource_info info;
-    char label[VIA_LABEL_SIZE];
-    via_mapping *levels; /* via_mapping_count of them */
-    void *mirror;        /* on the staged transport: the graphics side's */
-    bool pinned;
-    bool borrows_pointer; /* the compute side's memory is the caller's */
-    bool linked;
-    via_stream map_stream; /* while it is mapped */
-    void *storage;         /* the graphics side's */
-    via_resource_state *next_deferred;
-};
-
-static inline via_resource_state *via_batch_resource(const via_batch *batch, uint32_t index)
-{
-    return (via_resource_state *)batch->entries[index];
-}
+#include "interop/bridge/resource_state.h"
 
 via_status via_resource_find(via_bridge *bridge, via_resource resource, via_resource_state **state);
 via_status via_resource_require_image(const via_resource_state *resource, bool image);
-
-/* The record's levels, in memory that graphics does not share. */
-via_status via_resource_allocate(via_compute_side *compute, via_resource_state *resource);
-void via_resource_deallocate(via_compute_side *compute, via_resource_state *resource);
 
 /* Fills in the defaults, and refuses what a buffer cannot be. */
 via_status via_buffer_describe(const via_buffer_desc *desc, via_resource_info *info);

@@ -1,6 +1,7 @@
 #include "interop/resources/staging.h"
 
 #include "base/text.h"
+#include "interop/resources/private_memory.h"
 #include "os/clock.h"
 
 via_status via_staging_create(via_bridge *bridge, via_resource_state *resource)
@@ -69,7 +70,7 @@ static via_status copy_contents(via_compute_side *compute, const via_resource_st
 via_status via_staging_copy(via_bridge *bridge, via_side side, via_stream stream)
 {
     const via_batch *batch = &bridge->batch;
-    for (uint32_t i = 0; bridge->ledger.two_copies && i < batch->count; i++) {
+    for (uint32_t i = 0; via_ledger_is_staged(&bridge->ledger) && i < batch->count; i++) {
         if (!via_ledger_needs_copy(&bridge->ledger, batch->entries[i], side, batch->intents[i]))
             continue;
 

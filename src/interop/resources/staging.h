@@ -3,7 +3,7 @@
 #ifndef VIA_INTEROP_RESOURCES_STAGING_H
 #define VIA_INTEROP_RESOURCES_STAGING_H
 
-#include "interop/resources/resource.h"
+#include "interop/bridge/resource_state.h"
 
 /* Makes the compute side's copy, and pins the mirror. Destroy it after a failure too. */
 via_status via_staging_create(via_bridge *bridge, via_resource_state *resource);

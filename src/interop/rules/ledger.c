@@ -164,6 +164,12 @@ void via_ledger_map(const via_batch *batch, const via_plan *plan)
     }
 }
 
+/* Whether the caller's streams may signal graphics, and not only the internal stream. */
+static bool streams_may_signal(const via_ledger *ledger)
+{
+    return !via_ledger_is_binary(ledger) && !via_ledger_is_staged(ledger);
+}
+
 via_status via_ledger_plan_unmap(const via_ledger *ledger, const via_batch *batch, uint64_t stream,
                                  via_plan *plan)
 {
@@ -174,14 +180,14 @@ via_status via_ledger_plan_unmap(const via_ledger *ledger, const via_batch *batc
     for (uint32_t i = 0; i < batch->count; i++) {
         const via_entry *entry = batch->entries[i];
 
-        /* The new sync point stands for the old one too, and only the mapper has waited for that.
-         */
+        /* The new sync point replaces the entry's old one, so it must come after it. The stream
+         * that mapped has waited for that already. */
         if (entry->mapper != stream)
             depend_on(ledger, VIA_SIDE_COMPUTE, entry->last, plan);
 
-        /* Who comes next is unknown, so signal only where graphics came next last time round.
-         * If graphics comes unexpectedly, the internal stream signals. */
-        if (entry->unmaps + 1 == entry->expected_unmaps && !ledger->internal_stream_only)
+        /* Signal only if graphics is expected next, because it came after this many unmaps last
+         * time. If it comes unexpectedly, the internal stream signals instead. */
+        if (entry->unmaps + 1 == entry->expected_unmaps && streams_may_signal(ledger))
             plan->signal = true;
     }
     return VIA_OK;
@@ -203,7 +209,8 @@ void via_ledger_unmap(via_ledger *ledger, const via_batch *batch, const via_plan
 static bool needs_internal_stream(const via_ledger *ledger, const via_entry *entry,
                                   via_intent intent)
 {
-    if (ledger->paired || via_ledger_needs_copy(ledger, entry, VIA_SIDE_GRAPHICS, intent))
+    if (via_ledger_is_binary(ledger) ||
+        via_ledger_needs_copy(ledger, entry, VIA_SIDE_GRAPHICS, intent))
         return true;
     return via_timeline_side(entry->last.timeline) == VIA_SIDE_COMPUTE && !entry->signalled &&
            !via_ledger_reached(ledger, entry->last);
@@ -234,9 +241,9 @@ via_status via_ledger_plan_begin(const via_ledger *ledger, const via_batch *batc
             plan->forwarded[last.timeline] = VIA_MAX(plan->forwarded[last.timeline], last.value);
     }
 
-    /* A paired internal stream has waited for every earlier use, so its signal stands for them all.
-     */
-    if (ledger->paired)
+    /* With binary semaphores the internal stream has waited for every earlier use, so its signal is
+     * the only one to wait for. */
+    if (via_ledger_is_binary(ledger))
         memset(plan->waits, 0, sizeof plan->waits);
     depend_on(ledger, VIA_SIDE_GRAPHICS, plan->internal_end, plan);
     return VIA_OK;
@@ -264,14 +271,14 @@ void via_ledger_commit(via_ledger *ledger, const via_batch *batch, const via_pla
 {
     ledger->timelines[plan->end.timeline].open = false;
     advance(ledger, plan);
-    if (ledger->instant)
+    if (via_ledger_is_implicit(ledger))
         via_ledger_observe(ledger, plan->end);
 
     for (uint32_t i = 0; i < batch->count; i++) {
         via_entry *entry = batch->entries[i];
         entry->state = VIA_STATE_IDLE;
         entry->last_use = plan->end;
-        if (!ledger->instant)
+        if (!via_ledger_is_implicit(ledger))
             entry->last = plan->end;
         note_access(entry, VIA_SIDE_GRAPHICS, batch->intents[i]);
 
@@ -317,7 +324,7 @@ void via_ledger_adopt(via_entry *entry)
 bool via_ledger_needs_copy(const via_ledger *ledger, const via_entry *entry, via_side side,
                            via_intent intent)
 {
-    return ledger->two_copies && entry->stale[side] && intent != VIA_DISCARD;
+    return via_ledger_is_staged(ledger) && entry->stale[side] && intent != VIA_DISCARD;
 }
 
 void via_ledger_observe(via_ledger *ledger, via_sync_point reached)

@@ -111,7 +111,9 @@ typedef struct via_compute_ops {
     via_status (*host_wait)(via_compute_side *side, const void *word, uint64_t value,
                             via_stream stream);
 
-    uint32_t capabilities; /* via_bridge_capability bits */
+    uint32_t capabilities;    /* via_bridge_capability bits */
+    bool owns_default_stream; /* the NULL stream ends with the side, and is not the process's */
+
     const via_image_ops *image;
     const via_import_ops *import;
     const via_registration_ops *registration;

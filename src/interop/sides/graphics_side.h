@@ -11,30 +11,48 @@
 typedef struct via_graphics_side via_graphics_side;
 typedef struct via_resource_state via_resource_state;
 
-typedef enum via_binary_step {
-    VIA_BINARY_BEGIN,  /* signals graphics */
-    VIA_BINARY_COMMIT, /* waits for graphics */
-    VIA_BINARY_CANCEL, /* consumes its own signal */
-} via_binary_step;
+typedef struct via_semaphore_set via_semaphore_set;
+
+/* With binary semaphores, a sync point's `timeline` is one of these indices and its value is 0.
+ * `use` is a via_use_index. */
+#define VIA_BINARY_TO_GRAPHICS(use) (use)
+#define VIA_BINARY_TO_COMPUTE(use) (VIA_COMPUTE_TIMELINES + (use))
+
+typedef struct via_semaphore_ops {
+    /* Reads the value that a graphics timeline has reached. */
+    via_status (*reached)(via_semaphore_set *set, uint32_t timeline, uint64_t *value);
+    /* Holds the stream's later work back until graphics reaches the sync point. */
+    via_status (*wait)(via_semaphore_set *set, via_stream stream, via_sync_point sync_point);
+    /* Signals the sync point to graphics once the stream's work so far has finished. */
+    via_status (*signal)(via_semaphore_set *set, via_stream stream, via_sync_point sync_point);
+    /* After the compute device is lost, makes its pending signals from the host. Never waits. */
+    void (*release)(via_semaphore_set *set, const via_ledger *ledger);
+} via_semaphore_ops;
+
+/* The semaphores between streams and graphics: one for each of the ledger's timelines. */
+struct via_semaphore_set {
+    const via_semaphore_ops *ops;
+};
 
 typedef struct via_graphics_ops {
     void (*destroy)(via_graphics_side *side);
 
     /* Refuses a thread on which resources cannot be made or freed, unless it can make the side's
-     * context current there. restore_thread undoes that as a public call ends, and so does destroy.
-     * Both may be absent. */
+     * context current there. restore_thread undoes that when the public call ends, and so does
+     * destroy. Both may be absent. */
     via_status (*check_thread)(via_graphics_side *side);
     void (*restore_thread)(via_graphics_side *side);
 
     via_status (*image_check)(via_graphics_side *side, const via_resource_info *info);
 
-    /* Fills the record's storage, and its mirror or its levels. `origin` may be NULL.
-     * After a failure, resource_destroy still runs. */
+    /* Fills the resource's `storage`, and its `mirror` if it is staged or else its `levels`.
+     * `origin` may be NULL. After a failure, resource_destroy still runs. */
     via_status (*resource_create)(via_graphics_side *side, via_resource_state *resource,
                                   const via_origin *origin);
     void (*resource_destroy)(via_graphics_side *side, via_resource_state *resource);
 
-    /* The handle has ended, though the work may not have. May be absent. */
+    /* The caller has destroyed the resource, though its work may still be running. May be absent.
+     */
     void (*resource_retire)(via_resource_state *resource);
     /* Of a resource with VIA_USAGE_SHARED, on a side that `exports`. */
     via_status (*export_memory)(via_graphics_side *side, const via_resource_state *resource,
@@ -44,34 +62,19 @@ typedef struct via_graphics_ops {
     via_status (*map)(via_graphics_side *side, const via_batch *batch, via_stream stream);
     via_status (*unmap)(via_graphics_side *side, const via_batch *batch, via_stream stream);
 
-    /* The next three are absent where the ledger's graphics sync points are reached as they are
-     * made. How far a graphics timeline has come. */
-    via_status (*reached)(via_graphics_side *side, uint32_t timeline, uint64_t *value);
-    /* Holds the stream's later work back until graphics reaches the sync point. */
-    via_status (*stream_wait)(via_graphics_side *side, via_stream stream,
-                              via_sync_point sync_point);
-    /* Lets graphics know when the stream reaches the sync point. */
-    via_status (*stream_signal)(via_graphics_side *side, via_stream stream,
-                                via_sync_point sync_point);
-
-    /* With binary semaphores, the internal stream does this instead, to the pair of an open use. */
-    via_status (*pair)(via_graphics_side *side, via_stream internal_stream, uint32_t use,
-                       via_binary_step step);
-
     /* Waits for work that no timeline tracks. May be absent. */
     via_status (*finish)(via_graphics_side *side);
 
-    /* Makes the signals that a dead compute side owes, and waits for nothing. May be absent. */
-    void (*release)(via_graphics_side *side, const via_ledger *ledger);
-
-    /* Releases whatever waits for a sync point that may never come, and lets the queues run dry. */
+    /* For a lost bridge: releases every wait for a sync point that may never be reached, then waits
+     * until the queues are idle. */
     via_status (*abandon)(via_graphics_side *side, const via_ledger *ledger);
 } via_graphics_ops;
 
 struct via_graphics_side {
     const via_graphics_ops *ops;
     char name[256];
-    bool exports;
+    via_semaphore_set *semaphores; /* NULL where synchronisation is implicit, or there is no API */
+    bool exports;                  /* it can share memory with another process */
     uint8_t uuids[2 * VIA_UUID_SIZE]; /* of the device and the driver that export */
 };
 

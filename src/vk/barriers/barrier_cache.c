@@ -2,7 +2,6 @@
 
 #include "interop/bridge/timelines.h"
 #include "vk/barriers/prologue_epilogue.h"
-#include "vk/side.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -45,7 +44,7 @@ static via_status add_to_cache(const via_vk_device *device, uint32_t family,
     return VIA_OK;
 }
 
-/* Fewer uses can be open than there are brackets, so one is not held. */
+/* Fewer uses can be open than the cache has entries, so one is always not held. */
 static via_vk_cached_barriers *longest_unused(via_vk_barrier_cache *cache)
 {
     via_vk_cached_barriers *oldest = &cache->entries[cache->count - 1];
@@ -57,22 +56,22 @@ static via_vk_cached_barriers *longest_unused(via_vk_barrier_cache *cache)
     return oldest;
 }
 
-static via_status record_half(const via_vk_table *vk, const via_use *use,
-                              const via_vk_use_state *state, bool opening, VkCommandBuffer commands)
+static via_status record_commands(const via_vk_table *vk, via_vk_recorder recorder,
+                                  const via_use *use, const via_vk_use_state *state,
+                                  VkCommandBuffer commands)
 {
     VkCommandBufferBeginInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
         .flags = VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT,
     };
     VIA_TRY(VIA_VK(vk, vkBeginCommandBuffer, commands, &info));
-    via_vk_record_half(vk, use, state, opening, commands);
+    recorder(vk, use, state, commands);
     return VIA_VK(vk, vkEndCommandBuffer, commands);
 }
 
-static via_status record(via_bridge *bridge, const via_use *use, via_vk_cached_barriers *cached)
+static via_status record(via_bridge *bridge, const via_vk_table *vk, const via_use *use,
+                         const via_vk_use_state *state, via_vk_cached_barriers *cached)
 {
-    via_vk_side *side = via_vk_side_of(bridge);
-    const via_vk_use_state *state = &side->uses[via_use_index(use)];
     VIA_TRY(via_timelines_await(bridge, cached->last));
 
     size_t size = use->batch.count * sizeof *state->keys;
@@ -82,30 +81,27 @@ static via_status record(via_bridge *bridge, const via_use *use, via_vk_cached_b
     cached->keys = keys;
     cached->key_count = 0;
 
-    VIA_TRY(record_half(side->device.vk, use, state, true, cached->commands[0]));
-    VIA_TRY(record_half(side->device.vk, use, state, false, cached->commands[1]));
+    VIA_TRY(record_commands(vk, via_vk_record_prologue, use, state, cached->commands[0]));
+    VIA_TRY(record_commands(vk, via_vk_record_epilogue, use, state, cached->commands[1]));
     memcpy(keys, state->keys, size);
     cached->key_count = use->batch.count;
     cached->follows_own = use->plan.follows_own;
     return VIA_OK;
 }
 
-via_status via_vk_barrier_cache_hold(via_bridge *bridge, const via_use *use,
-                                     via_vk_cached_barriers **held)
+via_status via_vk_barrier_cache_hold(via_bridge *bridge, const via_vk_device *device,
+                                     via_vk_barrier_cache *cache, const via_use *use,
+                                     const via_vk_use_state *state, via_vk_cached_barriers **held)
 {
-    via_vk_side *side = via_vk_side_of(bridge);
-    const via_vk_use_state *state = &side->uses[via_use_index(use)];
-    via_vk_barrier_cache *cache = &side->barrier_cache[state->family];
-
     via_vk_cached_barriers *recorded = find_recorded(cache, use, state);
     if (!recorded && cache->count < VIA_VK_BARRIER_CACHE_SIZE)
-        VIA_TRY(add_to_cache(&side->device, state->family, cache));
+        VIA_TRY(add_to_cache(device, state->family, cache));
 
     via_vk_cached_barriers *cached = recorded ? recorded : longest_unused(cache);
     cached->held = true;
     cached->last_used = ++cache->clock;
 
-    via_status status = recorded ? VIA_OK : record(bridge, use, cached);
+    via_status status = recorded ? VIA_OK : record(bridge, device->vk, use, state, cached);
     cached->held = status == VIA_OK;
     *held = cached;
     return status;

@@ -1,5 +1,5 @@
-/* A bracket is the pair of command buffers that via_vk_submit puts round its caller's. They are
- * kept, so that a steady frame records nothing. */
+/* The prologue and epilogue that via_vk_submit puts round its caller's command buffers. They are
+ * cached, so that a steady frame records nothing. */
 #ifndef VIA_VK_BARRIERS_BARRIER_CACHE_H
 #define VIA_VK_BARRIERS_BARRIER_CACHE_H
 
@@ -8,11 +8,11 @@
 #define VIA_VK_BARRIER_CACHE_SIZE 128
 
 typedef struct via_vk_cached_barriers {
-    VkCommandBuffer commands[2]; /* opening, closing */
+    VkCommandBuffer commands[2]; /* the prologue, then the epilogue */
     via_vk_barrier_key *keys;
     uint32_t key_count; /* 0 unless it is recorded */
     bool follows_own;
-    bool held; /* a submit has it; two cannot want it at once, as they would share resources */
+    bool held;           /* a submit is using it, so it may not be recorded over */
     via_sync_point last; /* when its last submit ends */
     uint64_t last_used;
 } via_vk_cached_barriers;
@@ -25,8 +25,11 @@ typedef struct via_vk_barrier_cache {
     via_vk_cached_barriers entries[VIA_VK_BARRIER_CACHE_SIZE];
 } via_vk_barrier_cache;
 
-/* Finds or records the bracket of an open use, and sets `held`. May wait on the host. */
-via_status via_vk_barrier_cache_hold(via_bridge *bridge, const via_use *use,
+/* Finds or records the prologue and epilogue of an open use, and sets `held`. May wait on the host.
+ */
+via_status via_vk_barrier_cache_hold(via_bridge *bridge, const via_vk_device *device,
+                                     via_vk_barrier_cache *cache, const via_use *use,
+                                     const via_vk_use_state *state,
                                      via_vk_cached_barriers **cached);
 
 void via_vk_barrier_cache_destroy(const via_vk_device *device, via_vk_barrier_cache *cache);

@@ -1,6 +1,6 @@
 #include "vk/barriers/barriers.h"
 
-#include "vk/side.h"
+#include "vk/resources/resource.h"
 
 #define ANY_ACCESS (VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT)
 
@@ -94,9 +94,11 @@ static via_vk_barrier_key make_key(const via_ledger *ledger, const via_resource_
         .access = access->access ? access->access : ANY_ACCESS,
         .layout = layout,
         .final_layout = access->final_layout ? access->final_layout : layout,
-        .steps = (upload ? VIA_VK_UPLOAD : 0U) | (first && !upload ? VIA_VK_FIRST_USE : 0U) |
-                 (ledger->two_copies && (intent != VIA_READ || untouched) ? VIA_VK_DOWNLOAD : 0U) |
-                 (untouched ? VIA_VK_NEVER_RELEASED : 0U),
+        .steps =
+            (upload ? VIA_VK_UPLOAD : 0U) | (first && !upload ? VIA_VK_FIRST_USE : 0U) |
+            (via_ledger_is_staged(ledger) && (intent != VIA_READ || untouched) ? VIA_VK_DOWNLOAD
+                                                                               : 0U) |
+            (untouched ? VIA_VK_NEVER_RELEASED : 0U),
     };
 }
 

@@ -1,6 +1,6 @@
 #include "vk/barriers/prologue_epilogue.h"
 
-#include "vk/side.h"
+#include "vk/resources/resource.h"
 
 #define TRANSFERS (VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT)
 
@@ -42,15 +42,21 @@ static void record_upload(const via_vk_table *vk, const via_resource_state *reso
     record_copy(vk, resource, true, commands);
 }
 
-void via_vk_record_half(const via_vk_table *vk, const via_use *use, const via_vk_use_state *state,
-                        bool opening, VkCommandBuffer commands)
+void via_vk_record_prologue(const via_vk_table *vk, const via_use *use,
+                            const via_vk_use_state *state, VkCommandBuffer commands)
 {
-    for (uint32_t i = 0; opening && i < use->batch.count; i++) {
+    for (uint32_t i = 0; i < use->batch.count; i++) {
         if (state->keys[i].steps & VIA_VK_UPLOAD)
             record_upload(vk, via_batch_resource(&use->batch, i), commands);
     }
-    via_vk_record_barriers(vk, opening ? &state->opening : &state->closing, commands);
-    if (opening || !(state->steps & VIA_VK_DOWNLOAD))
+    via_vk_record_barriers(vk, &state->opening, commands);
+}
+
+void via_vk_record_epilogue(const via_vk_table *vk, const via_use *use,
+                            const via_vk_use_state *state, VkCommandBuffer commands)
+{
+    via_vk_record_barriers(vk, &state->closing, commands);
+    if (!(state->steps & VIA_VK_DOWNLOAD))
         return;
 
     for (uint32_t i = 0; i < use->batch.count; i++) {

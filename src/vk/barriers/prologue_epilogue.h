@@ -4,10 +4,15 @@
 
 #include "vk/barriers/barriers.h"
 
-void via_vk_record_half(const via_vk_table *vk, const via_use *use, const via_vk_use_state *state,
-                        bool opening, VkCommandBuffer commands);
+typedef void (*via_vk_recorder)(const via_vk_table *vk, const via_use *use,
+                                const via_vk_use_state *state, VkCommandBuffer commands);
 
-/* What the halves copy to and from the mirrors. */
+void via_vk_record_prologue(const via_vk_table *vk, const via_use *use,
+                            const via_vk_use_state *state, VkCommandBuffer commands);
+void via_vk_record_epilogue(const via_vk_table *vk, const via_use *use,
+                            const via_vk_use_state *state, VkCommandBuffer commands);
+
+/* How much the two copy to and from the mirrors. */
 uint64_t via_vk_bytes_staged(const via_use *use, const via_vk_use_state *state);
 
 #endif

@@ -51,34 +51,6 @@ static via_status create_semaphore(via_vk_semaphores *semaphores, uint32_t index
                                    &semaphores->imported[index]);
 }
 
-via_status via_vk_semaphores_create(const via_vk_device *device, via_compute_side *compute,
-                                    via_semaphores kind, via_vk_semaphores *semaphores)
-{
-    semaphores->device = device;
-    semaphores->compute = compute;
-    semaphores->kind = kind;
-    for (uint32_t index = 0; index < VIA_TIMELINES; index++)
-        VIA_TRY(create_semaphore(semaphores, index));
-
-    if (kind != VIA_SEMAPHORES_DEFAULT || !compute->ops->host_wait)
-        return VIA_OK;
-    return via_vk_timeline_proxy_create(device, compute, semaphores->handles, &semaphores->proxy);
-}
-
-void via_vk_semaphores_destroy(via_vk_semaphores *semaphores)
-{
-    const via_vk_device *device = semaphores->device;
-    via_compute_side *compute = semaphores->compute;
-    via_vk_timeline_proxy_destroy(semaphores->proxy);
-
-    for (uint32_t index = 0; index < VIA_TIMELINES; index++) {
-        if (semaphores->imported[index])
-            compute->ops->import->semaphore_destroy(compute, semaphores->imported[index]);
-        if (semaphores->handles[index])
-            device->vk->vkDestroySemaphore(device->info.device, semaphores->handles[index], NULL);
-    }
-}
-
 static via_status check_host_functions(via_vk_semaphores *semaphores)
 {
     VkResult result = atomic_load(&semaphores->host_failure);
@@ -88,9 +60,9 @@ static via_status check_host_functions(via_vk_semaphores *semaphores)
                     via_vk_result_name(result));
 }
 
-via_status via_vk_semaphores_reached(via_vk_semaphores *semaphores, uint32_t timeline,
-                                     uint64_t *value)
+static via_status reached(via_semaphore_set *set, uint32_t timeline, uint64_t *value)
 {
+    via_vk_semaphores *semaphores = (via_vk_semaphores *)set;
     const via_vk_device *device = semaphores->device;
     VIA_TRY(check_host_functions(semaphores));
     return VIA_VK(device->vk, vkGetSemaphoreCounterValue, device->info.device,
@@ -156,9 +128,9 @@ via_status via_vk_semaphores_queue_on_host(via_vk_semaphores *semaphores, VkSema
         semaphores->compute, stream, signal ? run_signal : run_wait, &operation, sizeof operation);
 }
 
-via_status via_vk_semaphores_wait(via_vk_semaphores *semaphores, via_stream stream,
-                                  via_sync_point sync_point)
+static via_status stream_wait(via_semaphore_set *set, via_stream stream, via_sync_point sync_point)
 {
+    via_vk_semaphores *semaphores = (via_vk_semaphores *)set;
     if (semaphores->proxy)
         return via_vk_timeline_proxy_wait(semaphores->proxy, stream, sync_point);
     if (semaphores->kind == VIA_SEMAPHORES_DEFAULT)
@@ -168,9 +140,10 @@ via_status via_vk_semaphores_wait(via_vk_semaphores *semaphores, via_stream stre
         semaphores->compute, semaphores->imported[sync_point.timeline], sync_point.value, stream);
 }
 
-via_status via_vk_semaphores_signal(via_vk_semaphores *semaphores, via_stream stream,
-                                    via_sync_point sync_point)
+static via_status stream_signal(via_semaphore_set *set, via_stream stream,
+                                via_sync_point sync_point)
 {
+    via_vk_semaphores *semaphores = (via_vk_semaphores *)set;
     if (semaphores->kind == VIA_SEMAPHORES_DEFAULT)
         return via_vk_semaphores_queue_on_host(semaphores, semaphores->handles[sync_point.timeline],
                                                true, sync_point.value, stream);
@@ -178,23 +151,14 @@ via_status via_vk_semaphores_signal(via_vk_semaphores *semaphores, via_stream st
         semaphores->compute, semaphores->imported[sync_point.timeline], sync_point.value, stream);
 }
 
-via_status via_vk_semaphores_pair(via_vk_semaphores *semaphores, via_stream internal_stream,
-                                  uint32_t use, via_binary_step step)
-{
-    via_sync_point sync_point = {
-        step == VIA_BINARY_COMMIT ? VIA_BINARY_TO_COMPUTE(use) : VIA_BINARY_TO_GRAPHICS(use), 0};
-    return (step == VIA_BINARY_BEGIN ? via_vk_semaphores_signal : via_vk_semaphores_wait)(
-        semaphores, internal_stream, sync_point);
-}
-
 void via_vk_semaphores_poll(via_vk_semaphores *semaphores, const via_ledger *ledger)
 {
-    for (uint32_t timeline = VIA_COMPUTE_TIMELINES; !ledger->paired && timeline < VIA_TIMELINES;
-         timeline++) {
+    for (uint32_t timeline = VIA_COMPUTE_TIMELINES;
+         !via_ledger_is_binary(ledger) && timeline < VIA_TIMELINES; timeline++) {
         uint64_t value = 0;
         if (!via_ledger_reached(ledger,
                                 (via_sync_point){timeline, ledger->timelines[timeline].submitted}))
-            (void)via_vk_semaphores_reached(semaphores, timeline, &value);
+            (void)reached(&semaphores->base, timeline, &value);
     }
 }
 
@@ -215,18 +179,19 @@ static void force_timeline(const via_vk_semaphores *semaphores, const via_ledger
                            uint32_t timeline)
 {
     const via_vk_device *device = semaphores->device;
-    uint64_t promised = ledger->timelines[timeline].submitted;
+    uint64_t pending = ledger->timelines[timeline].submitted;
     uint64_t value = 0;
     VkResult result = device->vk->vkGetSemaphoreCounterValue(device->info.device,
                                                              semaphores->handles[timeline], &value);
-    if (result != VK_ERROR_DEVICE_LOST && value < promised)
-        (void)signal_from_host(semaphores, semaphores->handles[timeline], promised);
+    if (result != VK_ERROR_DEVICE_LOST && value < pending)
+        (void)signal_from_host(semaphores, semaphores->handles[timeline], pending);
 }
 
-void via_vk_semaphores_release(const via_vk_semaphores *semaphores, const via_ledger *ledger)
+static void release(via_semaphore_set *set, const via_ledger *ledger)
 {
-    for (uint32_t timeline = 0; timeline < VIA_COMPUTE_TIMELINES && !ledger->paired; timeline++)
-        force_timeline(semaphores, ledger, timeline);
+    for (uint32_t timeline = 0; timeline < VIA_COMPUTE_TIMELINES && !via_ledger_is_binary(ledger);
+         timeline++)
+        force_timeline((via_vk_semaphores *)set, ledger, timeline);
 }
 
 void via_vk_semaphores_abandon(via_vk_semaphores *semaphores, const via_ledger *ledger)
@@ -235,10 +200,41 @@ void via_vk_semaphores_abandon(via_vk_semaphores *semaphores, const via_ledger *
 
     for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
         via_sync_point last = {timeline, ledger->timelines[timeline].submitted};
-        if (!ledger->paired)
+        if (!via_ledger_is_binary(ledger))
             force_timeline(semaphores, ledger, timeline);
         else if (via_timeline_side(timeline) == VIA_SIDE_GRAPHICS &&
                  !via_ledger_reached(ledger, last))
             signal_from_queue(semaphores, timeline);
+    }
+}
+
+via_status via_vk_semaphores_create(const via_vk_device *device, via_compute_side *compute,
+                                    via_semaphores kind, via_vk_semaphores *semaphores)
+{
+    static const via_semaphore_ops ops = {
+        .reached = reached, .wait = stream_wait, .signal = stream_signal, .release = release};
+    semaphores->base.ops = &ops;
+    semaphores->device = device;
+    semaphores->compute = compute;
+    semaphores->kind = kind;
+    for (uint32_t index = 0; index < VIA_TIMELINES; index++)
+        VIA_TRY(create_semaphore(semaphores, index));
+
+    if (kind != VIA_SEMAPHORES_DEFAULT || !compute->ops->host_wait)
+        return VIA_OK;
+    return via_vk_timeline_proxy_create(device, compute, semaphores->handles, &semaphores->proxy);
+}
+
+void via_vk_semaphores_destroy(via_vk_semaphores *semaphores)
+{
+    const via_vk_device *device = semaphores->device;
+    via_compute_side *compute = semaphores->compute;
+    via_vk_timeline_proxy_destroy(semaphores->proxy);
+
+    for (uint32_t index = 0; index < VIA_TIMELINES; index++) {
+        if (semaphores->imported[index])
+            compute->ops->import->semaphore_destroy(compute, semaphores->imported[index]);
+        if (semaphores->handles[index])
+            device->vk->vkDestroySemaphore(device->info.device, semaphores->handles[index], NULL);
     }
 }

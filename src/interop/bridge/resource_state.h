@@ -1,0 +1,29 @@
+/* What a bridge keeps for each resource. */
+#ifndef VIA_INTEROP_BRIDGE_RESOURCE_STATE_H
+#define VIA_INTEROP_BRIDGE_RESOURCE_STATE_H
+
+#include "interop/bridge/bridge.h"
+
+#define VIA_LABEL_SIZE 64
+
+struct via_resource_state {
+    via_entry entry; /* first, so that a pointer to it is one to the resource */
+    via_resource handle;
+    via_resource_info info;
+    char label[VIA_LABEL_SIZE];
+    via_mapping *levels;   /* via_mapping_count of them */
+    void *mirror;          /* if it is staged: host memory that the graphics side provides */
+    bool pinned;           /* the mirror is */
+    bool borrows_pointer;  /* the compute side's memory is the caller's */
+    bool linked;           /* it has been sent or received over a link */
+    via_stream map_stream; /* while it is mapped */
+    void *storage;         /* the graphics side's own data */
+    via_resource_state *next_deferred;
+};
+
+static inline via_resource_state *via_batch_resource(const via_batch *batch, uint32_t index)
+{
+    return (via_resource_state *)batch->entries[index];
+}
+
+#endif

@@ -1,0 +1,75 @@
+#include "vk/resources/resource.h"
+
+#include <stdlib.h>
+
+static via_status borrow(const via_exporter *exporter, via_vk_block **blocks,
+                         via_resource_state *state, const via_vk_object_desc *desc)
+{
+    via_compute_side *compute = exporter->bridge->compute;
+    via_vk_resource *resource = state->storage;
+    resource->borrowed = true;
+    resource->first_layout = desc->layout;
+    resource->concurrent =
+        (desc->buffer ? desc->buffer_info->sharingMode : desc->image_info->sharingMode) ==
+        VK_SHARING_MODE_CONCURRENT;
+    resource->own = (via_vk_storage){.buffer = desc->buffer, .image = desc->image};
+
+    if (exporter->memory & VIA_VK_HOST_MAPPED) {
+        resource->own.host = (char *)desc->mapped + desc->offset;
+        return via_vk_storage_share(&exporter->device, compute, &state->info, &resource->own,
+                                    state->levels);
+    }
+    if (!(exporter->memory & VIA_VK_EXPORTED))
+        return VIA_OK;
+
+    VIA_TRY(via_vk_block_hold(blocks, &exporter->device, compute, desc, &resource->block));
+    if (desc->image)
+        return compute->ops->import->image(compute, resource->block->storage.imported, desc->offset,
+                                           &state->info, state->levels);
+    state->levels->pointer = (char *)resource->block->pointer + desc->offset;
+    return VIA_OK;
+}
+
+static via_status create_own(const via_exporter *exporter, via_resource_state *state,
+                             const via_foreign_memory *foreign)
+{
+    via_vk_resource *resource = state->storage;
+    if (via_vk_flags_for(&state->info, exporter->memory) == VIA_VK_HOST_MAPPED)
+        resource->first_layout = VK_IMAGE_LAYOUT_PREINITIALIZED;
+    return via_exporter_allocate(exporter, state, foreign, &resource->own);
+}
+
+via_status via_vk_resource_create(const via_exporter *exporter, via_vk_block **blocks,
+                                  via_resource_state *state, const via_origin *origin)
+{
+    via_vk_resource *resource = calloc(1, sizeof *resource);
+    if (!resource)
+        return VIA_NO_MEMORY("a resource");
+    state->storage = resource;
+
+    VIA_TRY(origin && origin->object ? borrow(exporter, blocks, state, origin->object)
+                                     : create_own(exporter, state, origin ? origin->memory : NULL));
+    if (!via_ledger_is_staged(&exporter->bridge->ledger))
+        return VIA_OK;
+
+    via_resource_info mirror = {.label = state->label, .size = state->info.size};
+    VIA_TRY(via_vk_storage_create(&exporter->device, &mirror, VIA_VK_HOST_MAPPED, NULL,
+                                  &resource->mirror));
+    state->mirror = resource->mirror.host;
+    return VIA_OK;
+}
+
+void via_vk_resource_destroy(const via_exporter *exporter, via_vk_block **blocks,
+                             via_resource_state *state)
+{
+    via_compute_side *compute = exporter->bridge->compute;
+    via_vk_resource *resource = state->storage;
+    if (resource->block) {
+        compute->ops->image->destroy(compute, &state->info, state->levels, true);
+        via_vk_block_release(blocks, compute, resource->block);
+    }
+    if (!resource->borrowed)
+        via_exporter_free(exporter, state, &resource->own);
+    via_vk_storage_destroy(&exporter->device, &resource->mirror);
+    free(resource);
+}
