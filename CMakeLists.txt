@@ -29,7 +29,7 @@ find_path(VIADUCT_EGL_HEADERS EGL/egl.h REQUIRED)
 
 add_subdirectory(src)
 if(VIADUCT_WITH_CUDA)
-    set_property(SOURCE src/interop/cuda/driver.c DIRECTORY src APPEND PROPERTY
+    set_property(SOURCE src/interop/cuda/probe.c DIRECTORY src APPEND PROPERTY
         COMPILE_DEFINITIONS VIA_OLDEST_ARCHITECTURE=${viaduct_oldest_architecture})
 endif()
 if(VIADUCT_VIEW)

@@ -64,8 +64,13 @@ void via_gl_context_probe(const via_gl_context *context, via_gl_capabilities *ca
         capabilities->major = (uint32_t)(capabilities->driver[0] - '0');
         capabilities->minor = (uint32_t)(capabilities->driver[2] - '0');
     }
-    if (capabilities->memory_fd) {
-        gl->GetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, capabilities->uuid);
+
+    capabilities->id.has_luid = gl->EXT_memory_object && gl->EXT_memory_object_win32;
+    capabilities->id.has_uuid = capabilities->memory_fd || capabilities->id.has_luid;
+    if (capabilities->id.has_luid)
+        gl->GetUnsignedBytevEXT(GL_DEVICE_LUID_EXT, capabilities->id.luid);
+    if (capabilities->id.has_uuid) {
+        gl->GetUnsignedBytei_vEXT(GL_DEVICE_UUID_EXT, 0, capabilities->id.uuid);
         gl->GetUnsignedBytevEXT(GL_DRIVER_UUID_EXT, capabilities->driver_uuid);
     }
 }

@@ -31,7 +31,7 @@ void via_gl_flush_vertices(const via_gl_side *side)
 
 static bool switched_on_this_thread(const via_gl_side *side)
 {
-    return side->switches != 0 && pthread_equal(side->switching_thread, pthread_self());
+    return side->switches != 0 && side->switching_thread == via_thread_current_id();
 }
 
 static void restore_context(via_gl_side *side, uint32_t switches_left)
@@ -57,7 +57,7 @@ via_status via_gl_side_check_thread(via_graphics_side *base)
 
     bool on_another_thread = side->switches != 0 && !switched_on_this_thread(side);
     if (desc->make_current && !on_another_thread && desc->make_current(desc->user)) {
-        side->switching_thread = pthread_self();
+        side->switching_thread = via_thread_current_id();
         side->switches++;
     }
     return via_gl_context_check(&side->context);

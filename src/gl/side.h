@@ -5,6 +5,7 @@
 #include "gl/context.h"
 #include "gl/objects.h"
 #include "interop/hand_over/use.h"
+#include "os/thread.h"
 
 typedef struct via_gl_side via_gl_side;
 
@@ -32,7 +33,7 @@ struct via_gl_side {
     bool compatibility; /* the context's profile */
 
     /* The calls of make_current that no restore_current has followed yet. */
-    pthread_t switching_thread;
+    via_thread_id switching_thread;
     uint32_t switches;
     uint32_t switches_for_uses; /* those of them that last until no use is open */
 };

@@ -13,7 +13,6 @@ via_status via_bridge_allocate(via_bridge **allocated)
     if (!bridge)
         return VIA_NO_MEMORY("a bridge");
 
-    pthread_mutex_init(&bridge->lock, NULL);
     via_handles_init(&bridge->handles);
     bridge->info.fallback = bridge->fallback;
     *allocated = bridge;
@@ -52,7 +51,6 @@ void via_bridge_free(via_bridge *bridge)
     }
 
     via_handles_destroy(&bridge->handles);
-    pthread_mutex_destroy(&bridge->lock);
     free(bridge);
 }
 

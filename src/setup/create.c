@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "gl/transports/transports.h"
 #include "interop/cpu/side.h"
+#include "interop/cuda/probe.h"
 #include "interop/cuda/side.h"
 #include "interop/lifetime.h"
 #include "interop/no_graphics.h"
@@ -58,8 +59,7 @@ static via_status choose_path(builder *build)
     via_bridge_desc *desc = &build->desc;
     if (desc->cuda_context)
         VIA_TRY(follow_context(desc));
-    if (desc->compute != VIA_COMPUTE_CPU)
-        via_cuda_probe(&build->capabilities.cuda);
+    via_probe_compute(desc->compute, &build->capabilities);
 
     if (desc->api == VIA_API_OPENGL) {
         VIA_TRY(via_gl_context_open(desc->opengl, &build->opengl));
@@ -79,24 +79,36 @@ static via_status choose_path(builder *build)
     return VIA_FAIL(verdict->status, "%s; %s", verdict->reason, verdict->fix);
 }
 
+static via_status open_cuda(builder *build)
+{
+    uint32_t device = build->choice.verdict.cuda_device;
+    return via_cuda_create(device, build->desc.cuda_context, &build->bridge->compute);
+}
+
+static via_status open_cpu(builder *build)
+{
+    return via_cpu_create(build->bridge->info.timeout_ms, &build->bridge->compute);
+}
+
 static via_status create_compute_side(builder *build)
 {
+    static via_status (*const openers[])(builder *) = {
+        [VIA_COMPUTE_CUDA] = open_cuda,
+        [VIA_COMPUTE_CPU] = open_cpu,
+    };
     via_bridge *bridge = build->bridge;
     via_bridge_info *info = &bridge->info;
     const via_choice *choice = &build->choice;
-    bool cuda = choice->path.compute == VIA_COMPUTE_CUDA;
 
     info->compute = choice->path.compute;
     info->api = choice->path.api;
     info->transport = choice->path.transport;
     info->semaphores = choice->verdict.semaphores;
-    info->cuda_device = cuda ? (int32_t)choice->verdict.cuda_device : -1;
+    info->cuda_device = (int32_t)choice->verdict.cuda_device;
     info->timeout_ms = build->desc.timeout_ms ? build->desc.timeout_ms : VIA_DEFAULT_TIMEOUT_MS;
     VIA_FORMAT(bridge->fallback, "%s", choice->fallback);
 
-    VIA_TRY(cuda ? via_cuda_create(choice->verdict.cuda_device, build->desc.cuda_context,
-                                   &bridge->compute)
-                 : via_cpu_create(info->timeout_ms, &bridge->compute));
+    VIA_TRY(openers[info->compute](build));
     info->compute_device = bridge->compute->name;
     info->capabilities = bridge->compute->ops->capabilities;
     info->compute_units = bridge->compute->units;

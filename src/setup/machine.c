@@ -1,7 +1,8 @@
 /* via_machine_probe: the capabilities and a verdict on every path, in their public form. */
 #include "base/text.h"
-#include "interop/cuda/side.h"
+#include "interop/cuda/probe.h"
 #include "setup/probe.h"
+#include "setup/support/vulkan.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -53,14 +54,23 @@ static void list_cuda(machine_store *store)
         via_device_info info = {
             .kind = "cuda",
             .index = i,
-            .twin = (int32_t)via_vulkan_twin(&store->capabilities, i),
+            .twin = (int32_t)via_vulkan_find(&store->capabilities.vulkan, &device->id),
             .name = device->name,
             .driver = store->cuda_driver,
             .compute_mode = modes[device->mode],
             .memory = device->memory,
         };
-        add_device(store, info, device->uuid, (uint32_t)device->major, (uint32_t)device->minor);
+        add_device(store, info, device->id.uuid, (uint32_t)device->major, (uint32_t)device->minor);
     }
+}
+
+static uint32_t find_cuda_device(const via_cuda_capabilities *cuda, const via_device_id *id)
+{
+    for (uint32_t i = 0; i < cuda->count; i++) {
+        if (via_same_device(&cuda->devices[i].id, id))
+            return i;
+    }
+    return VIA_NO_DEVICE;
 }
 
 static void list_vulkan(machine_store *store)
@@ -70,7 +80,7 @@ static void list_vulkan(machine_store *store)
         via_device_info info = {
             .kind = "vulkan",
             .index = i,
-            .twin = (int32_t)via_cuda_twin(&store->capabilities, i),
+            .twin = (int32_t)find_cuda_device(&store->capabilities.cuda, &device->id),
             .name = device->name,
             .driver = device->driver,
             .compute_mode = "",
@@ -78,7 +88,7 @@ static void list_vulkan(machine_store *store)
             .software = device->software,
             .copy_lane = device->copy_lane,
         };
-        add_device(store, info, device->uuid, device->major, device->minor);
+        add_device(store, info, device->id.uuid, device->major, device->minor);
     }
 }
 
@@ -94,7 +104,7 @@ static void list_opengl(machine_store *store)
         .software = opengl->software,
     };
     if (opengl->present)
-        add_device(store, info, opengl->uuid, opengl->major, opengl->minor);
+        add_device(store, info, opengl->id.uuid, opengl->major, opengl->minor);
 }
 
 static void add_path(machine_store *store, via_path path)

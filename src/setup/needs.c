@@ -1,10 +1,8 @@
 /* via_vk_query_needs: what an engine must enable before its device exists. */
 #include "base/descriptor.h"
-#include "interop/cuda/side.h"
 #include "setup/probe.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 static via_status find_needs(via_bridge_desc *desc, via_vk_desc *vulkan,
                              via_capabilities *capabilities, via_vk_needs *needs)
@@ -12,8 +10,7 @@ static via_status find_needs(via_bridge_desc *desc, via_vk_desc *vulkan,
     static const char *const extensions[] = {VK_KHR_EXTERNAL_MEMORY_FD_EXTENSION_NAME,
                                              VK_KHR_EXTERNAL_SEMAPHORE_FD_EXTENSION_NAME};
     via_vk_instance instance;
-    if (desc->compute != VIA_COMPUTE_CPU)
-        via_cuda_probe(&capabilities->cuda);
+    via_probe_compute(desc->compute, capabilities);
     VIA_TRY(via_probe_vulkan(vulkan, NULL, &instance, &capabilities->vulkan));
 
     desc->api = VIA_API_VULKAN;

@@ -2,8 +2,14 @@
 
 #include "base/text.h"
 #include "gl/driver/egl_context.h"
-#include "interop/cuda/side.h"
+#include "interop/cuda/probe.h"
 #include "os/thread.h"
+
+void via_probe_compute(via_compute compute, via_capabilities *capabilities)
+{
+    if (compute == VIA_COMPUTE_DEFAULT || compute == VIA_COMPUTE_CUDA)
+        via_cuda_probe(&capabilities->cuda);
+}
 
 via_status via_probe_vulkan(const via_vk_desc *desc, via_logger *validation,
                             via_vk_instance *instance, via_vk_capabilities *capabilities)
@@ -42,9 +48,9 @@ static void *probe_on_this_thread(void *argument)
 
 void via_probe_headless_opengl(via_capabilities *capabilities)
 {
-    pthread_t thread;
-    if (via_thread_start(&thread, probe_on_this_thread, capabilities))
-        pthread_join(thread, NULL);
+    via_thread thread;
+    if (via_thread_create(&thread, probe_on_this_thread, capabilities))
+        via_thread_join(thread);
     else
         VIA_FORMAT(capabilities->opengl.error, "no thread could be started to look at OpenGL");
 }

@@ -1,4 +1,4 @@
-/* Gathering the capabilities that choose.h judges. */
+/* Asks the drivers for the capabilities from which a path is chosen. */
 #ifndef VIA_SETUP_PROBE_H
 #define VIA_SETUP_PROBE_H
 
@@ -6,8 +6,11 @@
 #include "setup/choose.h"
 #include "vk/device/instance.h"
 
-/* A missing loader or driver is a fact. It fails only when the caller asked for something that is
- * not there. The caller closes the instance in every case. */
+/* Of each compute side that this choice allows. */
+void via_probe_compute(via_compute compute, via_capabilities *capabilities);
+
+/* A missing loader or driver is recorded in the capabilities. It fails only when the caller asked
+ * for an extension or layer that is not there. The caller closes the instance in every case. */
 via_status via_probe_vulkan(const via_vk_desc *desc, via_logger *validation,
                             via_vk_instance *instance, via_vk_capabilities *capabilities);
 

@@ -11,11 +11,16 @@ typedef struct machine {
     void (*quirk)(via_capabilities *capabilities);
 } machine;
 
+static via_device_id id_of(char letter)
+{
+    return (via_device_id){.has_uuid = true, .uuid = {(uint8_t)letter}};
+}
+
 static void add_vulkan_device(via_vk_capabilities *vulkan, char letter)
 {
     via_vk_device_capabilities *device = &vulkan->devices[vulkan->count++];
     *device = (via_vk_device_capabilities){
-        .uuid = {(uint8_t)letter},
+        .id = id_of(letter),
         .major = 1,
         .minor = 3,
         .software = letter == 's',
@@ -37,7 +42,7 @@ static const via_capabilities *capabilities_of(machine machine)
     for (const char *letter = machine.cuda; letter && *letter; letter++) {
         via_cuda_device_capabilities *device =
             &capabilities.cuda.devices[capabilities.cuda.count++];
-        device->uuid[0] = (uint8_t)*letter;
+        device->id = id_of(*letter);
         device->major = 7;
         device->minor = 5;
         VIA_FORMAT(device->name, "device %c", *letter);
@@ -85,6 +90,7 @@ static void adopted_without_semaphores(via_capabilities *capabilities)
 
 static void half_updated(via_capabilities *capabilities)
 {
+    capabilities->cuda.driver_mismatch = true;
     VIA_FORMAT(capabilities->cuda.error,
                "cuInit failed with CUDA_ERROR_SYSTEM_DRIVER_MISMATCH (803)");
 }
@@ -225,9 +231,55 @@ static void add_opengl(via_capabilities *capabilities, char letter)
         .memory_fd = true,
         .semaphore_fd = letter != 's',
         .timelines = nvidia,
-        .uuid = {(uint8_t)letter},
+        .id = id_of(letter),
         .cuda_device = VIA_NO_DEVICE,
     };
+}
+
+/* A space means that the API gives no such id. */
+static via_device_id id_from(const char *uuid_and_luid)
+{
+    return (via_device_id){.has_uuid = uuid_and_luid[0] != ' ',
+                           .has_luid = uuid_and_luid[1] != ' ',
+                           .uuid = {[VIA_UUID_SIZE - 1] = (uint8_t)uuid_and_luid[0]},
+                           .luid = {[VIA_LUID_SIZE - 1] = (uint8_t)uuid_and_luid[1]}};
+}
+
+static void devices_pair_by_luid_where_a_uuid_is_missing(void **state)
+{
+    (void)state;
+    static const struct {
+        const char *cuda[2];
+        const char *graphics;
+        uint32_t paired;
+    } rows[] = {
+        {{"a1", "b2"}, " 2", 1},
+        {{"a1", " 2"}, "b2", 1},
+        {{"a1", "b2"}, "b ", 1},
+        {{"a1", "b1"}, "b1", 1}, /* linked GPUs */
+        {{"a1", "b2"}, "c1", VIA_NO_DEVICE},
+        {{"a1", "b2"}, " 3", VIA_NO_DEVICE},
+        {{"a ", "b "}, " 1", VIA_NO_DEVICE},
+        {{"  ", "b "}, "  ", VIA_NO_DEVICE},
+    };
+
+    for (size_t i = 0; i < 2 * VIA_COUNT(rows); i++) {
+        size_t row = i / 2;
+        via_capabilities capabilities = *capabilities_of((machine){"ab", "a", NULL});
+        add_opengl(&capabilities, 'a');
+        capabilities.cuda.devices[0].id = id_from(rows[row].cuda[0]);
+        capabilities.cuda.devices[1].id = id_from(rows[row].cuda[1]);
+        capabilities.vulkan.devices[0].id = capabilities.opengl.id = id_from(rows[row].graphics);
+
+        via_bridge_desc desc = {.api = i % 2 ? VIA_API_OPENGL : VIA_API_VULKAN,
+                                .transport = VIA_TRANSPORT_EXTERNAL};
+        via_verdict verdict = via_choose(&capabilities, &desc).verdict;
+        require(rows[row].paired == VIA_NO_DEVICE
+                    ? verdict.status == VIA_ERROR_DEVICE_MISMATCH
+                    : verdict.status == VIA_OK && verdict.cuda_device == rows[row].paired,
+                "row %zu on %s: device %u (%s)", row, via_api_name(desc.api), verdict.cuda_device,
+                verdict.reason);
+    }
 }
 
 static void no_timelines(via_capabilities *capabilities)
@@ -307,6 +359,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(devices_pair_by_uuid),
+        cmocka_unit_test(devices_pair_by_luid_where_a_uuid_is_missing),
         cmocka_unit_test(timelines_need_both_sides),
         cmocka_unit_test(refusals_name_the_cause_and_the_fix),
         cmocka_unit_test(opengl_takes_the_best_transport),

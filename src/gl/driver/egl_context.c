@@ -1,12 +1,12 @@
 #include "gl/driver/egl_context.h"
 
 #include "base/common.h"
+#include "os/library.h"
+#include "os/thread.h"
 
 #define EGL_NO_X11
 #include <EGL/egl.h>
 #include <EGL/eglext.h>
-#include <dlfcn.h>
-#include <pthread.h>
 #include <string.h>
 
 #define MOST_DEVICES 32
@@ -34,10 +34,8 @@ static struct {
 
 static void load_library(void)
 {
-    void *library = dlopen("libEGL.so.1", RTLD_NOW);
-    void *symbol = library ? dlsym(library, "eglGetProcAddress") : NULL;
     PFNEGLGETPROCADDRESSPROC find = NULL;
-    memcpy((void *)&find, (void *)&symbol, sizeof symbol);
+    VIA_LIBRARY_FIND(via_library_open("libEGL.so.1"), "eglGetProcAddress", find);
 
     egl.complete = find != NULL;
 #define LOAD(name, type)                                                                           \
@@ -90,9 +88,9 @@ static bool try_display(EGLenum platform, void *native, via_egl_context *context
 
 via_status via_egl_create(uint32_t device, via_egl_context *context)
 {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    static via_once once;
     *context = (via_egl_context){0};
-    (void)pthread_once(&once, load_library);
+    via_once_run(&once, load_library);
     if (!egl.complete)
         return VIA_FAIL(VIA_ERROR_NO_OPENGL, "EGL is not installed, or has no driver");
 

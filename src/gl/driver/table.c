@@ -1,8 +1,8 @@
 #include "gl/driver/table.h"
 
 #include "os/clock.h"
+#include "os/library.h"
 
-#include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,15 +13,10 @@
 static bool find_loader(const char *file, const char *current, const char *address,
                         via_gl_desc *desc)
 {
-    void *library = dlopen(file, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE);
-    if (!library)
-        return false;
-
-    void *functions[] = {dlsym(library, current), dlsym(library, address)};
-    (void)dlclose(library);
-    memcpy((void *)&desc->get_current_context, (void *)&functions[0], sizeof *functions);
-    memcpy((void *)&desc->get_proc_address, (void *)&functions[1], sizeof *functions);
-    return functions[0] && functions[1] && desc->get_current_context();
+    via_library *library = via_library_open_if_loaded(file);
+    return VIA_LIBRARY_FIND(library, current, desc->get_current_context) &&
+           VIA_LIBRARY_FIND(library, address, desc->get_proc_address) &&
+           desc->get_current_context();
 }
 
 via_status via_gl_system_loader(via_gl_desc *desc)

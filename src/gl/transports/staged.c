@@ -1,6 +1,7 @@
 /* OpenGL's half of the staged transport. It has no semaphores, so the host does the waiting. */
 #include "gl/transports/transfer.h"
 #include "gl/transports/transports.h"
+#include "os/system.h"
 
 #include <limits.h>
 #include <stdlib.h>
@@ -32,7 +33,8 @@ static via_status build_resource(via_gl_side *side, via_resource_state *state,
 {
     (void)foreign;
     via_gl_resource *resource = state->storage;
-    if (posix_memalign(&state->mirror, (size_t)sysconf(_SC_PAGESIZE), state->info.size) != 0)
+    state->mirror = via_aligned_alloc(via_page_size(), state->info.size);
+    if (!state->mirror)
         return VIA_NO_MEMORY("its mirror");
     if (!resource->borrowed)
         return via_gl_object_create(side->gl, &state->info, (via_gl_memory){0}, &resource->object);
@@ -53,7 +55,7 @@ static via_status resource_create(via_graphics_side *side, via_resource_state *r
 static void resource_destroy(via_graphics_side *side, via_resource_state *resource)
 {
     via_gl_resource_release((via_gl_side *)side, resource->storage);
-    free(resource->mirror);
+    via_aligned_free(resource->mirror);
     free(resource->storage);
 }
 

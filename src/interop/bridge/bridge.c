@@ -10,12 +10,12 @@
 
 void via_bridge_lock(via_bridge *bridge)
 {
-    pthread_mutex_lock(&bridge->lock);
+    via_mutex_lock(&bridge->lock);
 }
 
 void via_bridge_unlock(via_bridge *bridge)
 {
-    pthread_mutex_unlock(&bridge->lock);
+    via_mutex_unlock(&bridge->lock);
 }
 
 void via_bridge_lose(via_bridge *bridge)

@@ -8,8 +8,7 @@
 #include "interop/rules/ledger.h"
 #include "interop/sides/compute_side.h"
 #include "interop/sides/graphics_side.h"
-
-#include <pthread.h>
+#include "os/mutex.h"
 
 #define VIA_TIMELINE_EVENTS 32
 
@@ -42,7 +41,7 @@ struct via_bridge {
     via_graphics_side *graphics;
     via_stream internal_stream;
 
-    pthread_mutex_t lock; /* guards all that follows */
+    via_mutex lock;  /* guards all that follows */
     bool destroying; /* via_bridge_destroy is running, and restores the thread's context itself */
     bool lost;
     bool loss_handled; /* what waited for the lost side has been released */

@@ -4,10 +4,10 @@
 #include "base/text.h"
 #include "interop/cpu/image.h"
 #include "os/clock.h"
+#include "os/mutex.h"
+#include "os/system.h"
 #include "os/thread.h"
 
-#include <pthread.h>
-#include <sched.h>
 #include <stdalign.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,8 +31,8 @@ typedef struct cpu_stream {
     uint64_t queued;
     uint64_t finished;
     bool stopping;
-    pthread_t worker;
-    pthread_cond_t changed;
+    via_thread worker;
+    via_condition changed;
 } cpu_stream;
 
 struct via_event {
@@ -43,7 +43,7 @@ struct via_event {
 struct cpu_side {
     via_compute_side base;
     uint32_t timeout_ms;
-    pthread_mutex_t lock; /* guards every stream */
+    via_mutex lock; /* guards every stream */
     uint64_t streams_made;
     cpu_stream streams[STREAM_COUNT]; /* the first is the default */
 };
@@ -61,24 +61,24 @@ static cpu_stream *stream_of(via_compute_side *side, via_stream stream)
 static void *run_worker(void *argument)
 {
     cpu_stream *stream = argument;
-    pthread_mutex_t *lock = &stream->side->lock;
+    via_mutex *lock = &stream->side->lock;
 
-    pthread_mutex_lock(lock);
+    via_mutex_lock(lock);
     while (!stream->stopping || stream->finished < stream->queued) {
         if (stream->finished == stream->queued) {
-            pthread_cond_wait(&stream->changed, lock);
+            via_condition_wait(&stream->changed, lock);
             continue;
         }
 
         const queued_call *call = &stream->calls[stream->finished % QUEUE_LENGTH];
-        pthread_mutex_unlock(lock);
+        via_mutex_unlock(lock);
         call->function(call->arguments);
-        pthread_mutex_lock(lock);
+        via_mutex_lock(lock);
 
         stream->finished++;
-        pthread_cond_broadcast(&stream->changed);
+        via_condition_broadcast(&stream->changed);
     }
-    pthread_mutex_unlock(lock);
+    via_mutex_unlock(lock);
     return NULL;
 }
 
@@ -93,7 +93,7 @@ static via_status start_stream(cpu_side *cpu, via_stream *started)
 
     stream->stopping = false;
     stream->calls = malloc(QUEUE_LENGTH * sizeof *stream->calls);
-    if (!stream->calls || !via_thread_start(&stream->worker, run_worker, stream)) {
+    if (!stream->calls || !via_thread_create(&stream->worker, run_worker, stream)) {
         free(stream->calls);
         return VIA_NO_MEMORY("a stream's thread");
     }
@@ -106,9 +106,9 @@ static via_status start_stream(cpu_side *cpu, via_stream *started)
 static via_status stream_create(via_compute_side *side, via_stream *stream)
 {
     cpu_side *cpu = cpu_of(side);
-    pthread_mutex_lock(&cpu->lock);
+    via_mutex_lock(&cpu->lock);
     via_status status = start_stream(cpu, stream);
-    pthread_mutex_unlock(&cpu->lock);
+    via_mutex_unlock(&cpu->lock);
     return status;
 }
 
@@ -117,12 +117,12 @@ static void stream_destroy(via_compute_side *side, via_stream handle)
     cpu_side *cpu = cpu_of(side);
     cpu_stream *stream = stream_of(side, handle);
 
-    pthread_mutex_lock(&cpu->lock);
+    via_mutex_lock(&cpu->lock);
     stream->stopping = true;
-    pthread_cond_broadcast(&stream->changed);
-    pthread_mutex_unlock(&cpu->lock);
+    via_condition_broadcast(&stream->changed);
+    via_mutex_unlock(&cpu->lock);
 
-    pthread_join(stream->worker, NULL);
+    via_thread_join(stream->worker);
     free(stream->calls);
     stream->id = 0;
 }
@@ -144,25 +144,25 @@ static via_status stream_identify(via_compute_side *side, via_stream handle, uin
 static via_status stream_query(via_compute_side *side, via_stream handle, bool *idle)
 {
     const cpu_stream *stream = stream_of(side, handle);
-    pthread_mutex_lock(&cpu_of(side)->lock);
+    via_mutex_lock(&cpu_of(side)->lock);
     *idle = stream->finished == stream->queued;
-    pthread_mutex_unlock(&cpu_of(side)->lock);
+    via_mutex_unlock(&cpu_of(side)->lock);
     return VIA_OK;
 }
 
 static bool try_to_queue(cpu_stream *stream, via_host_function function, const void *arguments,
                          size_t size)
 {
-    pthread_mutex_lock(&stream->side->lock);
+    via_mutex_lock(&stream->side->lock);
     bool room = stream->queued - stream->finished < QUEUE_LENGTH;
     if (room) {
         queued_call *call = &stream->calls[stream->queued++ % QUEUE_LENGTH];
         call->function = function;
         if (size != 0)
             memcpy(call->arguments, arguments, size);
-        pthread_cond_broadcast(&stream->changed);
+        via_condition_broadcast(&stream->changed);
     }
-    pthread_mutex_unlock(&stream->side->lock);
+    via_mutex_unlock(&stream->side->lock);
     return room;
 }
 
@@ -197,29 +197,29 @@ static void event_destroy(via_compute_side *side, via_event *event)
 static via_status event_record(via_compute_side *side, via_event *event, via_stream handle)
 {
     cpu_stream *stream = stream_of(side, handle);
-    pthread_mutex_lock(&cpu_of(side)->lock);
+    via_mutex_lock(&cpu_of(side)->lock);
     *event = (via_event){stream, stream->queued};
-    pthread_mutex_unlock(&cpu_of(side)->lock);
+    via_mutex_unlock(&cpu_of(side)->lock);
     return VIA_OK;
 }
 
 static via_status event_query(via_compute_side *side, via_event *event, bool *reached)
 {
-    pthread_mutex_lock(&cpu_of(side)->lock);
+    via_mutex_lock(&cpu_of(side)->lock);
     *reached = event->stream->finished >= event->finished;
-    pthread_mutex_unlock(&cpu_of(side)->lock);
+    via_mutex_unlock(&cpu_of(side)->lock);
     return VIA_OK;
 }
 
 static void run_event_wait(const void *arguments)
 {
     const via_event *event = arguments;
-    pthread_mutex_t *lock = &event->stream->side->lock;
+    via_mutex *lock = &event->stream->side->lock;
 
-    pthread_mutex_lock(lock);
+    via_mutex_lock(lock);
     while (event->stream->finished < event->finished)
-        pthread_cond_wait(&event->stream->changed, lock);
-    pthread_mutex_unlock(lock);
+        via_condition_wait(&event->stream->changed, lock);
+    via_mutex_unlock(lock);
 }
 
 static via_status event_wait(via_compute_side *side, via_event *event, via_stream stream)
@@ -229,7 +229,8 @@ static via_status event_wait(via_compute_side *side, via_event *event, via_strea
 
 static via_status memory_create(via_compute_side *side, size_t size, void **memory)
 {
-    if (size > side->memory || posix_memalign(memory, MEMORY_ALIGNMENT, size) != 0)
+    *memory = size <= side->memory ? via_aligned_alloc(MEMORY_ALIGNMENT, size) : NULL;
+    if (!*memory)
         return VIA_FAIL(VIA_ERROR_OUT_OF_MEMORY, "%.0f MiB do not fit in %.0f MiB of host memory",
                         (double)size / VIA_MEBIBYTE, (double)side->memory / VIA_MEBIBYTE);
     return VIA_OK;
@@ -238,7 +239,7 @@ static via_status memory_create(via_compute_side *side, size_t size, void **memo
 static void memory_destroy(via_compute_side *side, void *memory)
 {
     (void)side;
-    free(memory);
+    via_aligned_free(memory);
 }
 
 typedef struct byte_job {
@@ -293,9 +294,6 @@ static void destroy(via_compute_side *side)
     if (cpu->streams[0].id != 0)
         stream_destroy(side, NULL);
 
-    for (uint32_t i = 0; i < STREAM_COUNT; i++)
-        pthread_cond_destroy(&cpu->streams[i].changed);
-    pthread_mutex_destroy(&cpu->lock);
     free(cpu);
 }
 
@@ -325,11 +323,8 @@ static const via_compute_ops cpu_ops = {
 
 static void describe_host(via_compute_side *side)
 {
-    cpu_set_t allowed;
-    bool known = sched_getaffinity(0, sizeof allowed, &allowed) == 0;
-
-    side->units = known ? (uint32_t)CPU_COUNT(&allowed) : 1;
-    side->memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
+    side->units = via_processor_count();
+    side->memory = via_physical_memory_size();
     VIA_FORMAT(side->name, "CPU (%u threads)", side->units);
 }
 
@@ -342,11 +337,8 @@ via_status via_cpu_create(uint32_t timeout_ms, via_compute_side **side)
     cpu->base.ops = &cpu_ops;
     cpu->timeout_ms = timeout_ms;
     describe_host(&cpu->base);
-    pthread_mutex_init(&cpu->lock, NULL);
-    for (uint32_t i = 0; i < STREAM_COUNT; i++) {
+    for (uint32_t i = 0; i < STREAM_COUNT; i++)
         cpu->streams[i].side = cpu;
-        pthread_cond_init(&cpu->streams[i].changed, NULL);
-    }
 
     via_stream default_stream = NULL;
     via_status status = stream_create(&cpu->base, &default_stream);

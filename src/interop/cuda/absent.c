@@ -1,4 +1,5 @@
 /* The CUDA side of a build that had no CUDA toolkit. */
+#include "interop/cuda/probe.h"
 #include "interop/cuda/side.h"
 
 #include "base/common.h"

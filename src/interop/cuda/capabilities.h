@@ -2,10 +2,7 @@
 #ifndef VIA_INTEROP_CUDA_CAPABILITIES_H
 #define VIA_INTEROP_CUDA_CAPABILITIES_H
 
-#include <viaduct/machine.h>
-
-#define VIA_MAX_DEVICES 32
-#define VIA_NO_DEVICE UINT32_MAX
+#include "interop/sides/device_id.h"
 
 typedef enum via_compute_mode {
     VIA_MODE_DEFAULT,
@@ -15,7 +12,7 @@ typedef enum via_compute_mode {
 
 typedef struct via_cuda_device_capabilities {
     char name[256];
-    uint8_t uuid[VIA_UUID_SIZE];
+    via_device_id id;
     int major;
     int minor;
     uint32_t units;
@@ -29,6 +26,7 @@ typedef struct via_cuda_capabilities {
     uint32_t driver_version;  /* 0 without a driver */
     int oldest_architecture;  /* that the build supports, such as 75 for compute capability 7.5 */
     char error[128];          /* why a driver that is present did not start */
+    bool driver_mismatch;     /* that was because the library's and the kernel's versions differ */
     uint32_t count;
     via_cuda_device_capabilities devices[VIA_MAX_DEVICES];
 } via_cuda_capabilities;

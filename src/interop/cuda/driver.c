@@ -1,25 +1,24 @@
 #include "interop/cuda/driver.h"
 
 #include "base/common.h"
-#include "base/text.h"
-#include "interop/cuda/side.h"
+#include "os/library.h"
 
-#include <dlfcn.h>
 #include <string.h>
 
 /* Every function is asked for as CUDA 12.0 had it, which fixes its signature. */
 #define DRIVER_API_VERSION 12000
 #define PARAMETER_INFO_VERSION 12040
 
-/* The driver stays loaded: it does not survive being unloaded. */
-static bool find_symbol(const char *name, void *slot)
+#define DRIVER_FILE "libcuda.so.1"
+
+uint32_t via_cuda_driver_version(void)
 {
-    void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_NODELETE);
-    void *symbol = library ? dlsym(library, name) : NULL;
-    if (library)
-        (void)dlclose(library);
-    memcpy(slot, (void *)&symbol, sizeof symbol);
-    return symbol != NULL;
+    int version = 0;
+    CUresult (*get_version)(int *version) = NULL;
+    if (!VIA_LIBRARY_FIND(via_library_open(DRIVER_FILE), "cuDriverGetVersion", get_version) ||
+        get_version(&version) != CUDA_SUCCESS)
+        return 0;
+    return (uint32_t)version;
 }
 
 via_status via_cuda_driver_load(via_cuda_driver *driver)
@@ -34,7 +33,7 @@ via_status via_cuda_driver_load(via_cuda_driver *driver)
     };
 
     CUresult (*find)(const char *name, void *slot, int version, cuuint64_t flags, void *detail);
-    if (!find_symbol("cuGetProcAddress_v2", (void *)&find))
+    if (!VIA_LIBRARY_FIND(via_library_open(DRIVER_FILE), "cuGetProcAddress_v2", find))
         return VIA_FAIL(VIA_ERROR_NO_CUDA, "there is no NVIDIA driver for CUDA 12 or later");
 
     memset(driver, 0, sizeof *driver);
@@ -48,7 +47,10 @@ via_status via_cuda_driver_load(via_cuda_driver *driver)
     }
     (void)find("cuFuncGetParamInfo", (void *)&driver->parameter_info, PARAMETER_INFO_VERSION, 0,
                NULL);
-    return VIA_CUDA(driver, cuInit, 0);
+    (void)find("cuDeviceGetLuid", (void *)&driver->get_luid, DRIVER_API_VERSION, 0, NULL);
+
+    driver->init_result = driver->cuInit(0);
+    return via_cuda_check(driver, driver->init_result, "cuInit");
 }
 
 static via_status status_of(CUresult result)
@@ -98,19 +100,33 @@ static int attribute(const via_cuda_driver *driver, CUdevice device, CUdevice_at
     return driver->cuDeviceGetAttribute(&value, which, device) == CUDA_SUCCESS ? value : 0;
 }
 
+/* Only a Windows driver is asked for a LUID, since compute-sanitizer reports every failed call. */
+static via_status identify(const via_cuda_driver *driver, CUdevice device, via_device_id *id)
+{
+    CUuuid uuid;
+    VIA_TRY(VIA_CUDA(driver, cuDeviceGetUuid, &uuid, device));
+    memcpy(id->uuid, uuid.bytes, sizeof id->uuid);
+    id->has_uuid = true;
+
+    unsigned node_mask = 0;
+    id->has_luid =
+        driver->get_luid &&
+        attribute(driver, device, CU_DEVICE_ATTRIBUTE_HANDLE_TYPE_WIN32_HANDLE_SUPPORTED) &&
+        driver->get_luid((char *)id->luid, &node_mask, device) == CUDA_SUCCESS;
+    return VIA_OK;
+}
+
 via_status via_cuda_describe(const via_cuda_driver *driver, uint32_t ordinal,
                              via_cuda_device_capabilities *capabilities)
 {
     CUdevice device = 0;
-    CUuuid uuid;
     size_t memory = 0;
     VIA_TRY(VIA_CUDA(driver, cuDeviceGet, &device, (int)ordinal));
     VIA_TRY(
         VIA_CUDA(driver, cuDeviceGetName, capabilities->name, sizeof capabilities->name, device));
-    VIA_TRY(VIA_CUDA(driver, cuDeviceGetUuid, &uuid, device));
+    VIA_TRY(identify(driver, device, &capabilities->id));
     VIA_TRY(VIA_CUDA(driver, cuDeviceTotalMem, &memory, device));
 
-    memcpy(capabilities->uuid, uuid.bytes, sizeof capabilities->uuid);
     capabilities->memory = memory;
     capabilities->major = attribute(driver, device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
     capabilities->minor = attribute(driver, device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
@@ -125,63 +141,4 @@ via_status via_cuda_describe(const via_cuda_driver *driver, uint32_t ordinal,
     else
         capabilities->mode = mode == CU_COMPUTEMODE_DEFAULT ? VIA_MODE_DEFAULT : VIA_MODE_EXCLUSIVE;
     return VIA_OK;
-}
-
-static via_status list_devices(via_cuda_capabilities *capabilities)
-{
-    via_cuda_driver driver;
-    VIA_TRY(via_cuda_driver_load(&driver));
-
-    int count = 0;
-    VIA_TRY(VIA_CUDA(&driver, cuDeviceGetCount, &count));
-    for (; capabilities->count < VIA_MIN((uint32_t)count, VIA_MAX_DEVICES); capabilities->count++)
-        VIA_TRY(via_cuda_describe(&driver, capabilities->count,
-                                  &capabilities->devices[capabilities->count]));
-    return VIA_OK;
-}
-
-void via_cuda_probe(via_cuda_capabilities *capabilities)
-{
-    memset(capabilities, 0, sizeof *capabilities);
-    capabilities->runtime_version = CUDA_VERSION;
-    capabilities->oldest_architecture = VIA_OLDEST_ARCHITECTURE;
-
-    int version = 0;
-    CUresult (*get_version)(int *version) = NULL;
-    if (!find_symbol("cuDriverGetVersion", (void *)&get_version) ||
-        get_version(&version) != CUDA_SUCCESS || version == 0)
-        return;
-    capabilities->driver_version = (uint32_t)version;
-
-    if (list_devices(capabilities) != VIA_OK)
-        VIA_FORMAT(capabilities->error, "%s", via_error_message());
-}
-
-via_status via_cuda_context_device(void *context, uint32_t *device)
-{
-    via_cuda_driver driver;
-    if (via_cuda_driver_load(&driver) != VIA_OK)
-        return VIA_FAIL(VIA_ERROR_NO_CUDA, "cuda_context is set, but CUDA did not start (%s)",
-                        via_error_message());
-    if (VIA_CUDA(&driver, cuCtxPushCurrent, context) != VIA_OK)
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "cuda_context is not a live context (%s)",
-                        via_error_message());
-
-    CUdevice ordinal = 0;
-    via_status status = VIA_CUDA(&driver, cuCtxGetDevice, &ordinal);
-    (void)driver.cuCtxPopCurrent(NULL);
-    *device = (uint32_t)ordinal;
-    return status;
-}
-
-uint32_t via_cuda_opengl_device(void)
-{
-    const unsigned all_devices = 1; /* CU_GL_DEVICE_LIST_ALL */
-    via_cuda_driver driver;
-    unsigned count = 0;
-    CUdevice device = 0;
-    if (via_cuda_driver_load(&driver) != VIA_OK ||
-        driver.cuGLGetDevices(&count, &device, 1, all_devices) != CUDA_SUCCESS || count == 0)
-        return VIA_NO_DEVICE;
-    return (uint32_t)device;
 }

@@ -1,5 +1,6 @@
-/* CUDA's driver API, loaded at run time, so that nothing links CUDA and a host program can bring
- * any Runtime. It keeps no per-thread device and no last error for that program to trip over. */
+/* CUDA's Driver API, loaded at run time, so that nothing links CUDA and a host program can bring
+ * any Runtime. Unlike the Runtime, it has no current device or last error that our calls would
+ * change for that program. */
 #ifndef VIA_INTEROP_CUDA_DRIVER_H
 #define VIA_INTEROP_CUDA_DRIVER_H
 
@@ -97,6 +98,8 @@ typedef struct via_cuda_driver {
 #undef VIA_DECLARE
     /* cuFuncGetParamInfo; NULL before CUDA 12.4 */
     CUresult (*parameter_info)(CUfunction function, size_t index, size_t *offset, size_t *size);
+    CUresult (*get_luid)(char *luid, unsigned *node_mask, CUdevice device); /* may be NULL */
+    CUresult init_result;                                                   /* of cuInit */
 } via_cuda_driver;
 
 typedef struct via_cuda_side {
@@ -119,6 +122,9 @@ via_status via_cuda_wrap_array(const via_cuda_driver *driver, via_format format,
                                via_mapping *level);
 via_status via_cuda_wrap_levels(via_compute_side *side, const via_resource_info *info,
                                 CUmipmappedArray chain, via_mapping *levels);
+
+/* 0 without a driver. It does not initialise CUDA. */
+uint32_t via_cuda_driver_version(void);
 
 via_status via_cuda_driver_load(via_cuda_driver *driver);
 via_status via_cuda_describe(const via_cuda_driver *driver, uint32_t ordinal,

@@ -15,7 +15,7 @@ static via_status import_memory(via_compute_side *side, via_os_handle *handle, u
 
     CUexternalMemory imported = NULL;
     VIA_TRY(VIA_CUDA(via_cuda_of(side), cuImportExternalMemory, &imported, &desc));
-    *handle = VIA_NO_OS_HANDLE;
+    via_os_handle_imported(handle);
     *memory = (via_imported_memory *)imported;
     side->imports++;
     return VIA_OK;
@@ -92,7 +92,7 @@ static via_status import_semaphore(via_compute_side *side, via_os_handle *handle
 
     CUexternalSemaphore imported = NULL;
     VIA_TRY(VIA_CUDA(via_cuda_of(side), cuImportExternalSemaphore, &imported, &desc));
-    *handle = VIA_NO_OS_HANDLE;
+    via_os_handle_imported(handle);
     *semaphore = (via_imported_semaphore *)imported;
     return VIA_OK;
 }

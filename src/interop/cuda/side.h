@@ -1,18 +1,8 @@
-/* The CUDA compute side. A build without CUDA has these functions too, and finds no device. */
+/* The CUDA compute side. A build without CUDA refuses to create it. */
 #ifndef VIA_INTEROP_CUDA_SIDE_H
 #define VIA_INTEROP_CUDA_SIDE_H
 
-#include "interop/cuda/capabilities.h"
 #include "interop/sides/compute_side.h"
-
-/* Creates no context. */
-void via_cuda_probe(via_cuda_capabilities *capabilities);
-
-/* The ordinal of the device that the current OpenGL context is on, or VIA_NO_DEVICE. */
-uint32_t via_cuda_opengl_device(void);
-
-/* The ordinal of the device that a caller's context is on. */
-via_status via_cuda_context_device(void *context, uint32_t *device);
 
 /* Uses the device's primary context unless `context` is given. */
 via_status via_cuda_create(uint32_t device, void *context, via_compute_side **side);

@@ -52,7 +52,8 @@ typedef struct via_registration_ops {
                           const via_resource_info *info, via_mapping *levels);
 } via_registration_ops;
 
-/* Absent on a side that cannot import. An import that succeeds takes the handle over. */
+/* Absent on a side that cannot import. An import that succeeds leaves none in `handle` (see
+ * via_os_handle_imported); after a failure it is still the caller's. */
 typedef struct via_import_ops {
     via_status (*memory)(via_compute_side *side, via_os_handle *handle, uint64_t size,
                          bool dedicated, via_imported_memory **memory);

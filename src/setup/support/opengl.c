@@ -1,5 +1,6 @@
-/* The diagnosis of a path to OpenGL. */
-#include "setup/support/support.h"
+#include "setup/support/opengl.h"
+
+#include "setup/support/vulkan.h"
 
 #include <string.h>
 
@@ -20,18 +21,17 @@ static bool opengl_starts(const via_gl_capabilities *opengl, via_verdict *verdic
     return true;
 }
 
-static bool is_on_cuda_device(const via_capabilities *capabilities, via_verdict *verdict)
+static bool is_same_gpu(const via_gl_capabilities *opengl, const via_compute_device *compute,
+                        via_verdict *verdict)
 {
-    const via_gl_capabilities *opengl = &capabilities->opengl;
-    const via_cuda_device_capabilities *cuda = &capabilities->cuda.devices[verdict->cuda_device];
-    if (opengl->cuda_device == verdict->cuda_device ||
-        (opengl->memory_fd && memcmp(opengl->uuid, cuda->uuid, VIA_UUID_SIZE) == 0))
+    if (via_same_device(&opengl->id, &compute->id) ||
+        (opengl->cuda_device != VIA_NO_DEVICE && opengl->cuda_device == compute->cuda_device))
         return true;
 
     if (opengl->software)
         return VIA_REFUSE(verdict, VIA_ERROR_DEVICE_MISMATCH, VIA_CONTAINER_FIX,
                           "OpenGL has only a software renderer, %s, and no driver for %s",
-                          opengl->renderer, cuda->name);
+                          opengl->renderer, compute->name);
     if (strncmp(opengl->renderer, "D3D12", strlen("D3D12")) == 0)
         return VIA_REFUSE(
             verdict, VIA_ERROR_DEVICE_MISMATCH, "use the staged transport",
@@ -41,12 +41,13 @@ static bool is_on_cuda_device(const via_capabilities *capabilities, via_verdict 
         verdict, VIA_ERROR_DEVICE_MISMATCH,
         VIA_SAME_GPU_FIX
         "; on a laptop, try __NV_PRIME_RENDER_OFFLOAD=1 __GLX_VENDOR_LIBRARY_NAME=nvidia",
-        "CUDA's %s (UUID %s) is not OpenGL's %s (UUID %s)", cuda->name,
-        via_text_uuid(cuda->uuid).text, opengl->renderer,
-        opengl->memory_fd ? via_text_uuid(opengl->uuid).text : "unknown");
+        "%s's %s (UUID %s) is not OpenGL's %s (UUID %s)", compute->runtime, compute->name,
+        via_text_uuid(compute->id.uuid).text, opengl->renderer,
+        opengl->id.has_uuid ? via_text_uuid(opengl->id.uuid).text : "unknown");
 }
 
-static bool choose_semaphores(const via_capabilities *capabilities, via_semaphores wanted,
+static bool choose_semaphores(const via_capabilities *capabilities,
+                              const via_compute_device *compute, via_semaphores wanted,
                               via_verdict *verdict)
 {
     const via_gl_capabilities *opengl = &capabilities->opengl;
@@ -57,8 +58,8 @@ static bool choose_semaphores(const via_capabilities *capabilities, via_semaphor
         return VIA_REFUSE(verdict, VIA_ERROR_MISSING_EXTENSION,
                           "update the driver, or use binary semaphores",
                           "%s lacks GL_NV_timeline_semaphore", opengl->renderer);
-    return via_choose_semaphores(capabilities, opengl->timelines ? wanted : VIA_SEMAPHORES_BINARY,
-                                 verdict);
+    return via_choose_semaphores(&capabilities->vulkan, compute,
+                                 opengl->timelines ? wanted : VIA_SEMAPHORES_BINARY, verdict);
 }
 
 /* Opaque handles pass only between the same device and the same driver. */
@@ -74,7 +75,7 @@ static bool has_allocator(const via_capabilities *capabilities, bool semaphores,
 
     for (uint32_t i = 0; i < capabilities->vulkan.count; i++) {
         const via_vk_device_capabilities *device = &capabilities->vulkan.devices[i];
-        if (memcmp(device->uuid, opengl->uuid, VIA_UUID_SIZE) == 0 &&
+        if (via_same_device(&device->id, &opengl->id) &&
             memcmp(device->driver_uuid, opengl->driver_uuid, VIA_UUID_SIZE) == 0)
             return via_vulkan_exports(&capabilities->vulkan, i, semaphores, verdict);
     }
@@ -85,26 +86,26 @@ static bool has_allocator(const via_capabilities *capabilities, bool semaphores,
         opengl->renderer);
 }
 
-bool via_check_opengl_support(const via_capabilities *capabilities, via_path path,
+bool via_check_opengl_support(const via_capabilities *capabilities,
+                              const via_compute_device *compute, via_transport transport,
                               const via_bridge_desc *desc, via_verdict *verdict)
 {
     if (!opengl_starts(&capabilities->opengl, verdict))
         return false;
-    if (path.transport == VIA_TRANSPORT_STAGED)
+    if (transport == VIA_TRANSPORT_STAGED)
         return true;
 
-    /* A GPU may cache what it reads of host memory, and OpenGL has no call that makes it look
-     * again. */
-    if (path.compute == VIA_COMPUTE_CPU && !capabilities->opengl.software)
+    /* A GPU may cache what it reads of host memory, and OpenGL cannot invalidate that cache. */
+    if (compute->host_memory && !capabilities->opengl.software)
         return VIA_REFUSE(verdict, VIA_ERROR_UNSUPPORTED, "use the staged transport",
                           "the CPU side shares memory only with a software renderer, not with %s",
                           capabilities->opengl.renderer);
-    if (path.compute == VIA_COMPUTE_CPU)
+    if (compute->host_memory)
         return has_allocator(capabilities, false, verdict);
 
-    if (!is_on_cuda_device(capabilities, verdict))
+    if (!is_same_gpu(&capabilities->opengl, compute, verdict))
         return false;
-    return path.transport == VIA_TRANSPORT_REGISTERED ||
+    return transport == VIA_TRANSPORT_REGISTERED ||
            (has_allocator(capabilities, true, verdict) &&
-            choose_semaphores(capabilities, desc->semaphores, verdict));
+            choose_semaphores(capabilities, compute, desc->semaphores, verdict));
 }

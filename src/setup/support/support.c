@@ -1,7 +1,7 @@
-/* The diagnosis of one path, as far as it depends on the compute side. */
 #include "setup/support/support.h"
 
-#include <string.h>
+#include "setup/support/opengl.h"
+#include "setup/support/vulkan.h"
 
 #define MAJOR(cuda_version) ((cuda_version) / 1000)
 #define MINOR(cuda_version) ((cuda_version) % 1000 / 10)
@@ -22,7 +22,7 @@ static bool cuda_starts(const via_cuda_capabilities *cuda, via_verdict *verdict)
                           "the driver supports CUDA %u.%u, but this build uses CUDA %u.%u",
                           MAJOR(cuda->driver_version), MINOR(cuda->driver_version),
                           MAJOR(cuda->runtime_version), MINOR(cuda->runtime_version));
-    if (strstr(cuda->error, "DRIVER_MISMATCH") || strstr(cuda->error, "COMPAT_NOT_SUPPORTED"))
+    if (cuda->driver_mismatch)
         return VIA_REFUSE(
             verdict, VIA_ERROR_NO_CUDA,
             "reboot after updating the driver, and keep cuda-compat off the library path",
@@ -68,38 +68,69 @@ static bool cuda_device_works(const via_cuda_capabilities *cuda, uint32_t index,
 
 static const via_verdict works = {.cuda_device = VIA_NO_DEVICE, .vulkan_device = VIA_NO_DEVICE};
 
-/* `device` is the CUDA device to try, or VIA_NO_DEVICE for the CPU side. */
-static via_verdict check_on(const via_capabilities *capabilities, via_path path,
-                            const via_bridge_desc *desc, uint32_t device)
+static void check_graphics(const via_capabilities *capabilities, const via_compute_device *compute,
+                           via_path path, const via_bridge_desc *desc, via_verdict *verdict)
+{
+    if (path.api == VIA_API_OPENGL)
+        (void)via_check_opengl_support(capabilities, compute, path.transport, desc, verdict);
+    else if (path.api == VIA_API_VULKAN)
+        (void)via_check_vulkan_support(capabilities, compute, path.transport, desc, verdict);
+}
+
+static via_verdict check_cpu(const via_capabilities *capabilities, via_path path,
+                             const via_bridge_desc *desc)
 {
     via_verdict verdict = works;
-    bool computes =
-        path.compute == VIA_COMPUTE_CPU || cuda_device_works(&capabilities->cuda, device, &verdict);
-    if (computes && path.api == VIA_API_OPENGL)
-        (void)via_check_opengl_support(capabilities, path, desc, &verdict);
-    else if (computes && path.api == VIA_API_VULKAN)
-        (void)via_check_vulkan_support(capabilities, path, desc, &verdict);
+    via_compute_device host = {.cuda_device = VIA_NO_DEVICE, .host_memory = true};
+    check_graphics(capabilities, &host, path, desc, &verdict);
+    return verdict;
+}
+
+static via_verdict check_cuda_device(const via_capabilities *capabilities, via_path path,
+                                     const via_bridge_desc *desc, uint32_t index)
+{
+    via_verdict verdict = works;
+    if (!cuda_device_works(&capabilities->cuda, index, &verdict))
+        return verdict;
+
+    const via_cuda_device_capabilities *device = &capabilities->cuda.devices[index];
+    via_compute_device compute = {
+        .runtime = "CUDA",
+        .name = device->name,
+        .id = device->id,
+        .cuda_device = index,
+        .lacks_timelines = device->lacks_timelines,
+    };
+    check_graphics(capabilities, &compute, path, desc, &verdict);
     return verdict;
 }
 
 /* With no device named, the first that works; failing that, the refusal that got furthest. */
-via_verdict via_support_check(const via_capabilities *capabilities, via_path path,
+static via_verdict check_cuda(const via_capabilities *capabilities, via_path path,
                               const via_bridge_desc *desc)
 {
-    if (path.compute == VIA_COMPUTE_CPU)
-        return check_on(capabilities, path, desc, VIA_NO_DEVICE);
-
     via_verdict verdict = works;
     if (!cuda_starts(&capabilities->cuda, &verdict))
         return verdict;
 
-    verdict = check_on(capabilities, path, desc, desc->device ? desc->device - 1 : 0);
+    verdict = check_cuda_device(capabilities, path, desc, desc->device ? desc->device - 1 : 0);
     for (uint32_t i = 1;
          verdict.status != VIA_OK && desc->device == 0 && i < capabilities->cuda.count; i++) {
-        via_verdict other = check_on(capabilities, path, desc, i);
+        via_verdict other = check_cuda_device(capabilities, path, desc, i);
         if (other.status == VIA_OK || (verdict.status == VIA_ERROR_DEVICE_MISMATCH &&
                                        other.status != VIA_ERROR_DEVICE_MISMATCH))
             verdict = other;
     }
     return verdict;
+}
+
+via_verdict via_support_check(const via_capabilities *capabilities, via_path path,
+                              const via_bridge_desc *desc)
+{
+    static via_verdict (*const checks[])(const via_capabilities *, via_path,
+                                         const via_bridge_desc *) = {
+        [VIA_COMPUTE_CUDA] = check_cuda,
+        [VIA_COMPUTE_CPU] = check_cpu,
+    };
+    return checks[path.compute](capabilities, path, desc);
 }

@@ -1,22 +1,9 @@
-/* The diagnosis of a path to Vulkan. */
-#include "setup/support/support.h"
+#include "setup/support/vulkan.h"
 
-#include <string.h>
-
-uint32_t via_cuda_twin(const via_capabilities *capabilities, uint32_t vulkan_device)
+uint32_t via_vulkan_find(const via_vk_capabilities *vulkan, const via_device_id *id)
 {
-    for (uint32_t i = 0; i < capabilities->cuda.count; i++) {
-        if (memcmp(capabilities->cuda.devices[i].uuid,
-                   capabilities->vulkan.devices[vulkan_device].uuid, VIA_UUID_SIZE) == 0)
-            return i;
-    }
-    return VIA_NO_DEVICE;
-}
-
-uint32_t via_vulkan_twin(const via_capabilities *capabilities, uint32_t cuda_device)
-{
-    for (uint32_t i = 0; i < capabilities->vulkan.count; i++) {
-        if (via_cuda_twin(capabilities, i) == cuda_device)
+    for (uint32_t i = 0; i < vulkan->count; i++) {
+        if (via_same_device(&vulkan->devices[i].id, id))
             return i;
     }
     return VIA_NO_DEVICE;
@@ -73,24 +60,23 @@ static uint32_t best_vulkan_device(const via_vk_capabilities *vulkan)
     return best;
 }
 
-static bool explain_no_twin(const via_capabilities *capabilities, via_verdict *verdict)
+static bool explain_no_twin(const via_vk_capabilities *vulkan, const via_compute_device *compute,
+                            via_verdict *verdict)
 {
-    const via_cuda_device_capabilities *cuda = &capabilities->cuda.devices[verdict->cuda_device];
-    if (capabilities->vulkan.devices[best_vulkan_device(&capabilities->vulkan)].software &&
-        !capabilities->vulkan.adopted)
+    if (vulkan->devices[best_vulkan_device(vulkan)].software && !vulkan->adopted)
         return VIA_REFUSE(verdict, VIA_ERROR_DEVICE_MISMATCH,
                           VIA_CONTAINER_FIX "; under WSL2, use the staged transport",
                           "Vulkan has only a software renderer, %s, and no driver for %s",
-                          capabilities->vulkan.devices[0].name, cuda->name);
+                          vulkan->devices[0].name, compute->name);
 
     char list[VIA_MESSAGE_SIZE / 2] = "";
-    for (uint32_t i = 0; i < capabilities->vulkan.count; i++)
-        VIA_APPEND(list, "%s%s (UUID %s)", i ? ", " : "", capabilities->vulkan.devices[i].name,
-                   via_text_uuid(capabilities->vulkan.devices[i].uuid).text);
+    for (uint32_t i = 0; i < vulkan->count; i++)
+        VIA_APPEND(list, "%s%s (UUID %s)", i ? ", " : "", vulkan->devices[i].name,
+                   via_text_uuid(vulkan->devices[i].id.uuid).text);
     return VIA_REFUSE(verdict, VIA_ERROR_DEVICE_MISMATCH,
                       VIA_SAME_GPU_FIX "; a MIG instance has no Vulkan device",
-                      "CUDA's %s (UUID %s) is none of Vulkan's: %s", cuda->name,
-                      via_text_uuid(cuda->uuid).text, list);
+                      "%s's %s (UUID %s) is none of Vulkan's: %s", compute->runtime, compute->name,
+                      via_text_uuid(compute->id.uuid).text, list);
 }
 
 bool via_vulkan_exports(const via_vk_capabilities *vulkan, uint32_t index, bool semaphores,
@@ -114,44 +100,42 @@ bool via_vulkan_exports(const via_vk_capabilities *vulkan, uint32_t index, bool 
                                         : "VK_KHR_external_memory_fd");
 }
 
-bool via_choose_semaphores(const via_capabilities *capabilities, via_semaphores wanted,
-                           via_verdict *verdict)
+bool via_choose_semaphores(const via_vk_capabilities *vulkan, const via_compute_device *compute,
+                           via_semaphores wanted, via_verdict *verdict)
 {
-    const via_vk_device_capabilities *device =
-        &capabilities->vulkan.devices[verdict->vulkan_device];
-    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): the verdict names a device */
-    bool cuda_lacks = capabilities->cuda.devices[verdict->cuda_device].lacks_timelines;
-    bool timelines = !device->lacks_timelines && !cuda_lacks;
+    const via_vk_device_capabilities *device = &vulkan->devices[verdict->vulkan_device];
+    bool timelines = !device->lacks_timelines && !compute->lacks_timelines;
     if (wanted == VIA_SEMAPHORES_TIMELINE && !timelines)
-        return VIA_REFUSE(verdict, VIA_ERROR_UNSUPPORTED,
-                          "update the driver, or use binary semaphores",
-                          "%s cannot share timeline semaphores with CUDA", device->name);
+        return VIA_REFUSE(
+            verdict, VIA_ERROR_UNSUPPORTED, "update the driver, or use binary semaphores",
+            "%s cannot share timeline semaphores with %s", device->name, compute->runtime);
 
     bool binary = wanted == VIA_SEMAPHORES_BINARY || !timelines;
     verdict->semaphores = binary ? VIA_SEMAPHORES_BINARY : VIA_SEMAPHORES_TIMELINE;
     return true;
 }
 
-bool via_check_vulkan_support(const via_capabilities *capabilities, via_path path,
+bool via_check_vulkan_support(const via_capabilities *capabilities,
+                              const via_compute_device *compute, via_transport transport,
                               const via_bridge_desc *desc, via_verdict *verdict)
 {
     const via_vk_capabilities *vulkan = &capabilities->vulkan;
     if (!via_vulkan_starts(vulkan, verdict))
         return false;
-    if (path.compute == VIA_COMPUTE_CPU) {
+    if (compute->host_memory) {
         bool named = desc->device != 0 && !vulkan->adopted;
         return vulkan_device_works(vulkan, named ? desc->device - 1 : best_vulkan_device(vulkan),
                                    verdict);
     }
 
-    uint32_t twin = via_vulkan_twin(capabilities, verdict->cuda_device);
-    if (path.transport == VIA_TRANSPORT_STAGED)
+    uint32_t twin = via_vulkan_find(vulkan, &compute->id);
+    if (transport == VIA_TRANSPORT_STAGED)
         return vulkan_device_works(
             vulkan,
             twin != VIA_NO_DEVICE && rank(vulkan, twin) != 0 ? twin : best_vulkan_device(vulkan),
             verdict);
     if (twin == VIA_NO_DEVICE)
-        return explain_no_twin(capabilities, verdict);
+        return explain_no_twin(vulkan, compute, verdict);
     return via_vulkan_exports(vulkan, twin, true, verdict) &&
-           via_choose_semaphores(capabilities, desc->semaphores, verdict);
+           via_choose_semaphores(vulkan, compute, desc->semaphores, verdict);
 }

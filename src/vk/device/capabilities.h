@@ -2,13 +2,13 @@
 #ifndef VIA_VK_DEVICE_CAPABILITIES_H
 #define VIA_VK_DEVICE_CAPABILITIES_H
 
-#include "interop/cuda/capabilities.h"
+#include "interop/sides/device_id.h"
 
 typedef struct via_vk_device_capabilities {
     void *handle; /* the VkPhysicalDevice */
     char name[256];
     char driver[512];
-    uint8_t uuid[VIA_UUID_SIZE];
+    via_device_id id;
     uint8_t driver_uuid[VIA_UUID_SIZE];
     uint32_t major;
     uint32_t minor;

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 
-static pthread_mutex_t *lock_of(via_vk_device *device, VkQueue queue)
+static via_mutex *lock_of(via_vk_device *device, VkQueue queue)
 {
     uint32_t index = 0;
     while (index + 1 < device->queue_count && device->queues[index].queue != queue)
@@ -12,12 +12,12 @@ static pthread_mutex_t *lock_of(via_vk_device *device, VkQueue queue)
 
 static void lock_queue(void *device, VkQueue queue)
 {
-    pthread_mutex_lock(lock_of(device, queue));
+    via_mutex_lock(lock_of(device, queue));
 }
 
 static void unlock_queue(void *device, VkQueue queue)
 {
-    pthread_mutex_unlock(lock_of(device, queue));
+    via_mutex_unlock(lock_of(device, queue));
 }
 
 typedef struct name_list {
@@ -163,8 +163,6 @@ via_status via_vk_device_open(via_vk_instance *instance, const via_vk_desc *desc
 {
     *device = (via_vk_device){.instance = *instance, .vk = &device->instance.vk};
     *instance = (via_vk_instance){0};
-    for (uint32_t i = 0; i < VIA_VK_MAX_QUEUES; i++)
-        pthread_mutex_init(&device->queue_locks[i], NULL);
 
     device->info = (via_vk_info){
         .get_instance_proc_addr = device->instance.loader,
@@ -191,8 +189,6 @@ void via_vk_device_close(via_vk_device *device)
     if (device->info.device && !device->instance.adopted)
         device->vk->vkDestroyDevice(device->info.device, NULL);
     via_vk_instance_close(&device->instance);
-    for (uint32_t i = 0; i < VIA_VK_MAX_QUEUES; i++)
-        pthread_mutex_destroy(&device->queue_locks[i]);
 }
 
 via_status via_vk_find_queue(const via_vk_device *device, VkQueue handle,

@@ -2,10 +2,9 @@
 #ifndef VIA_VK_DEVICE_DEVICE_H
 #define VIA_VK_DEVICE_DEVICE_H
 
+#include "os/mutex.h"
 #include "vk/device/instance.h"
 #include "vk/driver/queue.h"
-
-#include <pthread.h>
 
 typedef struct via_vk_device {
     via_vk_instance instance;
@@ -19,7 +18,7 @@ typedef struct via_vk_device {
     bool addresses; /* bufferDeviceAddress is on */
     uint32_t queue_count;
     via_vk_queue queues[VIA_VK_MAX_QUEUES];
-    pthread_mutex_t queue_locks[VIA_VK_MAX_QUEUES]; /* unless the caller brought a lock */
+    via_mutex queue_locks[VIA_VK_MAX_QUEUES]; /* unless the caller brought a lock */
 } via_vk_device;
 
 /* Takes the instance over, also when it fails. The device must not move afterwards. */

@@ -2,8 +2,8 @@
 
 #include "base/descriptor.h"
 #include "base/text.h"
+#include "os/mutex.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -129,15 +129,15 @@ static via_status create_instance(const via_vk_desc *desc, bool validate, via_vk
  * ours, and lasts as long as the process. */
 static void keep_drivers_loaded(void)
 {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static via_mutex lock;
     static VkInstance kept;
 
-    pthread_mutex_lock(&lock);
+    via_mutex_lock(&lock);
     via_vk_instance bare = {0};
     if (!kept && via_vk_system_loader(&bare.loader) == VIA_OK &&
         create_instance(&(via_vk_desc){0}, false, &bare) == VIA_OK)
         kept = bare.handle;
-    pthread_mutex_unlock(&lock);
+    via_mutex_unlock(&lock);
 }
 
 via_status via_vk_instance_open(const via_vk_desc *desc, via_logger *validation,
@@ -220,7 +220,9 @@ static void describe_identity(const via_vk_table *vk, via_vk_device_capabilities
     vk->vkGetPhysicalDeviceProperties2(capabilities->handle, &properties);
 
     VIA_FORMAT(capabilities->driver, "%s %s", driver.driverName, driver.driverInfo);
-    memcpy(capabilities->uuid, ids.deviceUUID, VIA_UUID_SIZE);
+    capabilities->id = (via_device_id){.has_uuid = true, .has_luid = ids.deviceLUIDValid};
+    memcpy(capabilities->id.uuid, ids.deviceUUID, VIA_UUID_SIZE);
+    memcpy(capabilities->id.luid, ids.deviceLUID, VIA_LUID_SIZE);
     memcpy(capabilities->driver_uuid, ids.driverUUID, VIA_UUID_SIZE);
 }
 

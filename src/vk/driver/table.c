@@ -1,16 +1,13 @@
 #include "vk/driver/table.h"
 
-#include <dlfcn.h>
+#include "os/library.h"
+
 #include <string.h>
 
 via_status via_vk_system_loader(PFN_vkGetInstanceProcAddr *loader)
 {
-    void *library = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
-    void *function = library ? dlsym(library, "vkGetInstanceProcAddr") : NULL;
-    if (!function)
+    if (!VIA_LIBRARY_FIND(via_library_open("libvulkan.so.1"), "vkGetInstanceProcAddr", *loader))
         return VIA_FAIL(VIA_ERROR_NO_VULKAN, "the Vulkan loader, libvulkan.so.1, is not installed");
-
-    memcpy((void *)loader, (void *)&function, sizeof function);
     return VIA_OK;
 }
 

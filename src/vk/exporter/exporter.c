@@ -8,7 +8,7 @@ via_status via_exporter_open(via_exporter *exporter, via_bridge *bridge, uint32_
 {
     exporter->bridge = bridge;
     exporter->memory = memory;
-    memcpy(bridge->graphics->uuids, device->uuid, VIA_UUID_SIZE);
+    memcpy(bridge->graphics->uuids, device->id.uuid, VIA_UUID_SIZE);
     memcpy(bridge->graphics->uuids + VIA_UUID_SIZE, device->driver_uuid, VIA_UUID_SIZE);
     return via_vk_device_open(instance, desc, device, &exporter->device);
 }

@@ -82,7 +82,9 @@ static via_status import_memory(const via_vk_device *device, const request *requ
     info.pNext = &imported;
     via_status status =
         VIA_VK(device->vk, vkAllocateMemory, device->info.device, &info, NULL, memory);
-    if (status != VIA_OK)
+    if (status == VIA_OK)
+        via_os_handle_imported(&handle);
+    else
         via_os_handle_close(&handle);
     return status;
 }

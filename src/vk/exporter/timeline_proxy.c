@@ -1,6 +1,8 @@
 #include "vk/exporter/timeline_proxy.h"
 
 #include "os/clock.h"
+#include "os/mutex.h"
+#include "os/system.h"
 #include "os/thread.h"
 
 #include <stdatomic.h>
@@ -15,11 +17,11 @@ struct via_vk_timeline_proxy {
     const via_vk_device *device;
     via_compute_side *compute;
     const VkSemaphore *timelines;
-    pthread_t thread;
+    via_thread thread;
     bool started;
 
-    pthread_mutex_t lock; /* guards what follows */
-    pthread_cond_t changed;
+    via_mutex lock; /* guards what follows */
+    via_condition changed;
     uint64_t wanted[VIA_TIMELINES];
     bool stopping;
 };
@@ -35,7 +37,7 @@ typedef struct wait_set {
 static bool next_wait_set(via_vk_timeline_proxy *proxy, wait_set *set)
 {
     set->count = 0;
-    pthread_mutex_lock(&proxy->lock);
+    via_mutex_lock(&proxy->lock);
     while (!proxy->stopping) {
         for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
             uint64_t copied = atomic_load(&proxy->words[timeline]);
@@ -47,9 +49,9 @@ static bool next_wait_set(via_vk_timeline_proxy *proxy, wait_set *set)
         }
         if (set->count != 0)
             break;
-        pthread_cond_wait(&proxy->changed, &proxy->lock);
+        via_condition_wait(&proxy->changed, &proxy->lock);
     }
-    pthread_mutex_unlock(&proxy->lock);
+    via_mutex_unlock(&proxy->lock);
     return set->count != 0;
 }
 
@@ -88,12 +90,10 @@ via_status via_vk_timeline_proxy_create(const via_vk_device *device, via_compute
     if (!proxy)
         return VIA_NO_MEMORY("the timeline proxy");
     *proxy = (via_vk_timeline_proxy){.device = device, .compute = compute, .timelines = timelines};
-    pthread_mutex_init(&proxy->lock, NULL);
-    pthread_cond_init(&proxy->changed, NULL);
     *created = proxy;
 
-    size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    proxy->words = aligned_alloc(page, page);
+    size_t page = via_page_size();
+    proxy->words = via_aligned_alloc(page, page);
     if (!proxy->words)
         return VIA_NO_MEMORY("the timeline proxy");
     for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++)
@@ -101,7 +101,7 @@ via_status via_vk_timeline_proxy_create(const via_vk_device *device, via_compute
 
     VIA_TRY(compute->ops->host_pin(compute, (void *)proxy->words, page));
     proxy->pinned = true;
-    proxy->started = via_thread_start(&proxy->thread, run_timeline_proxy, proxy);
+    proxy->started = via_thread_create(&proxy->thread, run_timeline_proxy, proxy);
     return proxy->started ? VIA_OK : VIA_NO_MEMORY("the timeline proxy's thread");
 }
 
@@ -110,29 +110,27 @@ void via_vk_timeline_proxy_destroy(via_vk_timeline_proxy *proxy)
     if (!proxy)
         return;
 
-    pthread_mutex_lock(&proxy->lock);
+    via_mutex_lock(&proxy->lock);
     proxy->stopping = true;
-    pthread_cond_signal(&proxy->changed);
-    pthread_mutex_unlock(&proxy->lock);
+    via_condition_broadcast(&proxy->changed);
+    via_mutex_unlock(&proxy->lock);
     if (proxy->started)
-        pthread_join(proxy->thread, NULL);
+        via_thread_join(proxy->thread);
 
     if (proxy->pinned)
         proxy->compute->ops->host_unpin(proxy->compute, (void *)proxy->words);
-    pthread_cond_destroy(&proxy->changed);
-    pthread_mutex_destroy(&proxy->lock);
-    free((void *)proxy->words);
+    via_aligned_free((void *)proxy->words);
     free(proxy);
 }
 
 via_status via_vk_timeline_proxy_wait(via_vk_timeline_proxy *proxy, via_stream stream,
                                       via_sync_point sync_point)
 {
-    pthread_mutex_lock(&proxy->lock);
+    via_mutex_lock(&proxy->lock);
     proxy->wanted[sync_point.timeline] =
         VIA_MAX(proxy->wanted[sync_point.timeline], sync_point.value);
-    pthread_cond_signal(&proxy->changed);
-    pthread_mutex_unlock(&proxy->lock);
+    via_condition_broadcast(&proxy->changed);
+    via_mutex_unlock(&proxy->lock);
 
     return proxy->compute->ops->host_wait(
         proxy->compute, (const void *)&proxy->words[sync_point.timeline], sync_point.value, stream);
