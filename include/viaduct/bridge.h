@@ -33,7 +33,7 @@ typedef enum via_transport {
 typedef enum via_semaphores {
     VIA_SEMAPHORES_DEFAULT = 0, /* timelines where both sides have them */
     VIA_SEMAPHORES_TIMELINE = 1,
-    VIA_SEMAPHORES_BINARY = 2, /* a pair for each use, which can be much slower */
+    VIA_SEMAPHORES_BINARY = 2, /* two for each use, which can be much slower */
 } via_semaphores;
 
 typedef enum via_bridge_flag {
@@ -118,8 +118,8 @@ typedef struct via_counters {
     uint64_t imports;            /* of memory into CUDA */
 } via_counters;
 
-/* Pairs the devices by UUID and creates a bridge. `desc` may be NULL for all defaults. A choice
- * that `desc` makes is never replaced.
+/* Pairs the devices by UUID or LUID, and creates a bridge. `desc` may be NULL for all defaults. A
+ * choice that `desc` makes is never replaced.
  * Errors: VIA_ERROR_NO_CUDA, VIA_ERROR_NO_VULKAN, VIA_ERROR_NO_OPENGL, VIA_ERROR_NO_CONTEXT,
  * VIA_ERROR_DEVICE_MISMATCH, VIA_ERROR_MISSING_EXTENSION, VIA_ERROR_UNSUPPORTED,
  * VIA_ERROR_OUT_OF_MEMORY. */

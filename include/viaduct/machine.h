@@ -42,8 +42,8 @@ typedef struct via_machine {
     const via_path_info *const *paths; /* those with graphics, best first */
 } via_machine;
 
-/* Looks at the drivers without creating a device or a CUDA context. OpenGL is judged on the GPU
- * that a headless EGL context gets. A missing driver is a finding, not a failure.
+/* Queries the drivers without creating a device or a CUDA context. OpenGL is checked on the GPU
+ * that a headless EGL context gets. A missing driver is reported in `paths`, and is no error.
  * Errors: VIA_ERROR_OUT_OF_MEMORY. */
 VIA_EXPORT via_status via_machine_probe(const via_machine **machine);
 

@@ -10,7 +10,7 @@
 typedef struct via_gl_context {
     via_gl_table gl;
     via_gl_desc desc; /* with its defaults filled in */
-    void *handle;     /* NULL once it has been forgotten */
+    void *handle;     /* NULL after via_gl_forget_context */
 } via_gl_context;
 
 typedef struct via_gl_errors {

@@ -72,7 +72,7 @@ static bool has_open_use(const via_bridge *bridge)
     return false;
 }
 
-/* The uses of a lost bridge can never be ended, so they do not keep its context current. */
+/* An open use keeps the context current, except on a lost bridge, whose uses can never be ended. */
 void via_gl_side_restore_thread(via_graphics_side *base)
 {
     via_gl_side *side = (via_gl_side *)base;

@@ -30,9 +30,9 @@ struct via_gl_side {
     via_bridge *bridge;
     via_gl_context context;
     const via_gl_table *gl;
-    bool compatibility; /* the context's profile */
+    bool compatibility; /* the context has the compatibility profile */
 
-    /* The calls of make_current that no restore_current has followed yet. */
+    /* `switches` counts the calls of make_current that restore_current has yet to undo. */
     via_thread_id switching_thread;
     uint32_t switches;
     uint32_t switches_for_uses; /* those of them that last until no use is open */

@@ -1,4 +1,4 @@
-/* via_cuda_adopt_memory */
+/* via_cuda_adopt_memory: makes a buffer of memory that the caller allocated with CUDA. */
 #include "base/descriptor.h"
 #include "interop/hand_over/map.h"
 
@@ -25,7 +25,8 @@ static via_status read_desc(const via_bridge *bridge, const via_cuda_memory_desc
     return bridge->compute->ops->stream_identify(bridge->compute, desc->stream, &ignored);
 }
 
-/* An empty access on the caller's stream puts that stream's work before every later one. */
+/* Maps and unmaps on the caller's stream, so that every later access comes after its work so far.
+ */
 static via_status follow_stream(via_bridge *bridge, via_resource buffer, via_stream stream)
 {
     via_mapping ignored;

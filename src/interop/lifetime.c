@@ -75,7 +75,8 @@ static via_status finish_work(via_bridge *bridge)
     return via_streams_await_owned(bridge);
 }
 
-/* Only work that is still running keeps a lost bridge alive: a dead device has none. */
+/* Releases a lost bridge's waits, and waits for what still runs. Only a timeout is an error: any
+ * other failure means a dead device, which runs nothing. */
 static via_status abandon_work(via_bridge *bridge)
 {
     via_compute_side *compute = bridge->compute;

@@ -21,7 +21,7 @@ static via_status resource_create(via_graphics_side *side, via_resource_state *r
                                   const via_origin *origin)
 {
     (void)origin;
-    resource->storage = side; /* anything but NULL has resource_destroy called */
+    resource->storage = side; /* resource_destroy runs only if this is not NULL */
     return via_resource_allocate(((no_graphics *)side)->compute, resource);
 }
 

@@ -75,7 +75,8 @@ static via_status fill_batch(via_bridge *bridge, const via_vk_access *accesses, 
 }
 
 /* NVIDIA's driver 580 drops its cache of host memory when a submit starts, which is before its
- * waits, and no barrier does so later. What another queue reads in between would stay cached. */
+ * waits, and no barrier does so later. What another queue reads in between would stay cached. So
+ * the host first waits for the resources' uses on other queues. */
 static via_status await_other_queues(via_bridge *bridge, const via_vk_access *accesses,
                                      uint32_t count, VkQueue queue)
 {

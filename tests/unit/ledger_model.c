@@ -9,7 +9,7 @@ typedef struct made_sync_point {
     bool signalled;
 } made_sync_point;
 
-/* A search that goes back overwrites only the sync points that it has abandoned. */
+/* A search that backtracks overwrites only the sync points that it has abandoned. */
 static made_sync_point history[VIA_TIMELINES][MODEL_MOST_CALLS + MODEL_RESOURCES + 1];
 
 static void merge(model_clock *into, const model_clock *from)

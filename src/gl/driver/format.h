@@ -7,13 +7,13 @@
 
 typedef struct via_gl_format {
     GLenum internal;
-    GLenum channels; /* these two move texels unchanged */
+    GLenum channels; /* with these two, a transfer does not convert texels */
     GLenum type;
 } via_gl_format;
 
 via_gl_format via_gl_format_of(via_format format);
 
-/* VIA_FORMAT_NONE if there is no such. */
+/* VIA_FORMAT_NONE if none matches. */
 via_format via_gl_find_format(GLenum internal);
 
 GLenum via_gl_target_of(via_shape shape);

@@ -1,4 +1,4 @@
-/* OpenGL's half of the staged transport. It has no semaphores, so the host does the waiting. */
+/* OpenGL's part of the staged transport. It has no semaphores, so the host does the waiting. */
 #include "gl/transports/transfer.h"
 #include "gl/transports/transports.h"
 #include "os/system.h"

@@ -2,7 +2,8 @@
 
 #define STORE_SETTINGS 7
 
-/* The first is the alignment, which is 1 in a tight store. The rest are then 0. */
+/* The pixel store's parameters. For tightly packed texels the first, the alignment, is 1 and the
+ * rest are 0. */
 static const GLenum store_settings[2][STORE_SETTINGS] = {
     {GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH, GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_PIXELS,
      GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SWAP_BYTES},

@@ -33,7 +33,8 @@ static via_status check_alive(const via_bridge *bridge)
                     bridge->lost_reason);
 }
 
-/* A dead context makes no more signals, and the caller's queues would wait for them for ever. */
+/* A lost compute device makes no more signals, and the caller's queues would wait for them for
+ * ever. So the host makes them. */
 static void handle_device_loss(via_bridge *bridge)
 {
     bool idle = false;

@@ -1,4 +1,4 @@
-/* The bridge's state, and the frame that every public call runs in. */
+/* The bridge's state, and the enter and leave calls that surround every public call. */
 #ifndef VIA_INTEROP_BRIDGE_BRIDGE_H
 #define VIA_INTEROP_BRIDGE_BRIDGE_H
 
@@ -12,7 +12,7 @@
 
 #define VIA_TIMELINE_EVENTS 32
 
-/* The events that stand for a compute timeline's latest sync points, oldest first. */
+/* The events that were recorded at a timeline's latest sync points, oldest first. */
 typedef struct via_event_queue {
     via_event *events[VIA_TIMELINE_EVENTS];
     uint64_t values[VIA_TIMELINE_EVENTS];
@@ -53,7 +53,7 @@ struct via_bridge {
     via_owned *streams;
     via_owned *memories;
     via_event *join;                       /* joins the stream that mapped to the one that unmaps */
-    via_event_queue events[VIA_TIMELINES]; /* those of graphics only if the ledger is paired */
+    via_event_queue events[VIA_TIMELINES]; /* graphics' only with binary semaphores */
     uint64_t uses_begun;
     via_use uses[VIA_GRAPHICS_TIMELINES];
     via_batch batch; /* scratch; its contents do not survive a host wait */
@@ -70,11 +70,12 @@ via_status via_bridge_enter(via_bridge *bridge);
 /* Undoes via_bridge_enter, logs a failure and returns `status`. */
 via_status via_bridge_leave(via_bridge *bridge, via_status status);
 
-/* Let go of the lock, and take it again, round something slow. The context stays entered. */
+/* Release the lock before something slow, and retake it after. The compute side's context stays
+ * entered. Other threads may change anything that the lock guards meanwhile. */
 void via_bridge_unlock(via_bridge *bridge);
 void via_bridge_lock(via_bridge *bridge);
 
-/* Makes the thread's present message the reason why the bridge is lost. */
+/* Marks the bridge as lost, with this thread's latest error message as the reason. */
 void via_bridge_lose(via_bridge *bridge);
 
 typedef via_status (*via_poll_condition)(via_bridge *bridge, void *argument, bool *met);

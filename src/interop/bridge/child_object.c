@@ -18,7 +18,7 @@ via_status via_child_follow(via_bridge *bridge, const via_child_object *child, v
     return via_timelines_order(bridge, plan.waits, VIA_COMPUTE_TIMELINES, stream);
 }
 
-/* An unmap of nothing gives the stream's work a sync point. */
+/* Records a sync point on the stream, by unmapping an empty batch. */
 via_status via_child_touch(via_bridge *bridge, via_child_object *child, via_stream stream)
 {
     uint64_t executor = 0;

@@ -22,7 +22,7 @@ static bool owns(const via_owned *list, const void *object)
     return list != NULL;
 }
 
-/* False if another thread got there first. */
+/* Takes the object off the list. False if another thread has done so already. */
 static bool disown(via_owned **list, const void *object)
 {
     while (*list && (*list)->object != object)

@@ -4,7 +4,7 @@
 
 #include "interop/bridge/bridge.h"
 
-/* Host waits, which let go of the lock meanwhile. */
+/* Host waits, which release the lock meanwhile. */
 via_status via_stream_await(via_bridge *bridge, via_stream stream);
 via_status via_streams_await_owned(via_bridge *bridge);
 

@@ -9,7 +9,7 @@
 typedef enum via_kind {
     VIA_KIND_FREE,
     VIA_KIND_RESOURCE,
-    VIA_KIND_RING, /* this and the rest are attachments */
+    VIA_KIND_RING, /* this and the rest are child objects */
     VIA_KIND_SEMAPHORE,
     VIA_KIND_MODULE,
     VIA_KIND_LINK,
@@ -37,7 +37,7 @@ void via_handles_destroy(via_handles *handles);
 via_status via_handles_add(via_handles *handles, via_kind kind, void *object, uint64_t *id);
 via_status via_handles_find(const via_handles *handles, via_kind kind, uint64_t id, void **object);
 
-/* `id` is one that was found. */
+/* `id` has passed via_handles_find. */
 void via_handles_remove(via_handles *handles, uint64_t id);
 
 #endif

@@ -1,4 +1,4 @@
-/* The words for the ledger's refusals. */
+/* The error messages for the ledger's refusals. */
 #ifndef VIA_INTEROP_BRIDGE_REFUSAL_H
 #define VIA_INTEROP_BRIDGE_REFUSAL_H
 

@@ -85,8 +85,8 @@ via_status via_timelines_order(via_bridge *bridge, const uint64_t *values, uint3
     return VIA_OK;
 }
 
-/* A stream that runs further ahead than the queue is long reuses the newest event, which then
- * stands for both sync points. That can only make a later wait longer. */
+/* When the queue is full of pending events, the newest is recorded again and then covers two sync
+ * points. That can only make a later wait longer. */
 static via_status record_event(via_bridge *bridge, via_sync_point sync_point, via_stream stream)
 {
     via_event_queue *queue = &bridge->events[sync_point.timeline];
@@ -112,7 +112,8 @@ via_status via_timelines_end(via_bridge *bridge, via_sync_point sync_point, bool
         bridge->counters.semaphore_signals++;
     }
 
-    /* A signal cannot be taken back, and its value must not be used twice. */
+    /* A signal cannot be taken back and its value must not be used twice, so a failure after it
+     * loses the bridge. */
     via_status status = record_event(bridge, sync_point, stream);
     if (status != VIA_OK && signal)
         via_bridge_lose(bridge);

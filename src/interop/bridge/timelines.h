@@ -12,14 +12,15 @@ void via_timelines_destroy(via_bridge *bridge);
 via_status via_timelines_order(via_bridge *bridge, const uint64_t *values, uint32_t count,
                                via_stream stream);
 
-/* Ends a sync point on `stream`, and tells graphics too if `signal` is set. */
+/* Records the sync point at the end of the work so far on `stream`. With `signal`, it also signals
+ * its semaphore, for graphics. */
 via_status via_timelines_end(via_bridge *bridge, via_sync_point sync_point, bool signal,
                              via_stream stream);
 
 /* Asks the driver about the sync point unless the ledger knows it to be reached. */
 via_status via_timelines_query(via_bridge *bridge, via_sync_point sync_point, bool *reached);
 
-/* Host waits, which let go of the lock meanwhile. */
+/* Host waits, which release the lock meanwhile. */
 via_status via_timelines_await(via_bridge *bridge, via_sync_point sync_point);
 via_status via_timelines_await_all(via_bridge *bridge);
 

@@ -23,7 +23,8 @@ typedef struct queued_call {
     alignas(max_align_t) unsigned char arguments[VIA_MAX_CALL_ARGUMENTS];
 } queued_call;
 
-/* The counts carry on when the slot is reused, so events outlive their stream. */
+/* The counts are not reset when the slot is reused, so an event stays valid after its stream ends.
+ */
 typedef struct cpu_stream {
     cpu_side *side;
     uint64_t id; /* 0 while the slot is free */

@@ -1,4 +1,4 @@
-/* Memory and semaphores that Vulkan exported, as CUDA sees them. */
+/* Importing memory and semaphores into CUDA, and exporting its memory. */
 #include "interop/cuda/driver.h"
 
 #include "base/common.h"

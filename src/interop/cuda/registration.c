@@ -60,8 +60,8 @@ static via_status refresh_chain(via_compute_side *side, CUgraphicsResource resou
     return via_cuda_wrap_levels(side, info, chain, levels);
 }
 
-/* A renderbuffer has no chain. That of a cube has the depth 0 in NVIDIA's driver 580, and neither
- * copies nor surfaces reach its faces. */
+/* A renderbuffer has no mipmapped array. That of a cube has the depth 0 in NVIDIA's driver 580, and
+ * neither copies nor surfaces reach its faces. */
 static via_status refresh_parts(via_compute_side *side, CUgraphicsResource resource,
                                 const via_resource_info *info, via_mapping *levels)
 {

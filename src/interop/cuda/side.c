@@ -11,8 +11,8 @@
 #include <string.h>
 
 /* While any thread captures a graph, CUDA by default forbids other threads to allocate or query,
- * and spoils the capture if they do. The bridge's calls touch no captured stream, so it
- * lifts that. */
+ * and invalidates the capture if they do. The bridge's calls touch no captured stream, so they run
+ * in the relaxed capture mode. */
 static _Thread_local unsigned depth;
 static _Thread_local CUstreamCaptureMode their_capture_mode;
 

@@ -1,4 +1,4 @@
-/* Hand-overs to and from the compute side, of the bridge's scratch batch. */
+/* Maps and unmaps the bridge's scratch batch: the hand-overs to and from the compute side. */
 #ifndef VIA_INTEROP_HAND_OVER_MAP_H
 #define VIA_INTEROP_HAND_OVER_MAP_H
 

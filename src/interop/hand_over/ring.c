@@ -188,7 +188,8 @@ static via_status check_request(const via_ring_state *ring, via_status status, c
                                                  : via_refuse_ring(status, verb, ring->label);
 }
 
-/* A producer whose consumer is gone learns it at once, as a latest-wins one always has a slot. */
+/* A latest-wins ring always has a free slot, so the link's status is checked even when one is
+ * found. Otherwise its producer would never learn that the consumer has gone. */
 static via_status slot_is_free(via_bridge *bridge, void *argument, bool *met)
 {
     slot_request *request = argument;

@@ -1,4 +1,4 @@
-/* A ring's state, which a link shares in. Callers hold the lock. */
+/* A ring's state, which a link also reads and changes. Callers hold the lock. */
 #ifndef VIA_INTEROP_HAND_OVER_RING_H
 #define VIA_INTEROP_HAND_OVER_RING_H
 
@@ -12,12 +12,12 @@ typedef struct via_ring_state {
     bool blocking;
     char label[VIA_LABEL_SIZE];
     via_os_handle wake_up;  /* its link's, or none */
-    via_status link_status; /* once no more will come from the other process */
+    via_status link_status; /* an error once the other process will send no more */
 } via_ring_state;
 
 via_status via_ring_find(via_bridge *bridge, via_ring handle, via_ring_state **ring);
 
-/* Makes a ring of `desc->slot_count` records, or else retires them. */
+/* Makes a ring of `desc->slot_count` resources, or retires them if that fails. */
 via_status via_ring_assemble(via_bridge *bridge, const via_ring_desc *desc,
                              via_resource_state **slots, via_ring *handle);
 

@@ -17,7 +17,8 @@ static via_status queue(via_bridge *bridge, via_semaphore_state *semaphore, oper
     uint64_t ignored = 0;
     VIA_TRY(bridge->compute->ops->stream_identify(bridge->compute, operation.stream, &ignored));
 
-    /* Two streams that wait for one binary semaphore at once could take each other's signal. */
+    /* A binary semaphore's operations are serialised, or two streams could take each other's
+     * signal. A timeline's signal waits for the one before, so that its values rise in order. */
     if (!semaphore->entry.timeline)
         VIA_TRY(via_child_follow(bridge, &semaphore->base, operation.stream));
     else if (operation.signal)

@@ -16,20 +16,21 @@ via_status via_resource_create(via_bridge *bridge, const via_resource_info *info
 via_status via_resource_create_buffer(via_bridge *bridge, const via_buffer_desc *desc,
                                       via_resource_state **resource);
 
-/* Gives a record whose work has finished the storage and contents of another, and frees that. */
+/* Gives a resource whose work has finished the storage and contents of `successor`, which is then
+ * freed. */
 void via_resource_replace(via_bridge *bridge, via_resource_state *resource,
                           via_resource_state *successor);
 
 /* Ends the handle. The storage waits for via_resources_collect. */
 void via_resource_retire(via_bridge *bridge, via_resource_state *resource);
 
-/* Frees the retired records whose work has finished, if this thread may. */
+/* Frees the retired resources whose work has finished, if this thread may. */
 via_status via_resources_collect(via_bridge *bridge);
 
 /* Refuses if any resource is mapped or in graphics. */
 via_status via_resources_check_idle(via_bridge *bridge);
 
-/* Frees every record, live or retired. All work has ended. */
+/* Frees every resource, live or retired. All work has ended. */
 void via_resources_destroy(via_bridge *bridge);
 
 #endif

@@ -31,8 +31,9 @@ void via_staging_destroy(via_bridge *bridge, via_resource_state *resource)
     via_resource_deallocate(compute, resource);
 }
 
-/* CUDA may read memory that is not pinned as soon as the copy is queued, ahead of the stream's
- * waits. The bridge stays locked meanwhile, because the scratch batch is in use. */
+/* Waits until the stream is idle, because CUDA may read memory that is not pinned as soon as the
+ * copy is queued, ahead of the stream's waits. The bridge stays locked meanwhile, because the
+ * scratch batch is in use. */
 static via_status drain(via_bridge *bridge, const via_resource_state *resource, via_stream stream)
 {
     via_deadline deadline = via_deadline_after(bridge->info.timeout_ms);

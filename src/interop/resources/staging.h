@@ -1,4 +1,4 @@
-/* The compute side's half of the staged transport. Each side has its own copy of a resource, and
+/* The compute side's part of the staged transport. Each side has its own copy of a resource, and
  * the contents cross through a mirror in host memory that the graphics side provides. */
 #ifndef VIA_INTEROP_RESOURCES_STAGING_H
 #define VIA_INTEROP_RESOURCES_STAGING_H

@@ -38,8 +38,8 @@ void via_ring_ledger_cancel(via_ring_ledger *ring);
 via_status via_ring_ledger_take(via_ring_ledger *ring, const via_ledger *ledger, uint32_t *slot);
 via_status via_ring_ledger_release(via_ring_ledger *ring);
 
-/* On a link, slots travel: the producer gives finished frames, and the consumer gives back the
- * slots that it is done with. They start with the process that `sent` the ring. */
+/* On a link, slots pass between processes: the producer gives finished frames, and the consumer
+ * gives back the slots that it is done with. They start in the process that `sent` the ring. */
 void via_ring_ledger_link(via_ring_ledger *ring, bool produces, bool sent);
 
 /* The next slot to give, or VIA_NO_SLOT. Sets `later` if one only waits for its work to finish. */

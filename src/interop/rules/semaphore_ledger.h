@@ -10,7 +10,7 @@ typedef struct via_semaphore_entry {
     uint64_t largest_step; /* of a timeline's value */
 } via_semaphore_entry;
 
-/* Gives the entry as it is after the operation. */
+/* Checks a signal or a wait, and gives the entry as it would be afterwards. */
 static inline via_status via_ledger_plan_semaphore(via_semaphore_entry entry, bool signal,
                                                    uint64_t value, via_semaphore_entry *after)
 {

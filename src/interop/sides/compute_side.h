@@ -24,7 +24,7 @@ typedef struct via_image_ops {
     via_status (*check)(via_compute_side *side, const via_resource_info *info);
     via_status (*create)(via_compute_side *side, const via_resource_info *info,
                          via_mapping *levels);
-    /* Accepts what was half made. An image is `owned` unless it came from a registration. */
+    /* Accepts a half-built image. An image is `owned` unless it came from a registration. */
     void (*destroy)(via_compute_side *side, const via_resource_info *info, via_mapping *levels,
                     bool owned);
     via_status (*zero)(via_compute_side *side, const via_level *level, const via_mapping *image,
@@ -63,7 +63,7 @@ typedef struct via_import_ops {
                          void **pointer);
     via_status (*image)(via_compute_side *side, via_imported_memory *memory, uint64_t offset,
                         const via_resource_info *info, via_mapping *levels);
-    /* The other way round, for an allocation of the caller's. */
+    /* Exports an allocation of the caller's, for graphics to import. */
     via_status (*export_memory)(via_compute_side *side, void *base, size_t size,
                                 via_os_handle *handle);
 

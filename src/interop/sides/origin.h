@@ -17,7 +17,7 @@ typedef struct via_foreign_memory {
 
 /* One of these is set. */
 typedef struct via_origin {
-    const void *object; /* the graphics side's own account of the caller's object */
+    const void *object; /* the caller's object, as the graphics side describes one */
     const via_foreign_memory *memory;
 } via_origin;
 

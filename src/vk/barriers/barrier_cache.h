@@ -25,8 +25,7 @@ typedef struct via_vk_barrier_cache {
     via_vk_cached_barriers entries[VIA_VK_BARRIER_CACHE_SIZE];
 } via_vk_barrier_cache;
 
-/* Finds or records the prologue and epilogue of an open use, and sets `held`. May wait on the host.
- */
+/* Finds or records those of an open use, and sets `held`. May wait on the host. */
 via_status via_vk_barrier_cache_hold(via_bridge *bridge, const via_vk_device *device,
                                      via_vk_barrier_cache *cache, const via_use *use,
                                      const via_vk_use_state *state,

@@ -192,8 +192,9 @@ static void add_memory_barrier(via_vk_barriers *barriers, via_vk_barrier_store *
     barriers->memory_count = 1;
 }
 
-/* An acquire belongs to no stage, so only a wait for all commands holds it back. It then needs no
- * source stage, which would cost 3 microseconds on an H100's copy lane. */
+/* A queue ownership acquire runs in no particular stage, so the use's semaphore waits cover all
+ * commands. The barrier then needs no source stage, which would cost 3 microseconds on an H100's
+ * copy lane. */
 static void order_exported(via_vk_use_state *state, bool follows_own, VkAccessFlags access)
 {
     state->opening.source_stages = VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT;

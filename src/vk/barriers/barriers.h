@@ -6,11 +6,10 @@
 #include "vk/device/device.h"
 
 typedef enum via_vk_step {
-    VIA_VK_FIRST_USE = 1 << 0, /* of an image, which is still in its initial layout */
-    VIA_VK_NEVER_RELEASED =
-        1 << 3,               /* the engine's object, on its way out of Vulkan for the first time */
-    VIA_VK_UPLOAD = 1 << 1,   /* from the mirror, when the use opens */
-    VIA_VK_DOWNLOAD = 1 << 2, /* to the mirror, when it closes */
+    VIA_VK_FIRST_USE = 1 << 0,      /* of an image, which is still in its initial layout */
+    VIA_VK_UPLOAD = 1 << 1,         /* from the mirror, in the prologue */
+    VIA_VK_DOWNLOAD = 1 << 2,       /* to the mirror, in the epilogue */
+    VIA_VK_NEVER_RELEASED = 1 << 3, /* an engine's object that has not left Vulkan yet */
 } via_vk_step;
 
 /* What one resource's commands depend on. Equal keys give equal commands. */
@@ -29,11 +28,11 @@ typedef struct via_vk_barrier_store {
     VkImageMemoryBarrier images[VIA_MAX_BATCH];
 } via_vk_barrier_store;
 
-/* The Vulkan half of an open use. */
+/* What the Vulkan side keeps for an open use. */
 typedef struct via_vk_use_state {
     uint32_t family;
-    uint64_t steps; /* of all its keys */
-    uint32_t parts_recorded;
+    uint64_t steps;          /* of all its keys */
+    uint32_t parts_recorded; /* prologues and epilogues, by the caller */
     via_vk_barrier_key keys[VIA_MAX_BATCH];
     via_vk_barriers opening;
     via_vk_barriers closing;

@@ -11,7 +11,7 @@ via_status via_vk_queue_submit(const via_vk_table *vk, const via_vk_info *info, 
     return status;
 }
 
-/* A wait that ran out of memory says nothing of the fence, which the queue may still hold. */
+/* A wait that runs out of memory is retried, because the queue may still be using the fence. */
 static via_status await_fence(const via_vk_table *vk, VkDevice device, VkFence fence,
                               uint32_t timeout_ms)
 {

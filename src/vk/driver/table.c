@@ -36,7 +36,7 @@ static bool find_memory_type(const VkPhysicalDeviceMemoryProperties *memory, uin
     return false;
 }
 
-/* The host reads its memory too, which is very slow where that is not cached. */
+/* Cached memory is preferred, because the host's reads are very slow without it. */
 via_status via_vk_choose_memory_type(const VkPhysicalDeviceMemoryProperties *memory,
                                      uint32_t allowed, bool host, uint32_t *type)
 {

@@ -15,7 +15,7 @@ VkFormat via_vk_format(via_format format);
 via_format via_vk_find_format(VkFormat format); /* or VIA_FORMAT_NONE */
 VkImageAspectFlags via_vk_aspect(via_format format);
 
-/* A shared resource is made alike in every process, whichever API that has. */
+/* A resource that processes share is made in the same way in each, whichever API it uses. */
 static inline uint32_t via_vk_flags_for(const via_resource_info *info, uint32_t flags)
 {
     return (info->usage & VIA_USAGE_SHARED) ? flags | VIA_VK_EXPORTED | VIA_VK_FOR_OPENGL : flags;

@@ -51,7 +51,7 @@ static via_status report_too_large(const via_vk_device *device, VkDeviceSize siz
                     (double)size / VIA_MEBIBYTE, (double)device->largest_allocation / VIA_MEBIBYTE);
 }
 
-/* What a storage is made from. */
+/* What one storage is to be made from. */
 typedef struct request {
     const via_resource_info *info;
     uint32_t flags;

@@ -26,6 +26,7 @@ via_status via_vk_storage_create(const via_vk_device *device, const via_resource
 via_status via_vk_storage_export(const via_vk_device *device, const via_vk_storage *storage,
                                  via_os_handle *handle);
 
+/* Has the compute side import the memory. */
 via_status via_vk_storage_import(const via_vk_device *device, via_compute_side *compute,
                                  via_vk_storage *storage);
 
@@ -34,7 +35,7 @@ via_status via_vk_storage_share(const via_vk_device *device, via_compute_side *c
                                 const via_resource_info *info, via_vk_storage *storage,
                                 via_mapping *levels);
 
-/* The reverse, which comes before the storage is destroyed. */
+/* Undoes via_vk_storage_share. It comes before via_vk_storage_destroy. */
 void via_vk_storage_unshare(via_compute_side *compute, const via_resource_info *info,
                             via_vk_storage *storage, via_mapping *levels);
 

@@ -8,7 +8,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#define WAIT_SLICE_NS (VIA_NS_PER_MS / 2) /* after which it looks for new requests */
+#define WAIT_SLICE_NS (VIA_NS_PER_MS / 2) /* then the thread checks for new requests */
 #define EVERYTHING (UINT64_C(1) << 62)
 
 struct via_vk_timeline_proxy {
@@ -55,7 +55,8 @@ static bool next_wait_set(via_vk_timeline_proxy *proxy, wait_set *set)
     return set->count != 0;
 }
 
-/* A dead device releases every stream. The bridge learns of it from its own next look. */
+/* If the device is lost, every waiting stream is released. The bridge finds the loss itself, when
+ * it next reads a timeline. */
 static void *run_timeline_proxy(void *argument)
 {
     via_vk_timeline_proxy *proxy = argument;

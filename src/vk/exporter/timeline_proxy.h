@@ -1,7 +1,7 @@
-/* Lets a CUDA stream wait for a Vulkan timeline that CUDA cannot import. A thread copies the
- * timelines' values to pinned words, and the stream waits for those. A host function could not do
- * the waiting: CUDA may run them all on one thread, so it would hold up the signal that
- * it needs. */
+/* Lets a device's stream wait for a Vulkan timeline that it cannot import. A thread copies the
+ * timelines' values to words in pinned memory, and the stream waits for those. A host function
+ * could not do the waiting: CUDA may run them all on one thread, so one that waits would hold up
+ * the one that signals. */
 #ifndef VIA_VK_EXPORTER_TIMELINE_PROXY_H
 #define VIA_VK_EXPORTER_TIMELINE_PROXY_H
 

@@ -9,7 +9,8 @@ typedef struct via_vk_block {
     via_vk_storage storage; /* borrows the memory */
     void *pointer;          /* of the whole block, once a buffer has needed it */
     uint32_t users;
-    uint32_t live_users; /* without any, the engine may free the memory and reuse its handle */
+    uint32_t live_users; /* not yet destroyed; at 0 the engine may free the memory and reuse its
+                            handle */
 } via_vk_block;
 
 /* Finds or imports the block, and counts one more user. */
