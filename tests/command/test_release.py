@@ -76,7 +76,7 @@ def test_a_changed_record_is_noticed(records, damage):
 
 SMALL_LIBRARY = """
 typedef struct via_thing_desc { long size; int width; int height; } via_thing_desc;
-typedef struct via_pair { int first; int second; } via_pair;
+typedef struct via_pair { int first; int second; int reserved[2]; } via_pair;
 int via_make(const via_thing_desc *desc, int count) { return desc->width * count; }
 int via_sum(const via_pair *pair) { return pair->first; }
 """
@@ -95,9 +95,14 @@ def dump_small_library(folder, source):
     [
         ("int height;", "int height; long depth;", None),
         ("int via_sum", "int via_new(void) { return 0; } int via_sum", None),
+        ("int reserved[2];", "float third; int reserved[1];", None),
+        ("int reserved[2];", "long third;", None),
         ("via_sum", "via_total", "via_sum"),
         ("int count", "double count", "via_make"),
         ("int second;", "int second; int third;", "via_pair"),
+        ("reserved[2]", "reserved[3]", "via_pair"),
+        ("int reserved[2];", "int third;", "via_pair"),
+        ("int second; int reserved[2];", "int reserved[2]; int second;", "via_pair"),
         ("long size;", "long size; long depth;", "width"),
         ("int height;", "float height; long depth;", "height"),
     ],

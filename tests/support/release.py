@@ -62,16 +62,44 @@ def dump_abi(library, folder, headers=HEADERS):
     return dump
 
 
+def offset_of(member):
+    return int(member.get("layout-offset-in-bits"))
+
+
+def reserved_bits(tree):
+    """For each struct with a `reserved` member, the bits from there to whatever follows."""
+    spans = {}
+    for struct in tree.iterfind(".//class-decl[@size-in-bits]"):
+        fields = struct.findall("data-member")
+        ends = [*map(offset_of, fields[1:]), int(struct.get("size-in-bits"))]
+        for field, end in zip(fields, ends, strict=False):
+            if field[0].get("name") == "reserved":
+                spans[struct.get("name")] = range(offset_of(field), end)
+    return spans
+
+
+def write_without(spans, tree, path):
+    for struct in tree.iter("class-decl"):
+        for field in struct.findall("data-member"):
+            if offset_of(field) in spans.get(struct.get("name"), ()):
+                struct.remove(field)
+    tree.write(path)
+    return path
+
+
 def compare_abi(record, dump):
+    """New members may take reserved space, so abidiff sees neither side's members there."""
+    released, present = ElementTree.parse(record / dump.name), ElementTree.parse(dump)
+    spans = reserved_bits(released)
+    before = write_without(spans, released, dump.with_suffix(".before"))
+    after = write_without(spans, present, dump.with_suffix(".after"))
+
     # abidiff 2.2 crashes if the rule for growth meets a struct that the record only declares.
-    released = record / dump.name
-    declared = ElementTree.parse(released).iterfind(".//class-decl[@is-declaration-only]")
+    declared = released.iterfind(".//class-decl[@is-declaration-only]")
     names = "|".join(struct.get("name") for struct in declared)
-    growth = dump.with_suffix(".abignore")
-    growth.write_text(
-        f"{(record / 'growth.abignore').read_text()}  name_not_regexp = ^({names})$\n"
-    )
-    run("abidiff", "--no-added-syms", "--no-architecture", "--suppr", growth, released, dump)
+    rule, growth = (record / "growth.abignore").read_text(), dump.with_suffix(".abignore")
+    growth.write_text(f"{rule}  name_not_regexp = ^({names})$\n")
+    run("abidiff", "--no-added-syms", "--no-architecture", "--suppr", growth, before, after)
 
 
 def missing_from(lines, record):
@@ -95,7 +123,7 @@ def members(dumps):
             for member in struct.iter("data-member"):
                 name, kind = member[0].get("name"), spell(types, member[0].get("type-id"))
                 if struct.get("name").startswith("via_") and name != "reserved":
-                    offset = int(member.get("layout-offset-in-bits")) // 8
+                    offset = offset_of(member) // 8
                     yield f"member {struct.get('name')}.{name} {kind} at {offset}"
 
 
@@ -176,9 +204,11 @@ def record_release(program, version, records=RECORDS):
 
     latest = max(records.iterdir(), key=lambda each: [*map(int, each.name.split("."))])
     with tempfile.TemporaryDirectory() as scratch:
-        describe(program, Path(scratch))
-        shutil.copy(latest / "growth.abignore", scratch)
-        shutil.copytree(scratch, record)
+        draft = Path(scratch) / version
+        draft.mkdir()
+        describe(program, draft)
+        shutil.copy(latest / "growth.abignore", draft)
+        shutil.copytree(draft, record)
     return record
 
 
