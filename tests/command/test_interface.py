@@ -9,6 +9,8 @@ from conftest import ROOT
 HEADERS = sorted((ROOT / "include" / "viaduct").glob("*.h"))
 STRICT = ["-Wall", "-Wextra", "-Wconversion", "-Wpedantic", "-Werror", "-fsyntax-only"]
 AS_C, AS_CXX = ["cc", "-xc", "-std=c11"], ["c++", "-xc++", "-std=c++11"]
+# The linker exports its own section bounds when another library on the link line does.
+LINKER_SYMBOLS = {"__bss_start", "_edata", "_end"}
 C_RUNTIME = {"libc", "libm", "libdl", "librt", "libpthread", "ld", "libasan", "libubsan"}
 
 
@@ -48,7 +50,7 @@ def check_exports(text, libraries):
     exported = set()
     for library in libraries:
         exported |= set(output_of("nm", "-Dj", "--defined-only", library).split())
-    assert declared and exported == declared
+    assert declared and exported - LINKER_SYMBOLS == declared
 
 
 def test_the_libraries_export_what_the_headers_declare(program):

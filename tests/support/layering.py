@@ -141,9 +141,9 @@ class Tree:
             source, words = Path(entry["file"]).resolve(), shlex.split(entry["command"])
             file = source.as_posix().removeprefix(f"{self.root.as_posix()}/")
             if file in self.files:
-                listing = output_of(
-                    "nm", "-gP", words[words.index("-o") + 1], cwd=entry["directory"]
-                )
+                built = Path(entry["directory"], words[words.index("-o") + 1])
+                assert built.exists(), f"{built} is missing; build every target first"
+                listing = output_of("nm", "-gP", built)
                 defined, needed = found.setdefault(file, (set(), set()))
                 for name, kind, *_ in map(str.split, listing.splitlines()):
                     if kind in "UTDBRC":
