@@ -1,12 +1,12 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 
-# Each kernel is NAME_cpu.c and, with CUDA, NAME.cu.
+# Each kernel is NAME.c and, with CUDA, NAME.cu.
 foreach(kernel array/measure array/pack overlay/figures overlay/image overlay/plot render/paint
         render/raster render/scatter scan/blelloch scan/waves simulate/collide simulate/flow
         simulate/nbody testing/fill testing/move testing/texels)
     cmake_path(GET kernel FILENAME name)
     set(target viaduct_kernel_${name})
-    add_library(${target} STATIC ${kernel}_cpu.c)
+    add_library(${target} STATIC ${kernel}.c)
     viaduct_configure(${target})
     target_link_libraries(${target} PRIVATE OpenMP::OpenMP_C m)
     target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:-O3;-fno-math-errno>")
