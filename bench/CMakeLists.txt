@@ -12,6 +12,7 @@ target_link_libraries(viaduct_bench PRIVATE
 if(VIADUCT_WITH_CUDA)
     target_sources(viaduct_bench PRIVATE
         baselines/cub_scan.cu baselines/gl_raw.c baselines/raw.c baselines/raw_share.c)
+    target_link_libraries(viaduct_bench PRIVATE CUDA::cudart_static stdc++)
 else()
     target_sources(viaduct_bench PRIVATE baselines/raw_absent.c)
 endif()

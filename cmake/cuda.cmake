@@ -62,8 +62,7 @@ elseif(NOT DEFINED CMAKE_CUDA_ARCHITECTURES)
 endif()
 viaduct_find_oldest_architecture(viaduct_oldest_architecture)
 
-# The library itself holds its kernels as data, and needs no CUDA Runtime.
-include(${CMAKE_CURRENT_LIST_DIR}/fatbin.cmake)
+# The libraries hold their kernels as data. Only the benchmarks' CUB baseline is CUDA C++.
 if(NOT VIADUCT_VIEW)
     # Enabling the language would read these. They get names of our own in the cache, so that a
     # parent project can still enable it later.

@@ -29,18 +29,23 @@ function(viaduct_nvcc_flags result)
 endfunction()
 
 # `path` is relative to kernels/, without the extension. Further arguments are flags for nvcc.
+# Without CUDA the array is empty, so that the C code which names it needs no #ifdef.
 function(viaduct_embed_kernels target path)
     viaduct_nvcc_flags(flags)
     set(source ${PROJECT_SOURCE_DIR}/kernels/${path}.cu)
     cmake_path(GET path FILENAME name)
     set(fatbin ${CMAKE_CURRENT_BINARY_DIR}/${name}.fatbin)
-    add_custom_command(
-        OUTPUT ${fatbin}
-        COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} ${flags} ${ARGN} -fatbin -std=c++17
-                -Xfatbin=-compress-all -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}
-                -MD -MF ${name}.d -o ${fatbin} ${source}
-        DEPENDS ${source}
-        DEPFILE ${name}.d
-        VERBATIM)
+    if(VIADUCT_WITH_CUDA)
+        add_custom_command(
+            OUTPUT ${fatbin}
+            COMMAND ${CUDAToolkit_NVCC_EXECUTABLE} ${flags} ${ARGN} -fatbin -std=c++17
+                    -Xfatbin=-compress-all -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}
+                    -MD -MF ${name}.d -o ${fatbin} ${source}
+            DEPENDS ${source}
+            DEPFILE ${name}.d
+            VERBATIM)
+    else()
+        file(CONFIGURE OUTPUT ${fatbin} CONTENT "")
+    endif()
     viaduct_embed_file(${target} ${fatbin} ${name}_fatbin "_Alignas(16) unsigned char")
 endfunction()

@@ -1,6 +1,19 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 
-# Each kernel is NAME.c and, with CUDA, NAME.cu.
+if(VIADUCT_WITH_CUDA)
+    add_library(viaduct_dispatch STATIC common/dispatch.c common/cuda_launch.c)
+else()
+    add_library(viaduct_dispatch STATIC common/dispatch.c common/cuda_absent.c)
+endif()
+viaduct_configure(viaduct_dispatch)
+target_link_libraries(viaduct_dispatch PRIVATE viaduct_kit viaduct)
+
+# These make an inverse square root one instruction (CUDA), or one and a Newton step (CPU).
+set(nbody_cuda_flags -ftz=true)
+set(nbody_c_flags -ffast-math)
+set(flow_cuda_flags --use_fast_math)
+
+# Each kernel is NAME.c, with the fatbin of NAME.cu embedded in it.
 foreach(kernel array/measure array/pack overlay/figures overlay/image overlay/plot render/paint
         render/raster render/scatter scan/blelloch scan/waves simulate/collide simulate/flow
         simulate/nbody testing/fill testing/move testing/texels)
@@ -8,20 +21,10 @@ foreach(kernel array/measure array/pack overlay/figures overlay/image overlay/pl
     set(target viaduct_kernel_${name})
     add_library(${target} STATIC ${kernel}.c)
     viaduct_configure(${target})
-    target_link_libraries(${target} PRIVATE OpenMP::OpenMP_C m)
-    target_compile_options(${target} PRIVATE "$<$<COMPILE_LANGUAGE:C>:-O3;-fno-math-errno>")
-
-    if(VIADUCT_WITH_CUDA)
-        target_sources(${target} PRIVATE ${kernel}.cu)
-        target_link_libraries(${target} PRIVATE CUDA::cudart_static stdc++)
-    endif()
+    viaduct_embed_kernels(${target} ${kernel} ${${name}_cuda_flags})
+    target_link_libraries(${target} PRIVATE viaduct_dispatch OpenMP::OpenMP_C m)
+    target_compile_options(${target} PRIVATE -O3 -fno-math-errno ${${name}_c_flags})
 endforeach()
-
-# These make an inverse square root one instruction (CUDA), or one and a Newton step (CPU).
-target_compile_options(viaduct_kernel_nbody PRIVATE
-    $<$<COMPILE_LANGUAGE:C>:-ffast-math> $<$<COMPILE_LANGUAGE:CUDA>:-ftz=true>)
-
-target_compile_options(viaduct_kernel_flow PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--use_fast_math>)
 
 add_library(viaduct_scan_check STATIC scan/scan_check.c)
 viaduct_configure(viaduct_scan_check)

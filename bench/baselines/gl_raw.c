@@ -17,7 +17,7 @@ typedef struct gl_raw {
 static via_status fill(gl_raw *raw, void *memory)
 {
     via_fill_job job = work_job(&work_tiny_draw, memory, ++raw->frame);
-    return via_fill_cuda(&job, raw->stream);
+    return via_fill_kernel.cuda(&job, raw->stream);
 }
 
 static via_status run_registered(void *state, uint32_t frames)

@@ -41,7 +41,7 @@ static via_status run_frames(void *state, uint32_t frames)
     for (uint32_t i = 0; i < frames; i++) {
         VIA_TRY(raw_share_wait(&raw->share, 2 * raw->frame, raw->stream));
         via_fill_job job = work_job(&raw->work.desc, raw->share.pointer, ++raw->frame);
-        VIA_TRY(via_fill_cuda(&job, raw->stream));
+        VIA_TRY(via_fill_kernel.cuda(&job, raw->stream));
         if (raw->route == RAW_PINNED)
             VIA_TRY(CUDA(cudaMemcpyAsync, raw->staging.host, raw->share.pointer,
                          raw->work.desc.size, cudaMemcpyDeviceToHost, raw->stream));

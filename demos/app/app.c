@@ -11,10 +11,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#ifdef VIA_WITH_CUDA
-#include <cuda_runtime_api.h>
-#endif
-
 #define HEADLESS_FRAMES 300
 #define TITLE_SECONDS 0.5
 #define MOST_LOSSES_IN_A_ROW 3
@@ -81,15 +77,6 @@ static via_status close_view(app *app, via_status status)
     return status == VIA_OK ? closing : via_error_set(status, "%s", message);
 }
 
-/* A dead primary context stays dead while the CUDA Runtime holds on to it. */
-static void reset_cuda(void)
-{
-#ifdef VIA_WITH_CUDA
-    (void)cudaDeviceReset();
-    (void)cudaGetLastError();
-#endif
-}
-
 static via_status play_through_losses(app *app, app_show show)
 {
     for (unsigned losses = 1;; losses++) {
@@ -101,7 +88,6 @@ static via_status play_through_losses(app *app, app_show show)
         if (status != VIA_ERROR_DEVICE_LOST || losses > MOST_LOSSES_IN_A_ROW)
             return status;
         console_note("rebuilding, because the device was lost: %s", via_error_message());
-        reset_cuda();
     }
 }
 

@@ -2,12 +2,9 @@
 
 #include "base/common.h"
 #include "demos/app/console.h"
+#include "kernels/common/cuda_launch.h"
 #include "kernels/common/dispatch.h"
 #include "os/clock.h"
-
-#ifdef VIA_WITH_CUDA
-#include "kit/cuda_check.h"
-#endif
 
 #define NOMINAL_FPS 60
 #define MOST_BATCHES 2     /* queued at once, so that a pause or a reset takes effect soon */
@@ -174,14 +171,13 @@ static via_status show_light(player *player)
  * smooth. It is destroyed with the CUDA context. */
 static via_status create_drawing_stream(via_bridge *bridge, via_stream *stream)
 {
-#ifdef VIA_WITH_CUDA
-    if (via_bridge_get_info(bridge)->compute == VIA_COMPUTE_CUDA) {
-        VIA_TRY(via_context_push(bridge));
-        return via_pop_after(bridge, CUDA(cudaStreamCreateWithPriority, (cudaStream_t *)stream,
-                                          cudaStreamNonBlocking, -1));
-    }
-#endif
-    return via_stream_create(bridge, stream);
+    if (via_bridge_get_info(bridge)->compute != VIA_COMPUTE_CUDA)
+        return via_stream_create(bridge, stream);
+
+    VIA_TRY(via_context_push(bridge));
+    via_status status = via_cuda_create_priority_stream(stream);
+    via_context_pop(bridge);
+    return status;
 }
 
 static via_status prepare(player *player)

@@ -1,11 +1,9 @@
 #include "kernels/array/measure.h"
 
-#include "kernels/common/launch.cuh"
-
 namespace
 {
 
-constexpr unsigned block_size = 256;
+constexpr unsigned block_size = VIA_BLOCK_SIZE;
 constexpr unsigned loads_in_flight = 8;
 constexpr uint64_t step = uint64_t{VIA_MEASURE_SHARES} * block_size;
 
@@ -26,7 +24,10 @@ __device__ via_span span_of_floats(const via_grid &values, uint64_t first)
     return {low, high, has_nan};
 }
 
-__global__ void measure(const __grid_constant__ via_measure_job job, uint64_t count)
+} // namespace
+
+extern "C" __global__ void via_measure_shares(const __grid_constant__ via_measure_job job,
+                                              uint64_t count)
 {
     uint64_t first = blockIdx.x * block_size + threadIdx.x;
     via_span span = via_span_empty();
@@ -40,13 +41,4 @@ __global__ void measure(const __grid_constant__ via_measure_job job, uint64_t co
     span = via_span_of_block<block_size>(span);
     if (threadIdx.x == 0)
         job.shares[blockIdx.x] = span;
-}
-
-} // namespace
-
-via_status via_measure_cuda(const via_measure_job *job, via_stream stream)
-{
-    measure<<<VIA_MEASURE_SHARES, block_size, 0, static_cast<cudaStream_t>(stream)>>>(
-        *job, via_grid_count(&job->values));
-    return via_check_launches("the measuring of an array");
 }

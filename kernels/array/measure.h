@@ -3,9 +3,8 @@
 #define VIA_KERNELS_ARRAY_MEASURE_H
 
 #include "kernels/common/grid.h"
+#include "kernels/common/kernel.h"
 #include "kernels/common/span.h"
-
-VIA_BEGIN_C
 
 #define VIA_MEASURE_SHARES 1024
 
@@ -14,13 +13,7 @@ typedef struct via_measure_job {
     via_span *shares;
 } via_measure_job;
 
-/* The bridge's context is current. */
-via_status via_measure_cuda(const via_measure_job *job, via_stream stream);
-
-/* A via_host_function whose arguments are a via_measure_job. */
-void via_measure_cpu(const void *arguments);
-
-VIA_END_C
+extern const via_kernel via_measure_kernel;
 
 VIA_ELEMENT via_span via_measure_element(const via_grid *values, uint64_t index, via_span span)
 {

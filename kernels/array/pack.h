@@ -3,10 +3,10 @@
 #define VIA_KERNELS_ARRAY_PACK_H
 
 #include "kernels/common/grid.h"
-
-VIA_BEGIN_C
+#include "kernels/common/kernel.h"
 
 #define VIA_PACK_PARTS 2
+#define VIA_PACK_VECTOR_SIZE 16 /* bytes that a CUDA thread copies at once */
 
 typedef struct via_pack_part {
     via_grid from; /* merged */
@@ -19,13 +19,7 @@ typedef struct via_pack_job {
     via_pack_part parts[VIA_PACK_PARTS];
 } via_pack_job;
 
-/* The bridge's context is current. */
-via_status via_pack_cuda(const via_pack_job *job, via_stream stream);
-
-/* A via_host_function whose arguments are a via_pack_job. */
-void via_pack_cpu(const void *arguments);
-
-VIA_END_C
+extern const via_kernel via_pack_kernel;
 
 static inline via_pack_part via_pack_part_of(const via_grid *from, via_scalar type, void *to)
 {
@@ -37,6 +31,16 @@ VIA_ELEMENT bool via_pack_is_a_copy(const via_pack_part *part)
 {
     return part->type == part->from.type && part->from.dimensions == 1 &&
            part->from.strides[0] == (int64_t)via_scalar_size(part->type);
+}
+
+/* How many of the first elements can be copied in whole vectors. */
+VIA_ELEMENT uint64_t via_pack_count_in_vectors(const via_pack_part *part)
+{
+    uintptr_t addresses = (uintptr_t)part->from.memory | (uintptr_t)part->to;
+    uint64_t per_vector = VIA_PACK_VECTOR_SIZE / via_scalar_size(part->type);
+    return via_pack_is_a_copy(part) && addresses % VIA_PACK_VECTOR_SIZE == 0
+               ? part->count & ~(per_vector - 1)
+               : 0;
 }
 
 VIA_ELEMENT void via_pack_element(const via_pack_part *part, uint64_t index)

@@ -2,26 +2,15 @@
 #ifndef VIA_KERNELS_COMMON_DISPATCH_H
 #define VIA_KERNELS_COMMON_DISPATCH_H
 
-#include <viaduct/compute.h>
+#include "kernels/common/kernel.h"
 
-static inline via_status via_pop_after(via_bridge *bridge, via_status status)
-{
-    via_context_pop(bridge);
-    return status;
-}
+/* The job is copied; on the CPU side, only its first `size` bytes.
+ * Errors: VIA_ERROR_UNSUPPORTED (the kernel has no entry for the bridge's compute side). */
+via_status via_dispatch(const via_kernel *kernel, via_bridge *bridge, const void *job, size_t size,
+                        via_stream stream);
 
-#define VIA_DISPATCH_CPU(kernel, bridge, job, stream)                                              \
-    via_stream_call(bridge, stream, kernel##_cpu, job, sizeof *(job))
-
-/* `kernel` names the pair kernel_cuda and kernel_cpu. */
-#ifdef VIA_WITH_CUDA
-#define VIA_DISPATCH(kernel, bridge, job, stream)                                                  \
-    (via_bridge_get_info(bridge)->compute == VIA_COMPUTE_CPU                                       \
-         ? VIA_DISPATCH_CPU(kernel, bridge, job, stream)                                           \
-     : via_context_push(bridge) == VIA_OK ? via_pop_after(bridge, kernel##_cuda(job, stream))      \
-                                          : VIA_ERROR_DEVICE_LOST)
-#else
-#define VIA_DISPATCH VIA_DISPATCH_CPU
-#endif
+/* `name` stands for the kernel name_kernel, and `job` must point to a name_job. */
+#define VIA_DISPATCH(name, bridge, job, stream)                                                    \
+    via_dispatch(&name##_kernel, bridge, (const name##_job *){job}, sizeof(name##_job), stream)
 
 #endif

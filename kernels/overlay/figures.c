@@ -1,9 +1,12 @@
 #include "kernels/overlay/figures.h"
 
+#include "generated/figures_fatbin.h"
+#include "kernels/common/cuda_launch.h"
+
 _Static_assert(offsetof(via_figures_job, figures[VIA_FIGURES_PER_CALL]) <= VIA_MAX_CALL_ARGUMENTS,
                "the figures of one call must fit its arguments");
 
-void via_figures_cpu(const void *arguments)
+static void run_on_cpu(const void *arguments)
 {
     const via_figures_job *job = arguments;
     for (size_t i = 0; i < job->count; i++) {
@@ -17,3 +20,21 @@ void via_figures_cpu(const void *arguments)
         }
     }
 }
+
+static via_cuda_library library = {.fatbin = figures_fatbin};
+static via_cuda_function tiles = {&library, "via_figures_tiles", NULL};
+
+static via_status run_on_cuda(const void *arguments, via_stream stream)
+{
+    const via_figures_job *job = arguments;
+    via_bounds all = {job->canvas.width, job->canvas.height, 0, 0};
+    for (size_t i = 0; i < job->count; i++) {
+        via_bounds one = via_figure_bounds(job->canvas, &job->figures[i]);
+        all = (via_bounds){VIA_MIN(all.left, one.left), VIA_MIN(all.top, one.top),
+                           VIA_MAX(all.right, one.right), VIA_MAX(all.bottom, one.bottom)};
+    }
+    via_cuda_shape shape = via_cuda_tiles(all.right - all.left, all.bottom - all.top);
+    return VIA_CUDA_LAUNCH(&tiles, shape, stream, job, &all);
+}
+
+const via_kernel via_figures_kernel = {"drawing text and shapes", run_on_cpu, run_on_cuda};

@@ -1,22 +1,21 @@
 #include "kernels/overlay/figures.h"
 
-#include "kernels/common/launch.cuh"
-
-#include <algorithm>
-
 namespace
 {
 
-constexpr int32_t tile_width = 32;
-constexpr int32_t tile_height = 8;
+constexpr int32_t tile_width = VIA_TILE_WIDTH;
+constexpr int32_t tile_height = VIA_TILE_HEIGHT;
 
 __device__ bool overlap(via_bounds a, via_bounds b)
 {
     return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
 
+} // namespace
+
 /* A warp is one row of a tile. It tests 32 figures at once, and paints those that touch it. */
-__global__ void paint_figures(const __grid_constant__ via_figures_job job, via_bounds all)
+extern "C" __global__ void via_figures_tiles(const __grid_constant__ via_figures_job job,
+                                             via_bounds all)
 {
     __shared__ via_bounds bounds[VIA_FIGURES_PER_LAUNCH];
     unsigned thread = threadIdx.y * tile_width + threadIdx.x;
@@ -39,24 +38,4 @@ __global__ void paint_figures(const __grid_constant__ via_figures_job job, via_b
             *pixel = via_paint_figure(&job.figures[index], job.atlas, x, y, *pixel);
         }
     }
-}
-
-} // namespace
-
-via_status via_figures_cuda(const via_figures_job *job, via_stream stream)
-{
-    via_bounds all = {job->canvas.width, job->canvas.height, 0, 0};
-    for (size_t i = 0; i < job->count; i++) {
-        via_bounds one = via_figure_bounds(job->canvas, &job->figures[i]);
-        all = {std::min(all.left, one.left), std::min(all.top, one.top),
-               std::max(all.right, one.right), std::max(all.bottom, one.bottom)};
-    }
-    if (all.left >= all.right || all.top >= all.bottom)
-        return VIA_OK;
-
-    dim3 tiles(via_blocks_for(static_cast<uint64_t>(all.right - all.left), tile_width),
-               via_blocks_for(static_cast<uint64_t>(all.bottom - all.top), tile_height));
-    paint_figures<<<tiles, dim3(tile_width, tile_height), 0, static_cast<cudaStream_t>(stream)>>>(
-        *job, all);
-    return via_check_launches("the viewer's figures");
 }

@@ -2,9 +2,8 @@
 #ifndef VIA_KERNELS_OVERLAY_FIGURES_H
 #define VIA_KERNELS_OVERLAY_FIGURES_H
 
+#include "kernels/common/kernel.h"
 #include "kernels/overlay/canvas.h"
-
-VIA_BEGIN_C
 
 /* Figures travel as a job's arguments, so a frame uploads nothing and waits for nothing. */
 #define VIA_FIGURES_PER_LAUNCH 120
@@ -33,13 +32,8 @@ typedef struct via_figures_job {
     via_figure figures[VIA_FIGURES_PER_LAUNCH];
 } via_figures_job;
 
-/* The bridge's context is current. */
-via_status via_figures_cuda(const via_figures_job *job, via_stream stream);
-
-/* A via_host_function whose arguments are a via_figures_job, cut off after its last figure. */
-void via_figures_cpu(const void *arguments);
-
-VIA_END_C
+/* On the CPU side, pass via_dispatch the size of the job up to its last figure. */
+extern const via_kernel via_figures_kernel;
 
 VIA_ELEMENT via_bounds via_figure_bounds(via_canvas canvas, const via_figure *figure)
 {

@@ -2,8 +2,8 @@
 
 #include "kernels/overlay/tiles.cuh"
 
-via_status via_image_cuda(const via_image_job *job, via_stream stream)
+extern "C" __global__ void via_image_tiles(const __grid_constant__ via_image_job job,
+                                           via_bounds bounds)
 {
-    via_paint_tiles<via_image_job, via_image_paint>(*job, stream);
-    return via_check_launches("the viewer's image");
+    via_paint_tile<via_image_paint>(job, bounds);
 }

@@ -4,11 +4,10 @@
 #define VIA_KERNELS_OVERLAY_IMAGE_H
 
 #include "kernels/common/grid.h"
+#include "kernels/common/kernel.h"
 #include "kernels/render/colour_map.h"
 
 #include <viaduct/layers.h>
-
-VIA_BEGIN_C
 
 typedef struct via_image_job {
     via_grid values; /* rows, columns, and 1, 3 or 4 channels; not empty */
@@ -20,13 +19,7 @@ typedef struct via_image_job {
     via_ramp ramp;
 } via_image_job;
 
-/* The bridge's context is current. */
-via_status via_image_cuda(const via_image_job *job, via_stream stream);
-
-/* A via_host_function whose arguments are a via_image_job. */
-void via_image_cpu(const void *arguments);
-
-VIA_END_C
+extern const via_kernel via_image_kernel;
 
 /* Rows or columns, without `end`. */
 typedef struct via_stretch {

@@ -1,6 +1,9 @@
 #include "kernels/overlay/plot.h"
 
-void via_plot_cpu(const void *arguments)
+#include "generated/plot_fatbin.h"
+#include "kernels/common/cuda_launch.h"
+
+static void run_on_cpu(const void *arguments)
 {
     const via_plot_job job = *(const via_plot_job *)arguments;
 #pragma omp parallel for
@@ -18,3 +21,19 @@ void via_plot_cpu(const void *arguments)
             via_plot_paint(&job, x, y);
     }
 }
+
+static via_cuda_library library = {.fatbin = plot_fatbin};
+static via_cuda_function spans = {&library, "via_plot_spans", NULL};
+static via_cuda_function tiles = {&library, "via_plot_tiles", NULL};
+
+static via_status run_on_cuda(const void *arguments, via_stream stream)
+{
+    const via_plot_job *job = arguments;
+    VIA_TRY(VIA_CUDA_LAUNCH(&spans, via_cuda_blocks(job->columns, VIA_BLOCK_SIZE), stream, job));
+
+    via_bounds bounds = via_bounds_of_area(job->canvas, job->area);
+    via_cuda_shape shape = via_cuda_tiles(bounds.right - bounds.left, bounds.bottom - bounds.top);
+    return VIA_CUDA_LAUNCH(&tiles, shape, stream, job, &bounds);
+}
+
+const via_kernel via_plot_kernel = {"drawing a plot", run_on_cpu, run_on_cuda};

@@ -7,7 +7,7 @@
 namespace
 {
 
-constexpr unsigned block_size = 256;
+constexpr unsigned block_size = VIA_BLOCK_SIZE;
 constexpr unsigned loads_in_flight = 8;
 
 /* Compares in the values' own type, since most GPUs are slow at doubles. */
@@ -43,7 +43,9 @@ __device__ via_span span_of_share(const via_plot_job &job, via_column column)
     return via_span_empty();
 }
 
-__global__ void find_spans(const __grid_constant__ via_plot_job job)
+} // namespace
+
+extern "C" __global__ void via_plot_spans(const __grid_constant__ via_plot_job job)
 {
     via_column column = via_plot_column(&job, blockIdx.x);
     via_span span = via_span_of_block<block_size>(span_of_share(job, column));
@@ -51,11 +53,8 @@ __global__ void find_spans(const __grid_constant__ via_plot_job job)
         job.spans[blockIdx.x] = via_span_join(column.span, span);
 }
 
-} // namespace
-
-via_status via_plot_cuda(const via_plot_job *job, via_stream stream)
+extern "C" __global__ void via_plot_tiles(const __grid_constant__ via_plot_job job,
+                                          via_bounds bounds)
 {
-    find_spans<<<job->columns, block_size, 0, static_cast<cudaStream_t>(stream)>>>(*job);
-    via_paint_tiles<via_plot_job, via_plot_paint>(*job, stream);
-    return via_check_launches("the viewer's plot");
+    via_paint_tile<via_plot_paint>(job, bounds);
 }

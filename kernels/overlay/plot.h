@@ -2,13 +2,12 @@
 #ifndef VIA_KERNELS_OVERLAY_PLOT_H
 #define VIA_KERNELS_OVERLAY_PLOT_H
 
+#include "kernels/common/kernel.h"
 #include "kernels/common/scalar.h"
 #include "kernels/common/span.h"
 #include "kernels/overlay/canvas.h"
 
 #include <viaduct/layers.h>
-
-VIA_BEGIN_C
 
 #define VIA_NAN_COVERAGE 0.45F
 #define VIA_BAR_SHARE 0.7      /* of a value's width */
@@ -30,13 +29,7 @@ typedef struct via_plot_job {
     float thickness;
 } via_plot_job;
 
-/* The bridge's context is current. */
-via_status via_plot_cuda(const via_plot_job *job, via_stream stream);
-
-/* A via_host_function whose arguments are a via_plot_job. */
-void via_plot_cpu(const void *arguments);
-
-VIA_END_C
+extern const via_kernel via_plot_kernel;
 
 /* The values that fall in a column, without `end`, and what it spans besides. */
 typedef struct via_column {

@@ -2,8 +2,7 @@
 
 #include "kernels/common/elements.cuh"
 
-via_status via_paint_cuda(const via_paint_job *job, via_stream stream)
+extern "C" __global__ void via_paint_elements(const __grid_constant__ via_paint_job job)
 {
-    via_run_elements<via_paint_element>(*job, job->count, stream);
-    return via_check_launches("the painting of the particles");
+    via_run_element<via_paint_element>(job, job.count);
 }

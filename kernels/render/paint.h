@@ -2,9 +2,8 @@
 #ifndef VIA_KERNELS_RENDER_PAINT_H
 #define VIA_KERNELS_RENDER_PAINT_H
 
+#include "kernels/common/kernel.h"
 #include "kernels/render/colour_map.h"
-
-VIA_BEGIN_C
 
 typedef struct via_paint_job {
     via_point *points;
@@ -19,13 +18,7 @@ typedef struct via_paint_job {
     via_ramp ramp;
 } via_paint_job;
 
-/* The bridge's context is current. */
-via_status via_paint_cuda(const via_paint_job *job, via_stream stream);
-
-/* A via_host_function whose arguments are a via_paint_job. */
-void via_paint_cpu(const void *arguments);
-
-VIA_END_C
+extern const via_kernel via_paint_kernel;
 
 /* A point keeps its own strength. */
 VIA_ELEMENT void via_paint_element(const via_paint_job *job, uint64_t i)

@@ -1,6 +1,12 @@
 #include "kernels/render/raster.h"
 
+#include "generated/raster_fatbin.h"
+#include "kernels/common/cuda_launch.h"
+
 #include <stdatomic.h>
+
+#define RESIDENT_BLOCKS 8 /* that one multiprocessor holds at once */
+#define MOST_SPHERE_BLOCKS (1U << 20)
 
 static void add_light(via_vector *texel, via_vector light)
 {
@@ -80,7 +86,7 @@ static void run_glow(const via_raster_resolve_job *job)
     }
 }
 
-void via_raster_clear_cpu(const void *arguments)
+static void clear_on_cpu(const void *arguments)
 {
     const via_raster_clear_job *job = arguments;
     const via_framebuffer *target = &job->framebuffer;
@@ -93,7 +99,7 @@ void via_raster_clear_cpu(const void *arguments)
         memset(target->light, 0, pixels * sizeof *target->light);
 }
 
-void via_raster_draw_cpu(const void *arguments)
+static void draw_on_cpu(const void *arguments)
 {
     const via_raster_draw_job *job = arguments;
 #pragma omp parallel for
@@ -101,7 +107,7 @@ void via_raster_draw_cpu(const void *arguments)
         (job->style.blend == VIA_BLEND_SPHERES ? splat_sphere : splat)(job, job->points[i]);
 }
 
-void via_raster_resolve_cpu(const void *arguments)
+static void resolve_on_cpu(const void *arguments)
 {
     const via_raster_resolve_job *job = arguments;
     if (job->style.blend == VIA_BLEND_GLOW) {
@@ -116,3 +122,68 @@ void via_raster_resolve_cpu(const void *arguments)
                 via_resolve_depth(&job->style, job->framebuffer.depth, x, y);
     }
 }
+
+static via_cuda_library library = {.fatbin = raster_fatbin};
+static via_cuda_function splat_nearest = {&library, "via_raster_splat_nearest", NULL};
+static via_cuda_function splat_glow = {&library, "via_raster_splat_glow", NULL};
+static via_cuda_function splat_spheres = {&library, "via_raster_splat_spheres", NULL};
+static via_cuda_function resolve_depth = {&library, "via_raster_resolve_depth", NULL};
+static via_cuda_function glow_pass = {&library, "via_raster_glow_pass", NULL};
+
+static via_status clear_on_cuda(const void *arguments, via_stream stream)
+{
+    const via_raster_clear_job *job = arguments;
+    const via_framebuffer *target = &job->framebuffer;
+    size_t pixels = (size_t)target->width * (size_t)target->height;
+    if (target->depth)
+        VIA_TRY(via_cuda_copy(target->depth, NULL, pixels * sizeof *target->depth, stream));
+    if (target->light)
+        VIA_TRY(via_cuda_copy(target->light, job->light, pixels * sizeof *target->light, stream));
+    return VIA_OK;
+}
+
+/* Even a draw of no points launches a block, so that the first real one need not load the code. */
+static via_status draw_on_cuda(const void *arguments, via_stream stream)
+{
+    const via_raster_draw_job *job = arguments;
+    uint64_t count = VIA_MAX(job->count, 1);
+    if (job->style.blend == VIA_BLEND_SPHERES) {
+        via_cuda_shape shape = via_cuda_blocks((uint32_t)VIA_MIN(count, MOST_SPHERE_BLOCKS),
+                                               VIA_RASTER_SPHERE_BLOCK_SIZE);
+        return VIA_CUDA_LAUNCH(&splat_spheres, shape, stream, job);
+    }
+
+    uint32_t blocks = via_blocks_for(count, VIA_BLOCK_SIZE * VIA_RASTER_POINTS_PER_THREAD);
+    if (job->style.blend != VIA_BLEND_GLOW)
+        return VIA_CUDA_LAUNCH(&splat_nearest, via_cuda_blocks(blocks, VIA_BLOCK_SIZE), stream,
+                               job);
+
+    /* Each block flushes its shared memory when it ends, so fewer and longer ones are faster. */
+    uint32_t multiprocessors = 0;
+    VIA_TRY(via_cuda_count_multiprocessors(&multiprocessors));
+    blocks = VIA_MIN(blocks, RESIDENT_BLOCKS * multiprocessors);
+    return VIA_CUDA_LAUNCH(&splat_glow, via_cuda_blocks(blocks, VIA_BLOCK_SIZE), stream, job);
+}
+
+static via_status resolve_on_cuda(const void *arguments, via_stream stream)
+{
+    const via_raster_resolve_job *job = arguments;
+    const via_point_style *style = &job->style;
+    if (style->blend != VIA_BLEND_GLOW)
+        return VIA_CUDA_LAUNCH(&resolve_depth, via_cuda_tiles(style->width, style->height), stream,
+                               job);
+
+    via_glow_plan plan = via_plan_glow(style->width, style->height);
+    for (const via_glow_pass *pass = plan.passes; pass < plan.passes + VIA_COUNT(plan.passes);
+         pass++) {
+        via_glow_level output = via_glow_output(pass);
+        VIA_TRY(VIA_CUDA_LAUNCH(&glow_pass, via_cuda_tiles(output.width, output.height), stream,
+                                &job->framebuffer.light, pass, &job->pixels));
+    }
+    return VIA_OK;
+}
+
+const via_kernel via_raster_clear_kernel = {"clearing a framebuffer", clear_on_cpu, clear_on_cuda};
+const via_kernel via_raster_draw_kernel = {"drawing points", draw_on_cpu, draw_on_cuda};
+const via_kernel via_raster_resolve_kernel = {"resolving a framebuffer", resolve_on_cpu,
+                                              resolve_on_cuda};

@@ -1,22 +1,15 @@
 #include "kernels/render/raster.h"
 
-#include "kernels/common/launch.cuh"
-
-#include <algorithm>
-
 namespace
 {
 
-constexpr unsigned block_size = 256;
-constexpr unsigned points_per_thread = 4;
+constexpr unsigned block_size = VIA_BLOCK_SIZE;
+constexpr unsigned points_per_thread = VIA_RASTER_POINTS_PER_THREAD;
 constexpr unsigned points_per_block = block_size * points_per_thread;
 constexpr unsigned gathered_pixels = 512;
 constexpr unsigned golden_ratio = 2654435761; /* of 2^32; it scatters neighbouring pixels */
 constexpr int32_t vacant = -1;
-constexpr int32_t sphere_block_size = 128;
-constexpr uint64_t most_sphere_blocks = 1 << 20;
-constexpr unsigned tile_width = 32;
-constexpr unsigned tile_height = 8;
+constexpr int32_t sphere_block_size = VIA_RASTER_SPHERE_BLOCK_SIZE;
 
 /* Points are read once, so they stream past the cache and leave it to the image. */
 __device__ via_point load_point(const via_raster_draw_job &job, uint64_t index)
@@ -31,7 +24,7 @@ __device__ via_point load_point(const via_raster_draw_job &job, uint64_t index)
 /* Hopper adds a whole vector atomically, which CUDA 12.0 cannot express. */
 __device__ void add_light(via_vector *texel, via_vector light)
 {
-#if __CUDA_ARCH__ >= 900 && CUDART_VERSION >= 12010
+#if __CUDA_ARCH__ >= 900 && __CUDACC_VER_MAJOR__ * 100 + __CUDACC_VER_MINOR__ >= 1201
     atomicAdd(reinterpret_cast<float4 *>(texel), make_float4(light.x, light.y, light.z, 0));
 #else
     atomicAdd(&texel->x, light.x);
@@ -70,14 +63,6 @@ template <class Visit> __device__ void splat(const via_raster_draw_job &job, Vis
     }
 }
 
-__global__ void splat_nearest(const __grid_constant__ via_raster_draw_job job)
-{
-    splat(job, [&](int32_t pixel, float depth, uint32_t colour) {
-        keep_nearest(reinterpret_cast<unsigned long long *>(job.framebuffer.depth) + pixel,
-                     via_depth_key(&job.style, depth, colour));
-    });
-}
-
 /* The GPU takes additions to one pixel in turn, so a dense cluster would queue. A block therefore
  * gathers the light of the first pixels that it meets, among which are the crowded ones. */
 struct gathering {
@@ -101,7 +86,17 @@ __device__ bool gather_light(gathering &near, int32_t pixel, via_vector light)
     return true;
 }
 
-__global__ void splat_glow(const __grid_constant__ via_raster_draw_job job)
+} // namespace
+
+extern "C" __global__ void via_raster_splat_nearest(const __grid_constant__ via_raster_draw_job job)
+{
+    splat(job, [&](int32_t pixel, float depth, uint32_t colour) {
+        keep_nearest(reinterpret_cast<unsigned long long *>(job.framebuffer.depth) + pixel,
+                     via_depth_key(&job.style, depth, colour));
+    });
+}
+
+extern "C" __global__ void via_raster_splat_glow(const __grid_constant__ via_raster_draw_job job)
 {
     __shared__ gathering near;
     auto *texels = job.framebuffer.light;
@@ -126,7 +121,7 @@ __global__ void splat_glow(const __grid_constant__ via_raster_draw_job job)
 }
 
 /* A block draws one sphere at a time. */
-__global__ void splat_spheres(const __grid_constant__ via_raster_draw_job job)
+extern "C" __global__ void via_raster_splat_spheres(const __grid_constant__ via_raster_draw_job job)
 {
     for (uint64_t i = blockIdx.x; i < job.count; i += gridDim.x) {
         via_sphere sphere;
@@ -151,20 +146,22 @@ __global__ void splat_spheres(const __grid_constant__ via_raster_draw_job job)
     }
 }
 
-__global__ void resolve_depth(const __grid_constant__ via_raster_resolve_job job)
+extern "C" __global__ void
+via_raster_resolve_depth(const __grid_constant__ via_raster_resolve_job job)
 {
-    auto x = static_cast<int32_t>(blockIdx.x * tile_width + threadIdx.x);
-    auto y = static_cast<int32_t>(blockIdx.y * tile_height + threadIdx.y);
+    auto x = static_cast<int32_t>(blockIdx.x * VIA_TILE_WIDTH + threadIdx.x);
+    auto y = static_cast<int32_t>(blockIdx.y * VIA_TILE_HEIGHT + threadIdx.y);
     if (x < job.style.width && y < job.style.height)
         job.pixels[y * job.style.width + x] =
             via_resolve_depth(&job.style, job.framebuffer.depth, x, y);
 }
 
-__global__ void run_glow_pass(via_vector *texels, via_glow_pass pass, uint32_t *pixels)
+extern "C" __global__ void via_raster_glow_pass(via_vector *texels, via_glow_pass pass,
+                                                uint32_t *pixels)
 {
     via_glow_level output = via_glow_output(&pass);
-    auto x = static_cast<int32_t>(blockIdx.x * tile_width + threadIdx.x);
-    auto y = static_cast<int32_t>(blockIdx.y * tile_height + threadIdx.y);
+    auto x = static_cast<int32_t>(blockIdx.x * VIA_TILE_WIDTH + threadIdx.x);
+    auto y = static_cast<int32_t>(blockIdx.y * VIA_TILE_HEIGHT + threadIdx.y);
     if (x >= output.width || y >= output.height)
         return;
 
@@ -172,63 +169,4 @@ __global__ void run_glow_pass(via_vector *texels, via_glow_pass pass, uint32_t *
         pixels[y * output.width + x] = via_glow_resolve(texels, &pass, x, y);
     else
         via_glow_blur(texels, &pass, x, y);
-}
-
-dim3 tiles_for(int32_t width, int32_t height)
-{
-    return {via_blocks_for(static_cast<uint64_t>(width), tile_width),
-            via_blocks_for(static_cast<uint64_t>(height), tile_height)};
-}
-
-void launch_glow(const via_raster_resolve_job &job, cudaStream_t stream)
-{
-    via_glow_plan plan = via_plan_glow(job.style.width, job.style.height);
-    for (const via_glow_pass &pass : plan.passes) {
-        via_glow_level output = via_glow_output(&pass);
-        run_glow_pass<<<tiles_for(output.width, output.height), dim3(tile_width, tile_height), 0,
-                        stream>>>(job.framebuffer.light, pass, job.pixels);
-    }
-}
-
-} // namespace
-
-via_status via_raster_clear_cuda(const via_raster_clear_job *job, via_stream handle)
-{
-    auto *stream = static_cast<cudaStream_t>(handle);
-    const via_framebuffer &target = job->framebuffer;
-    auto pixels = static_cast<unsigned>(target.width * target.height);
-    if (target.depth)
-        cudaMemsetAsync(target.depth, 0, pixels * sizeof *target.depth, stream);
-    if (target.light && job->light)
-        cudaMemcpyAsync(target.light, job->light, pixels * sizeof *target.light,
-                        cudaMemcpyDeviceToDevice, stream);
-    else if (target.light)
-        cudaMemsetAsync(target.light, 0, pixels * sizeof *target.light, stream);
-    return via_check_launches("the rasteriser");
-}
-
-via_status via_raster_draw_cuda(const via_raster_draw_job *job, via_stream handle)
-{
-    auto *stream = static_cast<cudaStream_t>(handle);
-    unsigned blocks = via_blocks_for(job->count ? job->count : 1, points_per_block);
-    if (job->style.blend == VIA_BLEND_GLOW)
-        splat_glow<<<std::min(blocks, via_resident_blocks()), block_size, 0, stream>>>(*job);
-    else if (job->style.blend == VIA_BLEND_SPHERES)
-        splat_spheres<<<static_cast<unsigned>(
-                            std::clamp<uint64_t>(job->count, 1, most_sphere_blocks)),
-                        sphere_block_size, 0, stream>>>(*job);
-    else
-        splat_nearest<<<blocks, block_size, 0, stream>>>(*job);
-    return via_check_launches("the rasteriser");
-}
-
-via_status via_raster_resolve_cuda(const via_raster_resolve_job *job, via_stream handle)
-{
-    auto *stream = static_cast<cudaStream_t>(handle);
-    if (job->style.blend == VIA_BLEND_GLOW)
-        launch_glow(*job, stream);
-    else
-        resolve_depth<<<tiles_for(job->style.width, job->style.height),
-                        dim3(tile_width, tile_height), 0, stream>>>(*job);
-    return via_check_launches("the rasteriser");
 }

@@ -2,11 +2,14 @@
 #ifndef VIA_KERNELS_RENDER_RASTER_H
 #define VIA_KERNELS_RENDER_RASTER_H
 
+#include "kernels/common/kernel.h"
 #include "kernels/render/glow.h"
 #include "kernels/render/relief.h"
 #include "kernels/render/spheres.h"
 
-VIA_BEGIN_C
+/* The shape of the CUDA kernels. */
+#define VIA_RASTER_POINTS_PER_THREAD 4U
+#define VIA_RASTER_SPHERE_BLOCK_SIZE 128
 
 /* What draws accumulate into. Glowing points need `light`, and every other blend needs `depth`. A
  * plane that is not needed may be NULL. */
@@ -38,14 +41,8 @@ typedef struct via_raster_resolve_job {
     uint32_t *pixels;
 } via_raster_resolve_job;
 
-via_status via_raster_clear_cuda(const via_raster_clear_job *job, via_stream stream);
-via_status via_raster_draw_cuda(const via_raster_draw_job *job, via_stream stream);
-via_status via_raster_resolve_cuda(const via_raster_resolve_job *job, via_stream stream);
-
-void via_raster_clear_cpu(const void *arguments);
-void via_raster_draw_cpu(const void *arguments);
-void via_raster_resolve_cpu(const void *arguments);
-
-VIA_END_C
+extern const via_kernel via_raster_clear_kernel;
+extern const via_kernel via_raster_draw_kernel;
+extern const via_kernel via_raster_resolve_kernel;
 
 #endif

@@ -2,8 +2,7 @@
 
 #include "kernels/common/elements.cuh"
 
-via_status via_scatter_cuda(const via_scatter_job *job, via_stream stream)
+extern "C" __global__ void via_scatter_elements(const __grid_constant__ via_scatter_job job)
 {
-    via_run_elements<via_scatter_element>(*job, job->count, stream);
-    return via_check_launches("the conversion of points");
+    via_run_element<via_scatter_element>(job, job.count);
 }

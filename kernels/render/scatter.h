@@ -3,9 +3,8 @@
 #define VIA_KERNELS_RENDER_SCATTER_H
 
 #include "kernels/common/grid.h"
+#include "kernels/common/kernel.h"
 #include "kernels/render/colour_map.h"
-
-VIA_BEGIN_C
 
 typedef struct via_rows {
     const char *memory;
@@ -27,13 +26,7 @@ typedef struct via_scatter_job {
     uint32_t plain_colour;
 } via_scatter_job;
 
-/* The bridge's context is current. */
-via_status via_scatter_cuda(const via_scatter_job *job, via_stream stream);
-
-/* A via_host_function whose arguments are a via_scatter_job. */
-void via_scatter_cpu(const void *arguments);
-
-VIA_END_C
+extern const via_kernel via_scatter_kernel;
 
 VIA_ELEMENT double via_rows_read(via_rows rows, uint64_t row, uint32_t column)
 {

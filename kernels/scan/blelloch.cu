@@ -2,8 +2,7 @@
 
 #include "kernels/common/elements.cuh"
 
-via_status via_blelloch_cuda(const via_blelloch_job *job, via_stream stream)
+extern "C" __global__ void via_blelloch_elements(const __grid_constant__ via_blelloch_job job)
 {
-    via_run_elements<via_blelloch_element>(*job, 1U << job->depth, stream);
-    return via_check_launches("a level of the scan");
+    via_run_element<via_blelloch_element>(job, 1U << job.depth);
 }

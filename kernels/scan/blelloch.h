@@ -3,9 +3,8 @@
 #ifndef VIA_KERNELS_SCAN_BLELLOCH_H
 #define VIA_KERNELS_SCAN_BLELLOCH_H
 
+#include "kernels/common/kernel.h"
 #include "kernels/common/scalar.h"
-
-VIA_BEGIN_C
 
 typedef enum via_blelloch_phase {
     VIA_BLELLOCH_INPUT,
@@ -28,13 +27,7 @@ typedef struct via_blelloch_job {
     via_scan_op op;
 } via_blelloch_job;
 
-/* The bridge's context is current. */
-via_status via_blelloch_cuda(const via_blelloch_job *job, via_stream stream);
-
-/* A via_host_function whose arguments are a via_blelloch_job. */
-void via_blelloch_cpu(const void *arguments);
-
-VIA_END_C
+extern const via_kernel via_blelloch_kernel;
 
 VIA_ELEMENT via_blelloch_level via_blelloch_level_of(uint32_t depth, uint32_t row)
 {

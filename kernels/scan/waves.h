@@ -3,11 +3,11 @@
 #define VIA_KERNELS_SCAN_WAVES_H
 
 #include "kernels/common/hash.h"
+#include "kernels/common/kernel.h"
 #include "kernels/common/scalar.h"
 
-VIA_BEGIN_C
-
 #define VIA_WAVES_HEIGHT 8
+#define VIA_WAVES_PER_THREAD 8U
 
 typedef struct via_waves_job {
     void *values;
@@ -17,13 +17,7 @@ typedef struct via_waves_job {
     via_scalar type;
 } via_waves_job;
 
-/* The bridge's context is current. */
-via_status via_waves_cuda(const via_waves_job *job, via_stream stream);
-
-/* A via_host_function whose arguments are a via_waves_job. */
-void via_waves_cpu(const void *arguments);
-
-VIA_END_C
+extern const via_kernel via_waves_kernel;
 
 /* Close to a sine of so many turns, and the same on both compute sides. */
 VIA_ELEMENT float via_wave(float turns)

@@ -2,15 +2,22 @@
 
 #include "kernels/common/elements.cuh"
 
-via_status via_collide_cuda(const via_collide_job *job, via_stream stream)
+extern "C" __global__ void via_collide_move_all(const __grid_constant__ via_collide_job job)
 {
-    constexpr unsigned block_size = 128;
-    if (job->action == VIA_COLLIDE_MOVE) {
-        via_run_elements<via_collide_move>(*job, job->count, stream, block_size);
-    } else {
-        via_run_elements<via_collide_enlist>(*job, job->count, stream, block_size);
-        via_run_elements<via_collide_sort>(*job, job->count, stream, block_size);
-        via_run_elements<via_collide_touch>(*job, job->count, stream, block_size);
-    }
-    return via_check_launches("the collisions");
+    via_run_element<via_collide_move>(job, job.count);
+}
+
+extern "C" __global__ void via_collide_enlist_all(const __grid_constant__ via_collide_job job)
+{
+    via_run_element<via_collide_enlist>(job, job.count);
+}
+
+extern "C" __global__ void via_collide_sort_all(const __grid_constant__ via_collide_job job)
+{
+    via_run_element<via_collide_sort>(job, job.count);
+}
+
+extern "C" __global__ void via_collide_touch_all(const __grid_constant__ via_collide_job job)
+{
+    via_run_element<via_collide_touch>(job, job.count);
 }

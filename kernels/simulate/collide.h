@@ -5,9 +5,8 @@
 #ifndef VIA_KERNELS_SIMULATE_COLLIDE_H
 #define VIA_KERNELS_SIMULATE_COLLIDE_H
 
+#include "kernels/common/kernel.h"
 #include "kernels/overlay/canvas.h"
-
-VIA_BEGIN_C
 
 #define VIA_COLLIDE_TIME_STEP 0.5F
 #define VIA_COLLIDE_SPRING 0.5F
@@ -38,13 +37,7 @@ typedef struct via_collide_job {
     via_collide_action action;
 } via_collide_job;
 
-/* The bridge's context is current. */
-via_status via_collide_cuda(const via_collide_job *job, via_stream stream);
-
-/* A via_host_function whose arguments are a via_collide_job. */
-void via_collide_cpu(const void *arguments);
-
-VIA_END_C
+extern const via_kernel via_collide_kernel;
 
 /* One load on CUDA, which needs the alignment that a via_point does not promise. */
 VIA_ELEMENT via_vector via_position_at(const via_point *points, uint32_t index)

@@ -1,5 +1,8 @@
 #include "kernels/simulate/flow.h"
 
+#include "generated/flow_fatbin.h"
+#include "kernels/common/cuda_launch.h"
+
 VIA_VECTORISED static void run_patch(const via_flow_job *job, uint64_t index)
 {
     float floats[3 * VIA_PATCH];
@@ -20,7 +23,7 @@ VIA_VECTORISED static void run_patch(const via_flow_job *job, uint64_t index)
                sizeof(via_vector));
 }
 
-void via_flow_cpu(const void *arguments)
+static void run_on_cpu(const void *arguments)
 {
     const via_flow_job *job = arguments;
 #pragma omp parallel for schedule(dynamic, VIA_FLOW_TILE)
@@ -33,3 +36,24 @@ void via_flow_cpu(const void *arguments)
     for (uint32_t pixel = 0; pixel < job->projection.width * job->projection.height; pixel++)
         via_flow_resolve(job, pixel);
 }
+
+static via_cuda_library library = {.fatbin = flow_fatbin};
+static via_cuda_function start = {&library, "via_flow_start", NULL};
+static via_cuda_function step = {&library, "via_flow_step", NULL};
+static via_cuda_function draw = {&library, "via_flow_draw", NULL};
+static via_cuda_function resolve_pixels = {&library, "via_flow_resolve_pixels", NULL};
+
+static via_status run_on_cuda(const void *arguments, via_stream stream)
+{
+    const via_flow_job *job = arguments;
+    via_cuda_shape patches = via_cuda_elements(via_flow_patches(job->count), VIA_FLOW_TILE);
+    if (job->action == VIA_FLOW_START)
+        return VIA_CUDA_LAUNCH(&start, patches, stream, job);
+
+    uint32_t pixels = job->projection.width * job->projection.height;
+    VIA_TRY(VIA_CUDA_LAUNCH(job->action == VIA_FLOW_STEP ? &step : &draw, patches, stream, job));
+    return VIA_CUDA_LAUNCH(&resolve_pixels, via_cuda_elements(pixels, VIA_FLOW_TILE), stream, job,
+                           &pixels);
+}
+
+const via_kernel via_flow_kernel = {"the flow", run_on_cpu, run_on_cuda};

@@ -1,7 +1,5 @@
 #include "kernels/simulate/flow.h"
 
-#include "kernels/common/launch.cuh"
-
 namespace
 {
 
@@ -10,8 +8,7 @@ constexpr unsigned resident_blocks = 3;
 
 /* The state streams past the cache, and leaves it to the picture. */
 template <via_flow_action action>
-__global__ void __launch_bounds__(block_size, resident_blocks)
-    run_patches(const __grid_constant__ via_flow_job job)
+__device__ __forceinline__ void run_patches(const via_flow_job &job)
 {
     uint64_t index = uint64_t{blockIdx.x} * block_size + threadIdx.x;
     if (index >= via_flow_patches(job.count))
@@ -43,26 +40,30 @@ __global__ void __launch_bounds__(block_size, resident_blocks)
     }
 }
 
-__global__ void resolve(const __grid_constant__ via_flow_job job, unsigned pixels)
+} // namespace
+
+extern "C" __global__ void via_flow_resolve_pixels(const __grid_constant__ via_flow_job job,
+                                                   unsigned pixels)
 {
     unsigned pixel = blockIdx.x * block_size + threadIdx.x;
     if (pixel < pixels)
         via_flow_resolve(&job, pixel);
 }
 
-} // namespace
-
-via_status via_flow_cuda(const via_flow_job *job, via_stream handle)
+extern "C" __global__ void __launch_bounds__(block_size, resident_blocks)
+    via_flow_start(const __grid_constant__ via_flow_job job)
 {
-    auto *stream = static_cast<cudaStream_t>(handle);
-    auto *kernel = job->action == VIA_FLOW_START  ? run_patches<VIA_FLOW_START>
-                   : job->action == VIA_FLOW_STEP ? run_patches<VIA_FLOW_STEP>
-                                                  : run_patches<VIA_FLOW_DRAW>;
-    kernel<<<via_blocks_for(via_flow_patches(job->count), block_size), block_size, 0, stream>>>(
-        *job);
+    run_patches<VIA_FLOW_START>(job);
+}
 
-    unsigned pixels = job->projection.width * job->projection.height;
-    if (job->action != VIA_FLOW_START)
-        resolve<<<via_blocks_for(pixels, block_size), block_size, 0, stream>>>(*job, pixels);
-    return via_check_launches("the flow");
+extern "C" __global__ void __launch_bounds__(block_size, resident_blocks)
+    via_flow_step(const __grid_constant__ via_flow_job job)
+{
+    run_patches<VIA_FLOW_STEP>(job);
+}
+
+extern "C" __global__ void __launch_bounds__(block_size, resident_blocks)
+    via_flow_draw(const __grid_constant__ via_flow_job job)
+{
+    run_patches<VIA_FLOW_DRAW>(job);
 }

@@ -7,9 +7,8 @@
 #define VIA_KERNELS_SIMULATE_FLOW_H
 
 #include "kernels/common/hash.h"
+#include "kernels/common/kernel.h"
 #include "kernels/render/colour_map.h"
-
-VIA_BEGIN_C
 
 #define VIA_FLOW_SHEETS 40
 #define VIA_FLOW_LIFE 1000 /* steps */
@@ -46,13 +45,7 @@ typedef struct via_flow_job {
     via_ramp ramp;
 } via_flow_job;
 
-/* The bridge's context is current. */
-via_status via_flow_cuda(const via_flow_job *job, via_stream stream);
-
-/* A via_host_function whose arguments are a via_flow_job. */
-void via_flow_cpu(const void *arguments);
-
-VIA_END_C
+extern const via_kernel via_flow_kernel;
 
 VIA_ELEMENT uint64_t via_flow_patches(uint64_t count)
 {

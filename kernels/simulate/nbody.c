@@ -1,5 +1,8 @@
 #include "kernels/simulate/nbody.h"
 
+#include "generated/nbody_fatbin.h"
+#include "kernels/common/cuda_launch.h"
+
 #define LANES 32 /* bodies that feel each pull together, one in each vector lane */
 #define RUN 1024 /* pulls that are summed before they join the total, which limits rounding */
 
@@ -57,7 +60,7 @@ VIA_VECTORISED static void sum_pulls(const via_nbody_job *job, uint32_t first)
     }
 }
 
-void via_nbody_cpu(const void *arguments)
+static void run_on_cpu(const void *arguments)
 {
     const via_nbody_job *job = arguments;
     uint32_t count = job->bodies.count;
@@ -72,3 +75,81 @@ void via_nbody_cpu(const void *arguments)
     for (uint32_t i = 0; i < count; i++)
         via_nbody_gather_kick(job, i);
 }
+
+static via_cuda_library library = {.fatbin = nbody_fatbin};
+static via_cuda_function pulls = {&library, "via_nbody_pulls", NULL};
+static via_cuda_function pulls_and_potentials = {&library, "via_nbody_pulls_and_potentials", NULL};
+static via_cuda_function pairs = {&library, "via_nbody_pairs", NULL};
+static via_cuda_function begin_step = {&library, "via_nbody_begin_step", NULL};
+static via_cuda_function gather = {&library, "via_nbody_gather", NULL};
+
+#define BODIES_PER_BLOCK (VIA_NBODY_BLOCK_SIZE * VIA_NBODY_PER_THREAD)
+#define BLOCKS_PER_MULTIPROCESSOR 32 /* enough that the last wave hardly matters */
+#define MOST_SLICES 64U
+
+#define FEWEST_FOR_PAIRS 32768 /* fewer bodies leave a large GPU partly idle */
+#define GROUP_SIZE (VIA_NBODY_BLOCK_SIZE * VIA_NBODY_PAIRS_PER_THREAD)
+#define PAIR_BLOCKS_PER_MULTIPROCESSOR 64
+#define MOST_OFFSETS 32U /* in one launch */
+
+/* A group meets itself, and the groups up to half way round the circle. */
+static uint32_t count_offsets(uint32_t count)
+{
+    return via_blocks_for(count, GROUP_SIZE) / 2 + 1;
+}
+
+/* Two for each offset of a launch. The launches get equal shares of the offsets. */
+static uint32_t count_pair_slices(uint32_t count, uint64_t multiprocessors)
+{
+    uint32_t wanted = via_blocks_for(multiprocessors * PAIR_BLOCKS_PER_MULTIPROCESSOR,
+                                     via_blocks_for(count, GROUP_SIZE));
+    uint32_t launches = via_blocks_for(count_offsets(count), VIA_MIN(wanted, MOST_OFFSETS));
+    return 2 * via_blocks_for(count_offsets(count), launches);
+}
+
+uint32_t via_nbody_cuda_slices(uint32_t count, uint32_t multiprocessors)
+{
+    if (count >= FEWEST_FOR_PAIRS)
+        return count_pair_slices(count, multiprocessors);
+
+    uint32_t wanted = via_blocks_for((uint64_t)multiprocessors * BLOCKS_PER_MULTIPROCESSOR,
+                                     via_blocks_for(count, BODIES_PER_BLOCK));
+    uint32_t most = VIA_MIN(MOST_SLICES, via_blocks_for(count, VIA_NBODY_BLOCK_SIZE));
+    return VIA_MIN(wanted, most);
+}
+
+static via_cuda_shape shape_of(uint32_t count, uint32_t per_block, uint32_t rows)
+{
+    return (via_cuda_shape){{via_blocks_for(count, per_block), rows, 1}, {VIA_NBODY_BLOCK_SIZE, 1}};
+}
+
+static via_status launch_pairs(const via_nbody *bodies, via_stream stream)
+{
+    uint32_t offsets = count_offsets(bodies->count);
+    for (uint32_t first = 0; first < offsets; first += bodies->slices / 2) {
+        uint32_t rows = VIA_MIN(bodies->slices / 2, offsets - first);
+        VIA_TRY(VIA_CUDA_LAUNCH(&pairs, shape_of(bodies->count, GROUP_SIZE, rows), stream, bodies,
+                                &first));
+    }
+    return VIA_OK;
+}
+
+static via_status run_on_cuda(const void *arguments, via_stream stream)
+{
+    const via_nbody_job *job = arguments;
+    const via_nbody *bodies = &job->bodies;
+    via_cuda_shape each = via_cuda_elements(bodies->count, VIA_NBODY_BLOCK_SIZE);
+    bool steps = job->action == VIA_NBODY_STEP;
+    if (steps)
+        VIA_TRY(VIA_CUDA_LAUNCH(&begin_step, each, stream, job));
+
+    if (steps && bodies->count >= FEWEST_FOR_PAIRS)
+        VIA_TRY(launch_pairs(bodies, stream));
+    else
+        VIA_TRY(VIA_CUDA_LAUNCH(steps ? &pulls : &pulls_and_potentials,
+                                shape_of(bodies->count, BODIES_PER_BLOCK, bodies->slices), stream,
+                                bodies));
+    return VIA_CUDA_LAUNCH(&gather, each, stream, job);
+}
+
+const via_kernel via_nbody_kernel = {"gravity", run_on_cpu, run_on_cuda};

@@ -2,9 +2,14 @@
 #ifndef VIA_KERNELS_SIMULATE_NBODY_H
 #define VIA_KERNELS_SIMULATE_NBODY_H
 
+#include "kernels/common/kernel.h"
 #include "kernels/common/portable.h"
 
-VIA_BEGIN_C
+/* The shape of the CUDA kernels. Each thread sums the pulls on several bodies, so that one read of
+ * shared memory serves them all. The kernel in nbody_pairs.cuh has its own number. */
+#define VIA_NBODY_BLOCK_SIZE 128U
+#define VIA_NBODY_PER_THREAD 4U
+#define VIA_NBODY_PAIRS_PER_THREAD 8U
 
 typedef struct via_nbody {
     via_vector *positions; /* w is the mass */
@@ -29,13 +34,8 @@ typedef struct via_nbody_job {
 
 uint32_t via_nbody_cuda_slices(uint32_t count, uint32_t multiprocessors);
 
-/* The bridge's context is current. */
-via_status via_nbody_cuda(const via_nbody_job *job, via_stream stream);
-
-/* A via_host_function whose arguments are a via_nbody_job with one slice. */
-void via_nbody_cpu(const void *arguments);
-
-VIA_END_C
+/* On the CPU side, a job must have one slice. */
+extern const via_kernel via_nbody_kernel;
 
 /* Adds the pull of `other` on a body at `here`. A body does not pull itself, as the offset is 0,
  * but `potential` must then be false: its own mass / softening would round the others' away. */

@@ -6,21 +6,15 @@
 #ifndef VIA_KERNELS_SIMULATE_NBODY_PAIRS_CUH
 #define VIA_KERNELS_SIMULATE_NBODY_PAIRS_CUH
 
-#include "kernels/common/launch.cuh"
 #include "kernels/simulate/nbody.h"
-
-#include <algorithm>
 
 namespace pairs
 {
 
-constexpr unsigned least_bodies = 32768; /* fewer leave a large GPU partly idle */
 constexpr unsigned lanes = 32;
-constexpr unsigned block_size = 128;
-constexpr unsigned bodies_per_thread = 8;
+constexpr unsigned block_size = VIA_NBODY_BLOCK_SIZE;
+constexpr unsigned bodies_per_thread = VIA_NBODY_PAIRS_PER_THREAD;
 constexpr unsigned group_size = block_size * bodies_per_thread;
-constexpr unsigned blocks_per_multiprocessor = 64;
-constexpr unsigned most_offsets = 32; /* in one launch */
 
 static __device__ via_vector load_body(const via_nbody &bodies, unsigned index)
 {
@@ -64,8 +58,8 @@ static __device__ void store(const via_nbody &bodies, unsigned slice, unsigned i
     *place = adds ? via_add_scaled(*place, 1, sum) : sum;
 }
 
-static __global__ void __launch_bounds__(block_size, 4)
-    sum_pairs(const __grid_constant__ via_nbody bodies, unsigned first_offset)
+extern "C" __global__ void __launch_bounds__(block_size, 4)
+    via_nbody_pairs(const __grid_constant__ via_nbody bodies, unsigned first_offset)
 {
     __shared__ via_vector others[group_size];
     __shared__ via_vector other_sums[group_size];
@@ -100,30 +94,6 @@ static __global__ void __launch_bounds__(block_size, 4)
         store(bodies, 2 * blockIdx.y, own_group + member, first_offset != 0, sums[turn]);
         store(bodies, 2 * blockIdx.y + 1, other_group + member, first_offset != 0,
               met_twice ? via_vector{} : other_sums[member]);
-    }
-}
-
-static unsigned offsets_for(unsigned count)
-{
-    return via_blocks_for(count, group_size) / 2 + 1;
-}
-
-/* Two for each offset of a launch. The launches get equal shares. */
-static unsigned slices_for(unsigned count, unsigned multiprocessors)
-{
-    unsigned wanted = via_blocks_for(uint64_t{multiprocessors} * blocks_per_multiprocessor,
-                                     via_blocks_for(count, group_size));
-    unsigned launches = via_blocks_for(offsets_for(count), std::min(wanted, most_offsets));
-    return 2 * via_blocks_for(offsets_for(count), launches);
-}
-
-static void launch(const via_nbody &bodies, cudaStream_t stream)
-{
-    unsigned offsets = offsets_for(bodies.count);
-    for (unsigned first = 0; first < offsets; first += bodies.slices / 2) {
-        dim3 grid(via_blocks_for(bodies.count, group_size),
-                  std::min(bodies.slices / 2, offsets - first));
-        sum_pairs<<<grid, block_size, 0, stream>>>(bodies, first);
     }
 }
 

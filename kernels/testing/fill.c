@@ -1,8 +1,22 @@
 #include "kernels/testing/fill.h"
 
-void via_fill_cpu(const void *arguments)
+#include "generated/fill_fatbin.h"
+#include "kernels/common/cuda_launch.h"
+
+static void run_on_cpu(const void *arguments)
 {
     const via_fill_job *job = arguments;
     for (uint64_t i = 0; i < job->count; i++)
         via_fill_element(job, i);
 }
+
+static via_cuda_library library = {.fatbin = fill_fatbin};
+static via_cuda_function elements = {&library, "via_fill_elements", NULL};
+
+static via_status run_on_cuda(const void *arguments, via_stream stream)
+{
+    const via_fill_job *job = arguments;
+    return VIA_CUDA_LAUNCH(&elements, via_cuda_elements(job->count, VIA_BLOCK_SIZE), stream, job);
+}
+
+const via_kernel via_fill_kernel = {"filling memory", run_on_cpu, run_on_cuda};

@@ -2,8 +2,7 @@
 
 #include "kernels/common/elements.cuh"
 
-via_status via_fill_cuda(const via_fill_job *job, via_stream stream)
+extern "C" __global__ void via_fill_elements(const __grid_constant__ via_fill_job job)
 {
-    via_run_elements<via_fill_element>(*job, job->count, stream);
-    return via_check_launches("the fill kernel");
+    via_run_element<via_fill_element>(job, job.count);
 }

@@ -2,9 +2,8 @@
 #ifndef VIA_KERNELS_TESTING_FILL_H
 #define VIA_KERNELS_TESTING_FILL_H
 
+#include "kernels/common/kernel.h"
 #include "kernels/common/portable.h"
-
-VIA_BEGIN_C
 
 typedef struct __attribute__((aligned(16))) via_words {
     uint32_t word[4];
@@ -17,13 +16,7 @@ typedef struct via_fill_job {
     uint32_t effort; /* multiply-adds for each element */
 } via_fill_job;
 
-/* The bridge's context is current. */
-via_status via_fill_cuda(const via_fill_job *job, via_stream stream);
-
-/* A via_host_function whose arguments are a via_fill_job. */
-void via_fill_cpu(const void *arguments);
-
-VIA_END_C
+extern const via_kernel via_fill_kernel;
 
 /* Real work rather than a wait on a clock, which would hide time that the kernel lost to graphics.
  * The sum never turns negative, but the compiler cannot know that. */

@@ -12,7 +12,9 @@ __device__ uint64_t now_ns()
     return time;
 }
 
-__global__ void pause_for(uint64_t nanoseconds)
+} // namespace
+
+extern "C" __global__ void via_move_delay(uint64_t nanoseconds)
 {
     uint64_t start = now_ns();
     while (now_ns() - start < nanoseconds) {
@@ -22,12 +24,7 @@ __global__ void pause_for(uint64_t nanoseconds)
     }
 }
 
-} // namespace
-
-via_status via_move_cuda(const via_move_job *job, via_stream stream)
+extern "C" __global__ void via_move_bytes(const __grid_constant__ via_move_job job)
 {
-    if (job->pause_us != 0)
-        pause_for<<<1, 1, 0, static_cast<cudaStream_t>(stream)>>>(uint64_t{job->pause_us} * 1000);
-    via_run_elements<via_move_byte>(*job, job->size, stream);
-    return via_check_launches("the move kernel");
+    via_run_element<via_move_byte>(job, job.size);
 }

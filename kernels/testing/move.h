@@ -2,9 +2,8 @@
 #ifndef VIA_KERNELS_TESTING_MOVE_H
 #define VIA_KERNELS_TESTING_MOVE_H
 
+#include "kernels/common/kernel.h"
 #include "kernels/common/portable.h"
-
-VIA_BEGIN_C
 
 typedef struct via_move_job {
     uint8_t *to;
@@ -14,13 +13,7 @@ typedef struct via_move_job {
     uint32_t pause_us;
 } via_move_job;
 
-/* The bridge's context is current. */
-via_status via_move_cuda(const via_move_job *job, via_stream stream);
-
-/* A via_host_function whose arguments are a via_move_job. */
-void via_move_cpu(const void *arguments);
-
-VIA_END_C
+extern const via_kernel via_move_kernel;
 
 VIA_ELEMENT void via_move_byte(const via_move_job *job, size_t i)
 {

@@ -1,13 +1,9 @@
 #include "kernels/testing/texels.h"
 
-#include "kernels/common/launch.cuh"
-
 namespace
 {
 
-constexpr unsigned block_size = 128;
-
-template <class texel> __device__ void store(const via_texel_job &job, int3 at, texel value)
+template <class texel> __device__ void store(const via_texels_job &job, int3 at, texel value)
 {
     int x = at.x * static_cast<int>(sizeof(texel));
     if (job.level.shape == VIA_SHAPE_2D)
@@ -20,7 +16,7 @@ template <class texel> __device__ void store(const via_texel_job &job, int3 at, 
         surfCubemapwrite(value, job.level.surface, x, at.y, at.z);
 }
 
-template <class texel> __device__ texel fetch(const via_texel_job &job, int3 at)
+template <class texel> __device__ texel fetch(const via_texels_job &job, int3 at)
 {
     int x = at.x * static_cast<int>(sizeof(texel));
     if (job.level.shape == VIA_SHAPE_2D)
@@ -32,9 +28,9 @@ template <class texel> __device__ texel fetch(const via_texel_job &job, int3 at)
     return surfCubemapread<texel>(job.level.surface, x, at.y, at.z);
 }
 
-template <class texel> __global__ void move_texels(via_texel_job job)
+template <class texel> __device__ void move_texels(const via_texels_job &job)
 {
-    unsigned x = blockIdx.x * block_size + threadIdx.x;
+    unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
     if (x >= job.level.width)
         return;
 
@@ -52,14 +48,16 @@ template <class texel> __global__ void move_texels(via_texel_job job)
 
 } // namespace
 
-via_status via_texels_cuda(const via_texel_job *job, via_stream stream)
+extern "C" __global__ void via_texels_rows(via_texels_job job)
 {
-    auto *kernel = job->texel_size == 1   ? move_texels<unsigned char>
-                   : job->texel_size == 2 ? move_texels<unsigned short>
-                   : job->texel_size == 4 ? move_texels<unsigned>
-                   : job->texel_size == 8 ? move_texels<uint2>
-                                          : move_texels<uint4>;
-    dim3 grid(via_blocks_for(job->level.width, block_size), job->level.height, job->level.depth);
-    kernel<<<grid, block_size, 0, static_cast<cudaStream_t>(stream)>>>(*job);
-    return via_check_launches("the texel kernel");
+    if (job.texel_size == sizeof(unsigned char))
+        move_texels<unsigned char>(job);
+    else if (job.texel_size == sizeof(unsigned short))
+        move_texels<unsigned short>(job);
+    else if (job.texel_size == sizeof(unsigned))
+        move_texels<unsigned>(job);
+    else if (job.texel_size == sizeof(uint2))
+        move_texels<uint2>(job);
+    else
+        move_texels<uint4>(job);
 }

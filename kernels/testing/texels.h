@@ -2,9 +2,9 @@
 #ifndef VIA_KERNELS_TESTING_TEXELS_H
 #define VIA_KERNELS_TESTING_TEXELS_H
 
-#include <viaduct/image.h>
+#include "kernels/common/kernel.h"
 
-VIA_BEGIN_C
+#include <viaduct/image.h>
 
 typedef enum via_texel_action {
     VIA_TEXELS_STORE,
@@ -12,19 +12,13 @@ typedef enum via_texel_action {
     VIA_TEXELS_SAMPLE, /* CUDA only: four floats for each texel, through the texture object */
 } via_texel_action;
 
-typedef struct via_texel_job {
+typedef struct via_texels_job {
     via_mapping level;
     uint32_t texel_size;
     via_texel_action action;
     void *packed;
-} via_texel_job;
+} via_texels_job;
 
-/* The bridge's context is current. */
-via_status via_texels_cuda(const via_texel_job *job, via_stream stream);
-
-/* A via_host_function whose arguments are a via_texel_job. */
-void via_texels_cpu(const void *arguments);
-
-VIA_END_C
+extern const via_kernel via_texels_kernel;
 
 #endif

@@ -14,3 +14,6 @@ viaduct_configure(viaduct_conformance)
 target_link_libraries(viaduct_conformance PRIVATE
     viaduct_monitor viaduct_kernel_move viaduct_kernel_texels viaduct_json glfw Threads::Threads)
 target_compile_definitions(viaduct_conformance PRIVATE GLFW_INCLUDE_NONE)
+if(VIADUCT_WITH_CUDA)
+    target_link_libraries(viaduct_conformance PRIVATE CUDA::cudart_static)
+endif()

@@ -24,7 +24,7 @@ CORE = SHARED | {"src/interop/rules", "src/interop"}
 LAYERS = {
     "src/base": set(),
     "src/os": {"src/base"},
-    "kernels": {"src/base"},
+    "kernels": {"src/base", "src/os"},
     "src/interop/rules": {"src/base"},
     "src/interop": CORE,
     "src/vk/driver": {"src/base", "src/os"},

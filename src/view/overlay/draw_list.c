@@ -51,8 +51,7 @@ static via_status paint_figures(via_bridge *bridge, via_figures_job *job, const 
         memcpy(job->figures, figures + begin, job->count * sizeof *figures);
 
         size_t size = offsetof(via_figures_job, figures) + job->count * sizeof *figures;
-        VIA_TRY(cpu ? via_stream_call(bridge, stream, via_figures_cpu, job, size)
-                    : VIA_DISPATCH(via_figures, bridge, job, stream));
+        VIA_TRY(via_dispatch(&via_figures_kernel, bridge, job, size, stream));
     }
     return VIA_OK;
 }
