@@ -70,6 +70,13 @@ static const via_graphics_ops vulkan_ops = {
     .abandon = abandon,
 };
 
+static via_sync_strategy choose_strategy(const via_bridge_info *info)
+{
+    if (info->transport == VIA_TRANSPORT_STAGED)
+        return VIA_SYNC_STAGED_TIMELINE;
+    return info->semaphores == VIA_SEMAPHORES_BINARY ? VIA_SYNC_BINARY : VIA_SYNC_TIMELINE;
+}
+
 via_status via_vk_side_create(via_bridge *bridge, via_vk_instance *instance,
                               const via_vk_desc *desc,
                               const via_vk_device_capabilities *capabilities)
@@ -82,15 +89,13 @@ via_status via_vk_side_create(via_bridge *bridge, via_vk_instance *instance,
     side->base.ops = &vulkan_ops;
     VIA_FORMAT(side->base.name, "%s", capabilities->name);
     side->bridge = bridge;
+    bridge->ledger.strategy = choose_strategy(&bridge->info);
 
     uint32_t memory = 0;
-    if (bridge->info.transport == VIA_TRANSPORT_STAGED)
-        bridge->ledger.strategy = VIA_SYNC_STAGED_TIMELINE;
-    else
+    if (bridge->info.transport == VIA_TRANSPORT_EXTERNAL)
         memory = via_bridge_has(bridge, VIA_CAPABILITY_HOST_MEMORY) ? VIA_VK_HOST_MAPPED
                                                                     : VIA_VK_EXPORTED;
-    if (bridge->info.semaphores == VIA_SEMAPHORES_BINARY)
-        bridge->ledger.strategy = VIA_SYNC_BINARY;
+
     side->base.exports =
         memory == VIA_VK_EXPORTED || (memory && capabilities->software && capabilities->memory_fd);
 

@@ -21,6 +21,15 @@ static via_resource create_word(via_bridge *bridge)
     return buffer;
 }
 
+static void the_cpu_side_states_its_capabilities(void **state)
+{
+    (void)state;
+    via_bridge *bridge = create_bridge(VIA_API_NONE, VIA_TRANSPORT_DEFAULT);
+    assert_int_equal(via_bridge_get_info(bridge)->capabilities,
+                     VIA_CAPABILITY_HOST_MEMORY | VIA_CAPABILITY_HOST_KERNELS);
+    assert_ok(via_bridge_destroy(bridge));
+}
+
 static int mapped_by_driver;
 
 static via_status driver_map(via_graphics_side *side, const via_batch *batch, via_stream stream)
@@ -164,6 +173,7 @@ static void a_mirror_that_is_not_pinned_is_copied_in_order(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_cpu_side_states_its_capabilities),
         cmocka_unit_test(the_driver_is_never_asked_to_unmap_twice),
         cmocka_unit_test(a_binary_signal_with_no_wait_loses_the_bridge),
         cmocka_unit_test(a_mirror_that_is_not_pinned_is_copied_in_order),

@@ -1,8 +1,7 @@
 /* The CUDA side of a build that had no CUDA toolkit. */
+#include "base/common.h"
 #include "interop/cuda/probe.h"
 #include "interop/cuda/side.h"
-
-#include "base/common.h"
 
 #include <string.h>
 

@@ -6,7 +6,8 @@
 
 via_status via_vk_system_loader(PFN_vkGetInstanceProcAddr *loader)
 {
-    if (!VIA_LIBRARY_FIND(via_library_open("libvulkan.so.1"), "vkGetInstanceProcAddr", *loader))
+    VIA_LIBRARY_FIND(via_library_open("libvulkan.so.1"), "vkGetInstanceProcAddr", *loader);
+    if (!*loader)
         return VIA_FAIL(VIA_ERROR_NO_VULKAN, "the Vulkan loader, libvulkan.so.1, is not installed");
     return VIA_OK;
 }

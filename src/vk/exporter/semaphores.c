@@ -153,8 +153,9 @@ static via_status stream_signal(via_semaphore_set *set, via_stream stream,
 
 void via_vk_semaphores_poll(via_vk_semaphores *semaphores, const via_ledger *ledger)
 {
-    for (uint32_t timeline = VIA_COMPUTE_TIMELINES;
-         !via_ledger_is_binary(ledger) && timeline < VIA_TIMELINES; timeline++) {
+    if (via_ledger_is_binary(ledger))
+        return;
+    for (uint32_t timeline = VIA_COMPUTE_TIMELINES; timeline < VIA_TIMELINES; timeline++) {
         uint64_t value = 0;
         if (!via_ledger_reached(ledger,
                                 (via_sync_point){timeline, ledger->timelines[timeline].submitted}))
@@ -189,8 +190,9 @@ static void force_timeline(const via_vk_semaphores *semaphores, const via_ledger
 
 static void release(via_semaphore_set *set, const via_ledger *ledger)
 {
-    for (uint32_t timeline = 0; timeline < VIA_COMPUTE_TIMELINES && !via_ledger_is_binary(ledger);
-         timeline++)
+    if (via_ledger_is_binary(ledger))
+        return;
+    for (uint32_t timeline = 0; timeline < VIA_COMPUTE_TIMELINES; timeline++)
         force_timeline((via_vk_semaphores *)set, ledger, timeline);
 }
 
