@@ -3,8 +3,8 @@
 #include "base/text.h"
 #include "interop/bridge/child_object.h"
 #include "interop/bridge/refusal.h"
-#include "interop/module_loader.h"
 #include "interop/resources/resource.h"
+#include "interop/sides/module_loader.h"
 #include "module/nvrtc.h"
 
 #include <stdlib.h>

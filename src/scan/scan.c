@@ -2,7 +2,7 @@
 #include "base/descriptor.h"
 #include "interop/bridge/child_object.h"
 #include "interop/bridge/compute.h"
-#include "interop/module_loader.h"
+#include "interop/sides/module_loader.h"
 #include "kernels/scan/scan_job.h"
 
 #include <stdlib.h>

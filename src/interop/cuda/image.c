@@ -3,7 +3,7 @@
 
 #include "base/common.h"
 #include "generated/convert_fatbin.h"
-#include "interop/module_loader.h"
+#include "interop/sides/module_loader.h"
 #include "kernels/array/convert.h"
 
 #define ZEROS_SIZE ((size_t)4 << 20) /* several of the longest rows */

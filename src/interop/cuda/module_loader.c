@@ -1,4 +1,4 @@
-#include "interop/module_loader.h"
+#include "interop/sides/module_loader.h"
 
 #include "base/common.h"
 #include "base/text.h"

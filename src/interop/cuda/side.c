@@ -4,7 +4,7 @@
 #include "base/common.h"
 #include "base/text.h"
 #include "interop/cuda/driver.h"
-#include "interop/module_loader.h"
+#include "interop/sides/module_loader.h"
 
 #include <stdalign.h>
 #include <stdlib.h>

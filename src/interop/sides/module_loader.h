@@ -1,6 +1,6 @@
 /* What modules need of a compute side. */
-#ifndef VIA_INTEROP_MODULE_LOADER_H
-#define VIA_INTEROP_MODULE_LOADER_H
+#ifndef VIA_INTEROP_SIDES_MODULE_LOADER_H
+#define VIA_INTEROP_SIDES_MODULE_LOADER_H
 
 #include "interop/sides/compute_side.h"
 
