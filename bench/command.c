@@ -112,7 +112,8 @@ static via_status run_on_bridge(report *report, size_t index, bench_context *con
     const bench_case *one = &cases[index];
     context->cuda = via_bridge_get_info(context->bridge)->compute == VIA_COMPUTE_CUDA;
     bool simulates = one->run == bench_flow || one->run == bench_nbody || one->run == bench_collide;
-    if (!context->cuda && simulates &&
+    bool on_host = via_bridge_get_info(context->bridge)->capabilities & VIA_CAPABILITY_HOST_KERNELS;
+    if (on_host && simulates &&
         ((const bench_simulation_case *)one->parameters)->count > LARGEST_ON_CPU) {
         skip(report, index, "it would take the CPU side many minutes");
         return VIA_OK;

@@ -22,7 +22,7 @@ via_status memory_budget_check(const via_bridge *bridge, uint64_t count, const c
                                size_t on_compute, size_t on_host)
 {
     const via_bridge_info *info = via_bridge_get_info(bridge);
-    if (info && info->compute == VIA_COMPUTE_CUDA)
+    if (info && !(info->capabilities & VIA_CAPABILITY_HOST_MEMORY))
         VIA_TRY(check_place(count, things, on_compute, (double)info->compute_memory,
                             info->compute_device));
     else

@@ -171,7 +171,7 @@ static via_status show_light(player *player)
  * smooth. It is destroyed with the CUDA context. */
 static via_status create_drawing_stream(via_bridge *bridge, via_stream *stream)
 {
-    if (via_bridge_get_info(bridge)->compute != VIA_COMPUTE_CUDA)
+    if (!(via_bridge_get_info(bridge)->capabilities & VIA_CAPABILITY_CUDA_KERNELS))
         return via_stream_create(bridge, stream);
 
     VIA_TRY(via_context_push(bridge));

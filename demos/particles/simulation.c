@@ -42,7 +42,7 @@ static via_status allocate(simulation *simulation)
     bodies->slices = 1;
 #ifdef VIA_WITH_CUDA
     const via_bridge_info *info = via_bridge_get_info(bridge);
-    if (info->compute == VIA_COMPUTE_CUDA)
+    if (info->capabilities & VIA_CAPABILITY_CUDA_KERNELS)
         bodies->slices = via_nbody_cuda_slices(bodies->count, info->compute_units);
 #endif
 

@@ -71,9 +71,9 @@ static via_status gather(const options *options, values *values)
 
 static void settle_count(const via_bridge *bridge, values *values)
 {
-    bool cuda = via_bridge_get_info(bridge)->compute == VIA_COMPUTE_CUDA;
+    bool on_host = via_bridge_get_info(bridge)->capabilities & VIA_CAPABILITY_HOST_KERNELS;
     if (values->count == 0)
-        values->count = cuda ? LIVE_COUNT_ON_CUDA : LIVE_COUNT_ON_CPU;
+        values->count = on_host ? LIVE_COUNT_ON_CPU : LIVE_COUNT_ON_CUDA;
 }
 
 static void describe(const options *options, const values *values, cJSON *report)

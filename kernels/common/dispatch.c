@@ -5,12 +5,12 @@
 via_status via_dispatch(const via_kernel *kernel, via_bridge *bridge, const void *job, size_t size,
                         via_stream stream)
 {
-    via_compute side = via_bridge_get_info(bridge)->compute;
-    if (side == VIA_COMPUTE_CPU && kernel->cpu)
+    const via_bridge_info *info = via_bridge_get_info(bridge);
+    if ((info->capabilities & VIA_CAPABILITY_HOST_KERNELS) && kernel->cpu)
         return via_stream_call(bridge, stream, kernel->cpu, job, size);
-    if (side != VIA_COMPUTE_CUDA || !kernel->cuda)
+    if (!(info->capabilities & VIA_CAPABILITY_CUDA_KERNELS) || !kernel->cuda)
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED, "the compute side '%s' has no kernel for %s",
-                        via_compute_name(side), kernel->name);
+                        via_compute_name(info->compute), kernel->name);
 
     if (via_context_push(bridge) != VIA_OK)
         return VIA_ERROR_DEVICE_LOST;

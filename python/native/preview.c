@@ -123,8 +123,8 @@ static via_status copy_frame(via_view *view, void *user)
 
     size_t size = sizeof(uint32_t) * copy->width * copy->height;
     via_status status = via_view_copy_to(view, copy->memory, size, copy->stream);
-    bool cpu = via_bridge_get_info(bridge)->compute == VIA_COMPUTE_CPU;
-    return status == VIA_OK && cpu ? via_stream_wait(bridge, copy->stream) : status;
+    bool on_host = via_bridge_get_info(bridge)->capabilities & VIA_CAPABILITY_HOST_MEMORY;
+    return status == VIA_OK && on_host ? via_stream_wait(bridge, copy->stream) : status;
 }
 
 static PyObject *preview_copy(PyObject *module, PyObject *arguments)

@@ -48,7 +48,8 @@ static void describe_slots(const via_bridge *bridge, const via_resource_info *in
 {
     message->type = VIA_WIRE_OFFER;
     message->flags |=
-        VIA_WIRE_MINE | (bridge->info.compute == VIA_COMPUTE_CPU ? VIA_WIRE_HOST_MEMORY : 0U);
+        VIA_WIRE_MINE |
+        (via_bridge_has(bridge, VIA_CAPABILITY_HOST_MEMORY) ? VIA_WIRE_HOST_MEMORY : 0U);
     message->size = info->size;
     message->usage = info->usage;
     message->api_usage = info->api_usage;
@@ -215,7 +216,7 @@ static via_status describe_offer(via_bridge *bridge, const via_wire_message *off
 {
     bool host = offer->flags & VIA_WIRE_HOST_MEMORY;
     if (memcmp(offer->uuids, bridge->graphics->uuids, sizeof offer->uuids) != 0 ||
-        host != (bridge->info.compute == VIA_COMPUTE_CPU))
+        host != via_bridge_has(bridge, VIA_CAPABILITY_HOST_MEMORY))
         return VIA_FAIL(VIA_ERROR_DEVICE_MISMATCH,
                         "'%s' comes from another device, driver or compute side (UUID %s)",
                         offer->label, via_text_uuid(offer->uuids).text);

@@ -18,8 +18,9 @@
 uint64_t gravity_usual_count(const via_bridge *bridge)
 {
     const via_bridge_info *info = via_bridge_get_info(bridge);
-    double per_root = info->compute == VIA_COMPUTE_CUDA ? PARTICLES_PER_ROOT_OF_MULTIPROCESSORS
-                                                        : PARTICLES_PER_ROOT_OF_THREADS;
+    double per_root = (info->capabilities & VIA_CAPABILITY_HOST_KERNELS)
+                          ? PARTICLES_PER_ROOT_OF_THREADS
+                          : PARTICLES_PER_ROOT_OF_MULTIPROCESSORS;
     return (uint64_t)(per_root * sqrt(info->compute_units)) / COUNT_GRAIN * COUNT_GRAIN;
 }
 

@@ -64,8 +64,9 @@ via_status sheets_create(via_bridge *bridge, uint64_t count, uint64_t seed, shee
 {
     const via_bridge_info *info = via_bridge_get_info(bridge);
     if (count == 0)
-        count = info->compute_units *
-                (info->compute == VIA_COMPUTE_CUDA ? COUNT_PER_MULTIPROCESSOR : COUNT_PER_THREAD);
+        count = info->compute_units * ((info->capabilities & VIA_CAPABILITY_HOST_KERNELS)
+                                           ? COUNT_PER_THREAD
+                                           : COUNT_PER_MULTIPROCESSOR);
     VIA_TRY(memory_budget_check(bridge, count, "particles", BYTES_PER_PARTICLE, 0));
     if (count > MOST_PARTICLES)
         return VIA_FAIL(VIA_ERROR_LIMIT, "the flow holds at most 2^40 particles");

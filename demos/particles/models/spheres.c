@@ -180,8 +180,9 @@ static via_status allocate(spheres *spheres)
 via_status spheres_create(via_bridge *bridge, uint64_t count, uint64_t seed, spheres *created)
 {
     if (count == 0)
-        count = via_bridge_get_info(bridge)->compute == VIA_COMPUTE_CUDA ? SPHERES_BENCHMARK_COUNT
-                                                                         : CPU_COUNT;
+        count = (via_bridge_get_info(bridge)->capabilities & VIA_CAPABILITY_HOST_KERNELS)
+                    ? CPU_COUNT
+                    : SPHERES_BENCHMARK_COUNT;
     VIA_TRY(memory_budget_check(bridge, count, "spheres", BYTES_PER_SPHERE, sizeof(via_point)));
     if (count > MOST_SPHERES)
         return VIA_FAIL(VIA_ERROR_LIMIT, "the box holds at most %u spheres", MOST_SPHERES);

@@ -45,9 +45,9 @@ via_status via_draw_list_add_array(via_draw_list *draw_list, via_array_layer lay
 static via_status paint_figures(via_bridge *bridge, via_figures_job *job, const via_figure *figures,
                                 size_t begin, size_t end, via_stream stream)
 {
-    bool cpu = via_bridge_get_info(bridge)->compute == VIA_COMPUTE_CPU;
+    bool on_host = via_bridge_get_info(bridge)->capabilities & VIA_CAPABILITY_HOST_KERNELS;
     for (; begin < end; begin += job->count) {
-        job->count = VIA_MIN(end - begin, cpu ? VIA_FIGURES_PER_CALL : VIA_FIGURES_PER_LAUNCH);
+        job->count = VIA_MIN(end - begin, on_host ? VIA_FIGURES_PER_CALL : VIA_FIGURES_PER_LAUNCH);
         memcpy(job->figures, figures + begin, job->count * sizeof *figures);
 
         size_t size = offsetof(via_figures_job, figures) + job->count * sizeof *figures;

@@ -111,9 +111,9 @@ static via_status put(via_mailbox *mailbox, const via_content *content)
                  : take_larger_snapshot(mailbox, size, content));
     mailbox->serial++;
 
-    /* On the CPU side, the caller's next step is not on a stream. */
-    bool cpu = via_bridge_get_info(mailbox->bridge)->compute == VIA_COMPUTE_CPU;
-    return cpu ? via_stream_wait(mailbox->bridge, content->desc.stream) : VIA_OK;
+    /* The caller may write host memory directly next, which no stream orders after the copy. */
+    bool on_host = via_bridge_get_info(mailbox->bridge)->capabilities & VIA_CAPABILITY_HOST_MEMORY;
+    return on_host ? via_stream_wait(mailbox->bridge, content->desc.stream) : VIA_OK;
 }
 
 via_status via_mailbox_put(via_mailbox *mailbox, const via_content *content)
