@@ -17,8 +17,6 @@ struct via_snapshot_ring {
 
 via_status via_mailbox_create(via_bridge_desc desc, via_mailbox *mailbox)
 {
-    pthread_mutex_init(&mailbox->producing, NULL);
-    pthread_mutex_init(&mailbox->lock, NULL);
     desc.api = VIA_API_NONE;
     desc.transport = VIA_TRANSPORT_NONE;
     desc.semaphores = VIA_SEMAPHORES_DEFAULT;
@@ -28,9 +26,9 @@ via_status via_mailbox_create(via_bridge_desc desc, via_mailbox *mailbox)
 
 static via_status drop_ring(via_mailbox *mailbox, via_snapshot_ring *snapshots)
 {
-    pthread_mutex_lock(&mailbox->lock);
+    via_mutex_lock(&mailbox->lock);
     bool last = snapshots && --snapshots->users == 0;
-    pthread_mutex_unlock(&mailbox->lock);
+    via_mutex_unlock(&mailbox->lock);
     if (!last)
         return VIA_OK;
 
@@ -97,9 +95,9 @@ static via_status take_larger_snapshot(via_mailbox *mailbox, size_t size,
     if (status != VIA_OK)
         return via_first_failure(status, drop_ring(mailbox, snapshots));
 
-    pthread_mutex_lock(&mailbox->lock);
+    via_mutex_lock(&mailbox->lock);
     mailbox->newest = snapshots;
-    pthread_mutex_unlock(&mailbox->lock);
+    via_mutex_unlock(&mailbox->lock);
     return drop_ring(mailbox, old);
 }
 
@@ -118,9 +116,9 @@ static via_status put(via_mailbox *mailbox, const via_content *content)
 
 via_status via_mailbox_put(via_mailbox *mailbox, const via_content *content)
 {
-    pthread_mutex_lock(&mailbox->producing);
+    via_mutex_lock(&mailbox->producing);
     via_status status = put(mailbox, content);
-    pthread_mutex_unlock(&mailbox->producing);
+    via_mutex_unlock(&mailbox->producing);
     return status;
 }
 
@@ -161,11 +159,11 @@ static via_status take_from(via_mailbox *mailbox, via_snapshot_ring *snapshots)
 
 via_status via_mailbox_take(via_mailbox *mailbox)
 {
-    pthread_mutex_lock(&mailbox->lock);
+    via_mutex_lock(&mailbox->lock);
     via_snapshot_ring *snapshots = mailbox->newest;
     if (snapshots)
         snapshots->users++;
-    pthread_mutex_unlock(&mailbox->lock);
+    via_mutex_unlock(&mailbox->lock);
 
     via_status status = snapshots ? take_from(mailbox, snapshots) : VIA_OK;
     if (status == VIA_OK)
@@ -179,7 +177,5 @@ via_status via_mailbox_destroy(via_mailbox *mailbox)
     (void)give_back(mailbox);
     VIA_TRY(via_bridge_destroy(mailbox->bridge));
     free(mailbox->newest);
-    pthread_mutex_destroy(&mailbox->producing);
-    pthread_mutex_destroy(&mailbox->lock);
     return VIA_OK;
 }

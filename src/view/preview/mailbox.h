@@ -3,9 +3,9 @@
 #ifndef VIA_VIEW_PREVIEW_MAILBOX_H
 #define VIA_VIEW_PREVIEW_MAILBOX_H
 
+#include "os/mutex.h"
 #include "view/preview/content.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 /* A ring whose slots have one size. A larger snapshot gets a new one. */
@@ -13,8 +13,8 @@ typedef struct via_snapshot_ring via_snapshot_ring;
 
 typedef struct via_mailbox {
     via_bridge *bridge;
-    pthread_mutex_t producing; /* held for the whole of a snapshot */
-    pthread_mutex_t lock;      /* guards `newest` and the snapshot rings' counts of users */
+    via_mutex producing; /* held for the whole of a snapshot */
+    via_mutex lock;      /* guards `newest` and the snapshot rings' counts of users */
     via_snapshot_ring *newest;
     _Atomic uint64_t serial; /* of the newest snapshot */
 

@@ -2,12 +2,13 @@
 
 #include "base/common.h"
 #include "base/text.h"
+#include "os/clock.h"
+#include "os/mutex.h"
+#include "os/system.h"
 #include "os/thread.h"
 
 #include <inttypes.h>
-#include <sched.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 #define PERIOD_NS (VIA_NS_PER_SECOND / 60)
 #define SPIN_NS (500 * VIA_NS_PER_US) /* waking a thread can take longer than drawing a frame */
@@ -24,12 +25,12 @@ typedef struct task {
 } task;
 
 struct via_preview_thread {
-    pthread_mutex_t lifetime_lock; /* guards the next two */
+    via_mutex lifetime_lock; /* guards the next two */
     unsigned holders;
-    pthread_t handle;
+    via_thread handle;
 
-    pthread_mutex_t lock; /* guards the next four */
-    pthread_cond_t changed;
+    via_mutex lock; /* guards the next four */
+    via_condition changed;
     atomic_uint changes;
     task *tasks;
     bool stopping;
@@ -37,36 +38,30 @@ struct via_preview_thread {
     via_periodic_task *periodic; /* the thread's own */
 };
 
-#define IDLE_THREAD                                                                                \
-    {                                                                                              \
-        .lifetime_lock = PTHREAD_MUTEX_INITIALIZER, .lock = PTHREAD_MUTEX_INITIALIZER,             \
-        .changed = PTHREAD_COND_INITIALIZER                                                        \
-    }
-
-static via_preview_thread windowed_thread = IDLE_THREAD;
-static via_preview_thread headless_thread = IDLE_THREAD;
+static via_preview_thread windowed_thread;
+static via_preview_thread headless_thread;
 static atomic_uint all_holders;
-static _Atomic pid_t process; /* in which they hold the threads */
+static _Atomic uint32_t process; /* in which they hold the threads */
 static _Thread_local bool is_preview_thread;
 
 /* It may return early. `since_ns` is when the caller began to wait. */
 static void wait_until(via_preview_thread *thread, uint64_t time_ns, uint64_t since_ns)
 {
     if (via_clock_ns() - since_ns >= SPIN_NS) {
-        via_wait_until(&thread->changed, &thread->lock, time_ns);
+        via_condition_wait_until(&thread->changed, &thread->lock, time_ns);
         return;
     }
     unsigned seen = thread->changes;
-    pthread_mutex_unlock(&thread->lock);
+    via_mutex_unlock(&thread->lock);
     while (thread->changes == seen && via_clock_ns() - since_ns < SPIN_NS)
-        sched_yield();
-    pthread_mutex_lock(&thread->lock);
+        via_thread_yield();
+    via_mutex_lock(&thread->lock);
 }
 
 static void announce(via_preview_thread *thread)
 {
     thread->changes++;
-    pthread_cond_broadcast(&thread->changed);
+    via_condition_broadcast(&thread->changed);
 }
 
 static void run_first_task(via_preview_thread *thread)
@@ -75,11 +70,11 @@ static void run_first_task(via_preview_thread *thread)
     thread->tasks = first->next;
     first->started = true;
 
-    pthread_mutex_unlock(&thread->lock);
+    via_mutex_unlock(&thread->lock);
     first->status = first->run(first->user);
     if (first->status != VIA_OK)
         VIA_FORMAT(first->message, "%s", via_error_message());
-    pthread_mutex_lock(&thread->lock);
+    via_mutex_lock(&thread->lock);
 
     first->done = true;
     announce(thread);
@@ -87,10 +82,10 @@ static void run_first_task(via_preview_thread *thread)
 
 static void run_periodic_tasks(via_preview_thread *thread)
 {
-    pthread_mutex_unlock(&thread->lock);
+    via_mutex_unlock(&thread->lock);
     for (const via_periodic_task *each = thread->periodic; each; each = each->next)
         each->run(each->user);
-    pthread_mutex_lock(&thread->lock);
+    via_mutex_lock(&thread->lock);
 }
 
 /* The two kinds of task take turns, so that neither starves the other. */
@@ -100,7 +95,7 @@ static void *serve(void *argument)
     uint64_t due = 0;
     uint64_t last_task = 0;
     is_preview_thread = true;
-    pthread_mutex_lock(&thread->lock);
+    via_mutex_lock(&thread->lock);
     while (!thread->stopping) {
         if (thread->tasks) {
             run_first_task(thread);
@@ -115,13 +110,13 @@ static void *serve(void *argument)
         }
     }
     thread->stopping = false;
-    pthread_mutex_unlock(&thread->lock);
+    via_mutex_unlock(&thread->lock);
     return NULL;
 }
 
 static via_status check_caller(void)
 {
-    if (all_holders != 0 && process != getpid())
+    if (all_holders != 0 && process != via_process_id())
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
                         "this process was forked from one with a preview, whose thread it lacks; "
                         "start it afresh instead");
@@ -134,27 +129,27 @@ via_status via_thread_hold(bool headless, via_preview_thread **held)
 {
     VIA_TRY(check_caller());
     via_preview_thread *thread = *held = headless ? &headless_thread : &windowed_thread;
-    process = getpid();
-    pthread_mutex_lock(&thread->lifetime_lock);
-    bool running = thread->holders != 0 || via_thread_start(&thread->handle, serve, thread);
+    process = via_process_id();
+    via_mutex_lock(&thread->lifetime_lock);
+    bool running = thread->holders != 0 || via_thread_create(&thread->handle, serve, thread);
     thread->holders += running;
     all_holders += running;
-    pthread_mutex_unlock(&thread->lifetime_lock);
+    via_mutex_unlock(&thread->lifetime_lock);
     return running ? VIA_OK : VIA_NO_MEMORY("the previews' thread");
 }
 
 void via_thread_release(via_preview_thread *thread)
 {
-    pthread_mutex_lock(&thread->lifetime_lock);
+    via_mutex_lock(&thread->lifetime_lock);
     if (--thread->holders == 0) {
-        pthread_mutex_lock(&thread->lock);
+        via_mutex_lock(&thread->lock);
         thread->stopping = true;
         announce(thread);
-        pthread_mutex_unlock(&thread->lock);
-        pthread_join(thread->handle, NULL);
+        via_mutex_unlock(&thread->lock);
+        via_thread_join(thread->handle);
     }
     all_holders--;
-    pthread_mutex_unlock(&thread->lifetime_lock);
+    via_mutex_unlock(&thread->lifetime_lock);
 }
 
 /* The link that leads to `one`, or with NULL the last. */
@@ -174,7 +169,7 @@ via_status via_thread_run(via_preview_thread *thread, via_status (*run)(void *us
     uint64_t start = via_clock_ns();
     uint64_t limit = start + timeout_ms * VIA_NS_PER_MS;
 
-    pthread_mutex_lock(&thread->lock);
+    via_mutex_lock(&thread->lock);
     *link_to(thread, NULL) = &mine;
     announce(thread);
     while (!mine.started && via_clock_ns() < limit)
@@ -183,7 +178,7 @@ via_status via_thread_run(via_preview_thread *thread, via_status (*run)(void *us
         *link_to(thread, &mine) = mine.next;
     while (mine.started && !mine.done)
         wait_until(thread, UINT64_MAX, start);
-    pthread_mutex_unlock(&thread->lock);
+    via_mutex_unlock(&thread->lock);
 
     /* NOLINTBEGIN(clang-analyzer-core.StackAddressEscape): the task has left the list */
     if (!mine.started)
