@@ -146,7 +146,23 @@ via_status via_content_read(const via_content_desc *theirs, via_content *content
     return via_content_is_image(content) ? via_grid_as_image(&image) : VIA_OK;
 }
 
-/* A plot reads none of the narrow types. */
+/* Points in space that have no colours are coloured by their height. */
+bool via_content_is_colour_mapped(const via_content *content)
+{
+    if (via_content_is_image(content))
+        return content->values.shape[2] == 1;
+    if (content->desc.kind != VIA_CONTENT_POINTS)
+        return false;
+    return content->colours.dimensions != 0 ? content->colours.shape[1] == 1
+                                            : content->values.shape[1] == 3;
+}
+
+bool via_content_has_legend(const via_content *content)
+{
+    return via_content_is_colour_mapped(content) && !(content->desc.flags & VIA_CONTENT_NO_LEGEND);
+}
+
+/* The plot kernel reads only types of 32 or 64 bits, so narrower ones are widened. */
 static via_scalar snapshot_type(const via_content *content)
 {
     bool widens = content->desc.kind == VIA_CONTENT_PLOT && content->values.type > VIA_SCALAR_F64;

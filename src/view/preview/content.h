@@ -25,6 +25,10 @@ via_pack_job via_content_snapshot_job(const via_content *content, void *snapshot
 /* The content with its arrays in a snapshot. An image then has its channels last. */
 via_content via_content_in_snapshot(const via_content *content, const void *snapshot);
 
+/* Of content in a snapshot. */
+bool via_content_is_colour_mapped(const via_content *content);
+bool via_content_has_legend(const via_content *content);
+
 static inline bool via_content_is_image(const via_content *content)
 {
     return content->desc.kind == VIA_CONTENT_HWC || content->desc.kind == VIA_CONTENT_CHW;

@@ -136,6 +136,7 @@ static via_status open_view(void *user)
     via_preview_renderer *renderer = &preview->renderer;
     VIA_TRY(via_view_create_hidden(&opening->view, &renderer->view));
     VIA_TRY(via_stream_create(renderer->view->bridge, &renderer->stream));
+    renderer->cloud = (via_cloud){.view = renderer->view, .stream = renderer->stream};
 
     const via_bridge_info *info = via_bridge_get_info(renderer->view->bridge);
     via_bridge_desc bridge = opening->bridge;

@@ -1,7 +1,7 @@
 #include "view/preview/renderer.h"
 
 #include "view/overlay/layer.h"
-#include "view/preview/legend.h"
+#include "view/preview/range.h"
 #include "view/scene/array.h"
 #include "view/scene/camera.h"
 
@@ -11,24 +11,17 @@
 #define LARGEST_PICTURE 8192
 #define WIDEST_WINDOW 1600
 #define TALLEST_WINDOW 900
-#define USUAL_WIDTH 960
-#define USUAL_HEIGHT 640
+#define DEFAULT_WIDTH 960
+#define DEFAULT_HEIGHT 640
 #define PLOT_MARGIN 0.04 /* of its range */
 #define PLOT_COLOUR VIA_COLOUR(96, 180, 255, 255)
-
-static bool has_legend(const via_content *content)
-{
-    bool mapped = via_content_is_image(content) ? content->values.shape[2] == 1
-                                                : via_cloud_is_mapped(content);
-    return mapped && !(content->desc.flags & VIA_CONTENT_NO_LEGEND);
-}
 
 /* An image keeps its own size, or a whole multiple of it, wherever it can. */
 static via_status follow_content(const via_preview_renderer *renderer, const via_content *content)
 {
     const via_view_info *info = &renderer->view->info;
-    double width = USUAL_WIDTH;
-    double height = USUAL_HEIGHT;
+    double width = DEFAULT_WIDTH;
+    double height = DEFAULT_HEIGHT;
     double factor = info->scale;
     if (via_content_is_image(content)) {
         width = (double)content->values.shape[1];
@@ -40,7 +33,7 @@ static via_status follow_content(const via_preview_renderer *renderer, const via
                           : info->scale * fmin(WIDEST_WINDOW / width, TALLEST_WINDOW / height));
     }
 
-    bool beside = has_legend(content) && via_content_is_image(content);
+    bool beside = via_content_has_legend(content) && via_content_is_image(content);
     return via_view_set_size(
         renderer->view,
         (uint32_t)(fmax(round(factor * width), 1) +
@@ -62,7 +55,7 @@ static void place_camera(via_preview_renderer *renderer, const via_content *cont
         return;
 
     renderer->subject = subject_of(content);
-    renderer->framed = false;
+    renderer->cloud.has_box = false;
     renderer->view->controls.pan_only = renderer->subject != VIA_SUBJECT_SPACE;
     renderer->home = via_camera_default();
     if (renderer->view->controls.pan_only) {
@@ -76,86 +69,51 @@ static void place_camera(via_preview_renderer *renderer, const via_content *cont
     renderer->view->camera = renderer->home;
 }
 
-via_range via_renderer_settle_range(const via_content *content, via_range range, bool are_channels)
-{
-    if (content->desc.low < content->desc.high) {
-        range.low = content->desc.low;
-        range.high = content->desc.high;
-    } else if (are_channels && range.low >= 0 && range.high <= 1) {
-        range.low = 0;
-        range.high = 1;
-    } else if (!(range.low / 2 < range.high / 2)) {
-        double room = fabs(range.low) > DBL_EPSILON ? fabs(range.low) / 2 : 1;
-        range.low = fmax(range.low - room, -DBL_MAX);
-        range.high = fmin(range.high + room, DBL_MAX);
-    }
-    return range;
-}
-
-via_status via_renderer_measure(const via_preview_renderer *renderer, const via_grid *values,
-                                via_range *range)
-{
-    return via_draw_list_measure(renderer->view->bridge, &renderer->view->draw_list, values,
-                                 renderer->stream, range);
-}
-
-/* A legend marks NaN, so its values are measured even when their range is given. */
-via_status via_renderer_find_range(const via_preview_renderer *renderer, const via_content *content,
-                                   const via_grid *values, bool are_channels, via_range *range)
-{
-    bool known =
-        content->desc.low < content->desc.high || (are_channels && values->type == VIA_SCALAR_U8);
-    via_range found = {.high = UINT8_MAX};
-    if (!known || has_legend(content))
-        VIA_TRY(via_renderer_measure(renderer, values, &found));
-    *range = via_renderer_settle_range(content, found, are_channels);
-    return VIA_OK;
-}
-
 /* The camera's distance zooms the image, and its target pans it. */
 static via_area place_image(const via_preview_renderer *renderer, const via_grid *image,
-                            via_layout layout)
+                            via_content_area area)
 {
     const via_camera *camera = &renderer->view->camera;
     float width = (float)image->shape[1];
     float height = (float)image->shape[0];
-    float fit = fminf(layout.width / width, layout.height / height);
+    float fit = fminf(area.width / width, area.height / height);
     float zoom = fminf(renderer->home.distance / camera->distance,
                        VIA_FURTHEST_PIXEL / 4 / (fit * fmaxf(width, height)));
 
     float reach = VIA_FURTHEST_PIXEL / 2;
-    float x = via_clamp(-camera->target[0] * zoom * layout.height / 2, -reach, reach);
-    float y = via_clamp(camera->target[1] * zoom * layout.height / 2, -reach, reach);
+    float x = via_clamp(-camera->target[0] * zoom * area.height / 2, -reach, reach);
+    float y = via_clamp(camera->target[1] * zoom * area.height / 2, -reach, reach);
     width = fmaxf(width * fit * zoom, 1);
     height = fmaxf(height * fit * zoom, 1);
-    return (via_area){x + (layout.width - width) / 2, y + (layout.height - height) / 2, width,
-                      height};
+    return (via_area){x + (area.width - width) / 2, y + (area.height - height) / 2, width, height};
 }
 
 static via_status add_image(const via_preview_renderer *renderer, const via_content *content,
-                            via_layout layout, via_range *range)
+                            via_content_area area, via_range *range)
 {
     const via_grid *image = &content->values;
     via_grid colours = *image;
     colours.shape[2] = VIA_MIN(image->shape[2], 3);
     if (content->desc.kind == VIA_CONTENT_CHW)
         colours = via_grid_packed(image->memory, image->type, 3, colours.shape);
-    VIA_TRY(via_renderer_find_range(renderer, content, &colours, image->shape[2] != 1, range));
+    VIA_TRY(via_range_find(renderer->view, renderer->stream, content, &colours,
+                           image->shape[2] != 1, range));
 
     via_array_desc array =
         VIA_DESC(via_array_desc, .memory = image->memory, .shape = image->shape,
                  .strides = image->strides, .dimensions = 3, .type = image->type);
-    return via_view_add_image(
-        renderer->view, &VIA_DESC(via_image_layer_desc, .array = &array,
-                                  .area = place_image(renderer, image, layout), .low = range->low,
-                                  .high = range->high, .colour_map = content->desc.colour_map));
+    return via_view_add_image(renderer->view, &VIA_DESC(via_image_layer_desc, .array = &array,
+                                                        .area = place_image(renderer, image, area),
+                                                        .low = range->low, .high = range->high,
+                                                        .colour_map = content->desc.colour_map));
 }
 
 static via_status add_plot(const via_preview_renderer *renderer, const via_content *content,
-                           via_layout layout)
+                           via_content_area area)
 {
     via_range range;
-    VIA_TRY(via_renderer_find_range(renderer, content, &content->values, false, &range));
+    VIA_TRY(
+        via_range_find(renderer->view, renderer->stream, content, &content->values, false, &range));
     bool given = content->desc.low < content->desc.high;
     double margin = given ? 0 : PLOT_MARGIN * range.high - PLOT_MARGIN * range.low;
     float top = content->caption[0] != '\0' ? VIA_CAPTION_HEIGHT * renderer->view->info.scale : 0;
@@ -163,7 +121,7 @@ static via_status add_plot(const via_preview_renderer *renderer, const via_conte
     return via_view_add_plot(
         renderer->view, &VIA_DESC(via_plot_desc, .memory = content->values.memory,
                                   .count = content->values.shape[0], .type = content->values.type,
-                                  .area = {0, top, layout.width, fmaxf(layout.height - top, 0)},
+                                  .area = {0, top, area.width, fmaxf(area.height - top, 0)},
                                   .low = fmax(range.low - margin, -DBL_MAX),
                                   .high = fmin(range.high + margin, DBL_MAX), .colour = PLOT_COLOUR,
                                   .flags = VIA_PLOT_AXES));
@@ -179,20 +137,20 @@ static via_status compose(via_preview_renderer *renderer, const via_content *con
         via_view_show(view);
     place_camera(renderer, content);
 
-    via_layout layout = {(float)view->info.next_width, (float)view->info.next_height, false};
-    layout.has_legend = has_legend(content) && layout.width > via_legend_width(view) &&
-                        layout.height >= VIA_LEGEND_LEAST_HEIGHT * view->info.scale;
-    layout.width -= layout.has_legend ? via_legend_width(view) : 0;
+    via_content_area area = {(float)view->info.next_width, (float)view->info.next_height};
+    bool has_legend = via_content_has_legend(content) && area.width > via_legend_width(view) &&
+                      area.height >= VIA_LEGEND_LEAST_HEIGHT * view->info.scale;
+    area.width -= has_legend ? via_legend_width(view) : 0;
 
     via_range range = {0};
     if (via_content_is_image(content))
-        VIA_TRY(add_image(renderer, content, layout, &range));
+        VIA_TRY(add_image(renderer, content, area, &range));
     else if (content->desc.kind == VIA_CONTENT_POINTS)
-        VIA_TRY(via_cloud_prepare(renderer, content, layout, points, &range));
+        VIA_TRY(via_cloud_prepare(&renderer->cloud, content, area, points, &range));
     else
-        VIA_TRY(add_plot(renderer, content, layout));
+        VIA_TRY(add_plot(renderer, content, area));
 
-    if (layout.has_legend)
+    if (has_legend)
         VIA_TRY(via_legend_add(view, content->desc.colour_map, range));
     return content->caption[0] != '\0' ? via_caption_add(view, content->caption) : VIA_OK;
 }
