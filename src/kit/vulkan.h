@@ -1,4 +1,4 @@
-/* The Vulkan chores that the viewer, the benchmarks and the tests all have. Each creation writes
+/* Vulkan helpers that the viewer, the benchmarks and the tests share. Each creation writes
  * its handle only on success, and each destruction accepts what was never made. */
 #ifndef VIA_KIT_VULKAN_H
 #define VIA_KIT_VULKAN_H

@@ -8,8 +8,8 @@
 #define VIA_PICTURE_FORMAT VK_FORMAT_R8G8B8A8_UNORM
 #define VIA_LIGHT_FORMAT VK_FORMAT_R32G32B32A32_SFLOAT
 
-/* A deferred blend draws into a light image, and another into a picture. Either image is
- * cleared first, and ends in the general layout. */
+/* Glow and relief draw into an image of floats, and the other blends into the picture. Either image
+ * is cleared first, and ends in the general layout. */
 typedef struct via_point_pass {
     via_blend blend;
     VkRenderPass render_pass;

@@ -177,7 +177,7 @@ via_status via_view_draw(via_view *view, const via_frame_desc *desc)
         status = via_view_run(view, draw, &frame);
     via_draw_list_empty(&view->draw_list);
 
-    if (status == VIA_OK && via_font_is_crowded(view->draw_list.font)) {
+    if (status == VIA_OK && via_font_is_half_full(view->draw_list.font)) {
         VIA_TRY(via_view_wait(view));
         via_font_empty(view->draw_list.font);
     }

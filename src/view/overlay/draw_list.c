@@ -21,12 +21,12 @@ via_status via_draw_list_add_figure(via_draw_list *draw_list, via_figure figure)
                         VIA_MAX_FIGURES);
 
     if (draw_list->figure_count == draw_list->figure_capacity) {
-        size_t room = VIA_MAX(2 * draw_list->figure_capacity, FIRST_CAPACITY);
-        via_figure *figures = realloc(draw_list->figures, room * sizeof *figures);
+        size_t capacity = VIA_MAX(2 * draw_list->figure_capacity, FIRST_CAPACITY);
+        via_figure *figures = realloc(draw_list->figures, capacity * sizeof *figures);
         if (!figures)
             return VIA_NO_MEMORY("the layers");
         draw_list->figures = figures;
-        draw_list->figure_capacity = room;
+        draw_list->figure_capacity = capacity;
     }
     draw_list->figures[draw_list->figure_count++] = figure;
     return VIA_OK;
@@ -76,7 +76,7 @@ via_status via_draw_list_clear_canvas(via_bridge *bridge, via_canvas canvas, uin
     return paint_figures(bridge, &(via_figures_job){.canvas = canvas}, &all, 0, 1, stream);
 }
 
-static via_status provide_spans(via_bridge *bridge, via_draw_list *draw_list)
+static via_status ensure_spans(via_bridge *bridge, via_draw_list *draw_list)
 {
     via_buffer_desc desc = VIA_DESC(via_buffer_desc, .label = "the viewer's plot columns",
                                     .size = VIA_VIEW_MAX_SIZE * sizeof(via_span));
@@ -87,7 +87,7 @@ static via_status paint_plot(via_bridge *bridge, via_draw_list *draw_list,
                              const via_array_layer *layer, via_canvas canvas, via_stream stream)
 {
     const via_plot_desc *plot = &layer->plot;
-    VIA_TRY(provide_spans(bridge, draw_list));
+    VIA_TRY(ensure_spans(bridge, draw_list));
     via_resource resources[] = {draw_list->spans, plot->buffer};
     via_access accesses[] = {{draw_list->spans, VIA_DISCARD}, {plot->buffer, VIA_READ}};
     via_mapping mapped[VIA_COUNT(accesses)];
@@ -138,7 +138,7 @@ via_status via_draw_list_measure(via_bridge *bridge, via_draw_list *draw_list,
                                  const via_grid *values, via_stream stream, via_range *range)
 {
     via_mapping mapped;
-    VIA_TRY(provide_spans(bridge, draw_list));
+    VIA_TRY(ensure_spans(bridge, draw_list));
     VIA_TRY(via_map(bridge, &(via_access){draw_list->spans, VIA_DISCARD}, 1, stream, &mapped));
 
     via_span shares[VIA_MEASURE_SHARES];

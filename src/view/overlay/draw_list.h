@@ -39,7 +39,7 @@ static inline bool via_draw_list_is_empty(const via_draw_list *draw_list)
     return draw_list->figure_count == 0 && draw_list->array_count == 0;
 }
 
-/* Whether its first array hides all that is under it. */
+/* Whether its first array is an opaque image over the whole canvas, which needs no clearing. */
 bool via_draw_list_covers(const via_draw_list *draw_list, via_canvas canvas);
 
 via_status via_draw_list_clear_canvas(via_bridge *bridge, via_canvas canvas, uint32_t colour,

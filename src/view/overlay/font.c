@@ -129,7 +129,7 @@ via_status via_font_upload(via_font *font, const uint8_t **atlas)
     return VIA_OK;
 }
 
-bool via_font_is_crowded(const via_font *font)
+bool via_font_is_half_full(const via_font *font)
 {
     return font->used > ATLAS_SIZE / 2 || font->glyphs > SLOTS / 2;
 }

@@ -1,4 +1,4 @@
-/* Type through FreeType. Each glyph is rendered once, into an atlas on the compute side. */
+/* Text through FreeType. Each glyph is rendered once, into an atlas on the compute side. */
 #ifndef VIA_VIEW_OVERLAY_FONT_H
 #define VIA_VIEW_OVERLAY_FONT_H
 
@@ -23,11 +23,11 @@ void via_font_destroy(via_font *font);
 /* Takes the first character off `text`. Bytes that are not UTF-8 give the replacement character. */
 via_status via_font_next_glyph(via_font *font, const char **text, uint32_t size, via_glyph *glyph);
 
-/* Sends the glyphs that are new, and gives the atlas. */
+/* Uploads the glyphs that are new, and gives the atlas's address. */
 via_status via_font_upload(via_font *font, const uint8_t **atlas);
 
-/* A font that is crowded should be emptied, once no frame uses its glyphs. */
-bool via_font_is_crowded(const via_font *font);
+/* A font whose atlas is half full should be emptied, once no frame uses its glyphs. */
+bool via_font_is_half_full(const via_font *font);
 void via_font_empty(via_font *font);
 
 #endif

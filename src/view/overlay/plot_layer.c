@@ -15,21 +15,22 @@ static via_status check_values(const via_view *view, const via_plot_desc *plot)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "via_plot_desc needs either a buffer or aligned memory");
 
-    uint64_t room = VIA_MOST_VALUES;
+    uint64_t available = VIA_MOST_VALUES;
     const via_resource_info *buffer = NULL;
     if (!plot->memory) {
         VIA_TRY(via_resource_get_info(view->bridge, plot->buffer, &buffer));
-        room = buffer->shape == VIA_SHAPE_BUFFER ? buffer->size / via_scalar_size(plot->type) : 0;
+        available =
+            buffer->shape == VIA_SHAPE_BUFFER ? buffer->size / via_scalar_size(plot->type) : 0;
     }
-    if (plot->first > room || plot->count > room - plot->first)
+    if (plot->first > available || plot->count > available - plot->first)
         return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE,
                         "a plot of %" PRIu64 " values from %" PRIu64 " reaches past the %" PRIu64
                         " that '%s' can hold",
-                        plot->count, plot->first, room, buffer ? buffer->label : "memory");
+                        plot->count, plot->first, available, buffer ? buffer->label : "memory");
     return VIA_OK;
 }
 
-/* Leaves the area that the values get. */
+/* Sets the plot's area to the part that its values get. */
 static via_status read_plot(const via_view *view, const via_plot_desc *theirs, via_plot_desc *plot)
 {
     VIA_REQUIRE(view);

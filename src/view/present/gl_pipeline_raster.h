@@ -23,7 +23,7 @@ void via_gl_pipeline_raster_attach(const via_gl_table *gl, via_gl_pipeline_raste
 void via_gl_pipeline_raster_draw(const via_gl_table *gl, const via_gl_pipeline_raster *raster,
                                  GLuint points, uint32_t count, const via_point_style *style);
 
-/* Blends pixels that are multiplied by their opacity over the picture. */
+/* Blends pixels with premultiplied alpha over the picture. */
 void via_gl_pipeline_raster_overlay(const via_gl_table *gl, const via_gl_pipeline_raster *raster,
                                     GLuint pixels, GLsizei width, GLsizei height);
 

@@ -27,7 +27,7 @@ void via_vk_pipeline_raster_record(const via_kit *kit, const via_vk_pipeline_ras
                                    VkBuffer points, uint32_t count, const via_point_style *style,
                                    VkCommandBuffer commands);
 
-/* Blends pixels that are multiplied by their opacity over the picture. */
+/* Blends pixels with premultiplied alpha over the picture. */
 void via_vk_pipeline_raster_overlay(const via_kit *kit, const via_vk_pipeline_raster *raster,
                                     VkBuffer pixels, VkCommandBuffer commands);
 

@@ -74,7 +74,7 @@ static via_status begin_commands(const vk_presenter *presenter, const lane *lane
     return via_kit_begin(&presenter->kit, VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT, *commands);
 }
 
-/* What a submit has besides its place on the timeline. */
+/* A submit's optional resource access and binary semaphores. */
 typedef struct extras {
     const via_vk_access *access;
     VkSemaphore wait;
@@ -287,7 +287,8 @@ static const via_presenter_ops vulkan_ops = {
     .finish_read = finish_read,
 };
 
-/* A bridge that lacked an extension, and can be made without a window, lacked the window's. */
+/* If the same bridge can be made without the window's extensions, one of those was missing, and
+ * the error becomes VIA_ERROR_NO_SWAPCHAIN. */
 static via_status explain_missing_extension(via_bridge_desc headless)
 {
     char reason[VIA_MESSAGE_SIZE];

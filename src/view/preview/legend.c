@@ -26,7 +26,7 @@ static via_status add_box(via_view *view, via_area area, uint32_t colour)
     return via_view_add_box(view, &VIA_DESC(via_box_desc, .area = area, .colour = colour));
 }
 
-/* A long one shrinks to fit. */
+/* A long label shrinks to fit the strip. */
 static via_status add_label(via_view *view, via_area bar, float y, const char *text)
 {
     const via_view_info *info = via_view_get_info(view);

@@ -24,7 +24,7 @@ via_status via_mailbox_create(via_bridge_desc desc, via_mailbox *mailbox)
     return via_stream_create(mailbox->bridge, &mailbox->stream);
 }
 
-static via_status drop_ring(via_mailbox *mailbox, via_snapshot_ring *snapshots)
+static via_status unref_ring(via_mailbox *mailbox, via_snapshot_ring *snapshots)
 {
     via_mutex_lock(&mailbox->lock);
     bool last = snapshots && --snapshots->users == 0;
@@ -59,8 +59,8 @@ static via_status create_ring(const via_mailbox *mailbox, size_t size, via_snaps
     return status;
 }
 
-/* A launch that fails writes nothing. So if the slot held the last good snapshot, it still does,
- * and is published again. Any other slot holds an older one. */
+/* A launch that fails writes nothing. If its slot held the last good snapshot, that is published
+ * again. Any other slot holds an older snapshot, so it is cancelled. */
 static via_status take_snapshot(via_mailbox *mailbox, via_snapshot_ring *snapshots,
                                 const via_content *content)
 {
@@ -93,12 +93,12 @@ static via_status take_larger_snapshot(via_mailbox *mailbox, size_t size,
         create_ring(mailbox, old ? VIA_MAX(size, old->size + old->size / 2) : size, &snapshots));
     via_status status = take_snapshot(mailbox, snapshots, content);
     if (status != VIA_OK)
-        return via_first_failure(status, drop_ring(mailbox, snapshots));
+        return via_first_failure(status, unref_ring(mailbox, snapshots));
 
     via_mutex_lock(&mailbox->lock);
     mailbox->newest = snapshots;
     via_mutex_unlock(&mailbox->lock);
-    return drop_ring(mailbox, old);
+    return unref_ring(mailbox, old);
 }
 
 static via_status put(via_mailbox *mailbox, const via_content *content)
@@ -122,7 +122,7 @@ via_status via_mailbox_put(via_mailbox *mailbox, const via_content *content)
     return status;
 }
 
-static via_status give_back(via_mailbox *mailbox)
+static via_status release_slot(via_mailbox *mailbox)
 {
     via_snapshot_ring *snapshots = mailbox->held;
     if (!snapshots)
@@ -132,19 +132,19 @@ static via_status give_back(via_mailbox *mailbox)
 
     via_status status = via_unmap(mailbox->bridge, &mailbox->slot, 1, mailbox->stream);
     status = via_first_failure(status, via_ring_release(mailbox->bridge, snapshots->ring));
-    return via_first_failure(status, drop_ring(mailbox, snapshots));
+    return via_first_failure(status, unref_ring(mailbox, snapshots));
 }
 
-/* The slot of an older snapshot ring stays until the new snapshot ring has a finished frame. */
+/* A slot of an older ring stays taken until the new ring has a finished snapshot. */
 static via_status take_from(via_mailbox *mailbox, via_snapshot_ring *snapshots)
 {
     via_ring_slot slot;
     via_mapping mapped;
     if (snapshots == mailbox->held)
-        VIA_TRY(give_back(mailbox));
+        VIA_TRY(release_slot(mailbox));
     VIA_TRY(via_ring_take(mailbox->bridge, snapshots->ring, &slot));
 
-    via_status status = give_back(mailbox);
+    via_status status = release_slot(mailbox);
     if (status == VIA_OK)
         status = via_map(mailbox->bridge, &(via_access){slot.resource, VIA_READ}, 1,
                          mailbox->stream, &mapped);
@@ -169,12 +169,12 @@ via_status via_mailbox_take(via_mailbox *mailbox)
     if (status == VIA_OK)
         return VIA_OK;
     return via_first_failure(status == VIA_ERROR_RING_EMPTY ? VIA_OK : status,
-                             drop_ring(mailbox, snapshots));
+                             unref_ring(mailbox, snapshots));
 }
 
 via_status via_mailbox_destroy(via_mailbox *mailbox)
 {
-    (void)give_back(mailbox);
+    (void)release_slot(mailbox);
     VIA_TRY(via_bridge_destroy(mailbox->bridge));
     free(mailbox->newest);
     return VIA_OK;

@@ -23,7 +23,7 @@ struct via_preview {
     _Atomic via_status failure; /* once it is set, the message is constant */
     char failure_message[VIA_MESSAGE_SIZE];
 
-    /* The thread's. */
+    /* Only the thread touches these. */
     via_periodic_task refresh;
     via_preview_renderer renderer;
     uint64_t drawn_serial;
@@ -32,11 +32,11 @@ struct via_preview {
 };
 
 /* The arguments of the tasks. */
-typedef struct opening {
+typedef struct open_request {
     via_preview *preview;
     via_view_desc view;
     via_bridge_desc bridge;
-} opening;
+} open_request;
 
 typedef struct visit {
     via_preview *preview;
@@ -64,7 +64,7 @@ static bool is_stale(const via_preview *preview)
            view->info.width != view->info.next_width || view->info.height != view->info.next_height;
 }
 
-static via_status catch_up(via_preview *preview)
+static via_status take_newest_snapshot(via_preview *preview)
 {
     if (preview->mailbox.content.serial == preview->mailbox.serial)
         return VIA_OK;
@@ -103,13 +103,13 @@ static via_status refresh_window(via_preview *preview)
     bool minimised = window->shown && !via_window_measure(window, &size[0], &size[1]);
     if (minimised)
         return VIA_OK;
-    VIA_TRY(catch_up(preview));
+    VIA_TRY(take_newest_snapshot(preview));
 
     bool due = is_stale(preview) || via_clock_ns() - preview->drawn_ns > REPAINT_NS;
     return due && preview->mailbox.content.serial != 0 ? draw(preview) : VIA_OK;
 }
 
-/* A busy GPU is no failure: the window waits for its turn. */
+/* A timeout only means that the GPU is busy, so the next refresh tries again. */
 static void serve_window(void *user)
 {
     via_preview *preview = user;
@@ -128,18 +128,18 @@ static void serve_window(void *user)
     preview->open = open;
 }
 
-/* The mailbox takes the compute side that the view got. */
+/* The mailbox's bridge gets the same compute side and device as the view's. */
 static via_status open_view(void *user)
 {
-    const opening *opening = user;
-    via_preview *preview = opening->preview;
+    const open_request *request = user;
+    via_preview *preview = request->preview;
     via_preview_renderer *renderer = &preview->renderer;
-    VIA_TRY(via_view_create_hidden(&opening->view, &renderer->view));
+    VIA_TRY(via_view_create_hidden(&request->view, &renderer->view));
     VIA_TRY(via_stream_create(renderer->view->bridge, &renderer->stream));
     renderer->cloud = (via_cloud){.view = renderer->view, .stream = renderer->stream};
 
     const via_bridge_info *info = via_bridge_get_info(renderer->view->bridge);
-    via_bridge_desc bridge = opening->bridge;
+    via_bridge_desc bridge = request->bridge;
     bridge.struct_size = sizeof bridge;
     bridge.compute = info->compute;
     bridge.device = VIA_DEVICE(info->cuda_device);
@@ -150,21 +150,21 @@ static via_status open_view(void *user)
     preview->refresh = (via_periodic_task){.run = serve_window, .user = preview};
     preview->open = true;
     if (!renderer->view->info.headless)
-        via_thread_add_periodic(preview->thread, &preview->refresh);
+        via_preview_thread_add_periodic(preview->thread, &preview->refresh);
     return VIA_OK;
 }
 
-static via_status open_on_thread(via_preview *preview, bool apart, opening opening)
+static via_status open_on_thread(via_preview *preview, bool headless_thread, open_request request)
 {
     via_preview_thread *thread = NULL;
-    VIA_TRY(via_thread_hold(apart, &thread));
+    VIA_TRY(via_preview_thread_acquire(headless_thread, &thread));
     preview->thread = thread;
-    return via_thread_run(thread, open_view, &opening, preview->timeout_ms);
+    return via_preview_thread_run(thread, open_view, &request, preview->timeout_ms);
 }
 
 /* A preview that may use OpenGL must be on the windows' thread, because NVIDIA's driver 580 refuses
  * to make an EGL context current while another thread has a GLX one. */
-static via_status open_headless(via_preview *preview, opening wanted)
+static via_status open_headless(via_preview *preview, open_request wanted)
 {
     const via_bridge_desc *bridge = &wanted.bridge;
     bool either = bridge->api == VIA_API_DEFAULT && (wanted.view.flags & VIA_VIEW_ALLOW_OPENGL);
@@ -176,18 +176,17 @@ static via_status open_headless(via_preview *preview, opening wanted)
     vulkan.struct_size = sizeof vulkan;
     vulkan.api = VIA_API_VULKAN;
     vulkan.flags &= ~VIA_VIEW_FALLBACKS;
-    opening first_choice = wanted;
+    open_request first_choice = wanted;
     first_choice.view.bridge = &vulkan;
     via_status status = open_on_thread(preview, true, first_choice);
     if (preview->renderer.view || !preview->thread || !via_view_may_try_another_path(status))
         return status;
 
-    via_thread_release(preview->thread);
+    via_preview_thread_release(preview->thread);
     preview->thread = NULL;
     return open_on_thread(preview, false, wanted);
 }
 
-/* The thread paces itself, so that one window's display does not hold up another's. */
 static via_status build(via_preview *preview, const via_view_desc *theirs)
 {
     via_view_desc desc;
@@ -197,13 +196,14 @@ static via_status build(via_preview *preview, const via_view_desc *theirs)
     if (desc.raster != VIA_RASTER_COMPUTE)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "a preview uses the compute rasteriser");
 
+    /* The thread keeps its own rate, since one window's vsync would hold up the others. */
     desc.struct_size = sizeof desc;
     desc.flags |= VIA_VIEW_NO_VSYNC;
     if (desc.flags & VIA_VIEW_HEADLESS)
         desc.flags |= VIA_VIEW_RELEASE_CONTEXT;
     preview->renderer.follows_content = desc.width == 0 && desc.height == 0;
     preview->timeout_ms = bridge.timeout_ms ? bridge.timeout_ms : VIA_DEFAULT_TIMEOUT_MS;
-    opening wanted = {preview, desc, bridge};
+    open_request wanted = {preview, desc, bridge};
     return desc.flags & VIA_VIEW_HEADLESS ? open_headless(preview, wanted)
                                           : open_on_thread(preview, false, wanted);
 }
@@ -228,19 +228,19 @@ via_status via_preview_create(const via_view_desc *desc, via_preview **created)
 static via_status close_view(void *user)
 {
     via_preview *preview = user;
-    via_thread_remove_periodic(preview->thread, &preview->refresh);
+    via_preview_thread_remove_periodic(preview->thread, &preview->refresh);
     VIA_TRY(via_view_destroy(preview->renderer.view));
     preview->renderer.view = NULL;
     return VIA_OK;
 }
 
-/* It waits long enough for a display that does not answer to be given up. */
+/* The longer limit leaves the watchdog time to disconnect a display that does not answer. */
 via_status via_preview_close(via_preview *preview)
 {
     VIA_REQUIRE(preview);
     preview->closed = true;
-    return via_thread_run(preview->thread, close_view, preview,
-                          preview->timeout_ms + UINT64_C(2) * VIA_DISPLAY_GRACE_MS);
+    return via_preview_thread_run(preview->thread, close_view, preview,
+                                  preview->timeout_ms + UINT64_C(2) * VIA_DISPLAY_GRACE_MS);
 }
 
 via_status via_preview_destroy(via_preview *preview)
@@ -252,7 +252,7 @@ via_status via_preview_destroy(via_preview *preview)
     if (preview->has_mailbox)
         VIA_TRY(via_mailbox_destroy(&preview->mailbox));
     if (preview->thread)
-        via_thread_release(preview->thread);
+        via_preview_thread_release(preview->thread);
     free(preview);
     return VIA_OK;
 }
@@ -275,7 +275,7 @@ static via_status run_visit(void *user)
     visit *visit = user;
     via_preview *preview = visit->preview;
     VIA_TRY(check_usable(preview));
-    VIA_TRY(catch_up(preview));
+    VIA_TRY(take_newest_snapshot(preview));
     visit->done = preview->mailbox.content.serial >= visit->serial;
     if (!visit->done)
         return VIA_OK;
@@ -296,7 +296,7 @@ via_status via_preview_visit(via_preview *preview, via_preview_visitor visitor, 
     via_deadline deadline = via_deadline_after(preview->timeout_ms);
     do {
         VIA_TRY(via_bridge_wait(preview->mailbox.bridge));
-        VIA_TRY(via_thread_run(preview->thread, run_visit, &visit, preview->timeout_ms));
+        VIA_TRY(via_preview_thread_run(preview->thread, run_visit, &visit, preview->timeout_ms));
     } while (!visit.done && via_deadline_pause(&deadline));
     return visit.done ? VIA_OK
                       : VIA_FAIL(VIA_ERROR_TIMEOUT, "waited %u ms for a preview's snapshot",

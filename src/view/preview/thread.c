@@ -13,7 +13,7 @@
 #define PERIOD_NS (VIA_NS_PER_SECOND / 60)
 #define SPIN_NS (500 * VIA_NS_PER_US) /* waking a thread can take longer than drawing a frame */
 
-/* It lies on its caller's stack. */
+/* A call that waits for the thread. It lives on its caller's stack. */
 typedef struct task {
     via_status (*run)(void *user);
     void *user;
@@ -26,7 +26,7 @@ typedef struct task {
 
 struct via_preview_thread {
     via_mutex lifetime_lock; /* guards the next two */
-    unsigned holders;
+    unsigned users;
     via_thread handle;
 
     via_mutex lock; /* guards the next four */
@@ -35,16 +35,17 @@ struct via_preview_thread {
     task *tasks;
     bool stopping;
 
-    via_periodic_task *periodic; /* the thread's own */
+    via_periodic_task *periodic; /* only the thread touches this */
 };
 
 static via_preview_thread windowed_thread;
 static via_preview_thread headless_thread;
-static atomic_uint all_holders;
-static _Atomic uint32_t process; /* in which they hold the threads */
+static atomic_uint all_users;
+static _Atomic uint32_t process; /* that started the threads */
 static _Thread_local bool is_preview_thread;
 
-/* It may return early. `since_ns` is when the caller began to wait. */
+/* Waits for a change or for `time_ns`, and may return early. It spins instead of sleeping until
+ * SPIN_NS after `since_ns`. */
 static void wait_until(via_preview_thread *thread, uint64_t time_ns, uint64_t since_ns)
 {
     if (via_clock_ns() - since_ns >= SPIN_NS) {
@@ -58,7 +59,7 @@ static void wait_until(via_preview_thread *thread, uint64_t time_ns, uint64_t si
     via_mutex_lock(&thread->lock);
 }
 
-static void announce(via_preview_thread *thread)
+static void notify(via_preview_thread *thread)
 {
     thread->changes++;
     via_condition_broadcast(&thread->changed);
@@ -77,7 +78,7 @@ static void run_first_task(via_preview_thread *thread)
     via_mutex_lock(&thread->lock);
 
     first->done = true;
-    announce(thread);
+    notify(thread);
 }
 
 static void run_periodic_tasks(via_preview_thread *thread)
@@ -88,7 +89,7 @@ static void run_periodic_tasks(via_preview_thread *thread)
     via_mutex_lock(&thread->lock);
 }
 
-/* The two kinds of task take turns, so that neither starves the other. */
+/* Queued and periodic tasks take turns, so that neither starves the other. */
 static void *serve(void *argument)
 {
     via_preview_thread *thread = argument;
@@ -116,7 +117,7 @@ static void *serve(void *argument)
 
 static via_status check_caller(void)
 {
-    if (all_holders != 0 && process != via_process_id())
+    if (all_users != 0 && process != via_process_id())
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
                         "this process was forked from one with a preview, whose thread it lacks; "
                         "start it afresh instead");
@@ -125,34 +126,34 @@ static via_status check_caller(void)
     return VIA_OK;
 }
 
-via_status via_thread_hold(bool headless, via_preview_thread **held)
+via_status via_preview_thread_acquire(bool headless, via_preview_thread **held)
 {
     VIA_TRY(check_caller());
     via_preview_thread *thread = *held = headless ? &headless_thread : &windowed_thread;
     process = via_process_id();
     via_mutex_lock(&thread->lifetime_lock);
-    bool running = thread->holders != 0 || via_thread_create(&thread->handle, serve, thread);
-    thread->holders += running;
-    all_holders += running;
+    bool running = thread->users != 0 || via_thread_create(&thread->handle, serve, thread);
+    thread->users += running;
+    all_users += running;
     via_mutex_unlock(&thread->lifetime_lock);
     return running ? VIA_OK : VIA_NO_MEMORY("the previews' thread");
 }
 
-void via_thread_release(via_preview_thread *thread)
+void via_preview_thread_release(via_preview_thread *thread)
 {
     via_mutex_lock(&thread->lifetime_lock);
-    if (--thread->holders == 0) {
+    if (--thread->users == 0) {
         via_mutex_lock(&thread->lock);
         thread->stopping = true;
-        announce(thread);
+        notify(thread);
         via_mutex_unlock(&thread->lock);
         via_thread_join(thread->handle);
     }
-    all_holders--;
+    all_users--;
     via_mutex_unlock(&thread->lifetime_lock);
 }
 
-/* The link that leads to `one`, or with NULL the last. */
+/* The pointer in the list that points to `one`. For NULL, that is the list's end. */
 static task **link_to(via_preview_thread *thread, const task *one)
 {
     task **link = &thread->tasks;
@@ -161,8 +162,8 @@ static task **link_to(via_preview_thread *thread, const task *one)
     return link;
 }
 
-via_status via_thread_run(via_preview_thread *thread, via_status (*run)(void *user), void *user,
-                          uint64_t timeout_ms)
+via_status via_preview_thread_run(via_preview_thread *thread, via_status (*run)(void *user),
+                                  void *user, uint64_t timeout_ms)
 {
     VIA_TRY(check_caller());
     task mine = {.run = run, .user = user};
@@ -171,7 +172,7 @@ via_status via_thread_run(via_preview_thread *thread, via_status (*run)(void *us
 
     via_mutex_lock(&thread->lock);
     *link_to(thread, NULL) = &mine;
-    announce(thread);
+    notify(thread);
     while (!mine.started && via_clock_ns() < limit)
         wait_until(thread, limit, start);
     if (!mine.started)
@@ -189,13 +190,13 @@ via_status via_thread_run(via_preview_thread *thread, via_status (*run)(void *us
     /* NOLINTEND(clang-analyzer-core.StackAddressEscape) */
 }
 
-void via_thread_add_periodic(via_preview_thread *thread, via_periodic_task *task)
+void via_preview_thread_add_periodic(via_preview_thread *thread, via_periodic_task *task)
 {
     task->next = thread->periodic;
     thread->periodic = task;
 }
 
-void via_thread_remove_periodic(via_preview_thread *thread, const via_periodic_task *task)
+void via_preview_thread_remove_periodic(via_preview_thread *thread, const via_periodic_task *task)
 {
     via_periodic_task **link = &thread->periodic;
     while (*link && *link != task)

@@ -8,7 +8,7 @@
 
 #define MINIMISED_POLL_SECONDS 0.05
 #define LARGEST_SCALE 8
-#define USUAL_REFRESH_RATE 60
+#define DEFAULT_REFRESH_RATE 60
 
 /* Makes a call that may talk to the display server, unless the window has gone. */
 #define ON_DISPLAY(window, call)                                                                   \
@@ -232,7 +232,7 @@ bool via_window_pace(via_window *window)
         return true;
 
     const GLFWvidmode *mode = primary_mode();
-    int rate = mode && mode->refreshRate > 0 ? mode->refreshRate : USUAL_REFRESH_RATE;
+    int rate = mode && mode->refreshRate > 0 ? mode->refreshRate : DEFAULT_REFRESH_RATE;
     uint64_t now = via_clock_ns();
     window->due_ns = VIA_MAX(window->due_ns + VIA_NS_PER_SECOND / (unsigned)rate, now);
     via_clock_sleep(window->due_ns - now);
