@@ -3,7 +3,7 @@
 #include "base/descriptor.h"
 #include "base/text.h"
 #include "kernels/render/colour_map.h"
-#include "view/overlay/layer.h"
+#include "view/layers/layer.h"
 #include "view/scene/array.h"
 
 #include <inttypes.h>

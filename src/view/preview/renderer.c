@@ -1,6 +1,6 @@
 #include "view/preview/renderer.h"
 
-#include "view/overlay/layer.h"
+#include "view/layers/layer.h"
 #include "view/preview/range.h"
 #include "view/scene/array.h"
 #include "view/scene/camera.h"

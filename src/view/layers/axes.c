@@ -1,4 +1,4 @@
-#include "view/overlay/axes.h"
+#include "view/layers/axes.h"
 
 #include "base/common.h"
 #include "base/text.h"

@@ -1,6 +1,6 @@
 /* The public calls for images. */
 #include "base/descriptor.h"
-#include "view/overlay/layer.h"
+#include "view/layers/layer.h"
 #include "view/scene/array.h"
 
 #include <float.h>

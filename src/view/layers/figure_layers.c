@@ -1,7 +1,7 @@
 /* The public calls for boxes, lines and text. */
 #include "base/common.h"
 #include "base/descriptor.h"
-#include "view/overlay/layer.h"
+#include "view/layers/layer.h"
 
 #define DEFAULT_TEXT_SIZE 16
 #define CAPITAL_HEIGHT 0.73F /* of the font's size */

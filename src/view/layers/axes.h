@@ -1,6 +1,6 @@
 /* A plot's grid and labels. */
-#ifndef VIA_VIEW_OVERLAY_AXES_H
-#define VIA_VIEW_OVERLAY_AXES_H
+#ifndef VIA_VIEW_LAYERS_AXES_H
+#define VIA_VIEW_LAYERS_AXES_H
 
 #include <viaduct/layers.h>
 

@@ -1,6 +1,6 @@
 /* The checks and defaults that every kind of layer shares. */
-#ifndef VIA_VIEW_OVERLAY_LAYER_H
-#define VIA_VIEW_OVERLAY_LAYER_H
+#ifndef VIA_VIEW_LAYERS_LAYER_H
+#define VIA_VIEW_LAYERS_LAYER_H
 
 #include "base/common.h"
 #include "view/view.h"

@@ -1,7 +1,7 @@
 /* The public calls for plots. */
 #include "base/descriptor.h"
-#include "view/overlay/axes.h"
-#include "view/overlay/layer.h"
+#include "view/layers/axes.h"
+#include "view/layers/layer.h"
 #include "view/scene/array.h"
 
 #include <inttypes.h>
