@@ -4,8 +4,6 @@
 
 #include "base/common.h"
 
-#include <unistd.h> /* deprecated: use os/system.h */
-
 typedef enum via_os_handle_type {
     VIA_OS_HANDLE_NONE, /* not yet exported, or handed over */
     VIA_OS_HANDLE_FD,

@@ -1,5 +1,4 @@
-/* Lets any thread wake one that is in via_ipc_wait. A signal is remembered until
- * the next wait. */
+/* Lets any thread wake one that is in via_ipc_wait. A signal is remembered until the next wait. */
 #ifndef VIA_OS_WAKE_UP_H
 #define VIA_OS_WAKE_UP_H
 

@@ -9,13 +9,11 @@
 #define DRIVER_API_VERSION 12000
 #define PARAMETER_INFO_VERSION 12040
 
-#define DRIVER_FILE "libcuda.so.1"
-
 uint32_t via_cuda_driver_version(void)
 {
     int version = 0;
     CUresult (*get_version)(int *version) = NULL;
-    VIA_LIBRARY_FIND(via_library_open(DRIVER_FILE), "cuDriverGetVersion", get_version);
+    VIA_LIBRARY_FIND(via_library_open_cuda(), "cuDriverGetVersion", get_version);
     if (!get_version || get_version(&version) != CUDA_SUCCESS)
         return 0;
     return (uint32_t)version;
@@ -33,7 +31,7 @@ via_status via_cuda_driver_load(via_cuda_driver *driver)
     };
 
     CUresult (*find)(const char *name, void *slot, int version, cuuint64_t flags, void *detail);
-    VIA_LIBRARY_FIND(via_library_open(DRIVER_FILE), "cuGetProcAddress_v2", find);
+    VIA_LIBRARY_FIND(via_library_open_cuda(), "cuGetProcAddress_v2", find);
     if (!find)
         return VIA_FAIL(VIA_ERROR_NO_CUDA, "there is no NVIDIA driver for CUDA 12 or later");
 
