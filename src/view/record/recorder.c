@@ -125,7 +125,8 @@ via_status via_recorder_flush(via_recorder *recorder)
 {
     VIA_REQUIRE(recorder);
     via_status status = VIA_OK;
-    for (uint32_t i = 0; i < recorder->waiting && status == VIA_OK; i++) {
+    uint32_t count = VIA_MIN(recorder->waiting, (uint32_t)VIA_COUNT(recorder->frames));
+    for (uint32_t i = 0; i < count && status == VIA_OK; i++) {
         status = recorder->is_video ? via_video_write(&recorder->video, &recorder->frames[i])
                                     : write_picture(recorder, &recorder->frames[i]);
         recorder->streaming = recorder->is_video && status == VIA_OK;
