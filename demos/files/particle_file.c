@@ -68,17 +68,6 @@ void particle_file_close(particle_file *file)
     source_close(&file->source);
 }
 
-via_status particle_file_read_records(particle_file *file, particle_batch *batch)
-{
-    return records_read(&file->source, &file->layout, file->count - file->taken, batch);
-}
-
-void particle_file_note_attributes(particle_file *file, const bool present[ATTRIBUTES])
-{
-    file->has_masses = present[MASS];
-    file->has_colours = present[COLOUR] && present[COLOUR + 1] && present[COLOUR + 2];
-}
-
 /* Zero times a finite number is zero, and otherwise a NaN. */
 static bool is_valid(const particle_batch *batch, size_t i, bool has_masses)
 {

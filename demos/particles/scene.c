@@ -14,9 +14,9 @@
 via_status scene_reserve(scene *scene, size_t count)
 {
     VIA_TRY(memory_budget_check(NULL, count, "particles", 0, SCENE_BYTES_PER_PARTICLE));
-    particle *particles = reallocarray(scene->particles, count, sizeof *particles);
+    particle *particles = via_reallocate_array(scene->particles, count, sizeof *particles);
     scene->particles = particles ? particles : scene->particles;
-    uint32_t *colours = reallocarray(scene->colours, count, sizeof *colours);
+    uint32_t *colours = via_reallocate_array(scene->colours, count, sizeof *colours);
     scene->colours = colours ? colours : scene->colours;
     scene->capacity = count;
     return particles && colours ? VIA_OK : VIA_NO_MEMORY("the particles");

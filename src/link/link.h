@@ -46,9 +46,6 @@ typedef struct via_link_state {
     char reason[VIA_MESSAGE_SIZE];
 } via_link_state;
 
-/* The body of the link's thread. */
-void *via_link_serve(void *link);
-
 void via_link_wake(const via_link_state *link);
 
 /* Ends the link, with the calling thread's error message as the reason, unless it has already
@@ -60,5 +57,9 @@ via_status via_link_find(via_bridge *bridge, via_link handle, bool working, via_
 
 via_status via_share_add(via_link_state *link, via_share **share);
 void via_share_remove(via_link_state *link, via_share *share);
+
+/* If the share is a ring, its later calls fail with `status`. */
+void via_share_disconnect_ring(const via_link_state *link, const via_share *share,
+                               via_status status);
 
 #endif

@@ -86,7 +86,7 @@ static via_status export_slots(via_bridge *bridge, via_entry *const *entries, se
 }
 
 /* Another thread may have destroyed a slot while this one waited for the socket. */
-static void mark_linked(via_bridge *bridge, const sending *sending, bool linked)
+static void set_linked(via_bridge *bridge, const sending *sending, bool linked)
 {
     for (uint32_t slot = 0; slot < sending->message.slot_count; slot++) {
         via_resource_state *resource_state = NULL;
@@ -109,7 +109,7 @@ static via_status withdraw(via_bridge *bridge, const sending *sending, via_statu
         share = share->next;
     if (share)
         via_share_remove(link, share);
-    mark_linked(bridge, sending, false);
+    set_linked(bridge, sending, false);
     return status;
 }
 
@@ -126,7 +126,7 @@ static via_status share_slots(via_bridge *bridge, via_link_state *link, uint64_t
                          .slot_count = sending->message.slot_count,
                          .handle = id};
     sending->message.number = share->number;
-    mark_linked(bridge, sending, true);
+    set_linked(bridge, sending, true);
 
     via_status status = offer_slots(bridge, sending);
     return status == VIA_OK ? VIA_OK : withdraw(bridge, sending, status);

@@ -1,5 +1,5 @@
-/* A link's thread: it reads the other process's messages, and tells it of each given resource
- * once the work on that has finished. */
+#include "link/service.h"
+
 #include "interop/bridge/timelines.h"
 #include "link/link.h"
 #include "os/clock.h"

@@ -1,5 +1,5 @@
 /* ASPRS LAS 1.0 to 1.4, uncompressed, with any of the point formats 0 to 10. */
-#include "demos/files/particle_file.h"
+#include "demos/files/formats/format.h"
 
 #define WHERE "inside its header"
 #define COMPRESSED_BITS 0xc0

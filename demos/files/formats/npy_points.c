@@ -1,7 +1,7 @@
 /* Points as a .npy array: one to a row or, for a long array of two or three rows, one to
  * a column. */
+#include "demos/files/formats/format.h"
 #include "demos/files/formats/npy.h"
-#include "demos/files/particle_file.h"
 #include "os/file.h"
 
 #include <inttypes.h>

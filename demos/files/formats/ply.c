@@ -1,6 +1,6 @@
 /* The vertices of a PLY file, as text or in either byte order. Other elements are passed over. */
+#include "demos/files/formats/format.h"
 #include "demos/files/formats/ply_header.h"
-#include "demos/files/particle_file.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

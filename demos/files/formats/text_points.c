@@ -1,6 +1,6 @@
 /* Points as a text table, such as XYZ or CSV. Named columns are found by name, and otherwise the
  * first numeric ones are the position. */
-#include "demos/files/particle_file.h"
+#include "demos/files/formats/format.h"
 #include "demos/files/text/table.h"
 
 #include <stdlib.h>

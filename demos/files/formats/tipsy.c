@@ -1,5 +1,5 @@
 /* Tipsy snapshots, in either byte order: a header, then gas, dark and star records of floats. */
-#include "demos/files/particle_file.h"
+#include "demos/files/formats/format.h"
 
 #include <inttypes.h>
 

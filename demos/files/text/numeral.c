@@ -90,10 +90,12 @@ bool numeral_parse(cell cell, decimal_mark mark, numeral *parsed)
     copy_sign(&reader);
 
     const char *word = reader.next;
-    if (take(&reader, "nan") || take(&reader, "infinity") || take(&reader, "inf"))
-        reader.written = mempcpy(reader.written, word, (size_t)(reader.next - word));
-    else if (!copy_finite(&reader, mark, &parsed->whole))
+    if (take(&reader, "nan") || take(&reader, "infinity") || take(&reader, "inf")) {
+        memcpy(reader.written, word, (size_t)(reader.next - word));
+        reader.written += reader.next - word;
+    } else if (!copy_finite(&reader, mark, &parsed->whole)) {
         return false;
+    }
     *reader.written = '\0';
     return reader.next == reader.end;
 }

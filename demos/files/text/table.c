@@ -43,9 +43,10 @@ static via_status take_sample(table *table)
             break;
 
         sample->numbers[sample->count] = table->line;
-        sample->texts[sample->count] = strdup(table->lines.text);
-        if (!sample->texts[sample->count++])
+        sample->texts[sample->count] = malloc(table->lines.length + 1);
+        if (!sample->texts[sample->count])
             return VIA_NO_MEMORY("a table");
+        memcpy(sample->texts[sample->count++], table->lines.text, table->lines.length + 1);
         size += table->lines.length;
     }
     return VIA_OK;
