@@ -1,4 +1,4 @@
-"""How the library's own kernels are compiled, as the build's commands show."""
+"""How the libraries' own kernels are compiled, as the build's commands show."""
 
 import os
 import re
@@ -29,9 +29,13 @@ def configure(folder, *flags, **environment):
     return run("ninja", "-C", folder, "-t", "commands", "viaduct")
 
 
+def fatbin_steps(commands):
+    return [shlex.split(line) for line in commands.splitlines() if " -fatbin " in line]
+
+
 def fatbin_step(commands):
-    (line,) = (line for line in commands.splitlines() if " -fatbin " in line)
-    return shlex.split(line)
+    """The words that every fatbin's command has."""
+    return set.intersection(*map(set, fatbin_steps(commands)))
 
 
 @pytest.mark.parametrize("way", ["variables", "environment"])
@@ -59,3 +63,11 @@ def test_every_gpu_from_turing_on_has_ptx(tmp_path):
 def test_only_an_older_architecture_moves_the_oldest_gpu(tmp_path, architectures, oldest):
     commands = configure(tmp_path, CUDAARCHS=architectures)
     assert f"-DVIA_OLDEST_ARCHITECTURE={oldest} " in commands
+
+
+def test_the_viewer_needs_nvcc_for_device_code_alone(tmp_path):
+    run("cmake", "-GNinja", "-S", ROOT, "-B", tmp_path, "-DVIADUCT_TESTS=OFF")
+    commands = run("ninja", "-C", tmp_path, "-t", "commands", "viaduct_view")
+    assert any(str(ROOT / "kernels/render/raster.cu") in step for step in fatbin_steps(commands))
+    assert len(re.findall(r"\.cu\s", commands)) == len(fatbin_steps(commands))
+    assert not re.search(r"cudart|stdc\+\+", commands)
