@@ -25,6 +25,7 @@ foreach(kernel array/measure array/pack overlay/figures overlay/image overlay/pl
     target_link_libraries(${target} PRIVATE viaduct_dispatch OpenMP::OpenMP_C m)
     target_compile_options(${target} PRIVATE -O3 -fno-math-errno ${${name}_c_flags})
 endforeach()
+viaduct_embed_kernels(viaduct_kernel_nbody simulate/nbody_pairs ${nbody_cuda_flags})
 
 add_library(viaduct_scan_check STATIC scan/scan_check.c)
 viaduct_configure(viaduct_scan_check)

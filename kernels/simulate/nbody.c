@@ -1,6 +1,7 @@
 #include "kernels/simulate/nbody.h"
 
 #include "generated/nbody_fatbin.h"
+#include "generated/nbody_pairs_fatbin.h"
 #include "kernels/common/cuda_launch.h"
 
 #define LANES 32 /* bodies that feel each pull together, one in each vector lane */
@@ -79,9 +80,11 @@ static void run_on_cpu(const void *arguments)
 static via_cuda_library library = {.fatbin = nbody_fatbin};
 static via_cuda_function pulls = {&library, "via_nbody_pulls", NULL};
 static via_cuda_function pulls_and_potentials = {&library, "via_nbody_pulls_and_potentials", NULL};
-static via_cuda_function pairs = {&library, "via_nbody_pairs", NULL};
 static via_cuda_function begin_step = {&library, "via_nbody_begin_step", NULL};
 static via_cuda_function gather = {&library, "via_nbody_gather", NULL};
+
+static via_cuda_library pairs_library = {.fatbin = nbody_pairs_fatbin};
+static via_cuda_function pairs = {&pairs_library, "via_nbody_pairs", NULL};
 
 #define BODIES_PER_BLOCK (VIA_NBODY_BLOCK_SIZE * VIA_NBODY_PER_THREAD)
 #define BLOCKS_PER_MULTIPROCESSOR 32 /* enough that the last wave hardly matters */
@@ -92,7 +95,7 @@ static via_cuda_function gather = {&library, "via_nbody_gather", NULL};
 #define PAIR_BLOCKS_PER_MULTIPROCESSOR 64
 #define MOST_OFFSETS 32U /* in one launch */
 
-/* A group meets itself, and the groups up to half way round the circle. */
+/* A group is paired with itself, and with the groups up to half way round the circle. */
 static uint32_t count_offsets(uint32_t count)
 {
     return via_blocks_for(count, GROUP_SIZE) / 2 + 1;

@@ -1,7 +1,6 @@
 #include "kernels/simulate/nbody.h"
 
 #include "kernels/common/elements.cuh"
-#include "kernels/simulate/nbody_pairs.cuh"
 
 namespace
 {

@@ -6,7 +6,7 @@
 #include "kernels/common/portable.h"
 
 /* The shape of the CUDA kernels. Each thread sums the pulls on several bodies, so that one read of
- * shared memory serves them all. The kernel in nbody_pairs.cuh has its own number. */
+ * shared memory serves them all. The kernel in nbody_pairs.cu has its own number. */
 #define VIA_NBODY_BLOCK_SIZE 128U
 #define VIA_NBODY_PER_THREAD 4U
 #define VIA_NBODY_PAIRS_PER_THREAD 8U
