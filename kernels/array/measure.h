@@ -1,4 +1,4 @@
-/* Finds the range of an array's finite values, in shares that the host joins. */
+/* Finds the range of an array's finite values, as partial ranges that the host joins. */
 #ifndef VIA_KERNELS_ARRAY_MEASURE_H
 #define VIA_KERNELS_ARRAY_MEASURE_H
 
@@ -9,7 +9,7 @@
 #define VIA_MEASURE_SHARES 1024
 
 typedef struct via_measure_job {
-    via_grid values; /* merged */
+    via_grid values; /* from via_grid_merged */
     via_span *shares;
 } via_measure_job;
 

@@ -9,7 +9,7 @@
 #define VIA_PACK_VECTOR_SIZE 16 /* bytes that a CUDA thread copies at once */
 
 typedef struct via_pack_part {
-    via_grid from; /* merged */
+    via_grid from; /* from via_grid_merged */
     void *to;
     uint64_t count; /* may be 0 */
     via_scalar type;

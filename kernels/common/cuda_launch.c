@@ -9,6 +9,8 @@
 /* Every function is asked for as CUDA 12.0 had it, which fixes its signature. */
 #define DRIVER_API_VERSION 12000
 
+#define AS_FUNCTION(name, address) ((__typeof__(name) *)(address))
+
 /* Looks a function of the driver up when it is first needed, and keeps it in `cache`. */
 static via_status find(const char *name, void *_Atomic *cache)
 {
@@ -17,7 +19,8 @@ static via_status find(const char *name, void *_Atomic *cache)
 
     CUresult (*get)(const char *name, void **found, int version, cuuint64_t flags, void *detail);
     void *found = NULL;
-    if (VIA_LIBRARY_FIND(via_library_open_cuda(), "cuGetProcAddress_v2", get))
+    VIA_LIBRARY_FIND(via_library_open_cuda(), "cuGetProcAddress_v2", get);
+    if (get)
         (void)get(name, &found, DRIVER_API_VERSION, CU_GET_PROC_ADDRESS_LEGACY_STREAM, NULL);
     if (!found)
         return VIA_FAIL(VIA_ERROR_NO_CUDA, "the driver has no %s", name);
@@ -33,7 +36,7 @@ static via_status check(CUresult result, const char *call, const char *subject)
     static void *_Atomic get_name;
     const char *name = NULL;
     if (find("cuGetErrorName", &get_name) == VIA_OK)
-        (void)((__typeof__(cuGetErrorName) *)get_name)(result, &name);
+        (void)AS_FUNCTION(cuGetErrorName, get_name)(result, &name);
     return VIA_FAIL(VIA_ERROR_DRIVER, "%s failed for %s with %s", call, subject,
                     name ? name : "an unknown error");
 }
@@ -43,7 +46,7 @@ static via_status check(CUresult result, const char *call, const char *subject)
     do {                                                                                           \
         static void *_Atomic cache;                                                                \
         VIA_TRY(find(#name, &cache));                                                              \
-        VIA_TRY(check(((__typeof__(name) *)cache)(__VA_ARGS__), #name, subject));                  \
+        VIA_TRY(check(AS_FUNCTION(name, cache)(__VA_ARGS__), #name, subject));                     \
     } while (0)
 
 /* Threads may race to load a library. Those that lose unload their copy. */

@@ -5,7 +5,7 @@
 #include "kernels/common/kernel.h"
 #include "kernels/overlay/canvas.h"
 
-/* Figures travel as a job's arguments, so a frame uploads nothing and waits for nothing. */
+/* Figures are passed as kernel arguments, so a frame uploads nothing and waits for nothing. */
 #define VIA_FIGURES_PER_LAUNCH 120
 #define VIA_FIGURES_PER_CALL 7
 

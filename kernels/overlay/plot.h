@@ -31,7 +31,8 @@ typedef struct via_plot_job {
 
 extern const via_kernel via_plot_kernel;
 
-/* The values that fall in a column, without `end`, and what it spans besides. */
+/* The values that fall in a column, without `end`, and the range that it covers even without them.
+ */
 typedef struct via_column {
     uint64_t begin;
     uint64_t end;
@@ -83,7 +84,7 @@ VIA_ELEMENT via_column via_plot_column(const via_plot_job *job, uint32_t index)
     return job->style == VIA_PLOT_BARS ? via_bar_column(job, index) : via_line_column(job, index);
 }
 
-/* Halving first keeps the widest range finite. */
+/* Halving before subtracting keeps the widest range finite. */
 VIA_ELEMENT float via_plot_row(const via_plot_job *job, double value)
 {
     double down = (job->high / 2 - value / 2) / (job->high / 2 - job->low / 2);

@@ -8,7 +8,7 @@
 #define VIA_RAMP_STOPS 9
 #define VIA_COLOUR_MAPS (VIA_COLOUR_MAP_GREY + 1)
 
-/* It travels in a job, so that a kernel needs no table. Each stop is 0xRRGGBB. */
+/* It is passed in a job, so that a kernel needs no table. Each stop is 0xRRGGBB. */
 typedef struct via_ramp {
     uint32_t stops[VIA_RAMP_STOPS];
 } via_ramp;

@@ -76,7 +76,7 @@ static inline int via_plan_finish(const via_point_style *style, via_glow_plan *p
     return 1;
 }
 
-/* The level that a pass writes, and so has one element of work for each texel of. */
+/* The level that a pass writes. The pass runs once for each of its texels. */
 VIA_ELEMENT via_glow_level via_glow_output(const via_glow_pass *pass)
 {
     return pass->action == VIA_GLOW_SHRINK ? pass->coarse : pass->fine;

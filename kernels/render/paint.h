@@ -11,7 +11,7 @@ typedef struct via_paint_job {
     const via_point *positions;
     const uint32_t *colours;      /* default: those of the positions */
     const via_vector *velocities; /* the map shows the speed, or without these the height */
-    uint64_t mapped_count;        /* the first so many go through the map */
+    uint64_t mapped_count;        /* this many of the first points are coloured by the map */
     float gain;                   /* of red, green and blue */
     float low;
     float high;
@@ -20,7 +20,7 @@ typedef struct via_paint_job {
 
 extern const via_kernel via_paint_kernel;
 
-/* A point keeps its own strength. */
+/* The point's alpha is kept. */
 VIA_ELEMENT void via_paint_element(const via_paint_job *job, uint64_t i)
 {
     via_point point = job->positions[i];

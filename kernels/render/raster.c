@@ -178,7 +178,8 @@ static via_status resolve_on_cuda(const void *arguments, via_stream stream)
          pass++) {
         via_glow_level output = via_glow_output(pass);
         VIA_TRY(VIA_CUDA_LAUNCH(&glow_pass, via_cuda_tiles(output.width, output.height), stream,
-                                &job->framebuffer.light, pass, &job->pixels));
+                                (const void *)&job->framebuffer.light, pass,
+                                (const void *)&job->pixels));
     }
     return VIA_OK;
 }

@@ -6,12 +6,12 @@ namespace
 constexpr unsigned block_size = VIA_BLOCK_SIZE;
 constexpr unsigned points_per_thread = VIA_RASTER_POINTS_PER_THREAD;
 constexpr unsigned points_per_block = block_size * points_per_thread;
-constexpr unsigned gathered_pixels = 512;
+constexpr unsigned cached_pixels = 512;
 constexpr unsigned golden_ratio = 2654435761; /* of 2^32; it scatters neighbouring pixels */
 constexpr int32_t vacant = -1;
 constexpr int32_t sphere_block_size = VIA_RASTER_SPHERE_BLOCK_SIZE;
 
-/* Points are read once, so they stream past the cache and leave it to the image. */
+/* Points are read once, so they use streaming loads, which leave the cache to the framebuffer. */
 __device__ via_point load_point(const via_raster_draw_job &job, uint64_t index)
 {
     if (index >= job.count)
@@ -63,26 +63,26 @@ template <class Visit> __device__ void splat(const via_raster_draw_job &job, Vis
     }
 }
 
-/* The GPU takes additions to one pixel in turn, so a dense cluster would queue. A block therefore
- * gathers the light of the first pixels that it meets, among which are the crowded ones. */
-struct gathering {
-    int32_t pixels[gathered_pixels];
-    float light[3][gathered_pixels];
+/* Atomic additions to one pixel are serialised, which makes dense clusters slow. So each block sums
+ * light in a small hash table in shared memory. The first pixel to claim a slot keeps it, and
+ * crowded pixels are likely to come first. */
+struct light_cache {
+    int32_t pixels[cached_pixels];
+    float light[3][cached_pixels];
 };
 
-__device__ bool gather_light(gathering &near, int32_t pixel, via_vector light)
+__device__ bool add_to_cache(light_cache &cache, int32_t pixel, via_vector light)
 {
-    unsigned slot =
-        static_cast<unsigned>(pixel) * golden_ratio / (UINT32_MAX / gathered_pixels + 1);
-    int32_t holder = static_cast<volatile int32_t *>(near.pixels)[slot];
+    unsigned slot = static_cast<unsigned>(pixel) * golden_ratio / (UINT32_MAX / cached_pixels + 1);
+    int32_t holder = static_cast<volatile int32_t *>(cache.pixels)[slot];
     if (holder == vacant)
-        holder = atomicCAS(&near.pixels[slot], vacant, pixel);
+        holder = atomicCAS(&cache.pixels[slot], vacant, pixel);
     if (holder != pixel)
         return false;
 
-    atomicAdd(&near.light[0][slot], light.x);
-    atomicAdd(&near.light[1][slot], light.y);
-    atomicAdd(&near.light[2][slot], light.z);
+    atomicAdd(&cache.light[0][slot], light.x);
+    atomicAdd(&cache.light[1][slot], light.y);
+    atomicAdd(&cache.light[2][slot], light.z);
     return true;
 }
 
@@ -98,25 +98,25 @@ extern "C" __global__ void via_raster_splat_nearest(const __grid_constant__ via_
 
 extern "C" __global__ void via_raster_splat_glow(const __grid_constant__ via_raster_draw_job job)
 {
-    __shared__ gathering near;
+    __shared__ light_cache cache;
     auto *texels = job.framebuffer.light;
-    for (unsigned slot = threadIdx.x; slot < gathered_pixels; slot += block_size) {
-        near.pixels[slot] = vacant;
-        near.light[0][slot] = near.light[1][slot] = near.light[2][slot] = 0;
+    for (unsigned slot = threadIdx.x; slot < cached_pixels; slot += block_size) {
+        cache.pixels[slot] = vacant;
+        cache.light[0][slot] = cache.light[1][slot] = cache.light[2][slot] = 0;
     }
     __syncthreads();
 
     splat(job, [&](int32_t pixel, float depth, uint32_t colour) {
         via_vector light = via_point_light(&job.style, depth, colour);
-        if (!gather_light(near, pixel, light))
+        if (!add_to_cache(cache, pixel, light))
             add_light(texels + pixel, light);
     });
 
     __syncthreads();
-    for (unsigned slot = threadIdx.x; slot < gathered_pixels; slot += block_size) {
-        via_vector light = {near.light[0][slot], near.light[1][slot], near.light[2][slot], 0};
+    for (unsigned slot = threadIdx.x; slot < cached_pixels; slot += block_size) {
+        via_vector light = {cache.light[0][slot], cache.light[1][slot], cache.light[2][slot], 0};
         if (light.x + light.y + light.z != 0)
-            add_light(texels + near.pixels[slot], light);
+            add_light(texels + cache.pixels[slot], light);
     }
 }
 

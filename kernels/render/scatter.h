@@ -9,7 +9,7 @@
 typedef struct via_rows {
     const char *memory;
     uint32_t stride; /* bytes */
-    uint32_t width;  /* of those elements that count */
+    uint32_t width;  /* the elements of a row that are read */
     via_scalar type;
 } via_rows;
 

@@ -1,8 +1,9 @@
-/* A scan in one pass. A tile waits in shared memory, which lets a multiprocessor keep far more
- * bytes in flight than registers would, until it has the sum of all before it. That sum is always
- * formed from the same parts in the same order: the runs before its run, the groups before it in
- * its run, and the tiles before it in its group. So floats repeat, and no tile waits on a long
- * chain. */
+/* A single-pass scan with decoupled look-back. Each block keeps its tile in shared memory, which
+ * holds far more than registers would, until it knows the sum of everything before the tile.
+ *
+ * 32 tiles are a group, and 32 groups a run. The sum is always formed in the same order: the
+ * earlier runs, the earlier groups of this run, and the earlier tiles of this group. So float
+ * results are reproducible, and no tile waits on a long chain of others. */
 #include "kernels/scan/scan_job.h"
 
 #include <cuda_pipeline_primitives.h>
@@ -20,7 +21,7 @@ template <class T> struct alignas(16) vector {
     T items[size];
 };
 
-/* Every lane calls this. On Hopper the copy engine frees the warp from its stores. */
+/* Every lane calls this. From Hopper on, one bulk copy replaces the warp's stores. */
 __device__ void store_vectors(uint4 *to, const uint4 *part, unsigned lane)
 {
 #if __CUDA_ARCH__ >= 900
@@ -41,8 +42,8 @@ __device__ void store_vectors(uint4 *to, const uint4 *part, unsigned lane)
 #endif
 }
 
-/* A block cannot load before it has its ticket. Blocks start nearly in order, though, so the tile
- * of its own number is wanted soon by someone. */
+/* A block does not know its tile until it has taken a ticket. Blocks start nearly in order, though,
+ * so some block will soon need the tile whose index is this block's. */
 __device__ void prefetch_tile([[maybe_unused]] const void *input, [[maybe_unused]] uint64_t size)
 {
 #if __CUDA_ARCH__ >= 900
@@ -55,13 +56,13 @@ __device__ void prefetch_tile([[maybe_unused]] const void *input, [[maybe_unused
 #endif
 }
 
-/* Where published values of one level are. */
-template <class T> struct board {
+/* The sums that tiles, groups or runs publish. One is valid once it has this launch's stamp. */
+template <class T> struct published_sums {
     static constexpr size_t halves = sizeof(T) / 4;
     volatile unsigned long long *words;
     unsigned stamp;
 
-    __device__ void post(unsigned index, T value) const
+    __device__ void publish(unsigned index, T value) const
     {
         unsigned parts[halves];
         memcpy(parts, &value, sizeof value);
@@ -73,14 +74,14 @@ template <class T> struct board {
     __device__ bool read(unsigned index, T &value) const
     {
         unsigned parts[halves];
-        bool posted = true;
+        bool ready = true;
         for (size_t half = 0; half < halves; half++) {
             unsigned long long word = words[index * halves + half];
             parts[half] = static_cast<unsigned>(word);
-            posted &= word >> 32 == stamp;
+            ready &= word >> 32 == stamp;
         }
         memcpy(&value, parts, sizeof value);
-        return posted;
+        return ready;
     }
 };
 
@@ -113,27 +114,28 @@ struct scanner {
         return lane() == 0 ? identity_of(op) : value;
     }
 
-    /* Of the posts before `index` among its 32, once they are all there. */
-    static __device__ T gather(board<T> level, unsigned index, T value, bool posted)
+    /* Waits for the sums before `index` among its 32, one for each lane, and combines them. */
+    static __device__ T gather(published_sums<T> level, unsigned index, T value, bool ready)
     {
-        while (!posted)
-            posted = level.read(index - index % lanes + lane(), value);
+        while (!ready)
+            ready = level.read(index - index % lanes + lane(), value);
         T total;
         scan_warp(lane() < index % lanes ? value : identity_of(op), total);
         return total;
     }
 
-    /* The first warp runs this. The last tile of a group or run posts that one's sum as well. */
+    /* The first warp runs this. The last tile of a group or run also publishes the sum of that
+     * group or run. */
     static __device__ T look_back(const via_scan_job &job, unsigned tile, unsigned stamp, T own)
     {
-        board<T> tiles{job.scratch->tiles, stamp};
-        board<T> groups{job.scratch->groups, stamp};
-        board<T> runs{job.scratch->runs, stamp};
+        published_sums<T> tiles{job.scratch->tiles, stamp};
+        published_sums<T> groups{job.scratch->groups, stamp};
+        published_sums<T> runs{job.scratch->runs, stamp};
         unsigned group = tile / lanes;
         unsigned run = group / lanes;
-        bool posts_group = tile % lanes == lanes - 1 && lane() == 0;
+        bool ends_group = tile % lanes == lanes - 1 && lane() == 0;
         if (lane() == 0)
-            tiles.post(tile, own);
+            tiles.publish(tile, own);
 
         T of_tile{};
         T of_group{};
@@ -146,28 +148,28 @@ struct scanner {
         bool has_run = run == 0 || runs.read(run - 1, before_run);
 
         T in_group = gather(tiles, tile, of_tile, has_tile);
-        if (posts_group)
-            groups.post(group, combine(in_group, own));
+        if (ends_group)
+            groups.publish(group, combine(in_group, own));
         T in_run = combine(gather(groups, group, of_group, has_group), in_group);
         while (!has_run)
             has_run = runs.read(run - 1, before_run);
 
         T through = combine(before_run, combine(in_run, own));
-        if (posts_group && group % lanes == lanes - 1)
-            runs.post(run, through);
+        if (ends_group && group % lanes == lanes - 1)
+            runs.publish(run, through);
         if (tile == gridDim.x - 1 && lane() == 0)
             memcpy(&job.scratch->carries[(job.launch + 1) % 2], &through, sizeof through);
         return combine(before_run, in_run);
     }
 
-    static __device__ bool is_plain(const T *memory, uint64_t left)
+    static __device__ bool is_whole_and_aligned(const T *memory, uint64_t left)
     {
         return left >= warp_items && reinterpret_cast<uintptr_t>(memory) % sizeof(vector<T>) == 0;
     }
 
     static __device__ void load(const T *from, uint64_t left, vector<T> *part)
     {
-        if (is_plain(from, left)) {
+        if (is_whole_and_aligned(from, left)) {
 #pragma unroll
             for (unsigned i = lane(); i < lanes * vectors; i += lanes)
                 __pipeline_memcpy_async(part + i, reinterpret_cast<const vector<T> *>(from) + i,
@@ -188,7 +190,7 @@ struct scanner {
 
     static __device__ void store(T *to, uint64_t left, const vector<T> *part)
     {
-        if (is_plain(to, left)) {
+        if (is_whole_and_aligned(to, left)) {
             store_vectors(reinterpret_cast<uint4 *>(to), reinterpret_cast<const uint4 *>(part),
                           lane());
             return;
@@ -218,8 +220,8 @@ struct scanner {
         return sum;
     }
 
-    /* Tiles are dealt in the order in which blocks start, so none waits for one that is not
-     * running. The last ticket also begins the next launch. */
+    /* Blocks get tiles in the order in which they start, so none waits for one that is not running.
+     * A ticket is the launch's stamp, then the tile. The last block advances the stamp. */
     static __device__ unsigned long long take_ticket(via_scan_scratch *scratch)
     {
         unsigned long long ticket = atomicAdd(&scratch->tickets, 1) + (1ULL << 32);

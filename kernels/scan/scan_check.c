@@ -13,7 +13,7 @@ static bool is_float(via_scalar type)
     return type == VIA_SCALAR_F32 || type == VIA_SCALAR_F64;
 }
 
-/* Whether a sum overflows depends on its order, so anything goes once one could. */
+/* Whether a sum overflows depends on its order, so once one could, any result is accepted. */
 static via_status check_float_sums(const via_scan_desc *desc, via_value initial, const void *input,
                                    const void *output)
 {

@@ -13,8 +13,8 @@
 #define VIA_SCAN_RADIX 32U
 #define VIA_SCAN_MOST_TILES (1U << 17)
 
-/* A published value is in halves of 32 bits, each in a word with its launch's number. So nothing is
- * cleared between launches, and no fence is needed. */
+/* Each 32 bits of a published sum share a 64-bit word with the launch's number, which tells a new
+ * sum from a stale one. So nothing is cleared between launches, and no fence is needed. */
 typedef struct via_scan_scratch {
     unsigned long long tickets; /* the launch's number, then the next tile */
     via_value carries[2];       /* from one launch to the next */

@@ -128,7 +128,8 @@ VIA_ELEMENT via_vector via_add_contact(via_vector sum, via_vector apart, float s
                           VIA_COLLIDE_DAMPING + VIA_COLLIDE_SHEAR, relative);
 }
 
-/* Three cells in a row are one run of spheres. A sphere is at distance 0 from itself. */
+/* Adds the contacts in three adjacent cells, whose spheres are contiguous after the sort. The
+ * sphere itself is among them, and is known by its distance of 0. */
 VIA_ELEMENT via_vector via_touch_row(const via_collide_job *job, via_vector sum, via_vector here,
                                      via_vector speed, int32_t row)
 {

@@ -6,7 +6,7 @@ namespace
 constexpr unsigned block_size = VIA_FLOW_TILE;
 constexpr unsigned resident_blocks = 3;
 
-/* The state streams past the cache, and leaves it to the picture. */
+/* The particles use streaming loads and stores, which leave the cache to the picture. */
 template <via_flow_action action>
 __device__ __forceinline__ void run_patches(const via_flow_job &job)
 {

@@ -58,7 +58,7 @@ VIA_ELEMENT uint64_t via_flow_vector_index(uint64_t patch, uint32_t vector)
            patch % VIA_FLOW_TILE;
 }
 
-/* w is left for the square of the speed. */
+/* The attractor's velocity at a place. */
 VIA_ELEMENT via_vector via_flow_velocity(via_vector at)
 {
     float lift = at.z - 0.7F;
@@ -125,7 +125,7 @@ VIA_ELEMENT uint32_t via_flow_weight(uint32_t age)
     return weight < VIA_FLOW_WEIGHT ? weight : VIA_FLOW_WEIGHT;
 }
 
-/* -1 off the picture. */
+/* The index of the pixel that shows `at`, or -1 if it is off the picture. */
 VIA_ELEMENT int32_t via_flow_pixel(const via_projection *projection, via_vector at)
 {
     via_point point = {at.x, at.y, at.z, 0};
@@ -210,7 +210,7 @@ VIA_ELEMENT void via_flow_draw_patch(const via_flow_job *job, via_patch patch, f
     via_flow_deposit(job, pixel, run, weight);
 }
 
-/* It leaves the sum zero for the next frame. */
+/* Turns a pixel's sum into light, and zeroes the sum for the next frame. */
 VIA_ELEMENT void via_flow_resolve(const via_flow_job *job, uint32_t pixel)
 {
     uint64_t sum = job->sums[pixel];

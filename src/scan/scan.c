@@ -1,4 +1,5 @@
-/* The public scan calls. The kernels are a fatbin in the library, loaded as any module is. */
+/* The public scan calls. Each scanner loads the kernels as a module, so that no scan has to, and so
+ * that the library holds nothing once its bridges are gone. */
 #include "base/descriptor.h"
 #include "interop/bridge/child_object.h"
 #include "interop/bridge/compute.h"
