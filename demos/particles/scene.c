@@ -2,6 +2,7 @@
 
 #include "demos/app/memory_budget.h"
 #include "demos/particles/palette.h"
+#include "os/system.h"
 
 #include <math.h>
 #include <stdlib.h>

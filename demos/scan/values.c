@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 #include "base/text.h"
+#include "os/system.h"
 
 #include <errno.h>
 #include <float.h>
@@ -37,7 +38,8 @@ void values_destroy(values *values)
 
 via_status values_reserve(values *values, uint64_t count)
 {
-    void *data = via_reallocate_array(values->data, count, via_scalar_size(values->type));
+    void *data =
+        via_reallocate_array(values->data, VIA_MAX(count, 1), via_scalar_size(values->type));
     if (!data)
         return VIA_NO_MEMORY("the values");
     values->data = data;

@@ -4,7 +4,6 @@
 
 #include <viaduct/base.h>
 
-#include <stdlib.h>
 #include <string.h>
 
 #define VIA_COUNT(array) (sizeof(array) / sizeof((array)[0]))
@@ -39,14 +38,6 @@
     VIA_REQUIRE_AS(pointer, strcmp(#pointer, "theirs") == 0 ? "desc" : #pointer)
 
 #define VIA_NO_MEMORY(what) VIA_FAIL(VIA_ERROR_OUT_OF_MEMORY, "out of host memory for %s", what)
-
-/* As realloc, but also NULL if the size overflows. An empty array still gets a byte. */
-static inline void *via_reallocate_array(void *array, size_t count, size_t size_each)
-{
-    if (size_each != 0 && count > SIZE_MAX / size_each)
-        return NULL;
-    return realloc(array, VIA_MAX(count * size_each, 1));
-}
 
 /* For work followed by a clean-up that must run either way. */
 static inline via_status via_first_failure(via_status work, via_status clean_up)

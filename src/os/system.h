@@ -19,6 +19,9 @@ size_t via_page_size(void);
 void *via_aligned_alloc(size_t alignment, size_t size);
 void via_aligned_free(void *memory);
 
+/* As realloc, but also NULL if the size overflows. */
+void *via_reallocate_array(void *array, size_t count, size_t size_each);
+
 /* Whole pages, for a large array that grows. As with realloc, `pages` is NULL at first, may move,
  * and stays valid if NULL is returned. */
 void *via_pages_grow(void *pages, size_t old_size, size_t size);

@@ -37,6 +37,11 @@ void via_aligned_free(void *memory)
     free(memory);
 }
 
+void *via_reallocate_array(void *array, size_t count, size_t size_each)
+{
+    return reallocarray(array, count, size_each);
+}
+
 /* Mapped pages grow without a copy, and huge ones take far fewer faults. */
 void *via_pages_grow(void *pages, size_t old_size, size_t size)
 {
