@@ -32,10 +32,7 @@
             return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "the argument '%s' is NULL", name);        \
     } while (0)
 
-/* For a variable that has its public name. A function that copies the caller's descriptor into
- * `desc` calls the original `theirs`, which the caller knows as `desc`. */
-#define VIA_REQUIRE(pointer)                                                                       \
-    VIA_REQUIRE_AS(pointer, strcmp(#pointer, "theirs") == 0 ? "desc" : #pointer)
+#define VIA_REQUIRE(pointer) VIA_REQUIRE_AS(pointer, #pointer)
 
 #define VIA_NO_MEMORY(what) VIA_FAIL(VIA_ERROR_OUT_OF_MEMORY, "out of host memory for %s", what)
 

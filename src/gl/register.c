@@ -95,7 +95,7 @@ static via_status describe(via_gl_side *side, via_gl_object object, const char *
 static via_status register_object(via_bridge *bridge, const via_gl_object_desc *theirs,
                                   via_resource *resource)
 {
-    VIA_REQUIRE(theirs);
+    VIA_REQUIRE_AS(theirs, "desc");
     VIA_REQUIRE(resource);
     via_gl_object_desc desc;
     via_gl_side *side = NULL;

@@ -7,7 +7,7 @@
 static via_status read_desc(const via_bridge *bridge, const via_cuda_memory_desc *theirs,
                             via_cuda_memory_desc *desc, via_resource_info *info)
 {
-    VIA_REQUIRE(theirs);
+    VIA_REQUIRE_AS(theirs, "desc");
     VIA_TRY(VIA_READ_DESC(via_cuda_memory_desc, desc, theirs));
     VIA_REQUIRE(desc->base);
     VIA_REQUIRE(desc->buffer);

@@ -35,7 +35,7 @@ static void destroy(via_bridge *bridge, via_child_object *base)
 
 static via_status link_create(via_bridge *bridge, const via_link_desc *theirs, via_link *handle)
 {
-    VIA_REQUIRE(theirs);
+    VIA_REQUIRE_AS(theirs, "desc");
     VIA_REQUIRE_AS(handle, "link");
     via_link_desc desc;
     VIA_TRY(VIA_READ_DESC(via_link_desc, &desc, theirs));

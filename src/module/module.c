@@ -28,7 +28,7 @@ static void destroy(via_bridge *bridge, via_child_object *base)
 
 static via_status read_desc(const via_module_desc *theirs, via_module_desc *desc)
 {
-    VIA_REQUIRE(theirs);
+    VIA_REQUIRE_AS(theirs, "desc");
     VIA_TRY(VIA_READ_DESC(via_module_desc, desc, theirs));
     if (!desc->inputs || desc->input_count == 0 || desc->input_count > VIA_MAX_MODULE_INPUTS)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "a module needs 1 to %d inputs",
@@ -167,7 +167,7 @@ static via_status resolve(via_bridge *bridge, const via_argument *argument, void
 
 static via_status launch(via_bridge *bridge, const via_launch_desc *theirs)
 {
-    VIA_REQUIRE(theirs);
+    VIA_REQUIRE_AS(theirs, "desc");
     via_launch_desc desc;
     module_state *module = NULL;
     VIA_TRY(VIA_READ_DESC(via_launch_desc, &desc, theirs));

@@ -12,8 +12,8 @@ bool via_connection_is_broken(via_os_handle connection);
 /* Makes every wait on it end, in any thread, as if the peer had gone. */
 void via_connection_break(via_os_handle connection);
 
-/* Between these, a write of this thread's to a peer that has gone fails, and does not end the
- * process with SIGPIPE. They do not nest. */
+/* Between these, a write of this thread's to a pipe or socket whose peer has gone fails, and does
+ * not end the process with SIGPIPE. They do not nest. */
 void via_connection_begin_writing(void);
 void via_connection_end_writing(void);
 

@@ -132,7 +132,7 @@ static via_status launch(via_compute_side *compute, const scanner_state *scanner
 
 static via_status scan(via_bridge *bridge, via_scanner handle, const via_scan_desc *theirs)
 {
-    VIA_REQUIRE(theirs);
+    VIA_REQUIRE_AS(theirs, "desc");
     via_scan_desc desc;
     scanner_state *scanner = NULL;
     VIA_TRY(VIA_READ_DESC(via_scan_desc, &desc, theirs));

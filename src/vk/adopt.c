@@ -113,7 +113,7 @@ static via_status describe(const via_vk_side *side, const via_vk_object_desc *de
 static via_status adopt(via_bridge *bridge, const via_vk_object_desc *theirs,
                         via_resource *resource)
 {
-    VIA_REQUIRE(theirs);
+    VIA_REQUIRE_AS(theirs, "desc");
     VIA_REQUIRE(resource);
     via_vk_object_desc desc;
     VIA_TRY(VIA_READ_DESC(via_vk_object_desc, &desc, theirs));

@@ -56,7 +56,7 @@ static via_status share(const via_vk_side *side, adopted_semaphore *semaphore)
 static via_status adopt(via_bridge *bridge, const via_vk_semaphore_desc *theirs,
                         via_semaphore *handle)
 {
-    VIA_REQUIRE(theirs);
+    VIA_REQUIRE_AS(theirs, "desc");
     VIA_REQUIRE_AS(handle, "semaphore");
     via_vk_semaphore_desc desc;
     VIA_TRY(VIA_READ_DESC(via_vk_semaphore_desc, &desc, theirs));

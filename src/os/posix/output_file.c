@@ -3,11 +3,11 @@
 #include "base/common.h"
 #include "base/text.h"
 #include "os/clock.h"
+#include "os/connection.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -143,22 +143,11 @@ static int copy_and_close(const via_output_file *file, int to)
     return close(to) != 0 && error == 0 ? errno : error;
 }
 
-/* A pipe whose reader has gone raises SIGPIPE, which would end the host. So the signal is blocked,
- * and taken back unless the host had one pending. */
 static int copy_without_sigpipe(const via_output_file *file, int to)
 {
-    sigset_t sigpipe;
-    sigset_t mask;
-    sigset_t pending;
-    (void)sigemptyset(&sigpipe);
-    (void)sigaddset(&sigpipe, SIGPIPE);
-    (void)pthread_sigmask(SIG_BLOCK, &sigpipe, &mask);
-    (void)sigpending(&pending);
-
+    via_connection_begin_writing();
     int error = copy_and_close(file, to);
-    if (error == EPIPE && !sigismember(&pending, SIGPIPE))
-        (void)sigtimedwait(&sigpipe, NULL, &(struct timespec){0});
-    (void)pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    via_connection_end_writing();
     return error;
 }
 
