@@ -2,7 +2,7 @@
  * the loader has unloaded it, and has no symbols to suppress it by. So nothing is unloaded. */
 #include <dlfcn.h>
 
-int dlclose(void *handle)
+__attribute__((visibility("default"))) int dlclose(void *handle)
 {
     (void)handle;
     return 0;

@@ -41,7 +41,7 @@ via_status inventory_take(inventory *taken)
     taken->count = 0;
     while (taken->count < INVENTORY_MOST_DEVICES &&
            poll(&(struct pollfd){pipe, POLLIN, 0}, 1, LIMIT_MS) > 0 &&
-           read(pipe, &taken->devices[taken->count], size) == size)
+           read(pipe, &taken->devices[taken->count], (size_t)size) == size)
         taken->count++;
 
     (void)kill(process, SIGKILL);
