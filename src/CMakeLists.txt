@@ -1,5 +1,7 @@
-# What the viewer and the command link their own copies of. The rest is libviaduct's alone.
+# These define public functions, so only libviaduct has them.
 set(public_base base/error.c base/format.c base/names.c)
+
+# Private helpers, of which the viewer and the command link their own copies.
 viaduct_find_sources(shared_sources base os gl/driver vk/driver)
 list(REMOVE_ITEM shared_sources ${public_base})
 add_library(viaduct_support OBJECT ${shared_sources})

@@ -260,9 +260,12 @@ void app_print(const app *app, uint64_t count)
     const via_bridge_info *bridge = via_bridge_get_info(app->bridge);
     printf("%s: %" PRIu64 ", frames: %" PRIu64 ", %.1f fps\n", app->name, count, app_frames(app),
            frame_rate(app));
-    printf("path: %s on %s, %s on %s, %s transport\n", via_compute_name(bridge->compute),
-           bridge->compute_device, via_api_name(bridge->api), bridge->graphics_device,
-           via_transport_name(bridge->transport));
+    printf("path: %s on %s, ", via_compute_name(bridge->compute), bridge->compute_device);
+    if (bridge->api == VIA_API_NONE)
+        printf("no graphics API\n");
+    else
+        printf("%s on %s, %s transport\n", via_api_name(bridge->api), bridge->graphics_device,
+               via_transport_name(bridge->transport));
     if (app->output)
         printf("output: %s\n", app->output);
 }

@@ -119,7 +119,10 @@ via_bridge_desc console_bridge_desc(const options *options)
 void console_explain_fallback(const via_bridge *bridge)
 {
     const via_bridge_info *info = via_bridge_get_info(bridge);
-    if (info->fallback[0] != '\0')
+    if (info->fallback[0] != '\0' && info->api == VIA_API_NONE)
+        console_note("using %s compute, because %s (see 'viaduct info')",
+                     via_compute_name(info->compute), info->fallback);
+    else if (info->fallback[0] != '\0')
         console_note("using %s compute, %s and the %s transport, because %s (see 'viaduct info')",
                      via_compute_name(info->compute), via_api_name(info->api),
                      via_transport_name(info->transport), info->fallback);

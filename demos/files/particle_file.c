@@ -11,7 +11,7 @@ static const particle_format *const formats[] = {&npy_format, &ply_format, &las_
 static const struct {
     const char *magic;
     const char *advice;
-} strangers[] = {
+} unsupported[] = {
     {"\x1f\x8b", "is compressed with gzip; unpack it first"},
     {"PK\x03\x04", "is a ZIP archive; unpack a .npz, or export a workbook as CSV"},
     {"\x89HDF", "is HDF5, which is not supported; export it as .npy or CSV"},
@@ -27,9 +27,9 @@ static via_status recognise(particle_file *file)
     if (start.size == 0)
         return SOURCE_FAIL(&file->source, "is empty");
 
-    for (size_t i = 0; i < VIA_COUNT(strangers); i++) {
-        if (bytes_start_with(start, strangers[i].magic))
-            return SOURCE_FAIL(&file->source, "%s", strangers[i].advice);
+    for (size_t i = 0; i < VIA_COUNT(unsupported); i++) {
+        if (bytes_start_with(start, unsupported[i].magic))
+            return SOURCE_FAIL(&file->source, "%s", unsupported[i].advice);
     }
     for (size_t i = 0; i < VIA_COUNT(formats); i++) {
         if (formats[i]->recognise(start)) {

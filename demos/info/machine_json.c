@@ -1,5 +1,6 @@
 #include "demos/info/machine_json.h"
 
+#include "base/names.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -88,11 +89,12 @@ static bool says(const cJSON *object, const char *key, const char *text)
 via_path_info machine_json_read_path(const cJSON *path)
 {
     via_path_info read = {0};
-    while (read.compute < VIA_COMPUTE_CPU && !says(path, "compute", via_compute_name(read.compute)))
+    while (read.compute < VIA_LAST_COMPUTE &&
+           !says(path, "compute", via_compute_name(read.compute)))
         read.compute++;
-    while (read.api < VIA_API_NONE && !says(path, "api", via_api_name(read.api)))
+    while (read.api < VIA_LAST_API && !says(path, "api", via_api_name(read.api)))
         read.api++;
-    while (read.transport < VIA_TRANSPORT_NONE &&
+    while (read.transport < VIA_LAST_TRANSPORT &&
            !says(path, "transport", via_transport_name(read.transport)))
         read.transport++;
     return read;

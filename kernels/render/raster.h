@@ -15,7 +15,7 @@
  * plane that is not needed may be NULL. */
 typedef struct via_framebuffer {
     uint64_t *depth;   /* a via_depth_key for each pixel; the largest is the nearest */
-    via_vector *light; /* via_plan_glow's texels: one for each pixel, then room for the blurs */
+    via_vector *light; /* each pixel's summed light, then scratch space for the bloom */
     int32_t width;
     int32_t height;
 } via_framebuffer;

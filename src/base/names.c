@@ -1,5 +1,5 @@
 /* The names of the compute sides, APIs and transports. */
-#include <viaduct/bridge.h>
+#include "base/names.h"
 
 const char *via_compute_name(via_compute compute)
 {

@@ -35,7 +35,7 @@ via_os_handle via_os_handle_duplicate(via_os_handle handle);
  * would still be ours, and be closed. After a failed import every handle is still the caller's. */
 void via_os_handle_imported(via_os_handle *handle);
 
-/* Leaves none in `handle`, and accepts none. */
+/* Closes and clears the handle, which may be empty already. */
 void via_os_handle_close(via_os_handle *handle);
 
 #endif

@@ -1,5 +1,6 @@
 #include "setup/choose.h"
 
+#include "base/names.h"
 #include "base/text.h"
 
 #define KNOWN_FLAGS (VIA_BRIDGE_ALLOW_CPU | VIA_BRIDGE_VALIDATE | VIA_BRIDGE_ALLOW_STAGED)
@@ -36,8 +37,8 @@ static bool is_allowed(via_path path, const via_bridge_desc *desc)
 
 via_status via_check_choices(const via_bridge_desc *desc)
 {
-    if ((unsigned)desc->compute > VIA_COMPUTE_CPU || (unsigned)desc->api > VIA_API_NONE ||
-        (unsigned)desc->transport > VIA_TRANSPORT_NONE ||
+    if ((unsigned)desc->compute > VIA_LAST_COMPUTE || (unsigned)desc->api > VIA_LAST_API ||
+        (unsigned)desc->transport > VIA_LAST_TRANSPORT ||
         (unsigned)desc->semaphores > VIA_SEMAPHORES_BINARY ||
         (desc->flags & ~(uint32_t)KNOWN_FLAGS))
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,

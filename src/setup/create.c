@@ -116,21 +116,36 @@ static via_status create_compute_side(builder *build)
     return VIA_OK;
 }
 
-static via_status open_transport(builder *build)
+static const via_vk_device_capabilities *chosen_vulkan_device(const builder *build)
+{
+    return &build->capabilities.vulkan.devices[build->choice.verdict.vulkan_device];
+}
+
+static via_status open_opengl_transport(builder *build)
 {
     via_bridge *bridge = build->bridge;
-    if (bridge->info.api == VIA_API_NONE)
-        return via_no_graphics_create(bridge);
-    if (bridge->info.api == VIA_API_OPENGL && bridge->info.transport == VIA_TRANSPORT_STAGED)
+    if (bridge->info.transport == VIA_TRANSPORT_STAGED)
         return via_gl_staged_create(bridge, &build->opengl);
     if (bridge->info.transport == VIA_TRANSPORT_REGISTERED)
         return via_gl_registered_create(bridge, &build->opengl);
+    return via_gl_external_create(bridge, &build->opengl, &build->instance,
+                                  chosen_vulkan_device(build));
+}
 
-    const via_vk_device_capabilities *device =
-        &build->capabilities.vulkan.devices[build->choice.verdict.vulkan_device];
-    if (bridge->info.api == VIA_API_OPENGL)
-        return via_gl_external_create(bridge, &build->opengl, &build->instance, device);
-    return via_vk_side_create(bridge, &build->instance, &build->vulkan, device);
+/* With no default, the compiler names an API that is missing here. */
+static via_status open_transport(builder *build)
+{
+    switch (build->bridge->info.api) {
+    case VIA_API_NONE:
+        return via_no_graphics_create(build->bridge);
+    case VIA_API_OPENGL:
+        return open_opengl_transport(build);
+    case VIA_API_DEFAULT:
+    case VIA_API_VULKAN:
+        break;
+    }
+    return via_vk_side_create(build->bridge, &build->instance, &build->vulkan,
+                              chosen_vulkan_device(build));
 }
 
 static via_status create_graphics_side(builder *build)

@@ -57,7 +57,7 @@ static via_status create_presenter(via_view *view, const via_view_desc *desc,
     via_window *window = view->info.headless ? NULL : &view->window;
     via_status status = VIA_OK;
     if (bridge->api == VIA_API_NONE) {
-        status = via_compute_presenter_create(bridge, &view->presenter);
+        status = via_no_api_presenter_create(bridge, &view->presenter);
     } else if (bridge->api == VIA_API_OPENGL) {
         VIA_TRY(via_view_context_create(desc, bridge, &view->events, window, &view->context));
         via_gl_desc opengl = via_view_context_describe(&view->context);

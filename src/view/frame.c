@@ -15,8 +15,8 @@ typedef struct frame {
     uint32_t height;
     via_stream stream;
     via_points_desc points; /* its buffer is zero if there are none */
-    via_resource light;     /* likewise */
-    via_point_style style;  /* with either of those */
+    via_resource light;     /* zero if there is none */
+    via_point_style style;  /* set when there are points or light */
 } frame;
 
 static via_status check_buffer(const via_view *view, const via_points_desc *points)
@@ -117,7 +117,8 @@ static via_status paint_scene(via_view *view, const frame *frame, via_canvas can
     return via_first_failure(status, via_pass_end(&pass));
 }
 
-/* An overlay holds only the layers, on a transparent background. */
+/* With `overlay`, the pipeline has drawn the scene, so only the layers are painted, on a
+ * transparent background. */
 static via_status paint(via_view *view, const frame *frame, bool overlay, via_canvas canvas)
 {
     if (!overlay && (has_points(frame) || frame->light.id != 0))
@@ -135,7 +136,7 @@ static via_status draw_with_kernels(via_view *view, const frame *frame, bool ove
     via_status painted = paint(view, frame, overlay, canvas);
     VIA_TRY(via_picture_ring_unmap(view->bridge, &view->pictures, frame->stream, painted));
 
-    /* The slot that the read-back knew has been released. */
+    /* The previous frame's slot has been released, so the read-back must forget it. */
     view->readback.frame.pixels = (via_resource){0};
     return view->presenter->ops->take_pixels(view->presenter, view->pictures.latest, overlay);
 }

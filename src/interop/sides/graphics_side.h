@@ -37,9 +37,9 @@ struct via_semaphore_set {
 typedef struct via_graphics_ops {
     void (*destroy)(via_graphics_side *side);
 
-    /* Refuses a thread on which resources cannot be made or freed, unless it can make the side's
-     * context current there. restore_thread undoes that when the public call ends, and so does
-     * destroy. Both may be absent. */
+    /* Fails if this thread cannot create or free resources. It may first make the side's context
+     * current, which restore_thread or destroy undoes when the public call ends. Both may be NULL.
+     */
     via_status (*check_thread)(via_graphics_side *side);
     void (*restore_thread)(via_graphics_side *side);
 
@@ -58,7 +58,7 @@ typedef struct via_graphics_ops {
     via_status (*export_memory)(via_graphics_side *side, const via_resource_state *resource,
                                 via_foreign_memory *memory);
 
-    /* Present where the driver maps and unmaps, and so orders the sides itself. */
+    /* Set only when the driver's own map and unmap order the sides; otherwise NULL. */
     via_status (*map)(via_graphics_side *side, const via_batch *batch, via_stream stream);
     via_status (*unmap)(via_graphics_side *side, const via_batch *batch, via_stream stream);
 

@@ -27,8 +27,7 @@ typedef struct via_presenter_ops {
     via_status (*present)(via_presenter *presenter, bool vsync);
     via_status (*wait)(via_presenter *presenter);
 
-    /* The first queues a copy of the image to the host, where that need not wait. It may be NULL.
-     */
+    /* start_read begins a copy of the image to the host, and may be NULL. finish_read ends it. */
     via_status (*start_read)(via_presenter *presenter);
     via_status (*finish_read)(via_presenter *presenter, void *pixels);
 } via_presenter_ops;
@@ -48,6 +47,6 @@ via_status via_gl_presenter_create(const via_bridge_desc *bridge, via_raster ras
                                    const via_window *window, via_presenter **presenter);
 
 /* The same, for VIA_API_NONE. It has neither draw_points nor present. */
-via_status via_compute_presenter_create(const via_bridge_desc *bridge, via_presenter **presenter);
+via_status via_no_api_presenter_create(const via_bridge_desc *bridge, via_presenter **presenter);
 
 #endif

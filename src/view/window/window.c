@@ -302,8 +302,8 @@ via_status via_window_vulkan_extensions(const char *const **names, uint32_t *cou
 {
     *names = via_glfw.GetRequiredInstanceExtensions(count);
     if (!*names)
-        return VIA_FAIL(VIA_ERROR_NO_SWAPCHAIN, "Vulkan cannot draw to a window here (%s)",
-                        via_glfw_error());
+        return VIA_FAIL(VIA_ERROR_NO_SWAPCHAIN, "Vulkan cannot draw to a window here: it is not "
+                                                "installed, or has no driver for this display");
     return VIA_OK;
 }
 

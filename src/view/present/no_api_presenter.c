@@ -5,12 +5,12 @@
 
 #include <stdlib.h>
 
-typedef struct compute_presenter {
+typedef struct no_api_presenter {
     via_presenter base;
     via_stream frames[VIA_FRAMES_IN_FLIGHT]; /* the bridge destroys them */
     uint32_t newest;
     via_resource pixels;
-} compute_presenter;
+} no_api_presenter;
 
 static via_status resize(via_presenter *base, uint32_t width, uint32_t height)
 {
@@ -22,7 +22,7 @@ static via_status resize(via_presenter *base, uint32_t width, uint32_t height)
 static via_status take_pixels(via_presenter *base, via_resource pixels, bool overlay)
 {
     (void)overlay;
-    compute_presenter *presenter = (compute_presenter *)base;
+    no_api_presenter *presenter = (no_api_presenter *)base;
     presenter->pixels = pixels;
     presenter->newest = (presenter->newest + 1) % VIA_FRAMES_IN_FLIGHT;
     via_stream stream = presenter->frames[presenter->newest];
@@ -36,7 +36,7 @@ static via_status take_pixels(via_presenter *base, via_resource pixels, bool ove
 
 static via_status wait_for_all(via_presenter *base)
 {
-    const compute_presenter *presenter = (compute_presenter *)base;
+    const no_api_presenter *presenter = (no_api_presenter *)base;
     for (size_t i = 0; i < VIA_FRAMES_IN_FLIGHT && presenter->frames[i]; i++)
         VIA_TRY(via_stream_wait(base->bridge, presenter->frames[i]));
     return VIA_OK;
@@ -44,7 +44,7 @@ static via_status wait_for_all(via_presenter *base)
 
 static via_status finish_read(via_presenter *base, void *pixels)
 {
-    const compute_presenter *presenter = (compute_presenter *)base;
+    const no_api_presenter *presenter = (no_api_presenter *)base;
     via_stream stream = presenter->frames[presenter->newest];
     via_mapping mapped;
     VIA_TRY(wait_for_all(base));
@@ -58,7 +58,7 @@ static void destroy(via_presenter *base)
     free(base);
 }
 
-via_status via_compute_presenter_create(const via_bridge_desc *bridge, via_presenter **created)
+via_status via_no_api_presenter_create(const via_bridge_desc *bridge, via_presenter **created)
 {
     static const via_presenter_ops ops = {
         .destroy = destroy,
@@ -67,7 +67,7 @@ via_status via_compute_presenter_create(const via_bridge_desc *bridge, via_prese
         .wait = wait_for_all,
         .finish_read = finish_read,
     };
-    compute_presenter *presenter = calloc(1, sizeof *presenter);
+    no_api_presenter *presenter = calloc(1, sizeof *presenter);
     if (!presenter)
         return VIA_NO_MEMORY("a view");
     presenter->base.ops = &ops;
