@@ -5,7 +5,6 @@
 #include "demos/files/particle_file.h"
 
 #include <inttypes.h>
-#include <math.h>
 
 typedef struct summary {
     uint64_t count;

@@ -2,7 +2,6 @@
 
 #include "base/common.h"
 #include "base/text.h"
-#include "demos/app/console.h"
 #include "demos/app/ui.h"
 #include "demos/scan/problem.h"
 #include "os/clock.h"

@@ -1,7 +1,6 @@
 /* The picture of the steps view: a row of bars for each level, joined by the tree's edges. */
 #include "demos/scan/steps.h"
 
-#include "base/common.h"
 #include "base/text.h"
 #include "demos/app/ui.h"
 #include "kernels/scan/blelloch.h"

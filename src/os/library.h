@@ -13,9 +13,6 @@ via_library *via_library_open_if_loaded(const char *file);
 /* NVIDIA's CUDA driver, or NULL. */
 via_library *via_library_open_cuda(void);
 
-/* Why this thread's last via_library_open failed. */
-const char *via_library_error(void);
-
 /* NULL if there is no such symbol, or if `library` is NULL. */
 void *via_library_symbol(via_library *library, const char *name);
 

@@ -1,7 +1,6 @@
 #include "interop/bridge/compute.h"
 
 #include "interop/bridge/refusal.h"
-#include "interop/bridge/resource_state.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,5 @@
 #include "interop/bridge/refusal.h"
 
-#include "interop/bridge/resource_state.h"
-
 #include <inttypes.h>
 
 typedef struct rule {

@@ -1,7 +1,6 @@
 #include "interop/sides/module_loader.h"
 
 #include "base/common.h"
-#include "base/text.h"
 #include "interop/cuda/driver.h"
 
 #include <string.h>

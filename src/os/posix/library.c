@@ -18,11 +18,6 @@ via_library *via_library_open_cuda(void)
     return via_library_open("libcuda.so.1");
 }
 
-const char *via_library_error(void)
-{
-    return dlerror();
-}
-
 void *via_library_symbol(via_library *library, const char *name)
 {
     return library ? dlsym(library, name) : NULL;

@@ -143,14 +143,6 @@ static int copy_and_close(const via_output_file *file, int to)
     return close(to) != 0 && error == 0 ? errno : error;
 }
 
-static int copy_without_sigpipe(const via_output_file *file, int to)
-{
-    via_connection_begin_writing();
-    int error = copy_and_close(file, to);
-    via_connection_end_writing();
-    return error;
-}
-
 static int write_in_place(const via_output_file *file)
 {
     struct stat target;
@@ -162,7 +154,7 @@ static int write_in_place(const via_output_file *file)
         int to = openat(file->folder.fd, file->name,
                         O_WRONLY | O_TRUNC | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
         if (to >= 0)
-            return copy_without_sigpipe(file, to);
+            return copy_and_close(file, to);
         if (errno != ENXIO || !S_ISFIFO(target.st_mode)) /* a pipe that has no reader yet */
             return errno;
     } while (via_deadline_pause(&deadline));
@@ -206,7 +198,10 @@ static int keep(const via_output_file *file)
 {
     if (fflush(file->stream) != 0 || ferror(file->stream))
         return errno != 0 ? errno : EIO;
-    return file->in_place ? write_in_place(file) : give_name(file);
+    via_connection_begin_writing();
+    int error = file->in_place ? write_in_place(file) : give_name(file);
+    via_connection_end_writing();
+    return error;
 }
 
 via_status via_output_close(via_output_file *file, via_status status)

@@ -20,6 +20,7 @@ static struct {
     int (*glXMakeContextCurrent)(void *display, unsigned long draw, unsigned long read,
                                  void *context);
 } system_gl;
+static via_once loaded;
 
 #define FIND(library, name) VIA_LIBRARY_FIND(library, #name, system_gl.name)
 
@@ -43,15 +44,9 @@ static void load_libraries(void)
     FIND(glx, glXMakeContextCurrent);
 }
 
-static void load_once(void)
-{
-    static via_once once;
-    via_once_run(&once, load_libraries);
-}
-
 via_gl_binding via_gl_binding_get(void)
 {
-    load_once();
+    via_once_run(&loaded, load_libraries);
     if (system_gl.glXGetCurrentContext && system_gl.glXGetCurrentContext())
         return (via_gl_binding){system_gl.glXGetCurrentDisplay(), system_gl.glXGetCurrentContext(),
                                 system_gl.glXGetCurrentDrawable(),
@@ -81,7 +76,7 @@ bool via_gl_binding_set(via_gl_binding binding)
 
 unsigned via_egl_get_api(void)
 {
-    load_once();
+    via_once_run(&loaded, load_libraries);
     return system_gl.eglQueryAPI ? system_gl.eglQueryAPI() : EGL_NONE;
 }
 

@@ -115,12 +115,6 @@ static via_status connect_to_server(void)
     return VIA_OK;
 }
 
-static void forget_server(void)
-{
-    via_xlib_unguard();
-    via_os_handle_close(&server);
-}
-
 static void set_state(display_state next)
 {
     state = next;
@@ -158,7 +152,8 @@ static void *run_watchdog(void *unused)
         via_mutex_lock(&lock);
     }
 
-    forget_server();
+    via_xlib_unguard();
+    via_os_handle_close(&server);
     set_state(CLOSED);
     via_mutex_unlock(&lock);
     return unused;

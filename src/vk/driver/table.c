@@ -2,8 +2,6 @@
 
 #include "os/library.h"
 
-#include <string.h>
-
 via_status via_vk_system_loader(PFN_vkGetInstanceProcAddr *loader)
 {
     VIA_LIBRARY_FIND(via_library_open("libvulkan.so.1"), "vkGetInstanceProcAddr", *loader);
