@@ -1,6 +1,7 @@
 #include "interop/bridge/compute.h"
 
 #include "interop/bridge/refusal.h"
+#include "interop/bridge/resource_state.h"
 
 #include <stdlib.h>
 

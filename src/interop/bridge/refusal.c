@@ -1,5 +1,7 @@
 #include "interop/bridge/refusal.h"
 
+#include "interop/bridge/resource_state.h"
+
 #include <inttypes.h>
 
 typedef struct rule {

@@ -3,6 +3,7 @@
 #include "kernels/common/dispatch.h"
 #include "kernels/render/scatter.h"
 #include "view/preview/range.h"
+#include "view/view.h"
 
 #include <float.h>
 

@@ -1,5 +1,7 @@
 #include "view/preview/range.h"
 
+#include "view/view.h"
+
 #include <float.h>
 
 via_range via_range_choose(const via_content *content, via_range range, bool are_channels)
