@@ -21,10 +21,10 @@ function(viaduct_configure target)
     target_include_directories(${target} PRIVATE
         ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR})
     target_include_directories(${target} SYSTEM PRIVATE
-        ${VIADUCT_VULKAN_HEADERS} ${VIADUCT_EGL_HEADERS} ${viaduct_glad_folder}/include)
+        ${VIADUCT_VULKAN_HEADERS} ${viaduct_opengl_headers})
     target_compile_definitions(${target} PRIVATE _GNU_SOURCE ${viaduct_glad_names})
     target_compile_options(${target} PRIVATE
-        "$<$<COMPILE_LANGUAGE:C>:${viaduct_warnings}>"
+        "$<$<COMPILE_LANGUAGE:C,CXX>:${viaduct_warnings}>"
         "$<$<COMPILE_LANGUAGE:CUDA>:-Xcompiler=${viaduct_host_warnings}>")
 
     # The tests interpose on drivers' functions, so their own symbols stay visible.

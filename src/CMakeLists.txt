@@ -3,17 +3,30 @@ set(public_base base/error.c base/format.c base/names.c)
 
 # Private helpers, of which the viewer and the command link their own copies.
 viaduct_find_sources(shared_sources base os gl/driver vk/driver)
+viaduct_find_sources(gl_sources gl)
 list(REMOVE_ITEM shared_sources ${public_base})
+if(NOT VIADUCT_OPENGL)
+    list(REMOVE_ITEM shared_sources ${gl_sources})
+endif()
 add_library(viaduct_support OBJECT ${shared_sources})
 viaduct_configure(viaduct_support)
 
-viaduct_find_sources(sources gl interop link module scan setup vk)
+viaduct_find_sources(sources interop link module scan setup vk)
 viaduct_find_sources(cuda_sources interop/cuda)
 list(REMOVE_ITEM sources ${shared_sources} ${cuda_sources})
 add_library(viaduct_objects OBJECT
     ${sources} ${public_base} ../kernels/array/convert_cpu.c ../kernels/scan/scan_cpu.c)
 viaduct_configure(viaduct_objects)
 target_compile_definitions(viaduct_objects PRIVATE VIA_BUILDING_CORE)
+
+if(VIADUCT_OPENGL)
+    list(REMOVE_ITEM gl_sources ${shared_sources} gl/absent.c)
+    target_sources(viaduct_objects PRIVATE ${gl_sources})
+    set(glad_objects $<TARGET_OBJECTS:viaduct_glad>)
+else()
+    target_sources(viaduct_objects PRIVATE gl/absent.c)
+    target_compile_definitions(viaduct_objects PRIVATE VIA_WITHOUT_OPENGL)
+endif()
 
 set(dependencies Threads::Threads ${CMAKE_DL_LIBS})
 if(VIADUCT_WITH_CUDA)
@@ -27,7 +40,7 @@ endif()
 
 # libviaduct starts no process, handles no signal and writes no file.
 set(unused "os/[a-z0-9]+/(output_file|process|program|worker)[.]c")
-set(objects $<TARGET_OBJECTS:viaduct_objects> $<TARGET_OBJECTS:viaduct_glad>
+set(objects $<TARGET_OBJECTS:viaduct_objects> ${glad_objects}
     $<FILTER:$<TARGET_OBJECTS:viaduct_support>,EXCLUDE,${unused}>)
 viaduct_shared_library(viaduct ${objects})
 target_link_libraries(viaduct PRIVATE ${dependencies})

@@ -49,6 +49,35 @@ def test_cmake(prefix, tmp_path, way):
     assert "libviaduct" not in run("readelf", "-d", tmp_path / "static")
 
 
+def test_a_vulkan_engine_needs_no_opengl_and_installs_none_of_ours(prefix, tmp_path):
+    """Without its Python, glad cannot run. The compiler's record shows which headers were read."""
+    flags = [f"-DVIADUCT_SOURCE={ROOT}", "-DVIADUCT_OPENGL=OFF", "-DVIADUCT_CUDA=OFF"]
+    flags += ["-DVIADUCT_GLAD_PYTHON=/no/python", "-DVIADUCT_WERROR=ON"]
+    build = tmp_path / "build"
+    run("cmake", "-GNinja", "-S", HERE, "-B", build, *flags)
+    run("cmake", "--build", build)
+    assert run(build / "shared") == run(build / "static") == version_of(prefix)
+    headers = run("ninja", "-C", build, "-t", "deps")
+    assert "vulkan_core.h" in headers and "/EGL/" not in headers and "/glad/" not in headers
+
+    refusal = f"""
+import ctypes, struct
+library = ctypes.CDLL("{build}/viaduct/libviaduct.so")
+library.via_error_message.restype = ctypes.c_char_p
+cpu_and_opengl = struct.pack("NII", 16, 2, 2)
+assert library.via_bridge_create(cpu_and_opengl, ctypes.byref(ctypes.c_void_p())) != 0
+print(library.via_error_message())
+"""
+    assert "-DVIADUCT_OPENGL=ON" in run(sys.executable, "-c", refusal)
+
+    run("cmake", "--install", build, "--prefix", tmp_path / "engine")
+    assert not (tmp_path / "engine").exists()
+    run("cmake", build, "-DVIADUCT_INSTALL=ON")
+    run("cmake", "--build", build)
+    run("cmake", "--install", build, "--prefix", tmp_path / "engine")
+    assert list((tmp_path / "engine").glob("*/libviaduct.so"))
+
+
 def test_a_wheel_installs_and_works_by_itself(prefix, tmp_path):
     """It leaves CUDA out, which would only make the build longer."""
     run(sys.executable, "-m", "venv", tmp_path / "venv")

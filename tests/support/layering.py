@@ -140,8 +140,11 @@ class Tree:
         for entry in json.loads((Path(self.build) / "compile_commands.json").read_text()):
             source, words = Path(entry["file"]).resolve(), shlex.split(entry["command"])
             file = source.as_posix().removeprefix(f"{self.root.as_posix()}/")
-            if file in self.files:
-                built = Path(entry["directory"], words[words.index("-o") + 1])
+            built = Path(entry["directory"], words[words.index("-o") + 1])
+            # The tests compile some files that this build's libraries leave out.
+            if file in self.files and not built.is_relative_to(
+                Path(self.build).resolve() / "tests"
+            ):
                 assert built.exists(), f"{built} is missing; build every target first"
                 listing = output_of("nm", "-gP", built)
                 defined, needed = found.setdefault(file, (set(), set()))

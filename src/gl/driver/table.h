@@ -6,9 +6,14 @@
 
 #include <viaduct/opengl.h>
 
+#ifdef VIA_WITHOUT_OPENGL /* just enough for the headers that src/setup includes */
+typedef unsigned GLenum;
+typedef void *GLsync;
+typedef void *via_gl_table;
+#else
 #include <glad/gl.h>
-
 typedef GladGLContext via_gl_table;
+#endif
 
 /* The functions of EGL or GLX, whichever has a context current. Errors: VIA_ERROR_NO_CONTEXT. */
 via_status via_gl_system_loader(via_gl_desc *desc);

@@ -1,6 +1,7 @@
 /* The external transport: a hidden Vulkan device exports memory, and OpenGL and the compute side
  * import it. They share semaphores too, unless the compute side cannot import any. Then the host
  * waits instead. */
+#include "gl/side.h"
 #include "gl/transports/transports.h"
 #include "vk/exporter/exporter.h"
 

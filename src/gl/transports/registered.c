@@ -1,4 +1,5 @@
 /* The registered transport: CUDA maps OpenGL's objects, and the driver orders the two. */
+#include "gl/side.h"
 #include "gl/transports/transports.h"
 
 #include <stdlib.h>

@@ -1,4 +1,5 @@
 /* OpenGL's part of the staged transport. It has no semaphores, so the host does the waiting. */
+#include "gl/side.h"
 #include "gl/transports/transfer.h"
 #include "gl/transports/transports.h"
 #include "os/system.h"

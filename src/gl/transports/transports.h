@@ -2,7 +2,7 @@
 #ifndef VIA_GL_TRANSPORTS_TRANSPORTS_H
 #define VIA_GL_TRANSPORTS_TRANSPORTS_H
 
-#include "gl/side.h"
+#include "gl/context.h"
 #include "vk/device/instance.h"
 
 /* Takes the instance over. `device` is the Vulkan device that allocates. */
