@@ -39,7 +39,7 @@ function(viaduct_configure target)
     if(VIADUCT_SANITIZE)
         set(sanitizers -fsanitize=${VIADUCT_SANITIZE} -fno-sanitize-recover=all)
         target_compile_options(${target} PRIVATE
-            "$<$<COMPILE_LANGUAGE:C>:${sanitizers};-fno-omit-frame-pointer>")
+            "$<$<COMPILE_LANGUAGE:C,CXX>:${sanitizers};-fno-omit-frame-pointer>")
         target_link_options(${target} PRIVATE ${sanitizers})
         get_target_property(type ${target} TYPE)
         if(type STREQUAL EXECUTABLE)

@@ -42,10 +42,18 @@ viaduct_unit(models SOURCES unit/unit.c LIBRARIES viaduct_references)
 viaduct_unit(view SOURCES unit/unit.c LIBRARIES viaduct_view)
 viaduct_unit(preview SOURCES unit/unit.c LIBRARIES viaduct_view Threads::Threads)
 viaduct_unit(scan SOURCES unit/unit.c LIBRARIES viaduct_scan_check viaduct_kernel_fill viaduct)
+
+enable_language(CXX)
+add_executable(test_cpp unit/test_cpp.cpp unit/unit.c)
+viaduct_configure(test_cpp)
+set_target_properties(test_cpp PROPERTIES CXX_STANDARD 17 CXX_EXTENSIONS OFF LINKER_LANGUAGE CXX)
+target_link_libraries(test_cpp PRIVATE viaduct_view ${VIADUCT_CMOCKA_LIBRARY})
+
 if(VIADUCT_WITH_CUDA)
     target_link_libraries(test_scan PRIVATE CUDA::cudart_static)
 endif()
 foreach(compute cpu cuda)
+    viaduct_test(cpp.${compute} test_cpp ${compute})
     viaduct_test(dispatch.${compute} test_dispatch ${compute})
     viaduct_test(scan.${compute} test_scan ${compute})
     viaduct_test(nbody.${compute} test_nbody ${compute})
@@ -91,7 +99,8 @@ if(NOT VIADUCT_SANITIZE)
     list(APPEND environment VIADUCT_BUILD=${PROJECT_BINARY_DIR})
     viaduct_test(package ${VIADUCT_PYTEST} -q -rs -p no:cacheprovider
                  ${CMAKE_CURRENT_SOURCE_DIR}/package)
-    add_library(viaduct_consumer OBJECT package/consumer.c)
+    # The package tests build these. As objects here, they get warnings and static analysis.
+    add_library(viaduct_consumer OBJECT package/consumer.c ../src/gl/absent.c)
     viaduct_configure(viaduct_consumer)
 endif()
 

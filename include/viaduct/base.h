@@ -48,7 +48,7 @@
 
 /* A descriptor starts with its own size, and a field left zero takes its default, so later
  * releases can add fields. In C, `&VIA_DESC(via_buffer_desc, .size = 64)` is a whole argument.
- * In C++, zero the struct and set struct_size. Leave `reserved` fields zero. A struct that has
+ * In C++, use via::sized from viaduct.hpp. Leave `reserved` fields zero. A struct that has
  * neither, and is not the library's own, is a small value that will never change. */
 #define VIA_DESC(type, ...) ((type){.struct_size = sizeof(type), __VA_ARGS__})
 

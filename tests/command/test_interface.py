@@ -36,6 +36,11 @@ def test_a_header_compiles_alone(header, compiler):
     check_alone(header, compiler)
 
 
+@pytest.mark.parametrize("standard", ["c++17", "c++20"])
+def test_the_cxx_header_compiles_alone(standard):
+    check_alone(ROOT / "include/viaduct/viaduct.hpp", ["c++", "-xc++", f"-std={standard}"])
+
+
 @pytest.mark.parametrize("compiler, name", [(AS_C, "uint32_t"), (AS_CXX, "class")])
 def test_a_header_that_does_not_compile_is_noticed(tmp_path, compiler, name):
     header = tmp_path / "viaduct" / "broken.h"
