@@ -27,7 +27,7 @@
 #endif
 
 /* VIA_EXPORT marks the functions of libviaduct, and VIA_VIEW_EXPORT those of libviaduct_view. The
- * libraries export nothing else. Define VIA_STATIC to link the static libviaduct on Windows. */
+ * libraries export nothing else. VIA_STATIC is defined for users of the static libviaduct. */
 #if defined(_WIN32) && defined(VIA_STATIC)
 #define VIA_EXPORT
 #elif defined(_WIN32) && defined(VIA_BUILDING_CORE)
