@@ -183,7 +183,7 @@ static _Thread_local bool launches_fail;
 via_status via_stream_call(via_bridge *bridge, via_stream stream, via_host_function function,
                            const void *arguments, size_t size)
 {
-    __typeof__(via_stream_call) *real = NULL;
+    __typeof__(&via_stream_call) real = NULL;
     *(void **)&real = dlsym(RTLD_NEXT, "via_stream_call");
     if (launches_fail)
         return VIA_NO_MEMORY("a launch");

@@ -58,20 +58,21 @@ via_gl_binding via_gl_binding_get(void)
     return (via_gl_binding){0};
 }
 
-static bool bind(via_gl_binding to)
+static void make_current(via_gl_binding to)
 {
     if (to.glx)
-        return system_gl.glXMakeContextCurrent(to.display, to.draw, to.read, to.context);
-    /* NOLINTNEXTLINE(performance-no-int-to-ptr): they were surfaces */
-    return system_gl.eglMakeCurrent(to.display, (void *)to.draw, (void *)to.read, to.context);
+        (void)system_gl.glXMakeContextCurrent(to.display, to.draw, to.read, to.context);
+    else /* NOLINTNEXTLINE(performance-no-int-to-ptr): they were surfaces */
+        (void)system_gl.eglMakeCurrent(to.display, (void *)to.draw, (void *)to.read, to.context);
 }
 
-bool via_gl_binding_set(via_gl_binding binding)
+void via_gl_binding_set(via_gl_binding binding)
 {
     via_gl_binding now = via_gl_binding_get();
     if (now.context && (!binding.context || now.glx != binding.glx))
-        (void)bind((via_gl_binding){.display = now.display, .glx = now.glx});
-    return !binding.context || bind(binding);
+        make_current((via_gl_binding){.display = now.display, .glx = now.glx});
+    if (binding.context)
+        make_current(binding);
 }
 
 unsigned via_egl_get_api(void)

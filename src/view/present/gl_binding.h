@@ -17,8 +17,8 @@ typedef struct via_gl_binding {
 via_gl_binding via_gl_binding_get(void);
 
 /* Releases a context of the other kind first: GLX ends the process if it is made current while EGL
- * is, and EGL refuses the reverse. */
-bool via_gl_binding_set(via_gl_binding binding);
+ * is, and EGL refuses the reverse. via_gl_binding_get tells whether it worked. */
+void via_gl_binding_set(via_gl_binding binding);
 
 /* The client API that EGL has bound on this thread, which creating a context changes. */
 unsigned via_egl_get_api(void);

@@ -7,12 +7,11 @@
 /* The context that a view left current on this thread, which is not the host's to get back. */
 static _Thread_local void *left_current;
 
-static bool bind(const via_view_context *context, via_gl_binding binding)
+static void switch_to(const via_view_context *context, via_gl_binding binding)
 {
     via_display_begin_call(context->timeout_ms);
-    bool bound = via_gl_binding_set(binding);
+    via_gl_binding_set(binding);
     via_display_end_call();
-    return bound;
 }
 
 static void set_hosts_aside(via_view_context *context, via_gl_binding current)
@@ -31,7 +30,7 @@ via_status via_view_context_create(const via_view_desc *desc, const via_bridge_d
                                   .thread = via_thread_current_id(),
                                   .timeout_ms = bridge->timeout_ms};
     set_hosts_aside(context, via_gl_binding_get());
-    (void)bind(context, (via_gl_binding){0});
+    switch_to(context, (via_gl_binding){0});
 
     unsigned api = via_egl_get_api();
     via_status status = window
@@ -51,11 +50,11 @@ void via_view_context_destroy(via_view_context *context)
     if (context->depth == 0)
         return;
 
-    (void)bind(context, (via_gl_binding){0});
+    switch_to(context, (via_gl_binding){0});
     via_egl_destroy(&context->egl);
     if (context->window)
         via_window_close(context->window);
-    (void)bind(context, context->hosts);
+    switch_to(context, context->hosts);
     if (!context->hosts.context || left_current == context->own.context)
         left_current = NULL;
     *context = (via_view_context){0};
@@ -82,11 +81,11 @@ static via_status make_current(via_view_context *context, via_gl_binding current
         return VIA_OK;
 
     if (has_window) {
-        (void)bind(context, (via_gl_binding){0});
+        switch_to(context, (via_gl_binding){0});
         via_window_make_current(window);
     } else {
         context->own.draw = context->own.read = 0;
-        (void)bind(context, context->own);
+        switch_to(context, context->own);
     }
 
     if (via_gl_binding_get().context == context->own.context) {
@@ -119,7 +118,7 @@ via_status via_view_context_leave(via_view_context *context, via_status status)
         return status;
 
     if (context->hosts.context || !context->may_stay)
-        (void)bind(context, context->hosts);
+        switch_to(context, context->hosts);
     else
         left_current = context->own.context;
     return status;

@@ -10,9 +10,9 @@
 
 /* GLFW has loaded the library. */
 static struct {
-    __typeof__(XESetWireToError) *XESetWireToError;
-    __typeof__(XGetGeometry) *XGetGeometry;
-    __typeof__(XSetIOErrorHandler) *XSetIOErrorHandler;
+    __typeof__(&XESetWireToError) XESetWireToError;
+    __typeof__(&XGetGeometry) XGetGeometry;
+    __typeof__(&XSetIOErrorHandler) XSetIOErrorHandler;
     /* From libX11 1.7 on. Before it, nothing can prevent the exit. */
     void (*XSetIOErrorExitHandler)(Display *display, void (*handler)(Display *, void *),
                                    void *user);
