@@ -1,8 +1,7 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
 
-add_library(viaduct_python MODULE
-    native/bridge.c native/compute.c native/convert.c native/dlpack.c native/hand_over.c
-    native/module.c native/preview.c)
+viaduct_find_sources(sources native)
+add_library(viaduct_python MODULE ${sources})
 viaduct_configure(viaduct_python)
 target_include_directories(viaduct_python SYSTEM PRIVATE ${Python_INCLUDE_DIRS})
 target_compile_definitions(viaduct_python PRIVATE Py_LIMITED_API=0x030A0000)
