@@ -5,7 +5,7 @@ add_library(viaduct_python MODULE ${sources})
 viaduct_configure(viaduct_python)
 target_include_directories(viaduct_python SYSTEM PRIVATE ${Python_INCLUDE_DIRS})
 target_compile_definitions(viaduct_python PRIVATE Py_LIMITED_API=0x030A0000)
-target_link_libraries(viaduct_python PRIVATE viaduct_kit viaduct_view)
+target_link_libraries(viaduct_python PRIVATE viaduct_io viaduct_kit viaduct_view)
 set_target_properties(viaduct_python PROPERTIES
     OUTPUT_NAME _native PREFIX "" SUFFIX .abi3.so
     LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/viaduct INSTALL_RPATH $ORIGIN/lib)
@@ -20,9 +20,9 @@ endforeach()
 
 # A wheel cannot hold links, so each library goes in once, under the name that is asked for.
 if(SKBUILD)
-    set_target_properties(viaduct viaduct_view PROPERTIES VERSION ${PROJECT_VERSION_MAJOR})
+    set_target_properties(viaduct viaduct_io viaduct_view PROPERTIES VERSION ${PROJECT_VERSION_MAJOR})
     set_target_properties(viaduct_command PROPERTIES INSTALL_RPATH $ORIGIN/../lib)
-    install(TARGETS viaduct viaduct_view LIBRARY DESTINATION viaduct/lib NAMELINK_SKIP)
+    install(TARGETS viaduct viaduct_io viaduct_view LIBRARY DESTINATION viaduct/lib NAMELINK_SKIP)
     install(TARGETS viaduct_command DESTINATION viaduct/bin)
     install(TARGETS viaduct_python DESTINATION viaduct)
     install(FILES ${viaduct_font_licence} DESTINATION viaduct RENAME dejavu-copyright OPTIONAL)

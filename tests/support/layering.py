@@ -37,6 +37,7 @@ LAYERS = {
     "src/setup": CORE | DRIVERS | {"src/vk", "src/gl"},
     "src/kit": SHARED | DRIVERS,
     "src/view": SHARED | DRIVERS | {"src/kit"},
+    "src/io": SHARED,
     "python/native": {"src/base", "src/os"},
     "tests/conformance": set(),  # not checked itself; the command contains it
     "demos/examples": {"kernels"},
@@ -51,7 +52,9 @@ ISO_HEADERS = re.compile(
     r"|stdbool|stddef|stdint|stdio|stdlib|string|time|wchar|wctype)\.h"
 )
 LIBRARY_HEADERS = re.compile(
-    r"(viaduct|vulkan|EGL|GL|GLFW|glad|X11|cjson|cub|cuda|nvtx3)/.*"
+    r"(viaduct|vulkan|EGL|GL|GLFW|glad|X11|cjson|cub|cuda|nvtx3|dlpack|hdf5|laszip|liblzf|imgui)/.*"
+    r"|(zlib|zip|lzf|hdf5\w*|H5\w+|laszip_api|jpeglib|jerror|turbojpeg|nvjpeg)\.h"
+    r"|(libwebsockets|civetweb|c?imgui\w*)\.h"
     r"|(cuda\w*|nvrtc|png|ft2build|Python)\.h|\w+"
 )
 SYSTEM_NAMES = re.compile(

@@ -1,0 +1,19 @@
+find_package(ZLIB REQUIRED)
+
+viaduct_find_sources(sources ${CMAKE_CURRENT_SOURCE_DIR})
+add_library(viaduct_io_objects OBJECT ${sources})
+viaduct_configure(viaduct_io_objects)
+target_compile_definitions(viaduct_io_objects PRIVATE VIA_BUILDING_IO)
+target_link_libraries(viaduct_io_objects PRIVATE ZLIB::ZLIB m)
+if(binary/formats.c IN_LIST sources)
+    target_compile_definitions(viaduct_io_objects PRIVATE VIA_WITH_BINARY_FORMATS)
+endif()
+include(binary/libraries.cmake OPTIONAL)
+
+# From an archive, the library takes only the helpers that it calls.
+add_library(viaduct_io_support STATIC $<TARGET_OBJECTS:viaduct_support>)
+viaduct_configure(viaduct_io_support)
+
+viaduct_shared_library(viaduct_io)
+target_link_libraries(viaduct_io
+    PUBLIC viaduct PRIVATE viaduct_io_objects viaduct_io_support Threads::Threads ${CMAKE_DL_LIBS})

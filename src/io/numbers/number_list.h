@@ -1,0 +1,21 @@
+/* A growing array of numbers of one type, which may be inferred from them. */
+#ifndef VIA_IO_NUMBERS_NUMBER_LIST_H
+#define VIA_IO_NUMBERS_NUMBER_LIST_H
+
+#include "io/string_list.h"
+#include "io/text/numeral.h"
+
+typedef struct number_list {
+    via_numbers numbers; /* first, since the caller gets its address */
+    string_list warnings;
+    uint64_t capacity;
+    bool inferred; /* the type is I64 until a value needs U64 or F64 */
+    bool has_negative;
+} number_list;
+
+/* VIA_ERROR_OUT_OF_RANGE if it does not fit the type, with a message to put after the number. A
+ * long double holds each type exactly. */
+via_status io_numbers_add(number_list *list, long double number, bool whole);
+via_status io_numbers_add_numeral(number_list *list, const numeral *numeral);
+
+#endif

@@ -1,0 +1,230 @@
+#include "io/numbers/table_column.h"
+
+#include "io/text/table.h"
+#include "io/text/words.h"
+
+#include <math.h>
+
+#define ROUNDING 1e-9         /* of a sum, relative to its terms */
+#define LEAST_ROWS_OF_TOTAL 3 /* under fewer, a value often equals their sum by chance */
+
+typedef struct sum {
+    double value;
+    double magnitude;
+    uint64_t terms;
+} sum;
+
+typedef struct column_reader {
+    table *table;
+    number_list *list;
+    size_t column;
+    sum all;
+    sum section; /* since the latest subtotal */
+    uint64_t gaps;
+    uint64_t first_gap;    /* its line */
+    uint64_t suspect_line; /* of the latest value, if that equals the sum of all before it */
+    bool suspect_is_bare;  /* its row's first cell is empty, unlike that of the row before */
+    bool had_label;
+} column_reader;
+
+static size_t named_column(const table *table, const char *name)
+{
+    size_t found = NO_COLUMN;
+    name_match best = NAME_DIFFERS;
+    for (size_t i = 0; i < table->names.count; i++) {
+        name_match match = io_match_name(table->names.cells[i], (cell){name, strlen(name)});
+        found = match > best ? i : found;
+        best = VIA_MAX(best, match);
+    }
+
+    uint64_t number = 0;
+    if (found == NO_COLUMN && io_cell_to_count((cell){name, strlen(name)}, &number) &&
+        number >= 1 && number <= VIA_MAX(table->dialect.width, table->names.count))
+        return (size_t)number - 1;
+    return found;
+}
+
+static size_t only_numeric_column(const table *table)
+{
+    size_t found = NO_COLUMN;
+    for (size_t i = 0; i < VIA_MIN(table->dialect.width, KNOWN_COLUMNS); i++) {
+        bool index = i == 0 && table->names.count > 1 && table->names.cells[0].length == 0;
+        if (!table->dialect.numeric[i] || index)
+            continue;
+        if (found != NO_COLUMN)
+            return NO_COLUMN;
+        found = i;
+    }
+    return found;
+}
+
+static via_status choose_column(const table *table, const char *wanted, size_t *column)
+{
+    *column = wanted ? named_column(table, wanted) : only_numeric_column(table);
+    if (*column != NO_COLUMN)
+        return VIA_OK;
+
+    char columns[VIA_MESSAGE_SIZE / 2];
+    io_table_list_columns(table, columns, sizeof columns);
+    if (wanted)
+        return SOURCE_FAIL(table->lines.source, "has no column '%s'; it has %s, counted from 1",
+                           wanted, columns);
+    return SOURCE_FAIL(table->lines.source, "has %s; choose one with --column, by name or from 1",
+                       columns);
+}
+
+static via_status add_numeral(const column_reader *reader, const numeral *numeral)
+{
+    via_status status = io_numbers_add_numeral(reader->list, numeral);
+    if (status == VIA_ERROR_OUT_OF_RANGE)
+        return TABLE_FAIL(reader->table, "%s %s", numeral->text, via_error_message());
+    return status;
+}
+
+static bool take_gap(column_reader *reader, size_t column)
+{
+    if (!io_cell_is_gap(io_row_cell(&reader->table->row, column)))
+        return false;
+    if (reader->gaps++ == 0)
+        reader->first_gap = reader->table->line;
+    return true;
+}
+
+static bool equals(const sum *sum, double value)
+{
+    return sum->terms != 0 && fabs(sum->value - value) <= ROUNDING * sum->magnitude;
+}
+
+static void add_term(sum *sum, double value)
+{
+    *sum = (struct sum){sum->value + value, sum->magnitude + fabs(value), sum->terms + 1};
+}
+
+static bool mentions_total(const row *row)
+{
+    for (size_t i = 0; i < row->count; i++) {
+        if (io_cell_mentions_total(row->cells[i]))
+            return true;
+    }
+    return false;
+}
+
+static double value_of(const numeral *numeral)
+{
+    double value = 0;
+    (void)io_cell_to_double((cell){numeral->text, strlen(numeral->text)}, &value);
+    return value;
+}
+
+/* The table passes over a row labelled "Total". One labelled "North total" must add up, too. */
+static via_status add_row(column_reader *reader)
+{
+    const table *table = reader->table;
+    numeral numeral;
+    if (take_gap(reader, reader->column))
+        return VIA_OK;
+    VIA_TRY(io_table_numeral(table, reader->column, &numeral));
+
+    double value = value_of(&numeral);
+    if ((equals(&reader->all, value) || equals(&reader->section, value)) &&
+        mentions_total(&table->row)) {
+        io_warn(table->warnings, "%s line %" PRIu64 ": %s is a total, and was left out",
+                table->lines.source->name, table->line, numeral.text);
+        reader->section = (sum){0};
+        return VIA_OK;
+    }
+
+    bool has_label = io_row_cell(&table->row, 0).length != 0;
+    reader->suspect_is_bare = reader->had_label && !has_label;
+    reader->had_label = has_label;
+    bool telling = reader->all.terms + reader->suspect_is_bare >= LEAST_ROWS_OF_TOTAL && value != 0;
+    reader->suspect_line = telling && equals(&reader->all, value) ? table->line : 0;
+    add_term(&reader->all, value);
+    add_term(&reader->section, value);
+    return add_numeral(reader, &numeral);
+}
+
+static void finish(const column_reader *reader)
+{
+    const table *table = reader->table;
+    const char *name = table->lines.source->name;
+    if (reader->gaps != 0)
+        io_warn(table->warnings,
+                "%s has %" PRIu64 " cell%s with no value, from line %" PRIu64
+                " on; they were left out",
+                name, reader->gaps, reader->gaps == 1 ? "" : "s", reader->first_gap);
+    if (reader->suspect_line == 0)
+        return;
+
+    reader->list->numbers.count -= reader->suspect_is_bare;
+    io_warn(table->warnings, "%s line %" PRIu64 ": the last value is the sum of the others; %s",
+            name, reader->suspect_line,
+            reader->suspect_is_bare ? "it has no label, and was left out as a total"
+                                    : "it was kept, so delete it if it is a total");
+}
+
+/* A lone line of numbers under no header is a list. */
+static bool is_list(const table *table)
+{
+    return table->replayed == table->sample.count && table->names.count != table->row.count &&
+           table->lines.source->begin == table->lines.source->end;
+}
+
+static via_status read_list(column_reader *reader)
+{
+    for (size_t i = 0; i < reader->table->row.count; i++) {
+        numeral numeral;
+        if (take_gap(reader, i))
+            continue;
+        VIA_TRY(io_table_numeral(reader->table, i, &numeral));
+        VIA_TRY(add_numeral(reader, &numeral));
+    }
+    return VIA_OK;
+}
+
+static via_status check_layout(const table *table)
+{
+    const dialect *dialect = &table->dialect;
+    if (dialect->doubtful_commas)
+        return TABLE_FAIL(table,
+                          "'%s' is ambiguous: it may be two columns, or one number with a decimal "
+                          "comma; give --column, or --decimal comma",
+                          table->sample.texts[dialect->first_row]);
+
+    /* With one column, a title above a header cannot be told from a header above a bad value. */
+    if (dialect->width == 1 && dialect->header != NO_LINE && dialect->header > 0)
+        io_warn(table->warnings, "taking line %" PRIu64 ", '%s', as the column's name",
+                table->sample.numbers[dialect->header], table->sample.texts[dialect->header]);
+    return VIA_OK;
+}
+
+static via_status read_rows(column_reader *reader, const char *wanted)
+{
+    table *table = reader->table;
+    bool found = false;
+    VIA_TRY(io_table_next(table, &found));
+    if (!wanted)
+        VIA_TRY(check_layout(table));
+    if (!wanted && is_list(table))
+        return read_list(reader);
+
+    VIA_TRY(choose_column(table, wanted, &reader->column));
+    while (found) {
+        VIA_TRY(add_row(reader));
+        VIA_TRY(io_table_next(table, &found));
+    }
+    return VIA_OK;
+}
+
+via_status io_read_table_column(source *source, const via_numbers_desc *desc, number_list *list)
+{
+    table table;
+    column_reader reader = {.table = &table, .list = list};
+    via_status status = io_table_open(source, desc->decimal, &list->warnings, &table);
+    if (status == VIA_OK)
+        status = read_rows(&reader, desc->column);
+    if (status == VIA_OK)
+        finish(&reader);
+    io_table_close(&table);
+    return status;
+}

@@ -1,0 +1,43 @@
+/* Reading one frame: its format's batches, with their roles as doubles and no invalid particle. */
+#ifndef VIA_IO_READER_CURSOR_H
+#define VIA_IO_READER_CURSOR_H
+
+#include "io/frame.h"
+#include "io/reader/colour_scale.h"
+
+#define ROLE_NAME_SIZE 280
+
+typedef struct cursor {
+    const io_format *format;
+    io_frame frame;
+    string_list warnings;
+    via_attribute *attributes;
+    const void **arrays; /* those of the batch */
+    bool *unwanted;      /* for each attribute */
+    colour_tally colours;
+    uint64_t invalid;
+    size_t waiting; /* particles that were read to find the roles, and not handed out yet */
+    bool started;
+    bool ended;
+    via_particle_batch batch;
+    char role_names[VIA_ROLES][ROLE_NAME_SIZE];
+    double (*roles)[VIA_READER_BATCH];
+} cursor;
+
+/* Reads the header of frame `index`, at which the source stands. Close it after a failure too. */
+via_status io_cursor_open(const io_format *format, source *source, const char *path,
+                          via_decimal_mark mark, uint64_t index, cursor *opened);
+void io_cursor_close(cursor *cursor);
+
+/* Reads the first batch, and settles the roles. */
+via_status io_cursor_prepare(cursor *cursor, const char *columns);
+
+void io_cursor_skip(cursor *cursor, uint32_t attribute);
+
+/* Fills `batch`, which may be left empty before the cursor has ended. */
+via_status io_cursor_next(cursor *cursor);
+
+/* All but the path and the frame's number. */
+void io_cursor_describe(cursor *cursor, via_frame_info *info);
+
+#endif

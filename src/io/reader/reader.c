@@ -1,0 +1,273 @@
+/* The public functions of via_reader. */
+#include "base/descriptor.h"
+#include "io/reader/geography.h"
+#include "io/reader/series.h"
+#include "io/roles/roles.h"
+#include "os/file.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+#define POLE 90
+
+struct via_reader {
+    series series;
+    char *columns;
+    open_file file;
+    cursor cursor;
+    bool failed;
+    projection map; /* one for all frames */
+    via_frame_info info;
+};
+
+static void describe(via_reader *reader)
+{
+    const string_list *shared = &reader->series.warnings;
+    for (uint32_t i = 0; i < shared->count; i++)
+        io_warn(&reader->cursor.warnings, "%s", shared->texts[i]);
+    if (reader->cursor.format)
+        io_cursor_describe(&reader->cursor, &reader->info);
+}
+
+/* Columns named as degrees sometimes hold projected coordinates. */
+static void check_degrees(cursor *cursor)
+{
+    io_frame *frame = &cursor->frame;
+    if (!frame->geographic)
+        return;
+
+    const via_role_source *y = &frame->roles[VIA_ROLE_POSITION + 1];
+    double *latitudes = cursor->roles[VIA_ROLE_POSITION + 1];
+    size_t beyond = 0;
+    io_column_to_doubles(&frame->columns[y->attribute], y->component, cursor->waiting, latitudes);
+    for (size_t i = 0; i < cursor->waiting; i++)
+        beyond += fabs(latitudes[i]) > POLE;
+    if (beyond > cursor->waiting / 2) {
+        frame->geographic = false;
+        io_frame_warn(frame, "has values beyond %d in '%s', so they were not taken for degrees",
+                      POLE, y->name);
+    }
+}
+
+static via_status go_to(via_reader *reader, frame_place place)
+{
+    open_file *file = &reader->file;
+    if (!file->format || file->path != place.path || !file->format->pass_frame) {
+        io_series_close_file(file);
+        VIA_TRY(io_series_open_file(&reader->series, place.path, file));
+    }
+    if (!file->format->pass_frame)
+        return VIA_OK;
+    file->source.line = place.line;
+    return io_source_seek(&file->source, VIA_MAX(place.offset, file->first.offset));
+}
+
+static via_status start_frame(via_reader *reader, uint64_t frame, frame_place place)
+{
+    const char *path = reader->series.files.paths[place.path];
+    io_cursor_close(&reader->cursor);
+    reader->info = (via_frame_info){.path = path, .format = "", .frame = frame, .time = NAN};
+
+    via_status status = go_to(reader, place);
+    if (status == VIA_OK)
+        status = io_cursor_open(reader->file.format, &reader->file.source, path,
+                                reader->series.desc.decimal, place.index, &reader->cursor);
+    if (status == VIA_OK)
+        status = io_cursor_prepare(&reader->cursor, reader->columns);
+
+    reader->failed = status != VIA_OK;
+    if (reader->failed)
+        io_cursor_close(&reader->cursor);
+    check_degrees(&reader->cursor);
+    describe(reader);
+    return status;
+}
+
+static via_status start(via_reader *reader, const via_reader_desc *desc)
+{
+    reader->series.desc = *desc;
+    VIA_TRY(io_paths_create(desc->paths, VIA_MAX(desc->path_count, 1), &reader->series.warnings,
+                            &reader->series.files));
+    if (desc->columns) {
+        size_t size = strlen(desc->columns) + 1;
+        reader->columns = malloc(size);
+        if (!reader->columns)
+            return VIA_NO_MEMORY("a reader");
+        memcpy(reader->columns, desc->columns, size);
+    }
+
+    VIA_TRY(start_frame(reader, 0, (frame_place){0}));
+    return via_reader_seek(reader, desc->frame);
+}
+
+via_status via_reader_open(const via_reader_desc *desc, via_reader **reader)
+{
+    via_reader_desc ours;
+    VIA_REQUIRE(reader);
+    *reader = NULL;
+    VIA_TRY(VIA_READ_DESC(via_reader_desc, &ours, desc));
+    VIA_REQUIRE_AS(ours.paths, "paths");
+    if ((unsigned)ours.decimal > VIA_DECIMAL_COMMA)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "%d is not a via_decimal_mark", ours.decimal);
+
+    via_reader *opened = calloc(1, sizeof *opened);
+    if (!opened)
+        return VIA_NO_MEMORY("a reader");
+    via_status status = start(opened, &ours);
+    if (status == VIA_OK)
+        *reader = opened;
+    else
+        via_reader_close(opened);
+    return status;
+}
+
+void via_reader_close(via_reader *reader)
+{
+    if (!reader)
+        return;
+    io_cursor_close(&reader->cursor);
+    io_series_close_file(&reader->file);
+    io_series_destroy(&reader->series);
+    free(reader->columns);
+    free(reader);
+}
+
+const via_frame_info *via_reader_info(const via_reader *reader)
+{
+    return reader ? &reader->info : NULL;
+}
+
+static double progress_of(const io_frame *frame)
+{
+    if (frame->count == VIA_READER_UNKNOWN || frame->count == 0)
+        return io_source_progress(frame->source);
+    return fmin((double)frame->taken / (double)frame->count, 1);
+}
+
+static via_status read_batch(via_reader *reader)
+{
+    cursor *cursor = &reader->cursor;
+    cursor->batch.count = 0;
+    while (cursor->batch.count == 0 && !cursor->ended) {
+        VIA_TRY(io_cursor_next(cursor));
+        VIA_TRY(io_series_report(&reader->series, progress_of(&cursor->frame)));
+    }
+    if (cursor->frame.geographic && reader->series.desc.metres)
+        io_project(&reader->map, cursor->roles[0], cursor->roles[1], cursor->batch.count);
+    return VIA_OK;
+}
+
+static via_status check_usable(const via_reader *reader)
+{
+    VIA_REQUIRE(reader);
+    if (reader->failed)
+        return VIA_FAIL(VIA_ERROR_FILE, "reading '%s' has failed; seek a frame or close the reader",
+                        reader->info.path);
+    return VIA_OK;
+}
+
+via_status via_reader_next(via_reader *reader, const via_particle_batch **batch)
+{
+    VIA_REQUIRE(batch);
+    VIA_TRY(check_usable(reader));
+    via_status status = read_batch(reader);
+    reader->failed = status != VIA_OK;
+    describe(reader);
+    *batch = &reader->cursor.batch;
+    return status;
+}
+
+static via_status check_attribute(const via_reader *reader, uint32_t attribute)
+{
+    VIA_TRY(check_usable(reader));
+    if (attribute >= reader->info.attribute_count)
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "'%s' has %u attributes, so none has the index %u",
+                        reader->info.path, reader->info.attribute_count, attribute);
+    return VIA_OK;
+}
+
+via_status via_reader_skip(via_reader *reader, uint32_t attribute)
+{
+    VIA_TRY(check_attribute(reader, attribute));
+    io_cursor_skip(&reader->cursor, attribute);
+    return VIA_OK;
+}
+
+via_status via_reader_find(const via_reader *reader, const char *name, uint32_t *attribute,
+                           uint32_t *component)
+{
+    VIA_REQUIRE(name);
+    VIA_REQUIRE(attribute);
+    VIA_REQUIRE(component);
+    VIA_TRY(check_usable(reader));
+
+    via_role_source found = {0};
+    VIA_TRY(io_find_column(&reader->cursor.frame, (cell){name, strlen(name)}, VIA_ERROR_NOT_FOUND,
+                           &found));
+    *attribute = found.attribute;
+    *component = found.component;
+    return VIA_OK;
+}
+
+via_status via_reader_values(const via_reader *reader, uint32_t attribute, uint32_t component,
+                             double *values)
+{
+    VIA_REQUIRE(values);
+    VIA_TRY(check_attribute(reader, attribute));
+    const column *column = &reader->cursor.frame.columns[attribute];
+    if (component >= column->components || reader->cursor.unwanted[attribute])
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "'%s' is skipped, or has no component %u",
+                        column->name, component);
+    io_column_to_doubles(column, component, reader->cursor.batch.count, values);
+    return VIA_OK;
+}
+
+static via_status index_up_to(via_reader *reader, uint64_t frame)
+{
+    via_status status = io_series_index(&reader->series, frame, &reader->file, &reader->cursor);
+    describe(reader);
+    return status;
+}
+
+via_status via_reader_count_frames(via_reader *reader, uint64_t *count)
+{
+    VIA_REQUIRE(reader);
+    VIA_REQUIRE(count);
+    VIA_TRY(index_up_to(reader, UINT64_MAX));
+    *count = reader->series.count;
+    return VIA_OK;
+}
+
+/* Whether the frame has been opened, and nothing else done to it. */
+static bool is_untouched(const via_reader *reader)
+{
+    bool untouched = !reader->failed && !reader->cursor.started;
+    for (uint32_t i = 0; i < reader->info.attribute_count; i++)
+        untouched &= !reader->cursor.unwanted[i];
+    return untouched;
+}
+
+via_status via_reader_seek(via_reader *reader, uint64_t frame)
+{
+    VIA_REQUIRE(reader);
+    if (frame == reader->info.frame && is_untouched(reader))
+        return VIA_OK;
+
+    const series *series = &reader->series;
+    if (frame != 0)
+        VIA_TRY(index_up_to(reader, frame));
+    if (frame != 0 && frame >= series->count)
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE,
+                        "%s%s %" PRIu64 " frame%s, counted from 0, and no frame %" PRIu64,
+                        series->files.count == 1 ? reader->file.source.name : "the files",
+                        series->files.count == 1 ? " has" : " have", series->count,
+                        series->count == 1 ? "" : "s", frame);
+
+    const open_file *file = &reader->file;
+    bool once = strcmp(reader->info.path, "-") == 0 ||
+                via_file_inspect(reader->info.path).kind == VIA_FILE_PIPE;
+    if (once && !(file->format && file->format->pass_frame))
+        return SOURCE_FAIL(&file->source, "can be read only once; save it as a file");
+    return start_frame(reader, frame, frame == 0 ? (frame_place){0} : series->places[frame]);
+}

@@ -1,0 +1,53 @@
+/* Numbers as people write them: with either decimal mark, grouped digits, a currency sign, or
+ * brackets for a minus. The host program's locale plays no part. */
+#ifndef VIA_IO_TEXT_NUMERAL_H
+#define VIA_IO_TEXT_NUMERAL_H
+
+#include <viaduct/io.h>
+
+#define NUMERAL_SIZE 400 /* the largest double, written out */
+
+/* A piece of a line. */
+typedef struct cell {
+    const char *text;
+    size_t length;
+} cell;
+
+typedef struct numeral {
+    char text[NUMERAL_SIZE]; /* as C writes it */
+    bool whole;              /* it has only a sign and digits */
+} numeral;
+
+/* False if the cell is no number under that mark. */
+bool io_numeral_parse(cell cell, via_decimal_mark mark, numeral *parsed);
+
+/* The marks under which the cell is a number, as bits. */
+unsigned io_numeral_marks(cell cell);
+
+/* Correctly rounded. */
+double io_numeral_value(const numeral *numeral);
+
+/* The same, to a float or a double; for any other type, to a long double. */
+long double io_numeral_value_as(const numeral *numeral, via_scalar type);
+
+/* The quick way for a short number with nothing but a minus, digits and that mark. False for any
+ * other cell. A whole number is exact. */
+bool io_cell_to_plain(cell cell, char mark, double *value, bool *whole);
+
+/* Both steps at once, and faster, for formats that programs write: they group no digits, so a comma
+ * is a decimal mark. */
+bool io_cell_to_double(cell cell, double *value);
+
+/* False unless it is only digits, and fits. */
+bool io_cell_to_count(cell cell, uint64_t *count);
+
+/* Whether it says that there is no value: it is empty, "n/a", "-" or the like. */
+bool io_cell_is_gap(cell cell);
+
+bool io_cell_has(cell cell, char character);
+
+/* In any letter case. `words` has a space after each. */
+bool io_cell_is(cell cell, const char *word);
+bool io_cell_is_one_of(cell cell, const char *words);
+
+#endif

@@ -1,0 +1,55 @@
+#include "io/text/words.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+#define TOTALS                                                                                     \
+    "total totals subtotal sub-total sum summe gesamt gesamtsumme totale totaal somme suma Σ "
+
+bool io_cell_is_unit(cell cell)
+{
+    static const char units[] =
+        "m km cm mm um µm nm pm a Å angstrom ft feet in inch mi meter meters metre metres au pc "
+        "kpc "
+        "mpc ly kms mps s sec ms us ns ps fs min h hr d days yr myr gyr kg g mg t lb msun amu deg "
+        "degree degrees dd rad ° °c °f \xb0 k pa hpa kpa bar n j ev gev w kw kwh v hz l ml % pcs "
+        "unit units count $ € £ ¥ \x80 \xa3 usd eur gbp chf ";
+    const char *slash = cell.length != 0 ? memchr(cell.text, '/', cell.length) : NULL;
+    if (slash && !io_cell_is_gap(cell))
+        cell.length = (size_t)(slash - cell.text);
+    return io_cell_is_one_of(cell, units);
+}
+
+bool io_cell_is_total(cell cell)
+{
+    if (cell.length < 2 || (unsigned char)cell.text[0] < 'A')
+        return false;
+    cell.length -= cell.text[cell.length - 1] == ':';
+    return io_cell_is_one_of(cell, TOTALS) || io_cell_is(cell, "grand total");
+}
+
+bool io_cell_mentions_total(cell cell)
+{
+    for (size_t begin = 0, end = 0; begin < cell.length; begin = end + 1) {
+        for (end = begin; end < cell.length && !strchr(" :(_", cell.text[end]);)
+            end++;
+        if (io_cell_is_one_of((struct cell){cell.text + begin, end - begin}, TOTALS))
+            return true;
+    }
+    return false;
+}
+
+name_match io_match_name(cell name, cell wanted)
+{
+    if (wanted.length == 0 || name.length < wanted.length ||
+        !via_text_equal_ignoring_case(name.text, wanted.text, wanted.length))
+        return NAME_DIFFERS;
+    if (name.length == wanted.length)
+        return memcmp(name.text, wanted.text, name.length) == 0 ? NAME_EQUALS : NAME_RESEMBLES;
+
+    size_t rest = wanted.length;
+    while (rest + 1 < name.length && name.text[rest] == ' ')
+        rest++;
+    return strchr("([", name.text[rest]) ? NAME_RESEMBLES : NAME_DIFFERS;
+}

@@ -1,0 +1,23 @@
+/* The words that people put in tables: units, the labels of totals, and names with a unit. */
+#ifndef VIA_IO_TEXT_WORDS_H
+#define VIA_IO_TEXT_WORDS_H
+
+#include "io/text/numeral.h"
+
+bool io_cell_is_unit(cell cell);
+
+/* "Total", "Grand total:" and the like. */
+bool io_cell_is_total(cell cell);
+
+/* Also "Total 2024" or "North total", which may be something else. */
+bool io_cell_mentions_total(cell cell);
+
+typedef enum name_match {
+    NAME_DIFFERS,
+    NAME_RESEMBLES, /* but for its letter case, or a unit in brackets */
+    NAME_EQUALS,
+} name_match;
+
+name_match io_match_name(cell name, cell wanted);
+
+#endif
