@@ -2,6 +2,7 @@
 
 #include "interop/bridge/child_object.h"
 #include "interop/bridge/compute.h"
+#include "interop/bridge/memory.h"
 #include "interop/bridge/timelines.h"
 #include "interop/resources/resource.h"
 
@@ -29,7 +30,8 @@ static void free_contents(via_bridge *bridge)
 {
     via_children_destroy(bridge);
     via_resources_destroy(bridge);
-    via_compute_destroy_owned(bridge);
+    via_streams_destroy(bridge);
+    via_memories_destroy(bridge);
     via_timelines_destroy(bridge);
 
     if (bridge->internal_stream)

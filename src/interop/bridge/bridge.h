@@ -5,6 +5,7 @@
 #include "base/common.h"
 #include "base/log.h"
 #include "interop/bridge/handles.h"
+#include "interop/bridge/owned.h"
 #include "interop/rules/ledger.h"
 #include "interop/sides/compute_side.h"
 #include "interop/sides/graphics_side.h"
@@ -26,12 +27,6 @@ typedef struct via_use {
     via_plan plan;
     via_batch batch;
 } via_use;
-
-/* A stream or memory that the bridge made for the caller. */
-typedef struct via_owned {
-    void *object;
-    struct via_owned *next;
-} via_owned;
 
 struct via_bridge {
     via_bridge_info info;

@@ -3,49 +3,12 @@
 #include "interop/bridge/refusal.h"
 #include "interop/bridge/resource_state.h"
 
-#include <stdlib.h>
-
-static via_status own(via_owned **list, void *object)
-{
-    via_owned *owned = malloc(sizeof *owned);
-    if (!owned)
-        return VIA_NO_MEMORY("the bridge's records");
-    *owned = (via_owned){object, *list};
-    *list = owned;
-    return VIA_OK;
-}
-
-static bool owns(const via_owned *list, const void *object)
-{
-    while (list && list->object != object)
-        list = list->next;
-    return list != NULL;
-}
-
-/* Takes the object off the list. False if another thread has done so already. */
-static bool disown(via_owned **list, const void *object)
-{
-    while (*list && (*list)->object != object)
-        list = &(*list)->next;
-
-    via_owned *owned = *list;
-    if (!owned)
-        return false;
-    *list = owned->next;
-    free(owned);
-    return true;
-}
-
-void via_compute_destroy_owned(via_bridge *bridge)
+void via_streams_destroy(via_bridge *bridge)
 {
     via_compute_side *compute = bridge->compute;
     while (bridge->streams) {
         compute->ops->stream_destroy(compute, bridge->streams->object);
-        disown(&bridge->streams, bridge->streams->object);
-    }
-    while (bridge->memories) {
-        compute->ops->memory_destroy(compute, bridge->memories->object);
-        disown(&bridge->memories, bridge->memories->object);
+        via_owned_remove(&bridge->streams, bridge->streams->object);
     }
 }
 
@@ -84,7 +47,7 @@ static via_status stream_create(via_bridge *bridge, via_stream *stream)
     via_stream created = NULL;
     VIA_TRY(bridge->compute->ops->stream_create(bridge->compute, &created));
 
-    via_status status = own(&bridge->streams, created);
+    via_status status = via_owned_add(&bridge->streams, created);
     if (status == VIA_OK)
         *stream = created;
     else
@@ -114,14 +77,14 @@ static via_status check_no_mapping(const via_bridge *bridge, via_stream stream)
 
 static via_status stream_destroy(via_bridge *bridge, via_stream stream)
 {
-    if (!owns(bridge->streams, stream))
+    if (!via_owned_has(bridge->streams, stream))
         return VIA_FAIL(VIA_ERROR_INVALID_STREAM,
                         "the stream did not come from via_stream_create on this bridge, or has "
                         "been destroyed");
 
     VIA_TRY(check_no_mapping(bridge, stream));
     VIA_TRY(via_stream_await(bridge, stream));
-    if (disown(&bridge->streams, stream))
+    if (via_owned_remove(&bridge->streams, stream))
         bridge->compute->ops->stream_destroy(bridge->compute, stream);
     return VIA_OK;
 }
@@ -189,84 +152,6 @@ via_status via_stream_wait(via_bridge *bridge, via_stream stream)
 {
     VIA_TRY(via_bridge_enter(bridge));
     return via_bridge_leave(bridge, via_stream_await(bridge, stream));
-}
-
-static via_status memory_create(via_bridge *bridge, size_t size, void **memory)
-{
-    VIA_REQUIRE(memory);
-    if (size == 0)
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "cannot allocate memory whose size is zero");
-
-    via_compute_side *compute = bridge->compute;
-    void *created = NULL;
-    VIA_TRY(compute->ops->memory_create(compute, size, &created));
-
-    via_status status = own(&bridge->memories, created);
-    if (status != VIA_OK) {
-        compute->ops->memory_destroy(compute, created);
-        return status;
-    }
-
-    /* If this fails the zeroing may still be queued, so the memory stays with the bridge. */
-    VIA_TRY(compute->ops->memory_zero(compute, created, size, bridge->internal_stream));
-    VIA_TRY(via_stream_await(bridge, bridge->internal_stream));
-    *memory = created;
-    return VIA_OK;
-}
-
-via_status via_memory_create(via_bridge *bridge, size_t size, void **memory)
-{
-    VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, memory_create(bridge, size, memory));
-}
-
-static via_status memory_destroy(via_bridge *bridge, void *memory, via_stream stream)
-{
-    if (!owns(bridge->memories, memory))
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
-                        "the memory did not come from via_memory_create on this bridge, or has "
-                        "been destroyed");
-
-    VIA_TRY(via_stream_await(bridge, stream));
-    if (disown(&bridge->memories, memory))
-        bridge->compute->ops->memory_destroy(bridge->compute, memory);
-    return VIA_OK;
-}
-
-via_status via_memory_destroy(via_bridge *bridge, void *memory, via_stream stream)
-{
-    if (!memory)
-        return VIA_OK;
-    VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, memory_destroy(bridge, memory, stream));
-}
-
-static via_status memory_copy(via_bridge *bridge, void *destination, const void *source,
-                              size_t size, bool to_host, via_stream stream)
-{
-    VIA_REQUIRE_AS(destination, to_host ? "host" : "memory");
-    VIA_REQUIRE_AS(source, to_host ? "memory" : "host");
-    VIA_TRY(via_stream_await(bridge, stream));
-
-    via_compute_side *compute = bridge->compute;
-    via_bridge_unlock(bridge);
-    via_status status = compute->ops->memory_copy_now(compute, destination, source, size, stream);
-    via_bridge_lock(bridge);
-    return status;
-}
-
-via_status via_memory_write(via_bridge *bridge, void *memory, const void *host, size_t size,
-                            via_stream stream)
-{
-    VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, memory_copy(bridge, memory, host, size, false, stream));
-}
-
-via_status via_memory_read(via_bridge *bridge, const void *memory, void *host, size_t size,
-                           via_stream stream)
-{
-    VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, memory_copy(bridge, host, memory, size, true, stream));
 }
 
 via_status via_context_push(via_bridge *bridge)
