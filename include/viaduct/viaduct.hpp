@@ -488,6 +488,40 @@ class vk_use : scope
     via_vk_use use_{};
 };
 
+#ifdef VK_VERSION_1_3
+
+/* The same with synchronization2. It converts to its via_vk_use2. */
+class vk_use2 : scope
+{
+  public:
+    vk_use2(via_bridge *on, const std::vector<via_vk_access2> &accesses, VkQueue queue = nullptr)
+        : scope(on)
+    {
+        check(via_vk_begin2(on, accesses.data(), static_cast<uint32_t>(accesses.size()), queue,
+                            &use_));
+    }
+
+    ~vk_use2()
+    {
+        (void)end_with([this](via_bridge *on) { return via_vk_cancel2(on, use_); });
+    }
+
+    void commit()
+    {
+        check(end_with([this](via_bridge *on) { return via_vk_commit2(on, use_); }));
+    }
+
+    operator via_vk_use2() const noexcept
+    {
+        return use_;
+    }
+
+  private:
+    via_vk_use2 use_{};
+};
+
+#endif
+
 #endif
 
 /* In libviaduct_view. Copies share one view, and so does whatever is made on its bridge. */

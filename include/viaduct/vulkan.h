@@ -10,6 +10,7 @@ VIA_BEGIN_C
 
 #define VIA_VK_MAX_QUEUES 16
 #define VIA_VK_MAX_WAITS 16
+#define VIA_VK_MAX_SUBMIT_ITEMS 256 /* in each list of a VkSubmitInfo2 */
 
 typedef struct via_vk_queue {
     VkQueue queue;
@@ -20,7 +21,8 @@ typedef void (*via_vk_lock_function)(void *user, VkQueue queue);
 
 /* With `device` set, the bridge adopts the caller's device, which must outlive it, be Vulkan 1.2
  * or later and have the timelineSemaphore feature on; the extension lists then say what is
- * enabled. Without, the bridge creates a device and enables those extensions besides its own. */
+ * enabled. Without, the bridge creates a device and enables those extensions besides its own, and
+ * synchronization2 where the device has it. */
 typedef struct via_vk_desc {
     size_t struct_size;
     PFN_vkGetInstanceProcAddr get_instance_proc_addr; /* default: the system's loader */
@@ -38,6 +40,10 @@ typedef struct via_vk_desc {
     void *lock_user;
     bool device_address; /* the adopted device has the bufferDeviceAddress feature on */
     uint8_t reserved[7];
+    /* As the adopted device was created, with its pNext chain; optional. Vulkan cannot be asked
+     * which features are on, so only with this is a missing one refused. It also stands in for
+     * `device_extensions` and `device_address`. */
+    const VkDeviceCreateInfo *device_info;
 } via_vk_desc;
 
 /* What a device needs for a bridge to adopt it. Its instance needs only Vulkan 1.2. */
@@ -92,10 +98,14 @@ typedef struct via_vk_info {
 
 typedef enum via_vk_access_flag {
     VIA_VK_DISCARD = 1 << 0, /* as VIA_DISCARD: the old contents are not needed */
+    /* For via_vk_begin: the caller records the use's barriers itself. One access may say so for
+     * all. */
+    VIA_VK_OWN_BARRIERS = 1 << 1,
 } via_vk_access_flag;
 
 /* The bridge tracks an image's layout: the opening barriers bring the whole image to `layout`, and
- * the closing ones take it from `final_layout`. */
+ * the closing ones take it from `final_layout`. A 64-bit mask would be cut short here, and a write
+ * could then pass for a read: use via_vk_access2 for those. */
 typedef struct via_vk_access {
     via_resource resource;
     VkPipelineStageFlags stages; /* default: all commands */
@@ -199,7 +209,13 @@ VIA_EXPORT via_status via_vk_record_opening(via_bridge *bridge, const via_vk_use
 VIA_EXPORT via_status via_vk_record_closing(via_bridge *bridge, const via_vk_use *use,
                                             VkCommandBuffer commands);
 
-/* Says that vkQueueSubmit accepted the use. The resources become idle.
+/* Checks a submit before it is made: that it has the use's waits and its signal, and that the
+ * barriers have been recorded. Errors: VIA_ERROR_INCOMPLETE_USE, VIA_ERROR_USE_NOT_OPEN. */
+VIA_EXPORT via_status via_vk_check_submit(via_bridge *bridge, const via_vk_use *use,
+                                          const VkSubmitInfo *submit);
+
+/* Says that vkQueueSubmit accepted the use. The resources become idle. It logs a warning if the
+ * bridge did not record the barriers, unless the use has VIA_VK_OWN_BARRIERS.
  * Errors: VIA_ERROR_USE_NOT_OPEN. */
 VIA_EXPORT via_status via_vk_commit(via_bridge *bridge, const via_vk_use *use);
 
@@ -211,6 +227,72 @@ VIA_EXPORT via_status via_vk_cancel(via_bridge *bridge, const via_vk_use *use);
  * are recorded once for each distinct batch; with 128 distinct batches in flight on one queue
  * family, it waits for the oldest. Errors: those of via_vk_begin. */
 VIA_EXPORT via_status via_vk_submit(via_bridge *bridge, const via_vk_submit_desc *desc);
+
+/* The same with synchronization2, which the device must have on. These calls need the headers of
+ * Vulkan 1.3, and fail with VIA_ERROR_MISSING_EXTENSION on a device that is known to lack it. */
+#ifdef VK_VERSION_1_3
+
+/* As via_vk_access. An access bit that the library does not know counts as a write. */
+typedef struct via_vk_access2 {
+    via_resource resource;
+    VkPipelineStageFlags2 stages; /* default: all commands */
+    VkAccessFlags2 access;        /* default: reads and writes */
+    VkImageLayout layout;
+    VkImageLayout final_layout;
+    uint32_t flags; /* via_vk_access_flag bits */
+    uint32_t reserved;
+} via_vk_access2;
+
+/* A checked handle. Zero is never valid. */
+typedef struct via_vk_use2 {
+    uint64_t id;
+} via_vk_use2;
+
+typedef struct via_vk_submit2_desc {
+    size_t struct_size;
+    VkQueue queue; /* default: via_vk_info.graphics */
+    const via_vk_access2 *accesses;
+    uint32_t access_count;
+    uint32_t reserved;
+    const VkSubmitInfo2 *submit; /* the caller's command buffers and semaphores; required */
+    VkFence fence;
+} via_vk_submit2_desc;
+
+/* As via_vk_begin. Record both sets of barriers, add the semaphores to a submit, make that submit,
+ * then commit; or cancel. A step that is left out makes the next call fail. */
+VIA_EXPORT via_status via_vk_begin2(via_bridge *bridge, const via_vk_access2 *accesses,
+                                    uint32_t count, VkQueue queue, via_vk_use2 *use);
+
+/* Record before the first command that touches the resources, and after the last, outside a render
+ * pass. Errors: VIA_ERROR_USE_NOT_OPEN. */
+VIA_EXPORT via_status via_vk_record_opening2(via_bridge *bridge, via_vk_use2 use,
+                                             VkCommandBuffer commands);
+VIA_EXPORT via_status via_vk_record_closing2(via_bridge *bridge, via_vk_use2 use,
+                                             VkCommandBuffer commands);
+
+/* Instead of those two, for a caller that batches the barriers with its own. The arrays are valid
+ * until the commit or cancel. Errors: VIA_ERROR_USE_NOT_OPEN; VIA_ERROR_UNSUPPORTED on the staged
+ * transport, where a use has copies too. */
+VIA_EXPORT via_status via_vk_get_barriers2(via_bridge *bridge, via_vk_use2 use,
+                                           VkDependencyInfo *opening, VkDependencyInfo *closing);
+
+/* Points `submit` at lists that hold its own waits and signals, followed by the use's. They are
+ * valid until the commit or cancel, or the next such call for this use. One submit may take several
+ * uses. Errors: VIA_ERROR_INCOMPLETE_USE, VIA_ERROR_USE_NOT_OPEN, VIA_ERROR_LIMIT. */
+VIA_EXPORT via_status via_vk_add_semaphores2(via_bridge *bridge, via_vk_use2 use,
+                                             VkSubmitInfo2 *submit);
+
+/* Says that vkQueueSubmit2 accepted the use.
+ * Errors: VIA_ERROR_INCOMPLETE_USE, after which it is still open; VIA_ERROR_USE_NOT_OPEN. */
+VIA_EXPORT via_status via_vk_commit2(via_bridge *bridge, via_vk_use2 use);
+
+/* As via_vk_cancel. */
+VIA_EXPORT via_status via_vk_cancel2(via_bridge *bridge, via_vk_use2 use);
+
+/* As via_vk_submit, through vkQueueSubmit2. */
+VIA_EXPORT via_status via_vk_submit2(via_bridge *bridge, const via_vk_submit2_desc *desc);
+
+#endif
 
 VIA_END_C
 

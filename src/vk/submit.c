@@ -1,7 +1,7 @@
-/* The one-call form: begin, barriers, submit and commit. */
+/* The one-call forms: begin, barriers, submit and commit. */
 #include "base/descriptor.h"
 #include "interop/hand_over/trace.h"
-#include "vk/use.h"
+#include "vk/use2.h"
 
 #define LONGEST_LIST 16
 
@@ -59,17 +59,51 @@ static void list_semaphores(const via_vk_submit_desc *desc, const via_vk_use *us
         add_semaphore(signals, desc->signals[i]);
 }
 
-static via_status submit_to_queue(const via_vk_device *device, const via_vk_submit_desc *desc,
-                                  const via_vk_use *use, const via_vk_cached_barriers *cached)
+/* A use, with the command buffers that go before and after the caller's. */
+typedef struct submission {
+    via_use *use;
+    via_vk_cached_barriers *cached;
+    const via_vk_device *device;
+    VkQueue queue;
+} submission;
+
+static via_status start(via_bridge *bridge, via_vk_access_list accesses, VkQueue queue,
+                        submission *started)
+{
+    VIA_TRY(via_vk_open_use(bridge, accesses, queue, &started->use));
+
+    via_vk_side *side = via_vk_side_of(bridge);
+    const via_vk_use_state *state = via_vk_state_of(bridge, started->use);
+    started->device = &side->exporter.device;
+    started->queue = queue ? queue : started->device->info.graphics.queue;
+
+    via_status status =
+        via_vk_barrier_cache_hold(bridge, started->device, &side->barrier_cache[state->family],
+                                  started->use, state, &started->cached);
+    return status == VIA_OK
+               ? VIA_OK
+               : via_first_failure(status, via_vk_close_use(bridge, started->use, false));
+}
+
+static via_status finish(via_bridge *bridge, const submission *submitted, via_status status)
+{
+    submitted->cached->held = false;
+    if (status == VIA_OK)
+        submitted->cached->last = submitted->use->plan.end;
+    return via_first_failure(status, via_vk_close_use(bridge, submitted->use, status == VIA_OK));
+}
+
+static via_status submit_to_queue(const submission *ours, const via_vk_submit_desc *desc,
+                                  const via_vk_use *use)
 {
     semaphore_list waits;
     semaphore_list signals;
     list_semaphores(desc, use, &waits, &signals);
 
-    VkCommandBuffer commands[LONGEST_LIST + 2] = {cached->commands[0]};
+    VkCommandBuffer commands[LONGEST_LIST + 2] = {ours->cached->commands[0]};
     for (uint32_t i = 0; i < desc->command_buffer_count; i++)
         commands[i + 1] = desc->command_buffers[i];
-    commands[desc->command_buffer_count + 1] = cached->commands[1];
+    commands[desc->command_buffer_count + 1] = ours->cached->commands[1];
 
     VkTimelineSemaphoreSubmitInfo values = {
         .sType = VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO,
@@ -89,42 +123,26 @@ static via_status submit_to_queue(const via_vk_device *device, const via_vk_subm
         .signalSemaphoreCount = signals.count,
         .pSignalSemaphores = signals.semaphores,
     };
-    VkQueue queue = desc->queue ? desc->queue : device->info.graphics.queue;
-    return via_vk_queue_submit(device->vk, &device->info, queue, &info, desc->fence);
-}
-
-static via_status submit_use(via_bridge *bridge, const via_vk_submit_desc *desc, const via_use *use,
-                             const via_vk_use *contents)
-{
-    via_vk_side *side = via_vk_side_of(bridge);
-    const via_vk_use_state *state = &side->uses[via_use_index(use)];
-    via_vk_cached_barriers *cached = NULL;
-    VIA_TRY(via_vk_barrier_cache_hold(bridge, &side->exporter.device,
-                                      &side->barrier_cache[state->family], use, state, &cached));
-
-    /* An engine may call the bridge while it holds its queue lock, so the bridge's lock is released
-     * before that one is taken. */
-    via_bridge_unlock(bridge);
-    via_status status = submit_to_queue(&side->exporter.device, desc, contents, cached);
-    via_bridge_lock(bridge);
-
-    cached->held = false;
-    if (status == VIA_OK)
-        cached->last = use->plan.end;
-    return status;
+    return via_vk_queue_submit(ours->device->vk, &ours->device->info, ours->queue, &info,
+                               desc->fence);
 }
 
 static via_status submit(via_bridge *bridge, const via_vk_submit_desc *theirs)
 {
     via_vk_submit_desc desc;
-    VIA_TRY(read_desc(theirs, &desc));
-
+    submission ours = {0};
     via_vk_use contents;
-    via_use *use = NULL;
-    VIA_TRY(via_vk_open_use(bridge, desc.accesses, desc.access_count, desc.queue, &contents, &use));
+    VIA_TRY(read_desc(theirs, &desc));
+    VIA_TRY(start(bridge, (via_vk_access_list){desc.accesses, desc.access_count, false}, desc.queue,
+                  &ours));
+    via_vk_describe_use(bridge, ours.use, &contents);
 
-    via_status status = submit_use(bridge, &desc, use, &contents);
-    return via_first_failure(status, via_vk_close_use(bridge, use, status == VIA_OK));
+    /* An engine may call the bridge while it holds its queue lock, so the bridge's lock is released
+     * before that one is taken. */
+    via_bridge_unlock(bridge);
+    via_status status = submit_to_queue(&ours, &desc, &contents);
+    via_bridge_lock(bridge);
+    return finish(bridge, &ours, status);
 }
 
 via_status via_vk_submit(via_bridge *bridge, const via_vk_submit_desc *desc)
@@ -132,4 +150,49 @@ via_status via_vk_submit(via_bridge *bridge, const via_vk_submit_desc *desc)
     VIA_TRY(via_bridge_enter(bridge));
     via_trace_begin(__func__);
     return via_bridge_leave(bridge, via_trace_end(submit(bridge, desc)));
+}
+
+static VkCommandBufferSubmitInfo describe_commands(VkCommandBuffer commands)
+{
+    return (VkCommandBufferSubmitInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_SUBMIT_INFO,
+                                       .commandBuffer = commands};
+}
+
+static via_status submit2_to_queue(const submission *ours, VkSubmitInfo2 info, VkFence fence)
+{
+    VkCommandBufferSubmitInfo commands[VIA_VK_MAX_SUBMIT_ITEMS + 2];
+    commands[0] = describe_commands(ours->cached->commands[0]);
+    for (uint32_t i = 0; i < info.commandBufferInfoCount; i++)
+        commands[i + 1] = info.pCommandBufferInfos[i];
+    commands[info.commandBufferInfoCount + 1] = describe_commands(ours->cached->commands[1]);
+
+    info.commandBufferInfoCount += 2;
+    info.pCommandBufferInfos = commands;
+    return via_vk_queue_submit2(ours->device->vk, &ours->device->info, ours->queue, &info, fence);
+}
+
+static via_status submit2(via_bridge *bridge, const via_vk_submit2_desc *theirs)
+{
+    via_vk_submit2_desc desc;
+    VIA_REQUIRE_AS(theirs, "desc");
+    VIA_TRY(VIA_READ_DESC(via_vk_submit2_desc, &desc, theirs));
+    VIA_TRY(via_vk_check_submit_info2(desc.submit));
+
+    submission ours = {0};
+    VkSubmitInfo2 info = *desc.submit;
+    VIA_TRY(start(bridge, (via_vk_access_list){desc.accesses, desc.access_count, true}, desc.queue,
+                  &ours));
+    via_vk_merge_semaphores(bridge, ours.use, &info);
+
+    via_bridge_unlock(bridge);
+    via_status status = submit2_to_queue(&ours, info, desc.fence);
+    via_bridge_lock(bridge);
+    return finish(bridge, &ours, status);
+}
+
+via_status via_vk_submit2(via_bridge *bridge, const via_vk_submit2_desc *desc)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    via_trace_begin(__func__);
+    return via_bridge_leave(bridge, via_trace_end(submit2(bridge, desc)));
 }

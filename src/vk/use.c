@@ -54,14 +54,16 @@ via_status via_vk_get_image(via_bridge *bridge, via_resource resource, VkImage *
     return via_bridge_leave(bridge, get_image(bridge, resource, image, format));
 }
 
-static via_status fill_batch(via_bridge *bridge, const via_vk_access *accesses, uint32_t count,
+static via_status fill_batch(via_bridge *bridge, via_vk_access_list accesses,
                              VkQueueFlags capabilities)
 {
-    VIA_REQUIRE(accesses);
-    VIA_TRY(via_batch_start(bridge, count));
-    for (uint32_t i = 0; i < count; i++) {
-        VIA_TRY(via_vk_check_access(&accesses[i], capabilities));
-        VIA_TRY(via_batch_add(bridge, accesses[i].resource, via_vk_intent(&accesses[i])));
+    if (accesses.count != 0)
+        VIA_REQUIRE_AS(accesses.items, "accesses");
+    VIA_TRY(via_batch_start(bridge, accesses.count));
+    for (uint32_t i = 0; i < accesses.count; i++) {
+        via_vk_access2 access = via_vk_access_at(accesses, i);
+        VIA_TRY(via_vk_check_access(accesses, i, capabilities));
+        VIA_TRY(via_batch_add(bridge, access.resource, via_vk_intent(&access)));
 
         const via_resource_state *resource = via_batch_resource(&bridge->batch, i);
         if (via_ledger_is_staged(&bridge->ledger) &&
@@ -77,12 +79,12 @@ static via_status fill_batch(via_bridge *bridge, const via_vk_access *accesses, 
 /* NVIDIA's driver 580 drops its cache of host memory when a submit starts, which is before its
  * waits, and no barrier does so later. What another queue reads in between would stay cached. So
  * the host first waits for the resources' uses on other queues. */
-static via_status await_other_queues(via_bridge *bridge, const via_vk_access *accesses,
-                                     uint32_t count, VkQueue queue)
+static via_status await_other_queues(via_bridge *bridge, via_vk_access_list accesses, VkQueue queue)
 {
-    for (uint32_t i = 0; accesses && count <= VIA_MAX_BATCH && i < count; i++) {
+    for (uint32_t i = 0; accesses.items && accesses.count <= VIA_MAX_BATCH && i < accesses.count;
+         i++) {
         via_resource_state *resource = NULL;
-        VIA_TRY(via_resource_find(bridge, accesses[i].resource, &resource));
+        VIA_TRY(via_resource_find(bridge, via_vk_access_at(accesses, i).resource, &resource));
         via_sync_point last = resource->entry.last_use;
         if (bridge->ledger.timelines[last.timeline].executor != (uintptr_t)queue)
             VIA_TRY(via_timelines_await(bridge, last));
@@ -97,17 +99,18 @@ static void add_wait(via_vk_use *contents, VkSemaphore semaphore, uint64_t value
     contents->wait_stages[contents->wait_count++] = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
 }
 
-static void describe_use(const via_vk_side *side, const via_use *use, via_vk_use *contents)
+void via_vk_describe_use(const via_bridge *bridge, const via_use *use, via_vk_use *contents)
 {
-    const via_vk_use_state *state = &side->uses[via_use_index(use)];
+    const via_vk_side *side = via_vk_side_of(bridge);
+    const via_vk_use_state *state = via_vk_state_of(bridge, use);
     const VkSemaphore *semaphores = side->exporter.semaphores.handles;
     *contents = (via_vk_use){
         .id = use->id,
         .signal_semaphore = semaphores[VIA_BINARY_TO_COMPUTE(via_use_index(use))],
-        .opening = state->opening,
-        .closing = state->closing,
+        .opening = state->opening.original,
+        .closing = state->closing.original,
     };
-    if (via_ledger_is_binary(&side->bridge->ledger)) {
+    if (via_ledger_is_binary(&bridge->ledger)) {
         add_wait(contents, semaphores[VIA_BINARY_TO_GRAPHICS(via_use_index(use))], 0);
         return;
     }
@@ -120,24 +123,41 @@ static void describe_use(const via_vk_side *side, const via_use *use, via_vk_use
     }
 }
 
-via_status via_vk_open_use(via_bridge *bridge, const via_vk_access *accesses, uint32_t count,
-                           VkQueue handle, via_vk_use *contents, via_use **use)
+/* A use of nothing needs no barriers. A staged use has copies, which no caller can record itself.
+ */
+static uint32_t parts_not_needed(const via_bridge *bridge, via_vk_access_list accesses)
+{
+    bool own = false;
+    for (uint32_t i = 0; i < accesses.count && !accesses.synchronization2; i++)
+        own |= via_vk_access_at(accesses, i).flags & VIA_VK_OWN_BARRIERS;
+
+    bool none = accesses.count == 0 || (own && !via_ledger_is_staged(&bridge->ledger));
+    return none ? VIA_VK_OPENING | VIA_VK_CLOSING : 0;
+}
+
+via_status via_vk_open_use(via_bridge *bridge, via_vk_access_list accesses, VkQueue handle,
+                           via_use **use)
 {
     VIA_TRY(via_vk_require(bridge));
     via_vk_side *side = via_vk_side_of(bridge);
-    const via_vk_queue *queue = NULL;
-    VIA_TRY(via_vk_find_queue(&side->exporter.device, handle, &queue));
-    if (!(side->exporter.memory & VIA_VK_EXPORTED))
-        VIA_TRY(await_other_queues(bridge, accesses, count, queue->queue));
+    const via_vk_device *device = &side->exporter.device;
+    if (accesses.synchronization2 && !device->synchronization2)
+        return VIA_FAIL(VIA_ERROR_MISSING_EXTENSION,
+                        "the device does not have the synchronization2 feature on; enable it, or "
+                        "use via_vk_begin and via_vk_submit");
 
-    VIA_TRY(
-        fill_batch(bridge, accesses, count, side->exporter.device.families.flags[queue->family]));
+    const via_vk_queue *queue = NULL;
+    VIA_TRY(via_vk_find_queue(device, handle, &queue));
+    if (!(side->exporter.memory & VIA_VK_EXPORTED))
+        VIA_TRY(await_other_queues(bridge, accesses, queue->queue));
+
+    VIA_TRY(fill_batch(bridge, accesses, device->families.flags[queue->family]));
     VIA_TRY(via_use_begin(bridge, (uintptr_t)queue->queue, use));
 
-    via_vk_use_state *state = &side->uses[via_use_index(*use)];
+    via_vk_use_state *state = via_vk_state_of(bridge, *use);
     state->family = queue->family;
+    state->parts = parts_not_needed(bridge, accesses);
     via_vk_build_barriers(&bridge->ledger, *use, accesses, side->exporter.memory, state);
-    describe_use(side, *use, contents);
     return VIA_OK;
 }
 
@@ -146,7 +166,7 @@ via_status via_vk_close_use(via_bridge *bridge, via_use *use, bool submitted)
     if (!submitted)
         return via_use_cancel(bridge, use);
 
-    const via_vk_use_state *state = &via_vk_side_of(bridge)->uses[via_use_index(use)];
+    const via_vk_use_state *state = via_vk_state_of(bridge, use);
     bridge->counters.bytes_copied += state->steps ? via_vk_bytes_staged(use, state) : 0;
     return via_use_commit(bridge, use);
 }
@@ -156,7 +176,9 @@ static via_status begin(via_bridge *bridge, const via_vk_access *accesses, uint3
 {
     VIA_REQUIRE(use);
     via_use *opened = NULL;
-    return via_vk_open_use(bridge, accesses, count, queue, use, &opened);
+    VIA_TRY(via_vk_open_use(bridge, (via_vk_access_list){accesses, count, false}, queue, &opened));
+    via_vk_describe_use(bridge, opened, use);
+    return VIA_OK;
 }
 
 via_status via_vk_begin(via_bridge *bridge, const via_vk_access *accesses, uint32_t count,
@@ -167,52 +189,82 @@ via_status via_vk_begin(via_bridge *bridge, const via_vk_access *accesses, uint3
     return via_bridge_leave(bridge, via_trace_end(begin(bridge, accesses, count, queue, use)));
 }
 
-static via_status find_open(via_bridge *bridge, const via_vk_use *use, via_use **open)
+via_status via_vk_find_use(via_bridge *bridge, uint64_t id, via_use **open)
 {
-    VIA_REQUIRE(use);
     VIA_TRY(via_vk_require(bridge));
-    return via_use_find(bridge, use->id, open);
+    return via_use_find(bridge, id, open);
 }
 
-static via_status record(via_bridge *bridge, const via_vk_use *use, via_vk_recorder recorder,
-                         VkCommandBuffer commands)
+via_status via_vk_record_part(via_bridge *bridge, uint64_t id, via_vk_part part,
+                              VkCommandBuffer commands)
 {
     VIA_REQUIRE(commands);
     via_use *open = NULL;
-    VIA_TRY(find_open(bridge, use, &open));
+    VIA_TRY(via_vk_find_use(bridge, id, &open));
 
-    via_vk_side *side = via_vk_side_of(bridge);
-    via_vk_use_state *state = &side->uses[via_use_index(open)];
-    recorder(side->exporter.device.vk, open, state, commands);
-    state->parts_recorded++;
+    via_vk_use_state *state = via_vk_state_of(bridge, open);
+    via_vk_recorder recorder =
+        part == VIA_VK_OPENING ? via_vk_record_prologue : via_vk_record_epilogue;
+    recorder(via_vk_side_of(bridge)->exporter.device.vk, open, state, commands);
+    state->parts |= part;
     return VIA_OK;
+}
+
+static via_status record(via_bridge *bridge, const via_vk_use *use, via_vk_part part,
+                         VkCommandBuffer commands)
+{
+    VIA_REQUIRE(use);
+    return via_vk_record_part(bridge, use->id, part, commands);
 }
 
 via_status via_vk_record_opening(via_bridge *bridge, const via_vk_use *use,
                                  VkCommandBuffer commands)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, record(bridge, use, via_vk_record_prologue, commands));
+    return via_bridge_leave(bridge, record(bridge, use, VIA_VK_OPENING, commands));
 }
 
 via_status via_vk_record_closing(via_bridge *bridge, const via_vk_use *use,
                                  VkCommandBuffer commands)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, record(bridge, use, via_vk_record_epilogue, commands));
+    return via_bridge_leave(bridge, record(bridge, use, VIA_VK_CLOSING, commands));
+}
+
+const char *via_vk_missing_barriers(const via_vk_use_state *state)
+{
+    if (!(state->parts & VIA_VK_OPENING))
+        return "opening";
+    return (state->parts & VIA_VK_CLOSING) ? NULL : "closing";
+}
+
+/* The submit has been made, so it is too late to refuse. The caller may also have copied the
+ * barriers without saying so, so that is reported only once. */
+static void warn_of_missing_barriers(via_bridge *bridge, const via_vk_use_state *state)
+{
+    via_vk_side *side = via_vk_side_of(bridge);
+    if (state->steps & (VIA_VK_UPLOAD | VIA_VK_DOWNLOAD)) {
+        via_log(&bridge->logger, VIA_LOG_WARNING,
+                "a staged use was committed without its copies; record it with "
+                "via_vk_record_opening and via_vk_record_closing");
+    } else if (!side->warned_of_barriers) {
+        side->warned_of_barriers = true;
+        via_log(
+            &bridge->logger, VIA_LOG_WARNING,
+            "a use was committed without its barriers; record them with via_vk_record_opening "
+            "and via_vk_record_closing or, if you record them yourself, set VIA_VK_OWN_BARRIERS");
+    }
 }
 
 static via_status end(via_bridge *bridge, const via_vk_use *use, bool submitted)
 {
+    VIA_REQUIRE(use);
     via_use *open = NULL;
-    VIA_TRY(find_open(bridge, use, &open));
+    VIA_TRY(via_vk_find_use(bridge, use->id, &open));
 
-    const via_vk_use_state *state = &via_vk_side_of(bridge)->uses[via_use_index(open)];
-    if (submitted && (state->steps & (VIA_VK_UPLOAD | VIA_VK_DOWNLOAD)) &&
-        state->parts_recorded < 2)
-        via_log(&bridge->logger, VIA_LOG_WARNING,
-                "a staged use was committed without its copies; record it with "
-                "via_vk_record_opening and via_vk_record_closing");
+    const via_vk_use_state *state = via_vk_state_of(bridge, open);
+    if (submitted && via_vk_missing_barriers(state))
+        warn_of_missing_barriers(bridge, state);
     return via_vk_close_use(bridge, open, submitted);
 }
 

@@ -136,8 +136,14 @@ void a_vulkan_use_that_is_not_committed_is_cancelled(void ** /*state*/)
         assert_non_null(use->signal_semaphore);
         assert_int_equal(status_of([&] { words.map(); }), VIA_ERROR_IN_GRAPHICS);
     }
+    {
+        via_vk_access2 access2{};
+        access2.resource = words;
+        via::vk_use2 use(bridge, {access2});
+        assert_int_equal(status_of([&] { use.commit(); }), VIA_ERROR_INCOMPLETE_USE);
+    }
     assert_int_equal(read_word(bridge, words.map()), 0);
-    assert_int_equal(logged_errors, 1);
+    assert_int_equal(logged_errors, 2);
 }
 
 void a_buffer_keeps_its_view_and_opengl_uses_it(void ** /*state*/)

@@ -11,7 +11,7 @@ static via_vk_cached_barriers *find_recorded(via_vk_barrier_cache *cache, const 
 {
     for (uint32_t i = 0; i < cache->count; i++) {
         via_vk_cached_barriers *cached = &cache->entries[i];
-        if (cached->key_count == use->batch.count && !cached->held &&
+        if (cached->recorded && cached->key_count == use->batch.count && !cached->held &&
             cached->follows_own == use->plan.follows_own &&
             memcmp(cached->keys, state->keys, use->batch.count * sizeof *state->keys) == 0)
             return cached;
@@ -75,16 +75,17 @@ static via_status record(via_bridge *bridge, const via_vk_table *vk, const via_u
     VIA_TRY(via_timelines_await(bridge, cached->last));
 
     size_t size = use->batch.count * sizeof *state->keys;
-    via_vk_barrier_key *keys = realloc(cached->keys, size);
+    via_vk_barrier_key *keys = realloc(cached->keys, VIA_MAX(size, sizeof *keys));
     if (!keys)
         return VIA_NO_MEMORY("a submit's barriers");
     cached->keys = keys;
-    cached->key_count = 0;
+    cached->recorded = false;
 
     VIA_TRY(record_commands(vk, via_vk_record_prologue, use, state, cached->commands[0]));
     VIA_TRY(record_commands(vk, via_vk_record_epilogue, use, state, cached->commands[1]));
     memcpy(keys, state->keys, size);
     cached->key_count = use->batch.count;
+    cached->recorded = true;
     cached->follows_own = use->plan.follows_own;
     return VIA_OK;
 }

@@ -10,7 +10,8 @@
 typedef struct via_vk_cached_barriers {
     VkCommandBuffer commands[2]; /* the prologue, then the epilogue */
     via_vk_barrier_key *keys;
-    uint32_t key_count; /* 0 unless it is recorded */
+    uint32_t key_count;
+    bool recorded;
     bool follows_own;
     bool held;           /* a submit is using it, so it may not be recorded over */
     via_sync_point last; /* when its last submit ends */

@@ -4,82 +4,8 @@
 
 #define ANY_ACCESS (VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT)
 
-/* Any bit that is not known to be a read counts as a write. */
-#define READ_ACCESSES                                                                              \
-    (VK_ACCESS_INDIRECT_COMMAND_READ_BIT | VK_ACCESS_INDEX_READ_BIT |                              \
-     VK_ACCESS_VERTEX_ATTRIBUTE_READ_BIT | VK_ACCESS_UNIFORM_READ_BIT |                            \
-     VK_ACCESS_INPUT_ATTACHMENT_READ_BIT | VK_ACCESS_SHADER_READ_BIT |                             \
-     VK_ACCESS_COLOR_ATTACHMENT_READ_BIT | VK_ACCESS_DEPTH_STENCIL_ATTACHMENT_READ_BIT |           \
-     VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_MEMORY_READ_BIT)
-
-#define STAGES_OF_ANY_QUEUE                                                                        \
-    (VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT |                          \
-     VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT | VK_PIPELINE_STAGE_ALL_COMMANDS_BIT)
-
-/* Vulkan adds no more stages or accesses to its 32-bit flags, and numbers the layouts of its
- * extensions from a thousand million. */
-#define KNOWN_STAGES 0x03ffffffU
-#define KNOWN_ACCESSES 0x0fffffffU
-#define FIRST_EXTENSION_LAYOUT 1000000000U
-
-via_status via_vk_check_layout(VkImageLayout layout, const char *field)
-{
-    if ((unsigned)layout <= VK_IMAGE_LAYOUT_PREINITIALIZED ||
-        ((unsigned)layout >= FIRST_EXTENSION_LAYOUT && (unsigned)layout < VK_IMAGE_LAYOUT_MAX_ENUM))
-        return VIA_OK;
-    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "%s is %u, which is no VkImageLayout", field,
-                    (unsigned)layout);
-}
-
-via_status via_vk_check_stages(VkPipelineStageFlags stages, const char *field)
-{
-    if (stages & ~KNOWN_STAGES)
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "%s is %#x, which is no VkPipelineStageFlags",
-                        field, stages);
-    return VIA_OK;
-}
-
-via_status via_vk_check_access(const via_vk_access *access, VkQueueFlags capabilities)
-{
-    VkPipelineStageFlags stages = access->stages;
-    VIA_TRY(via_vk_check_stages(stages, "via_vk_access.stages"));
-    VIA_TRY(via_vk_check_layout(access->layout, "via_vk_access.layout"));
-    VIA_TRY(via_vk_check_layout(access->final_layout, "via_vk_access.final_layout"));
-    if (access->access & ~KNOWN_ACCESSES)
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
-                        "via_vk_access.access is %#x, which is no VkAccessFlags", access->access);
-    if ((access->flags & ~(uint32_t)VIA_VK_DISCARD) ||
-        access->layout == VK_IMAGE_LAYOUT_PREINITIALIZED ||
-        access->final_layout == VK_IMAGE_LAYOUT_PREINITIALIZED)
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
-                        "a via_vk_access has an unknown flag or layout");
-    if (stages & VK_PIPELINE_STAGE_HOST_BIT)
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
-                        "a use cannot have the host stage; map the resource instead");
-
-    bool only_copies = !(capabilities & (VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT));
-    if (only_copies && (stages & ~(VkPipelineStageFlags)STAGES_OF_ANY_QUEUE))
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
-                        "the copy lane can only transfer, but the stages are %#x; use the graphics "
-                        "queue",
-                        stages);
-    return VIA_OK;
-}
-
-static VkAccessFlags writes_of(VkAccessFlags access)
-{
-    return access & ~(VkAccessFlags)READ_ACCESSES;
-}
-
-via_intent via_vk_intent(const via_vk_access *access)
-{
-    if (access->flags & VIA_VK_DISCARD)
-        return VIA_DISCARD;
-    return access->access == 0 || writes_of(access->access) ? VIA_READ_WRITE : VIA_READ;
-}
-
 static via_vk_barrier_key make_key(const via_ledger *ledger, const via_resource_state *resource,
-                                   const via_vk_access *access)
+                                   const via_vk_access2 *access)
 {
     via_intent intent = via_vk_intent(access);
     VkImageLayout layout = access->layout ? access->layout : VK_IMAGE_LAYOUT_GENERAL;
@@ -115,27 +41,38 @@ static owners owners_of(const via_vk_use_state *state, const via_vk_resource *re
                     family};
 }
 
+/* What a use's barriers order it after, and before. */
+typedef struct surroundings {
+    via_vk_scope before;
+    via_vk_scope after;
+} surroundings;
+
+static via_vk_scope all_of(const via_vk_barrier_key *key)
+{
+    return (via_vk_scope){key->stages, key->access};
+}
+
+static via_vk_scope writes_of(via_vk_scope scope)
+{
+    return (via_vk_scope){scope.stages, via_vk_writes_of(scope.access)};
+}
+
 static void transfer_buffer(via_vk_use_state *state, const via_vk_resource *resource,
-                            const via_vk_barrier_key *key)
+                            const via_vk_barrier_key *key, const surroundings *outside)
 {
     owners owners = owners_of(state, resource, key);
     VkBufferMemoryBarrier barrier = {
         .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER,
+        .srcQueueFamilyIndex = owners.before,
+        .dstQueueFamilyIndex = owners.during,
         .buffer = resource->own.buffer,
         .size = VK_WHOLE_SIZE,
     };
+    via_vk_dependency_add_buffer(&state->opening, outside->before, all_of(key), barrier);
 
-    VkBufferMemoryBarrier *acquire = &state->opening_store.buffers[state->opening.buffer_count++];
-    *acquire = barrier;
-    acquire->dstAccessMask = key->access;
-    acquire->srcQueueFamilyIndex = owners.before;
-    acquire->dstQueueFamilyIndex = owners.during;
-
-    VkBufferMemoryBarrier *release = &state->closing_store.buffers[state->closing.buffer_count++];
-    *release = barrier;
-    release->srcAccessMask = writes_of(key->access);
-    release->srcQueueFamilyIndex = owners.during;
-    release->dstQueueFamilyIndex = VK_QUEUE_FAMILY_EXTERNAL;
+    barrier.srcQueueFamilyIndex = owners.during;
+    barrier.dstQueueFamilyIndex = VK_QUEUE_FAMILY_EXTERNAL;
+    via_vk_dependency_add_buffer(&state->closing, writes_of(all_of(key)), outside->after, barrier);
 }
 
 VkImageMemoryBarrier via_vk_image_barrier(const via_resource_state *resource, VkImageLayout from,
@@ -164,101 +101,87 @@ static VkImageLayout resting_layout(const via_vk_resource *resource, const via_v
 }
 
 static void transfer_image(via_vk_use_state *state, const via_resource_state *resource,
-                           const via_vk_barrier_key *key, uint32_t memory)
+                           const via_vk_barrier_key *key, uint32_t memory,
+                           const surroundings *outside)
 {
-    VkImageMemoryBarrier *acquire = &state->opening_store.images[state->opening.image_count++];
-    VkImageMemoryBarrier *release = &state->closing_store.images[state->closing.image_count++];
-    *acquire =
+    VkImageMemoryBarrier acquire =
         via_vk_image_barrier(resource, resting_layout(resource->storage, key, memory), key->layout);
-    *release = via_vk_image_barrier(resource, key->final_layout, VK_IMAGE_LAYOUT_GENERAL);
-    acquire->dstAccessMask = key->access;
-    release->srcAccessMask = writes_of(key->access);
-
+    VkImageMemoryBarrier release =
+        via_vk_image_barrier(resource, key->final_layout, VK_IMAGE_LAYOUT_GENERAL);
     if (memory & VIA_VK_EXPORTED) {
         owners owners = owners_of(state, resource->storage, key);
-        acquire->srcQueueFamilyIndex = owners.before;
-        acquire->dstQueueFamilyIndex = release->srcQueueFamilyIndex = owners.during;
-        release->dstQueueFamilyIndex = VK_QUEUE_FAMILY_EXTERNAL;
-    } else {
-        acquire->srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_WRITE_BIT;
-        release->dstAccessMask = VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_HOST_READ_BIT;
+        acquire.srcQueueFamilyIndex = owners.before;
+        acquire.dstQueueFamilyIndex = release.srcQueueFamilyIndex = owners.during;
+        release.dstQueueFamilyIndex = VK_QUEUE_FAMILY_EXTERNAL;
     }
-}
 
-static void add_memory_barrier(via_vk_barriers *barriers, via_vk_barrier_store *store,
-                               VkAccessFlags source, VkAccessFlags destination)
-{
-    store->memory = (VkMemoryBarrier){VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, source, destination};
-    barriers->memory_count = 1;
+    via_vk_dependency_add_image(&state->opening, outside->before, all_of(key), acquire);
+    via_vk_dependency_add_image(&state->closing, writes_of(all_of(key)), outside->after, release);
 }
 
 /* A queue ownership acquire runs in no particular stage, so the use's semaphore waits cover all
  * commands. The barrier then needs no source stage, which would cost 3 microseconds on an H100's
  * copy lane. */
-static void order_exported(via_vk_use_state *state, bool follows_own, VkAccessFlags access)
+static surroundings order_exported(via_vk_use_state *state, bool follows_own, bool has_images,
+                                   via_vk_scope whole)
 {
-    state->opening.source_stages = VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT;
-    state->closing.destination_stages = VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT;
-    if (follows_own || state->opening.image_count != 0)
-        state->opening.source_stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+    surroundings outside = {
+        .before.stages = follows_own || has_images ? VK_PIPELINE_STAGE_ALL_COMMANDS_BIT
+                                                   : VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
+        .after.stages = VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
+    };
     if (follows_own)
-        add_memory_barrier(&state->opening, &state->opening_store, VK_ACCESS_MEMORY_WRITE_BIT,
-                           access);
+        via_vk_dependency_set_memory(
+            &state->opening, (via_vk_scope){outside.before.stages, VK_ACCESS_MEMORY_WRITE_BIT},
+            whole);
+    return outside;
 }
 
 /* A submit makes only the host's earlier writes visible, and a stream may write later. */
-static void order_with_host(via_vk_use_state *state, VkAccessFlags access)
+static surroundings order_with_host(via_vk_use_state *state, via_vk_scope whole)
 {
-    state->opening.source_stages = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT;
-    state->closing.destination_stages = VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_HOST_BIT;
-    add_memory_barrier(&state->opening, &state->opening_store,
-                       VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_WRITE_BIT, access);
-    add_memory_barrier(&state->closing, &state->closing_store, writes_of(access),
-                       VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT |
-                           VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
-}
-
-static via_vk_barriers no_barriers(const via_vk_barrier_store *store)
-{
-    return (via_vk_barriers){
-        .memory = &store->memory, .buffers = store->buffers, .images = store->images};
+    surroundings outside = {
+        .before = {VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT,
+                   VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_WRITE_BIT},
+        .after = {VK_PIPELINE_STAGE_TRANSFER_BIT | VK_PIPELINE_STAGE_HOST_BIT,
+                  VK_ACCESS_TRANSFER_READ_BIT | VK_ACCESS_TRANSFER_WRITE_BIT |
+                      VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT},
+    };
+    via_vk_dependency_set_memory(&state->opening, outside.before, whole);
+    via_vk_dependency_set_memory(&state->closing, writes_of(whole), outside.after);
+    return outside;
 }
 
 void via_vk_build_barriers(const via_ledger *ledger, const via_use *use,
-                           const via_vk_access *accesses, uint32_t memory, via_vk_use_state *state)
+                           via_vk_access_list accesses, uint32_t memory, via_vk_use_state *state)
 {
-    state->opening = no_barriers(&state->opening_store);
-    state->closing = no_barriers(&state->closing_store);
-    state->steps = state->parts_recorded = 0;
-    VkAccessFlags access = 0;
+    via_vk_dependency_start(&state->opening, accesses.synchronization2);
+    via_vk_dependency_start(&state->closing, accesses.synchronization2);
+    state->steps = 0;
+    if (use->batch.count == 0)
+        return;
 
+    via_vk_scope whole = {0};
+    bool has_images = false;
     for (uint32_t i = 0; i < use->batch.count; i++) {
         const via_resource_state *resource = via_batch_resource(&use->batch, i);
-        const via_vk_storage *own = &((const via_vk_resource *)resource->storage)->own;
-        via_vk_barrier_key *key = &state->keys[i];
-        *key = make_key(ledger, resource, &accesses[i]);
-        state->steps |= key->steps;
-        state->opening.destination_stages |= key->stages;
-        access |= key->access;
-
-        if (own->image)
-            transfer_image(state, resource, key, memory);
-        else if (memory & VIA_VK_EXPORTED)
-            transfer_buffer(state, resource->storage, key);
+        via_vk_access2 access = via_vk_access_at(accesses, i);
+        state->keys[i] = make_key(ledger, resource, &access);
+        state->steps |= state->keys[i].steps;
+        whole.stages |= state->keys[i].stages;
+        whole.access |= state->keys[i].access;
+        has_images |= resource->info.shape != VIA_SHAPE_BUFFER;
     }
 
-    state->closing.source_stages = state->opening.destination_stages;
-    if (memory & VIA_VK_EXPORTED)
-        order_exported(state, use->plan.follows_own || (state->steps & VIA_VK_NEVER_RELEASED),
-                       access);
-    else
-        order_with_host(state, access);
-}
-
-void via_vk_record_barriers(const via_vk_table *vk, const via_vk_barriers *barriers,
-                            VkCommandBuffer commands)
-{
-    vk->vkCmdPipelineBarrier(commands, barriers->source_stages, barriers->destination_stages, 0,
-                             barriers->memory_count, barriers->memory, barriers->buffer_count,
-                             barriers->buffers, barriers->image_count, barriers->images);
+    bool follows_own = use->plan.follows_own || (state->steps & VIA_VK_NEVER_RELEASED);
+    surroundings outside = (memory & VIA_VK_EXPORTED)
+                               ? order_exported(state, follows_own, has_images, whole)
+                               : order_with_host(state, whole);
+    for (uint32_t i = 0; i < use->batch.count; i++) {
+        const via_resource_state *resource = via_batch_resource(&use->batch, i);
+        if (resource->info.shape != VIA_SHAPE_BUFFER)
+            transfer_image(state, resource, &state->keys[i], memory, &outside);
+        else if (memory & VIA_VK_EXPORTED)
+            transfer_buffer(state, resource->storage, &state->keys[i], &outside);
+    }
 }

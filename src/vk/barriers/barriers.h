@@ -3,6 +3,8 @@
 #define VIA_VK_BARRIERS_BARRIERS_H
 
 #include "interop/hand_over/use.h"
+#include "vk/barriers/access.h"
+#include "vk/barriers/dependency.h"
 #include "vk/device/device.h"
 
 typedef enum via_vk_step {
@@ -15,49 +17,39 @@ typedef enum via_vk_step {
 /* What one resource's commands depend on. Equal keys give equal commands. */
 typedef struct via_vk_barrier_key {
     uint64_t resource;
-    VkPipelineStageFlags stages;
-    VkAccessFlags access;
+    VkPipelineStageFlags2 stages;
+    VkAccessFlags2 access;
     VkImageLayout layout;
     VkImageLayout final_layout;
     uint64_t steps; /* via_vk_step bits */
 } via_vk_barrier_key;
 
-typedef struct via_vk_barrier_store {
-    VkMemoryBarrier memory;
-    VkBufferMemoryBarrier buffers[VIA_MAX_BATCH];
-    VkImageMemoryBarrier images[VIA_MAX_BATCH];
-} via_vk_barrier_store;
+/* What a use's submit needs besides the caller's commands. */
+typedef enum via_vk_part {
+    VIA_VK_OPENING = 1 << 0,
+    VIA_VK_CLOSING = 1 << 1,
+    VIA_VK_SEMAPHORES = 1 << 2,
+} via_vk_part;
 
 /* What the Vulkan side keeps for an open use. */
 typedef struct via_vk_use_state {
     uint32_t family;
-    uint64_t steps;          /* of all its keys */
-    uint32_t parts_recorded; /* prologues and epilogues, by the caller */
+    uint32_t parts; /* via_vk_part bits that the caller has taken */
+    uint64_t steps; /* of all its keys */
     via_vk_barrier_key keys[VIA_MAX_BATCH];
-    via_vk_barriers opening;
-    via_vk_barriers closing;
-    via_vk_barrier_store opening_store;
-    via_vk_barrier_store closing_store;
+    via_vk_dependency opening;
+    via_vk_dependency closing;
+    /* A caller's VkSubmitInfo2 points to these, once the use's have been added to its own. */
+    VkSemaphoreSubmitInfo waits[VIA_VK_MAX_SUBMIT_ITEMS + VIA_VK_MAX_WAITS];
+    VkSemaphoreSubmitInfo signals[VIA_VK_MAX_SUBMIT_ITEMS + 1];
 } via_vk_use_state;
-
-/* Refuses an access that a queue family with these capabilities cannot make. */
-via_status via_vk_check_access(const via_vk_access *access, VkQueueFlags capabilities);
-
-via_intent via_vk_intent(const via_vk_access *access);
 
 /* Fills the state from its family and the accesses. `memory` has via_vk_memory_flag bits. */
 void via_vk_build_barriers(const via_ledger *ledger, const via_use *use,
-                           const via_vk_access *accesses, uint32_t memory, via_vk_use_state *state);
+                           via_vk_access_list accesses, uint32_t memory, via_vk_use_state *state);
 
 /* Of the whole image, within one queue family. */
 VkImageMemoryBarrier via_vk_image_barrier(const via_resource_state *resource, VkImageLayout from,
                                           VkImageLayout to);
-
-void via_vk_record_barriers(const via_vk_table *vk, const via_vk_barriers *barriers,
-                            VkCommandBuffer commands);
-
-/* Refuse a number that Vulkan has no name for. `field` is for the message. */
-via_status via_vk_check_layout(VkImageLayout layout, const char *field);
-via_status via_vk_check_stages(VkPipelineStageFlags stages, const char *field);
 
 #endif

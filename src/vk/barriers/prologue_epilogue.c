@@ -49,13 +49,13 @@ void via_vk_record_prologue(const via_vk_table *vk, const via_use *use,
         if (state->keys[i].steps & VIA_VK_UPLOAD)
             record_upload(vk, via_batch_resource(&use->batch, i), commands);
     }
-    via_vk_record_barriers(vk, &state->opening, commands);
+    via_vk_dependency_record(vk, &state->opening, commands);
 }
 
 void via_vk_record_epilogue(const via_vk_table *vk, const via_use *use,
                             const via_vk_use_state *state, VkCommandBuffer commands)
 {
-    via_vk_record_barriers(vk, &state->closing, commands);
+    via_vk_dependency_record(vk, &state->closing, commands);
     if (!(state->steps & VIA_VK_DOWNLOAD))
         return;
 

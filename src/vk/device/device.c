@@ -1,6 +1,7 @@
 #include "vk/device/device.h"
 
 #include "base/text.h"
+#include "vk/device/features.h"
 
 static via_mutex *lock_of(via_vk_device *device, VkQueue queue)
 {
@@ -29,6 +30,19 @@ static void add_name(name_list *list, const char *name)
 {
     if (!via_text_listed(name, list->names, list->count))
         list->names[list->count++] = name;
+}
+
+/* Vulkan 1.3 requires synchronization2, and before that it is an extension. */
+static bool add_synchronization2(const via_vk_device *device,
+                                 const via_vk_device_capabilities *capabilities, name_list *list)
+{
+    if (VK_MAKE_API_VERSION(0, capabilities->major, capabilities->minor, 0) >= VK_API_VERSION_1_3)
+        return true;
+    if (!via_vk_has_extension(device->vk, capabilities->handle,
+                              VK_KHR_SYNCHRONIZATION_2_EXTENSION_NAME))
+        return false;
+    add_name(list, VK_KHR_SYNCHRONIZATION_2_EXTENSION_NAME);
+    return true;
 }
 
 static via_status list_extensions(const via_vk_device *device, const via_vk_desc *desc,
@@ -64,6 +78,7 @@ static via_status create_device(via_vk_device *device, const via_vk_desc *desc,
 {
     name_list extensions = {0};
     VIA_TRY(list_extensions(device, desc, capabilities, &extensions));
+    device->synchronization2 = add_synchronization2(device, capabilities, &extensions);
 
     /* The caller draws with this device too, so it gets every core feature that costs nothing. */
     VkPhysicalDeviceVulkan12Features offered = {
@@ -73,8 +88,11 @@ static via_status create_device(via_vk_device *device, const via_vk_desc *desc,
     device->vk->vkGetPhysicalDeviceFeatures2(capabilities->handle, &features);
     features.features.robustBufferAccess = VK_FALSE;
     device->addresses = offered.bufferDeviceAddress;
+    VkPhysicalDeviceSynchronization2Features synchronization2 = {
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SYNCHRONIZATION_2_FEATURES, NULL, VK_TRUE};
     VkPhysicalDeviceVulkan12Features newer_features = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+        .pNext = device->synchronization2 ? &synchronization2 : NULL,
         .timelineSemaphore = VK_TRUE,
         .bufferDeviceAddress = offered.bufferDeviceAddress,
     };
@@ -107,6 +125,8 @@ static via_status adopt_device(via_vk_device *device, const via_vk_desc *desc)
 {
     device->info.device = desc->device;
     device->addresses = desc->device_address;
+    device->synchronization2 =
+        !desc->device_info || via_vk_enabled_features(desc->device_info).synchronization2;
     via_vk_table_load_device(&device->instance.vk, desc->device);
     if (!device->vk->vkGetSemaphoreCounterValue)
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED, "the adopted device has no timeline semaphores; "
@@ -175,6 +195,7 @@ via_status via_vk_device_open(via_vk_instance *instance, const via_vk_desc *desc
     device->families = via_vk_list_families(device->vk, capabilities->handle);
 
     VIA_TRY(desc->device ? adopt_device(device, desc) : create_device(device, desc, capabilities));
+    device->synchronization2 &= device->vk->vkQueueSubmit2 && device->vk->vkCmdPipelineBarrier2;
     assign_queues(device);
     read_properties(device);
     device->software = capabilities->software;

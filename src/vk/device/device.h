@@ -15,7 +15,8 @@ typedef struct via_vk_device {
     VkDeviceSize largest_allocation; /* as the driver states it; larger ones may work */
     uint64_t largest_timeline_step;
     bool software;
-    bool addresses; /* bufferDeviceAddress is on */
+    bool addresses;        /* bufferDeviceAddress is on */
+    bool synchronization2; /* is on, as far as the bridge can know */
     uint32_t queue_count;
     via_vk_queue queues[VIA_VK_MAX_QUEUES];
     via_mutex queue_locks[VIA_VK_MAX_QUEUES]; /* unless the caller brought a lock */

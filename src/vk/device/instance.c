@@ -3,6 +3,7 @@
 #include "base/descriptor.h"
 #include "base/text.h"
 #include "os/mutex.h"
+#include "vk/device/features.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,9 +33,31 @@ static via_status check_adoption(const via_vk_desc *desc)
     return VIA_OK;
 }
 
+static via_status read_device_info(via_vk_desc *desc)
+{
+    const VkDeviceCreateInfo *info = desc->device_info;
+    if (!desc->device || info->sType != VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO)
+        return VIA_FAIL(
+            VIA_ERROR_INVALID_ARGUMENT,
+            "via_vk_desc.device_info must be the VkDeviceCreateInfo of via_vk_desc.device");
+
+    via_vk_features on = via_vk_enabled_features(info);
+    if (!on.timelines)
+        return VIA_FAIL(VIA_ERROR_MISSING_EXTENSION,
+                        "the adopted device was created without the timelineSemaphore feature; "
+                        "chain via_vk_needs.features to its VkDeviceCreateInfo");
+
+    desc->device_address = on.addresses;
+    desc->device_extensions = info->ppEnabledExtensionNames;
+    desc->device_extension_count = info->enabledExtensionCount;
+    return VIA_OK;
+}
+
 via_status via_vk_read_desc(const via_vk_desc *theirs, via_vk_desc *desc)
 {
     VIA_TRY(VIA_READ_DESC(via_vk_desc, desc, theirs));
+    if (desc->device_info)
+        VIA_TRY(read_device_info(desc));
     VIA_TRY(check_names(desc->instance_extensions, desc->instance_extension_count,
                         "instance_extensions"));
     VIA_TRY(
@@ -104,7 +127,7 @@ static via_status create_instance(const via_vk_desc *desc, bool validate, via_vk
     VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
         .pEngineName = "Viaduct",
-        .apiVersion = VK_API_VERSION_1_2,
+        .apiVersion = VK_API_VERSION_1_3, /* the most that is used; a 1.2 device still works */
     };
     VkInstanceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,

@@ -11,6 +11,15 @@ via_status via_vk_queue_submit(const via_vk_table *vk, const via_vk_info *info, 
     return status;
 }
 
+via_status via_vk_queue_submit2(const via_vk_table *vk, const via_vk_info *info, VkQueue queue,
+                                const VkSubmitInfo2 *submit, VkFence fence)
+{
+    info->lock_queue(info->lock_user, queue);
+    via_status status = VIA_VK(vk, vkQueueSubmit2, queue, 1, submit, fence);
+    info->unlock_queue(info->lock_user, queue);
+    return status;
+}
+
 /* A wait that runs out of memory is retried, because the queue may still be using the fence. */
 static via_status await_fence(const via_vk_table *vk, VkDevice device, VkFence fence,
                               uint32_t timeout_ms)

@@ -9,6 +9,8 @@
 /* `submit` may be NULL, to signal the fence alone. */
 via_status via_vk_queue_submit(const via_vk_table *vk, const via_vk_info *info, VkQueue queue,
                                const VkSubmitInfo *submit, VkFence fence);
+via_status via_vk_queue_submit2(const via_vk_table *vk, const via_vk_info *info, VkQueue queue,
+                                const VkSubmitInfo2 *submit, VkFence fence);
 
 /* Waits until the queue has finished what has been submitted to it.
  *

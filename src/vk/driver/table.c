@@ -18,10 +18,22 @@ void via_vk_table_load_instance(via_vk_table *table, PFN_vkGetInstanceProcAddr l
 #undef LOAD
 }
 
+/* The extension's name goes first: a driver may also offer the core one to a Vulkan 1.2 program,
+ * which must not call it. */
+static PFN_vkVoidFunction find_promoted(const via_vk_table *table, VkDevice device,
+                                        const char *extension_name, const char *core_name)
+{
+    PFN_vkVoidFunction function = table->vkGetDeviceProcAddr(device, extension_name);
+    return function ? function : table->vkGetDeviceProcAddr(device, core_name);
+}
+
 void via_vk_table_load_device(via_vk_table *table, VkDevice device)
 {
 #define LOAD(name) table->name = (PFN_##name)table->vkGetDeviceProcAddr(device, #name);
     VIA_VK_DEVICE_FUNCTIONS(LOAD)
+#undef LOAD
+#define LOAD(name) table->name = (PFN_##name)find_promoted(table, device, #name "KHR", #name);
+    VIA_VK_SYNCHRONIZATION2_FUNCTIONS(LOAD)
 #undef LOAD
 }
 

@@ -106,11 +106,17 @@
     X(vkWaitForFences)                                                                             \
     X(vkWaitSemaphores)
 
+/* Each has this name in Vulkan 1.3, and ends in KHR in VK_KHR_synchronization2. */
+#define VIA_VK_SYNCHRONIZATION2_FUNCTIONS(X)                                                       \
+    X(vkCmdPipelineBarrier2)                                                                       \
+    X(vkQueueSubmit2)
+
 /* A function of an extension that is not enabled is NULL. */
 typedef struct via_vk_table {
 #define VIA_DECLARE(name) PFN_##name name;
     VIA_VK_INSTANCE_FUNCTIONS(VIA_DECLARE)
     VIA_VK_DEVICE_FUNCTIONS(VIA_DECLARE)
+    VIA_VK_SYNCHRONIZATION2_FUNCTIONS(VIA_DECLARE)
 #undef VIA_DECLARE
 } via_vk_table;
 

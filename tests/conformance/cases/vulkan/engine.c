@@ -102,6 +102,41 @@ static via_status adopts_a_device(fixture *fixture)
     return VIA_OK;
 }
 
+static via_status lacks_synchronization2(fixture *fixture)
+{
+    REFUSED(VIA_ERROR_MISSING_EXTENSION, "synchronization2",
+            via_vk_begin2(fixture->bridge, NULL, 0, NULL, &(via_vk_use2){0}));
+    return work_on_engine(fixture);
+}
+
+static via_status reads_the_features(fixture *fixture)
+{
+    engine engine;
+    via_bridge *bridge = NULL;
+    VIA_TRY(open_engine(fixture, &engine));
+    VkDeviceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .enabledExtensionCount = engine.needs.device_extension_count,
+        .ppEnabledExtensionNames = engine.needs.device_extensions,
+    };
+    engine.vulkan.device_info = &info;
+    engine.vulkan.device_extension_count = 0;
+    REFUSED(VIA_ERROR_MISSING_EXTENSION, "timelineSemaphore",
+            via_bridge_create(&engine.desc, &bridge));
+
+    VkPhysicalDeviceVulkan12Features off = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+    info.pNext = &off;
+    REFUSED(VIA_ERROR_MISSING_EXTENSION, "timelineSemaphore",
+            via_bridge_create(&engine.desc, &bridge));
+
+    info.pNext = &(VkPhysicalDeviceTimelineSemaphoreFeatures){
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_TIMELINE_SEMAPHORE_FEATURES, NULL, VK_TRUE};
+    VIA_TRY(fixture_elsewhere(fixture, &engine.desc, lacks_synchronization2));
+    engine.vk.vkDestroyDevice(engine.vulkan.device, NULL);
+    return VIA_OK;
+}
+
 static via_status device_addresses(fixture *fixture)
 {
     const via_kit *kit = &((vk_renderer *)fixture->renderer)->kit;
@@ -123,6 +158,7 @@ static via_status device_addresses(fixture *fixture)
 
 const fixture_case engine_cases[] = {
     {"engine.adopts_a_device", adopts_a_device, NEEDS_VULKAN},
+    {"engine.reads_the_features", reads_the_features, NEEDS_VULKAN},
     {"engine.device_addresses", device_addresses, NEEDS_VULKAN},
     {0},
 };
