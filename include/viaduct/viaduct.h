@@ -4,6 +4,7 @@
  *
  * Unless a function says otherwise:
  *  - it may be called from any thread, and does not wait for the GPU;
+ *  - a list of resources may be empty, and its pointer may then be NULL;
  *  - it keeps none of the pointers passed to it;
  *  - when it fails it changes nothing, and via_error_message() says why;
  *  - it can fail with VIA_ERROR_INVALID_ARGUMENT, VIA_ERROR_INVALID_DESCRIPTOR, VIA_ERROR_DRIVER,

@@ -56,6 +56,7 @@ const char *via_status_name(via_status status)
         NAME(VIA_ERROR_VALUE_NOT_RISING);
         NAME(VIA_ERROR_AWAY);
         NAME(VIA_ERROR_ALREADY_SENT);
+        NAME(VIA_ERROR_INCOMPLETE_USE);
         NAME(VIA_ERROR_NO_CUDA);
         NAME(VIA_ERROR_NO_VULKAN);
         NAME(VIA_ERROR_NO_DISPLAY);

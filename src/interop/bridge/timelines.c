@@ -148,13 +148,13 @@ static via_status sync_point_is_reached(via_bridge *bridge, void *sync_point, bo
 static via_status report_timeout(const via_bridge *bridge, via_sync_point sync_point)
 {
     bool graphics = via_timeline_side(sync_point.timeline) == VIA_SIDE_GRAPHICS;
-    return VIA_FAIL(
-        VIA_ERROR_TIMEOUT,
-        "waited %u ms for %s timeline %u to reach %" PRIu64 "; look for a use that was "
-        "committed but not submitted or a kernel that does not end, or raise timeout_ms",
-        bridge->info.timeout_ms, graphics ? "graphics" : "compute",
-        graphics ? sync_point.timeline - VIA_COMPUTE_TIMELINES : sync_point.timeline,
-        sync_point.value);
+    return VIA_FAIL(VIA_ERROR_TIMEOUT,
+                    "waited %u ms for %s timeline %u to reach %" PRIu64 "; look for a submit that "
+                    "lacks its use's signal, a use that was committed but not submitted or a "
+                    "kernel that does not end, or raise timeout_ms",
+                    bridge->info.timeout_ms, graphics ? "graphics" : "compute",
+                    graphics ? sync_point.timeline - VIA_COMPUTE_TIMELINES : sync_point.timeline,
+                    sync_point.value);
 }
 
 via_status via_timelines_await(via_bridge *bridge, via_sync_point sync_point)

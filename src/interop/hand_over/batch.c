@@ -2,8 +2,6 @@
 
 via_status via_batch_start(via_bridge *bridge, uint32_t count)
 {
-    if (count == 0)
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "a hand-over needs at least one resource");
     if (count > VIA_MAX_BATCH)
         return VIA_FAIL(VIA_ERROR_LIMIT,
                         "a hand-over takes at most %d resources, not %u; split the batch",
@@ -30,7 +28,8 @@ via_status via_batch_add(via_bridge *bridge, via_resource resource, via_intent i
 
 via_status via_batch_fill(via_bridge *bridge, const via_access *accesses, uint32_t count)
 {
-    VIA_REQUIRE(accesses);
+    if (count != 0)
+        VIA_REQUIRE(accesses);
     VIA_TRY(via_batch_start(bridge, count));
     for (uint32_t i = 0; i < count; i++)
         VIA_TRY(via_batch_add(bridge, accesses[i].resource, accesses[i].intent));

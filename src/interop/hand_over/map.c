@@ -89,6 +89,8 @@ via_status via_unmap_batch(via_bridge *bridge, via_stream stream)
 static via_status map(via_bridge *bridge, const via_access *accesses, uint32_t count,
                       via_stream stream, via_mapping *mappings)
 {
+    if (count == 0)
+        return VIA_OK;
     VIA_REQUIRE(mappings);
     VIA_TRY(via_batch_fill(bridge, accesses, count));
     return via_map_batch(bridge, stream, mappings);
@@ -105,6 +107,8 @@ via_status via_map(via_bridge *bridge, const via_access *accesses, uint32_t coun
 static via_status unmap(via_bridge *bridge, const via_resource *resources, uint32_t count,
                         via_stream stream)
 {
+    if (count == 0)
+        return VIA_OK;
     VIA_REQUIRE(resources);
     VIA_TRY(via_batch_start(bridge, count));
     for (uint32_t i = 0; i < count; i++)

@@ -242,9 +242,11 @@ via_status via_ledger_plan_begin(const via_ledger *ledger, const via_batch *batc
     }
 
     /* With binary semaphores the internal stream has waited for every earlier use, so its signal is
-     * the only one to wait for. */
-    if (via_ledger_is_binary(ledger))
+     * the only one to wait for. A use of no resources has that signal too. */
+    if (via_ledger_is_binary(ledger)) {
         memset(plan->waits, 0, sizeof plan->waits);
+        plan->internal_end = via_ledger_next_internal_sync_point(ledger);
+    }
     depend_on(ledger, VIA_SIDE_GRAPHICS, plan->internal_end, plan);
     return VIA_OK;
 }

@@ -85,10 +85,24 @@ static via_status bad_sizes(fixture *fixture)
     REFUSED(VIA_ERROR_OUT_OF_MEMORY, "'odd'", create_buffer(fixture, SIZE_MAX, 0));
     REFUSED(VIA_ERROR_OUT_OF_MEMORY, "do not fit",
             via_memory_create(fixture->bridge, SIZE_MAX, &memory));
-    REFUSED(INVALID, "at least one", via_map(fixture->bridge, &access, 0, NULL, &mapped));
     REFUSED(VIA_ERROR_LIMIT, "split the batch",
             via_map(fixture->bridge, &access, VIA_MAX_BATCH + 1, NULL, &mapped));
     return VIA_OK;
+}
+
+static via_status empty_batches(fixture *fixture)
+{
+    via_resource buffer;
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    VIA_TRY(via_map(fixture->bridge, NULL, 0, fixture->stream, NULL));
+    VIA_TRY(via_unmap(fixture->bridge, NULL, 0, fixture->stream));
+    VIA_TRY(fixture->renderer->ops->hold(fixture->renderer, NULL, 0));
+    VIA_TRY(renderer_let_go(fixture->renderer));
+    if (fixture->info->api == VIA_API_VULKAN)
+        VIA_TRY(via_vk_submit(fixture->bridge, &VIA_DESC(via_vk_submit_desc, .access_count = 0)));
+
+    VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, 7, 0));
+    return graphics_expect(fixture, buffer, 0, &(uint32_t){7}, STAMP_SIZE);
 }
 
 static via_status unknown_values(fixture *fixture)
@@ -179,6 +193,7 @@ const fixture_case argument_cases[] = {
     {"argument.null_pointers", null_pointers, ANY_PATH},
     {"argument.public_names", public_names, ANY_PATH},
     {"argument.bad_sizes", bad_sizes, ANY_PATH},
+    {"argument.empty_batches", empty_batches, ANY_PATH},
     {"argument.unknown_values", unknown_values, ANY_PATH},
     {"argument.unknown_vulkan_values", unknown_vulkan_values, NEEDS_VULKAN},
     {"argument.descriptors_of_other_releases", descriptors_of_other_releases, ANY_PATH},

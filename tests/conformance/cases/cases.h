@@ -18,6 +18,7 @@ extern const fixture_case ring_cases[];
 extern const fixture_case lifetime_cases[];
 extern const fixture_case thread_cases[];
 extern const fixture_case vulkan_cases[];
+extern const fixture_case synchronization2_cases[];
 extern const fixture_case opengl_cases[];
 extern const fixture_case object_cases[];
 extern const fixture_case engine_cases[];

@@ -178,6 +178,14 @@ via_status vk_renderer_submit_use(renderer *base, const via_vk_use *use, const r
     if (copy)
         VIA_TRY(record_copy(renderer, lane, copy, commands));
     VIA_TRY(via_vk_record_closing(base->bridge, use, commands));
+    return vk_renderer_submit_recorded(base, copy && copy->copy_lane, use);
+}
+
+via_status vk_renderer_submit_recorded(renderer *base, bool copy_lane, const via_vk_use *use)
+{
+    vk_renderer *renderer = (vk_renderer *)base;
+    vk_lane *lane = &renderer->lanes[copy_lane];
+    VkCommandBuffer commands = lane->commands[lane->submitted % VK_RENDERER_COMMANDS];
     publish_host_buffer(renderer, commands);
     VIA_TRY(VIA_VK(&renderer->kit.vk, vkEndCommandBuffer, commands));
     return submit_by_hand(renderer, lane, use, commands);

@@ -34,4 +34,7 @@ via_status vk_renderer_submit(renderer *renderer, bool copy_lane, const via_vk_a
 via_status vk_renderer_submit_use(renderer *renderer, const via_vk_use *use,
                                   const renderer_copy *copy);
 
+/* Submits an open use with the command buffer of vk_renderer_begin, as the caller has filled it. */
+via_status vk_renderer_submit_recorded(renderer *renderer, bool copy_lane, const via_vk_use *use);
+
 #endif
