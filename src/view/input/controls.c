@@ -3,11 +3,42 @@
 #include "os/unicode.h"
 #include "view/scene/camera.h"
 
-static void move_pointer(via_controls *controls, via_pointer now, float height, via_camera *camera)
+#include <math.h>
+
+#define CLICK_SLACK 4 /* points that the pointer may move during a click */
+
+static void detect_click(via_controls *controls, via_pointer before, via_pointer now, float scale)
+{
+    via_pointer *pressed = &controls->pressed;
+    if (before.buttons == 0)
+        *pressed = now;
+
+    float moved =
+        hypotf(now.position[0] - pressed->position[0], now.position[1] - pressed->position[1]);
+    bool several_buttons = now.buttons != 0 && (now.buttons != pressed->buttons ||
+                                                (now.buttons & (now.buttons - 1)) != 0);
+    if (moved > CLICK_SLACK * scale || several_buttons)
+        pressed->buttons = 0;
+
+    if (now.buttons == 0 && pressed->buttons != 0)
+        via_steering_push_input(
+            &controls->steering,
+            (via_input){.kind = VIA_INPUT_CLICK,
+                        .button = (via_button)pressed->buttons,
+                        .position = {pressed->position[0], pressed->position[1]},
+                        .shift = pressed->shift});
+}
+
+static void move_pointer(via_controls *controls, via_pointer now, const via_view_info *info,
+                         via_camera *camera)
 {
     via_pointer before = controls->pointer;
     controls->pointer = now;
+    if (via_panel_take_pointer(&controls->panel, &controls->steering, before, now))
+        return;
+    detect_click(controls, before, now, info->scale);
 
+    float height = (float)info->next_height;
     float right = (now.position[0] - before.position[0]) / height;
     float down = (now.position[1] - before.position[1]) / height;
     uint32_t held = before.buttons & now.buttons;
@@ -22,18 +53,26 @@ static void move_pointer(via_controls *controls, via_pointer now, float height, 
 
 static void press_key(via_controls *controls, uint32_t key)
 {
+    const float *cursor = controls->pointer.position;
+    key = via_unicode_lower(key);
+    via_steering_push_input(
+        &controls->steering,
+        (via_input){.kind = VIA_INPUT_KEY, .key = key, .position = {cursor[0], cursor[1]}});
     if (controls->keys_pressed - controls->keys_read < VIA_QUEUED_KEYS)
-        controls->keys[controls->keys_pressed++ % VIA_QUEUED_KEYS] = via_unicode_lower(key);
+        controls->keys[controls->keys_pressed++ % VIA_QUEUED_KEYS] = key;
 }
 
 void via_controls_update(via_controls *controls, via_event_queue *queue, via_camera *camera,
                          via_view_info *info)
 {
     info->wheel = 0;
-    for (via_event event; via_event_pop(queue, &event);) {
+
+    /* Bounded, since another thread may push as fast as this pops. */
+    via_event event;
+    for (int i = 0; i < VIA_QUEUED_EVENTS && via_event_pop(queue, &event); i++) {
         switch (event.kind) {
         case VIA_EVENT_POINTER:
-            move_pointer(controls, event.pointer, (float)info->next_height, camera);
+            move_pointer(controls, event.pointer, info, camera);
             break;
         case VIA_EVENT_WHEEL:
             info->wheel += event.notches;

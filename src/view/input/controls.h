@@ -1,8 +1,9 @@
-/* What input events mean: camera movements, and the keys, cursor and wheel that a program reads. */
+/* What input events mean: camera movements, steering, and the keys, cursor and wheel that a program
+ * reads. */
 #ifndef VIA_VIEW_INPUT_CONTROLS_H
 #define VIA_VIEW_INPUT_CONTROLS_H
 
-#include "view/input/events.h"
+#include "view/input/panel.h"
 
 #include <viaduct/view.h>
 
@@ -12,6 +13,9 @@
 typedef struct via_controls {
     bool pan_only; /* for flat content: no drag orbits */
     via_pointer pointer;
+    via_pointer pressed; /* where a click began; it has no buttons once that has become a drag */
+    via_steering steering;
+    via_panel panel;
     uint32_t keys[VIA_QUEUED_KEYS];
     uint32_t keys_pressed;
     uint32_t keys_read;

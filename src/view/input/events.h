@@ -2,8 +2,9 @@
 #ifndef VIA_VIEW_INPUT_EVENTS_H
 #define VIA_VIEW_INPUT_EVENTS_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "os/mutex.h"
+
+#include <viaduct/steering.h>
 
 #define VIA_QUEUED_EVENTS 256
 
@@ -12,12 +13,6 @@ typedef enum via_event_kind {
     VIA_EVENT_WHEEL,
     VIA_EVENT_KEY, /* a press, or its repeat */
 } via_event_kind;
-
-typedef enum via_button {
-    VIA_BUTTON_LEFT = 1 << 0,
-    VIA_BUTTON_RIGHT = 1 << 1,
-    VIA_BUTTON_MIDDLE = 1 << 2,
-} via_button;
 
 /* An event carries this whole state, so a lost event cannot leave a button down. */
 typedef struct via_pointer {
@@ -36,8 +31,9 @@ typedef struct via_event {
     };
 } via_event;
 
-/* A zeroed one is empty. It belongs to the view's thread. */
+/* A zeroed one is empty. Any thread may push onto it. */
 typedef struct via_event_queue {
+    via_mutex lock;
     via_event events[VIA_QUEUED_EVENTS];
     uint32_t first;
     uint32_t count;
