@@ -3,6 +3,7 @@
 #include "base/common.h"
 #include "base/descriptor.h"
 #include "kernels/render/colour_map.h"
+#include "view/layers/panel_layer.h"
 #include "view/scene/camera.h"
 #include "view/scene/pass.h"
 #include "view/view.h"
@@ -157,6 +158,7 @@ static via_status draw(via_view *view, void *desc)
     via_view_apply_unpolled_input(view);
     VIA_TRY(read_frame(view, desc, &frame));
     VIA_TRY(via_view_resize(view, frame.width, frame.height));
+    VIA_TRY(via_panel_layer_add(view, frame.width, frame.height));
 
     bool pipeline = has_points(&frame) && view->raster == VIA_RASTER_PIPELINE;
     VIA_TRY(pipeline ? draw_with_pipeline(view, &frame) : draw_with_kernels(view, &frame, false));

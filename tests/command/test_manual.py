@@ -15,6 +15,7 @@ FRAGMENT = """
 #include <viaduct/opengl.h>
 #include <viaduct/preview.h>
 #include <viaduct/scan.h>
+#include <viaduct/steering.h>
 #include <viaduct/vulkan.h>
 #include <GL/gl.h>
 extern via_bridge *bridge;
@@ -34,6 +35,8 @@ extern void *steps[], *capture_step(void *);
 extern int count;
 extern unsigned texture;
 void launch_step(void *, int, via_stream), launch_paint(uint64_t, uint32_t, uint32_t, via_stream);
+extern via_view *view;
+void step(double), seed(const float *);
 void cudaGraphLaunch(void *, via_stream);
 void fragment(void) {
 %s
