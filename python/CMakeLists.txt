@@ -1,9 +1,10 @@
 find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_path(VIADUCT_DLPACK_HEADERS dlpack/dlpack.h REQUIRED DOC "DLPack 1, which ./dev installs")
 
 viaduct_find_sources(sources native)
 add_library(viaduct_python MODULE ${sources})
 viaduct_configure(viaduct_python)
-target_include_directories(viaduct_python SYSTEM PRIVATE ${Python_INCLUDE_DIRS})
+target_include_directories(viaduct_python SYSTEM PRIVATE ${Python_INCLUDE_DIRS} ${VIADUCT_DLPACK_HEADERS})
 target_compile_definitions(viaduct_python PRIVATE Py_LIMITED_API=0x030A0000)
 target_link_libraries(viaduct_python PRIVATE viaduct_io viaduct_kit viaduct_view)
 set_target_properties(viaduct_python PROPERTIES

@@ -1,39 +1,16 @@
-/* Reading and making DLPack capsules. The structs are the layouts that version 1 of that protocol
- * fixes, with the unversioned one that older libraries ask for. */
+/* Reading and making DLPack capsules: of version 1, and the unversioned ones that older libraries
+ * ask for. */
 #include "python/native/native.h"
+
+#include <dlpack/dlpack.h>
+
+#ifndef DLPACK_MAJOR_VERSION
+#error "DLPack 1 is needed, and this header is older; ./dev installs it"
+#endif
 
 #define OLD_NAME "dltensor"
 #define NEW_NAME "dltensor_versioned"
-#define READ_ONLY 1
 #define MOST_EXPORTED 32 /* dimensions */
-
-typedef struct tensor {
-    void *data;
-    int32_t device_type;
-    int32_t device;
-    int32_t dimensions;
-    uint8_t code;
-    uint8_t bits;
-    uint16_t lanes;
-    int64_t *shape;
-    int64_t *strides; /* in elements; NULL if it is packed */
-    uint64_t byte_offset;
-} tensor;
-
-typedef struct managed_tensor {
-    tensor tensor;
-    void *context;
-    void (*deleter)(struct managed_tensor *self);
-} managed_tensor;
-
-typedef struct versioned_tensor {
-    uint32_t major;
-    uint32_t minor;
-    void *context;
-    void (*deleter)(struct versioned_tensor *self);
-    uint64_t flags;
-    tensor tensor;
-} versioned_tensor;
 
 static PyObject *build_tuple(const int64_t *numbers, int32_t count)
 {
@@ -58,20 +35,22 @@ static PyObject *dlpack_read(PyObject *module, PyObject *arguments)
     if (!contents)
         return NULL;
 
-    const versioned_tensor *managed = contents;
-    if (versioned && managed->major != 1)
-        return PyErr_Format(PyExc_BufferError, "expected DLPack 1, not %u", managed->major);
-    const tensor *read = versioned ? &managed->tensor : &((managed_tensor *)contents)->tensor;
+    const struct DLManagedTensorVersioned *managed = contents;
+    if (versioned && managed->version.major != 1)
+        return PyErr_Format(PyExc_BufferError, "expected DLPack 1, not %u", managed->version.major);
+    const DLTensor *read =
+        versioned ? &managed->dl_tensor : &((DLManagedTensor *)contents)->dl_tensor;
     return Py_BuildValue(
         "NiiNNi", PyLong_FromUnsignedLongLong((uintptr_t)read->data + read->byte_offset),
-        read->lanes == 1 ? read->code : -1, read->bits, build_tuple(read->shape, read->dimensions),
-        build_tuple(read->strides, read->dimensions), versioned && (managed->flags & READ_ONLY));
+        read->dtype.lanes == 1 ? read->dtype.code : -1, read->dtype.bits,
+        build_tuple(read->shape, read->ndim), build_tuple(read->strides, read->ndim),
+        versioned && (managed->flags & DLPACK_FLAG_BITMASK_READ_ONLY));
 }
 
 /* One allocation serves either version, and is the managed tensor's context. */
 typedef struct exported_tensor {
-    managed_tensor old;
-    versioned_tensor new;
+    DLManagedTensor old;
+    struct DLManagedTensorVersioned new;
     PyObject *owner;
     int64_t shape[MOST_EXPORTED];
     int64_t strides[MOST_EXPORTED];
@@ -88,14 +67,14 @@ static void release_tensor(exported_tensor *exported)
     free(exported);
 }
 
-static void delete_old(managed_tensor *self)
+static void delete_old(DLManagedTensor *self)
 {
-    release_tensor(self->context);
+    release_tensor(self->manager_ctx);
 }
 
-static void delete_new(versioned_tensor *self)
+static void delete_new(struct DLManagedTensorVersioned *self)
 {
-    release_tensor(self->context);
+    release_tensor(self->manager_ctx);
 }
 
 /* A consumer that takes the tensor over renames the capsule. */
@@ -118,30 +97,30 @@ static bool read_tuple(PyObject *tuple, int64_t *numbers, int32_t count)
 
 static PyObject *dlpack_export(PyObject *module, PyObject *arguments)
 {
-    tensor made = {.lanes = 1};
+    DLTensor made = {.dtype.lanes = 1};
     PyObject *owner = NULL;
     PyObject *shape = NULL;
     PyObject *strides = NULL;
     int read_only = 0;
     int versioned = 0;
-    PARSE(arguments, "OO&(ii)(bb)O!O!pp", &owner, to_pointer, &made.data, &made.device_type,
-          &made.device, &made.code, &made.bits, &PyTuple_Type, &shape, &PyTuple_Type, &strides,
-          &read_only, &versioned);
+    PARSE(arguments, "OO&(ii)(bb)O!O!pp", &owner, to_pointer, &made.data, &made.device.device_type,
+          &made.device.device_id, &made.dtype.code, &made.dtype.bits, &PyTuple_Type, &shape,
+          &PyTuple_Type, &strides, &read_only, &versioned);
     if (PyTuple_Size(shape) > MOST_EXPORTED)
         return PyErr_Format(PyExc_BufferError, "expected at most %d dimensions", MOST_EXPORTED);
 
     exported_tensor *exported = calloc(1, sizeof *exported);
     if (!exported)
         return PyErr_NoMemory();
-    made.dimensions = (int32_t)PyTuple_Size(shape);
+    made.ndim = (int32_t)PyTuple_Size(shape);
     made.shape = exported->shape;
     made.strides = exported->strides;
-    exported->old = (managed_tensor){made, exported, delete_old};
-    exported->new = (versioned_tensor){1, 0, exported, delete_new, read_only ? READ_ONLY : 0, made};
+    exported->old = (DLManagedTensor){made, exported, delete_old};
+    exported->new = (struct DLManagedTensorVersioned){
+        {1, 0}, exported, delete_new, read_only ? DLPACK_FLAG_BITMASK_READ_ONLY : 0, made};
 
     PyObject *capsule = NULL;
-    if (read_tuple(shape, made.shape, made.dimensions) &&
-        read_tuple(strides, made.strides, made.dimensions))
+    if (read_tuple(shape, made.shape, made.ndim) && read_tuple(strides, made.strides, made.ndim))
         capsule = versioned ? PyCapsule_New(&exported->new, NEW_NAME, destroy_capsule)
                             : PyCapsule_New(&exported->old, OLD_NAME, destroy_capsule);
     if (capsule)
