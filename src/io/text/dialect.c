@@ -100,13 +100,15 @@ static bool resembles_number(cell cell)
            (cell.length != 0 && isdigit((unsigned char)cell.text[sign]) && !io_cell_has(cell, ' '));
 }
 
-/* Without brackets, at least half of the cells must be known units. */
-static bool is_units(const row *row)
+static bool is_bracketed_units(const row *row)
 {
     cell last = io_row_cell(row, row->count - 1);
-    if (last.length != 0 && strchr("([", last.text[0]) && io_numeral_marks(last) == 0)
-        return true;
+    return last.length != 0 && strchr("([", last.text[0]) && io_numeral_marks(last) == 0;
+}
 
+/* At least half of the cells are known units. It can be that only under a line of names. */
+static bool is_bare_units(const row *row)
+{
     size_t units = 0;
     size_t others = 0;
     for (const cell *cell = row->cells; cell < row->cells + row->count; cell++) {
@@ -114,9 +116,15 @@ static bool is_units(const row *row)
             return false;
         bool unit = io_cell_is_unit(*cell);
         units += unit;
-        others += !unit && !io_cell_is_gap(*cell);
+        others += !unit && !io_cell_is_gap(*cell) && cell->length > 1;
     }
     return units != 0 && units >= others;
+}
+
+static bool is_units(const row *row, bool under_names)
+{
+    return count_numbers(row) == 0 &&
+           (is_bracketed_units(row) || (under_names && is_bare_units(row)));
 }
 
 /* pandas numbers the columns that have no names, and leaves an empty cell above its index. */
@@ -163,7 +171,7 @@ static bool is_data(const row *row, const dialect *dialect, bool under_names)
     }
     if (row->count > 1 && count_numbers(row) == row->count)
         return true;
-    if (row->count == 0 || row->count > dialect->width || is_units(row))
+    if (row->count == 0 || row->count > dialect->width || is_units(row, under_names))
         return false;
     if (row->count + 1 < dialect->width && !(under_names && count_numbers(row) != 0))
         return false;
@@ -180,17 +188,22 @@ static bool is_rule(const char *line)
 static via_status find_header(const sample *sample, row *row, reading *reading)
 {
     dialect *dialect = &reading->dialect;
-    for (size_t line = dialect->first_row; line-- > 0 && reading->header_width < dialect->width;) {
+    bool may_be_units = false;
+    for (size_t line = dialect->first_row; line-- > 0;) {
+        if (reading->header_width >= dialect->width && !may_be_units)
+            break;
+
         const char *comment = io_dialect_comment(sample->texts[line]);
         VIA_TRY(
             io_row_split_names(row, comment ? comment : sample->texts[line], dialect->separator));
-        bool units = line > 0 && is_units(row);
         bool fits = row->count == dialect->width;
-        if (units || is_rule(sample->texts[line]) || count_numbers(row) == row->count ||
-            (!fits && (comment || dialect->header != NO_LINE)))
+        may_be_units = false;
+        if ((line > 0 && is_bracketed_units(row)) || is_rule(sample->texts[line]) ||
+            count_numbers(row) == row->count || (!fits && (comment || dialect->header != NO_LINE)))
             continue;
         dialect->header = line;
         reading->header_width = row->count;
+        may_be_units = is_bare_units(row);
     }
     return VIA_OK;
 }
@@ -227,7 +240,7 @@ static via_status read_with(const sample *sample, char separator, row *row, read
         VIA_TRY(split(sample, line, separator, row));
         if (dialect->first_row == NO_LINE && is_data(row, dialect, under_names))
             dialect->first_row = line;
-        if (dialect->first_row == NO_LINE && !is_units(row))
+        if (dialect->first_row == NO_LINE && !is_units(row, under_names))
             under_names = dialect->width > 1 && row->count == dialect->width &&
                           count_numbers(row) == 0 && separator != SEPARATOR_BLANKS;
         if (line >= dialect->first_row)

@@ -10,11 +10,10 @@
 bool io_cell_is_unit(cell cell)
 {
     static const char units[] =
-        "m km cm mm um µm nm pm a Å angstrom ft feet in inch mi meter meters metre metres au pc "
-        "kpc "
-        "mpc ly kms mps s sec ms us ns ps fs min h hr d days yr myr gyr kg g mg t lb msun amu deg "
-        "degree degrees dd rad ° °c °f \xb0 k pa hpa kpa bar n j ev gev w kw kwh v hz l ml % pcs "
-        "unit units count $ € £ ¥ \x80 \xa3 usd eur gbp chf ";
+        "m km cm mm um µm nm pm Å angstrom ft feet inch meter meters metre metres au pc kpc mpc ly "
+        "kms mps s sec ms us ns ps fs min hr yr myr gyr kg g mg lb msun amu deg degree degrees dd "
+        "rad "
+        "° °c °f \xb0 pa hpa kpa ev gev kw kwh hz ml % pcs $ € £ ¥ \x80 \xa3 usd eur gbp chf ";
     const char *slash = cell.length != 0 ? memchr(cell.text, '/', cell.length) : NULL;
     if (slash && !io_cell_is_gap(cell))
         cell.length = (size_t)(slash - cell.text);
