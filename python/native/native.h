@@ -69,5 +69,6 @@ extern PyMethodDef compute_functions[];
 extern PyMethodDef dlpack_functions[];
 extern PyMethodDef hand_over_functions[];
 extern PyMethodDef preview_functions[];
+extern PyMethodDef reader_functions[];
 
 #endif

@@ -14,6 +14,7 @@ from ._errors import (
     WaitError,
 )
 from ._mapping import ImageMapping
+from ._read import FileWarning, Particles, read, read_frames
 from ._resource import Buffer, Image
 from ._ring import Ring
 from ._scan import scan
@@ -29,15 +30,19 @@ __all__ = [
     "ClosedError",
     "Error",
     "FileError",
+    "FileWarning",
     "Image",
     "ImageMapping",
     "OrderingError",
     "OutOfMemoryError",
+    "Particles",
     "Ring",
     "UnavailableError",
     "Viewer",
     "ViewerInfo",
     "WaitError",
+    "read",
+    "read_frames",
     "scan",
     "show",
 ]

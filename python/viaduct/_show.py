@@ -1,9 +1,11 @@
-"""An array on screen in one call."""
+"""An array or a particle file on screen in one call."""
 
+import os
 import sys
 from typing import Any
 
-from . import _source
+from . import _show_file, _source
+from ._read import Particles, read
 from ._viewer import Viewer, notebook
 
 _by_title: dict[str, tuple[object, Viewer]] = {}
@@ -11,6 +13,21 @@ _by_title: dict[str, tuple[object, Viewer]] = {}
 
 def _is_interactive() -> bool:
     return hasattr(sys, "ps1") or bool(sys.flags.interactive)
+
+
+def _points_of(file: Any, colours: Any, looks: dict[str, Any]) -> tuple[Any, Any]:
+    """Takes the keywords of `read` out of `looks`, and adds those that suit points."""
+    if not isinstance(file, Particles):
+        options = {
+            name: looks.pop(name) for name in ("columns", "frame", "decimal") if name in looks
+        }
+        file = read(file, metres=True, **options)
+    if colours is None or isinstance(colours, str):
+        colours = _show_file.colours_of(file, colours)
+    looks.setdefault("kind", "points")
+    if "bounds" not in looks:
+        looks["bounds"] = _show_file.bounds_of(file["position"])
+    return file["position"], colours
 
 
 def show(
@@ -25,9 +42,15 @@ def show(
 ) -> Viewer:
     """Shows an array as `Viewer.update` does, whose other keywords it takes.
 
+    In place of the array, it takes a file's path, with the keywords of `read`, or what `read`
+    returned. `colours` may then name an attribute.
+
     Calls with one title share a viewer. In a script it waits until the window is closed, unless
     `block` is false; at a prompt it returns at once; in Jupyter the picture is inline.
     """
+    if isinstance(array, str | os.PathLike | Particles):
+        array, colours = _points_of(array, colours, looks)
+
     settings = (size, headless, _source.find(array).device)
     old_settings, viewer = _by_title.get(title, (None, None))
     if viewer is None or old_settings != settings or not viewer.is_open:

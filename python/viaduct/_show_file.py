@@ -1,0 +1,46 @@
+"""What `show` draws for a particle file."""
+
+from typing import Any
+
+from ._errors import ArgumentError
+from ._read import Particles
+
+_SAMPLED = 100_000
+_STRAYS = 1  # per cent at each end that may lie far out
+_REACH = 1  # how far beyond the rest, in their extent, a point is still framed
+
+
+def bounds_of(positions: Any) -> list[list[float]] | None:
+    """A box round the bulk of the points, or None if that is all of them."""
+    import numpy
+
+    sample = positions[:: len(positions) // _SAMPLED + 1]
+    placed = sample[sample.any(axis=1)]  # scanners write 0, 0, 0 where they measured nothing
+    if len(placed) < 2:
+        return None
+
+    low, high = numpy.percentile(placed, [_STRAYS, 100 - _STRAYS], axis=0)
+    reach = _REACH * (high - low).max()
+    near = ((positions >= low - reach) & (positions <= high + reach)).all(axis=1)
+    if reach == 0 or near.all() or not near.any():
+        return None
+    return [positions[near].min(axis=0).tolist(), positions[near].max(axis=0).tolist()]
+
+
+def colours_of(data: Particles, name: str | None) -> Any:
+    """The named attribute, the file's own colours, or its only column beside the position."""
+    import numpy
+
+    if name is None:
+        others = [each for each in data.attributes if each not in data.columns["position"]]
+        only = others[0] if len(others) == 1 and data[others[0]].ndim == 1 else None
+        return data.get("colour") if "colour" in data or not only else colours_of(data, only)
+    if name not in data:
+        raise ArgumentError(f"colours is {name!r}; expected one of {', '.join(data)}")
+
+    values = data[name]
+    if values.dtype == object:
+        values = numpy.unique(values, return_inverse=True)[1].reshape(values.shape)
+    if values.ndim == 2 and name != "colour":
+        return numpy.linalg.norm(values, axis=1)
+    return values
