@@ -378,6 +378,39 @@ class ring_map : scope
     int exceptions_ = std::uncaught_exceptions();
 };
 
+/* The same for a producer that maps or uses the slot's members itself, in scopes within this one.
+ */
+class ring_acquire : scope
+{
+  public:
+    explicit ring_acquire(const ring &of) : scope(of.get_bridge()), ring_(of)
+    {
+        check(via_ring_acquire(of.get_bridge(), of, &slot));
+    }
+
+    ~ring_acquire()
+    {
+        (void)finish(std::uncaught_exceptions() > exceptions_ ? via_ring_abandon
+                                                              : via_ring_publish);
+    }
+
+    void end()
+    {
+        check(finish(via_ring_publish));
+    }
+
+    via_ring_slot slot{};
+
+  private:
+    via_status finish(via_status (*how)(via_bridge *, via_ring)) noexcept
+    {
+        return end_with([this, how](via_bridge *on) { return how(on, ring_); });
+    }
+
+    via_ring ring_;
+    int exceptions_ = std::uncaught_exceptions();
+};
+
 /* The consumer's scope. An empty ring is routine, so it makes this false and throws nothing. */
 class ring_take : scope
 {

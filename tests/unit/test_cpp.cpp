@@ -125,6 +125,37 @@ void an_exception_publishes_no_frame(void ** /*state*/)
     assert_int_equal(logged_errors, 0);
 }
 
+void a_frame_of_two_members_is_published_whole(void ** /*state*/)
+{
+    via::bridge bridge(choices(VIA_API_NONE));
+    auto word = via::sized<via_buffer_desc>();
+    word.size = sizeof(uint32_t);
+    const via_ring_member members[] = {{&word, nullptr}, {&word, nullptr}};
+    via_ring_desc desc{};
+    desc.members = members;
+    desc.member_count = 2;
+    via::ring ring(bridge, desc);
+
+    auto produce = [&](uint32_t first, via_status failure) {
+        via::ring_acquire frame(ring);
+        via::map mapped(
+            bridge, {{frame.slot.members[0], VIA_DISCARD}, {frame.slot.members[1], VIA_DISCARD}});
+        write_word(bridge, mapped[0].pointer, first);
+        via::check(failure);
+        write_word(bridge, mapped[1].pointer, first + 1);
+    };
+    assert_int_equal(status_of([&] { produce(1, VIA_ERROR_DRIVER); }), VIA_ERROR_DRIVER);
+    produce(5, VIA_OK);
+
+    via::ring_take frame(ring);
+    assert_int_equal(frame.slot.frame, 1);
+    for (uint32_t i = 0; i < 2; i++)
+        assert_int_equal(
+            read_word(bridge, via::map(bridge, {{frame.slot.members[i], VIA_READ}})[0].pointer),
+            5 + i);
+    assert_int_equal(logged_errors, 0);
+}
+
 void a_vulkan_use_that_is_not_committed_is_cancelled(void ** /*state*/)
 {
     via::bridge bridge(choices(VIA_API_VULKAN));
@@ -171,6 +202,7 @@ int main(int count, char **arguments)
         cmocka_unit_test(a_failure_throws_its_status),
         cmocka_unit_test(a_map_lasts_for_its_scope),
         cmocka_unit_test(an_exception_publishes_no_frame),
+        cmocka_unit_test(a_frame_of_two_members_is_published_whole),
         cmocka_unit_test(a_vulkan_use_that_is_not_committed_is_cancelled),
         cmocka_unit_test(a_buffer_keeps_its_view_and_opengl_uses_it),
     };

@@ -1,20 +1,11 @@
-/* The public ring calls: the ring ledger's choices, carried out through map and unmap. */
+/* The producer's and the consumer's calls: the ring ledger's choices, carried out. */
 #include "interop/hand_over/ring.h"
 
-#include "base/descriptor.h"
-#include "base/text.h"
 #include "interop/bridge/refusal.h"
 #include "interop/bridge/timelines.h"
 #include "interop/hand_over/map.h"
 #include "interop/hand_over/trace.h"
-#include "interop/resources/image.h"
 #include "os/wake_up.h"
-
-#include <stdlib.h>
-
-#define DEFAULT_IN_ORDER_SLOTS 3
-#define DEFAULT_LATEST_SLOTS 4
-#define FEWEST_LATEST_SLOTS 3
 
 /* A request for a slot. It holds the handle because a blocked call may outlive the ring. */
 typedef struct slot_request {
@@ -23,148 +14,10 @@ typedef struct slot_request {
     uint32_t slot;
 } slot_request;
 
-via_status via_ring_find(via_bridge *bridge, via_ring handle, via_ring_state **ring)
-{
-    void *object = NULL;
-    VIA_TRY(via_handles_find(&bridge->handles, VIA_KIND_RING, handle.id, &object));
-    *ring = object;
-    return VIA_OK;
-}
-
-static via_resource_state *slot_resource(const via_ring_state *ring, uint32_t slot)
-{
-    return (via_resource_state *)ring->ledger.entries[slot];
-}
-
-static via_status read_desc(const via_ring_desc *desc, via_ring_desc *ring)
-{
-    VIA_REQUIRE(desc);
-    VIA_TRY(VIA_READ_DESC(via_ring_desc, ring, desc));
-    if (!ring->buffer == !ring->image)
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
-                        "via_ring_desc needs either `buffer` or `image` for its slots");
-    if ((unsigned)ring->mode > VIA_RING_LATEST || (ring->flags & ~(uint32_t)VIA_RING_BLOCKING))
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "via_ring_desc has an unknown mode or flag");
-
-    bool latest = ring->mode == VIA_RING_LATEST;
-    uint32_t fewest = latest ? FEWEST_LATEST_SLOTS : 1;
-    if (ring->slot_count == 0)
-        ring->slot_count = latest ? DEFAULT_LATEST_SLOTS : DEFAULT_IN_ORDER_SLOTS;
-    if (ring->slot_count < fewest || ring->slot_count > VIA_MAX_RING_SLOTS)
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "this ring needs %u to %d slots, not %u",
-                        fewest, VIA_MAX_RING_SLOTS, ring->slot_count);
-    return VIA_OK;
-}
-
-static void destroy(via_bridge *bridge, via_child_object *base)
-{
-    via_ring_state *ring = (via_ring_state *)base;
-    for (uint32_t slot = 0; slot < ring->ledger.slot_count; slot++)
-        via_resource_retire(bridge, slot_resource(ring, slot));
-    free(ring);
-}
-
-static void retire_resources(via_bridge *bridge, via_resource_state **slots, uint32_t count)
-{
-    for (uint32_t slot = 0; slot < count; slot++)
-        via_resource_retire(bridge, slots[slot]);
-}
-
-via_status via_ring_assemble(via_bridge *bridge, const via_ring_desc *desc,
-                             via_resource_state **slots, via_ring *handle)
-{
-    via_ring_state *ring = malloc(sizeof *ring);
-    if (!ring) {
-        retire_resources(bridge, slots, desc->slot_count);
-        return VIA_NO_MEMORY("a ring");
-    }
-    *ring = (via_ring_state){.base.destroy = destroy, .blocking = desc->flags & VIA_RING_BLOCKING};
-
-    via_entry *entries[VIA_MAX_RING_SLOTS] = {0};
-    for (uint32_t slot = 0; slot < desc->slot_count; slot++) {
-        VIA_FORMAT(ring->label, "%s", slots[slot]->label);
-        VIA_APPEND(slots[slot]->label, "[%u]", slot);
-        entries[slot] = &slots[slot]->entry;
-    }
-    via_ring_ledger_init(&ring->ledger, desc->mode, entries, desc->slot_count);
-    return via_child_add(bridge, VIA_KIND_RING, &ring->base, &handle->id);
-}
-
-static via_status ring_create(via_bridge *bridge, const via_ring_desc *theirs, via_ring *handle)
-{
-    VIA_REQUIRE_AS(handle, "ring");
-    via_ring_desc desc;
-    VIA_TRY(read_desc(theirs, &desc));
-
-    via_resource_state *slots[VIA_MAX_RING_SLOTS] = {0};
-    for (uint32_t slot = 0; slot < desc.slot_count; slot++) {
-        via_status status = desc.image
-                                ? via_resource_create_image(bridge, desc.image, &slots[slot])
-                                : via_resource_create_buffer(bridge, desc.buffer, &slots[slot]);
-        if (status != VIA_OK) {
-            retire_resources(bridge, slots, slot);
-            return status;
-        }
-    }
-    return via_ring_assemble(bridge, &desc, slots, handle);
-}
-
-via_status via_ring_create(via_bridge *bridge, const via_ring_desc *desc, via_ring *ring)
-{
-    VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, ring_create(bridge, desc, ring));
-}
-
-static via_status ring_destroy(via_bridge *bridge, via_ring handle)
-{
-    via_ring_state *ring = NULL;
-    VIA_TRY(via_ring_find(bridge, handle, &ring));
-
-    for (uint32_t slot = 0; slot < ring->ledger.slot_count; slot++) {
-        via_status status = via_ledger_check_destroy(ring->ledger.entries[slot], true);
-        if (status != VIA_OK)
-            return via_refuse(status, "destroy the ring of", ring->ledger.entries[slot]);
-    }
-
-    via_handles_remove(&bridge->handles, handle.id);
-    via_wake_up_signal(ring->wake_up);
-    destroy(bridge, &ring->base);
-    return via_resources_collect(bridge);
-}
-
-via_status via_ring_destroy(via_bridge *bridge, via_ring ring)
-{
-    if (ring.id == 0)
-        return VIA_OK;
-    VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, ring_destroy(bridge, ring));
-}
-
-static via_status get_resource(via_bridge *bridge, via_ring handle, uint32_t index,
-                               via_resource *resource)
-{
-    VIA_REQUIRE(resource);
-    via_ring_state *ring = NULL;
-    VIA_TRY(via_ring_find(bridge, handle, &ring));
-    if (index >= ring->ledger.slot_count)
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "the ring '%s' has %u slots, so no slot %u",
-                        ring->label, ring->ledger.slot_count, index);
-
-    *resource = slot_resource(ring, index)->handle;
-    return VIA_OK;
-}
-
-via_status via_ring_get_resource(via_bridge *bridge, via_ring ring, uint32_t index,
-                                 via_resource *resource)
-{
-    VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, get_resource(bridge, ring, index, resource));
-}
-
 via_status via_ring_observe(via_bridge *bridge, const via_ring_state *ring)
 {
-    for (uint32_t slot = 0; slot < ring->ledger.slot_count; slot++)
-        VIA_TRY(via_timelines_query(bridge, ring->ledger.entries[slot]->last, &(bool){false}));
+    for (uint32_t i = 0; i < ring->ledger.slot_count * ring->ledger.member_count; i++)
+        VIA_TRY(via_timelines_query(bridge, ring->ledger.entries[i]->last, &(bool){false}));
     return VIA_OK;
 }
 
@@ -196,8 +49,13 @@ static via_status slot_is_free(via_bridge *bridge, void *argument, bool *met)
     VIA_TRY(start_request(bridge, request));
 
     via_ring_state *ring = request->ring;
-    via_status status = via_ring_ledger_plan_map(&ring->ledger, &bridge->ledger, &request->slot);
-    return check_request(ring, status == VIA_OK ? ring->link_status : status, "map", met);
+    via_status status = via_ring_ledger_plan_write(&ring->ledger, &bridge->ledger, &request->slot);
+    if (status == VIA_ERROR_ALREADY_TAKEN)
+        return VIA_FAIL(status,
+                        "cannot write to the ring '%s': a slot is acquired, and the producer "
+                        "holds one at a time; call via_ring_publish or via_ring_abandon first",
+                        ring->label);
+    return check_request(ring, status == VIA_OK ? ring->link_status : status, "write to", met);
 }
 
 /* A consumer whose producer is gone gets the frames that had arrived, but none twice. */
@@ -228,16 +86,20 @@ static void batch_slot(via_bridge *bridge, const via_ring_state *ring, uint32_t 
 {
     bridge->batch.count = 1;
     bridge->batch.by_ring = true;
-    bridge->batch.entries[0] = ring->ledger.entries[slot];
+    bridge->batch.entries[0] = via_ring_entry(&ring->ledger, slot, 0);
     bridge->batch.intents[0] = VIA_DISCARD;
 }
 
 static via_ring_slot describe_slot(const slot_request *request, uint64_t frame)
 {
+    uint32_t member_count = request->ring->ledger.member_count;
+    const via_resource *members = &request->ring->handles[(size_t)request->slot * member_count];
     return (via_ring_slot){
-        .resource = slot_resource(request->ring, request->slot)->handle,
+        .resource = members[0],
         .frame = frame,
         .index = request->slot,
+        .member_count = member_count,
+        .members = members,
     };
 }
 
@@ -246,11 +108,17 @@ static via_status ring_map(via_bridge *bridge, via_ring handle, via_stream strea
 {
     VIA_REQUIRE(mapping);
     slot_request request = {.handle = handle};
+    VIA_TRY(via_ring_find(bridge, handle, &request.ring));
+    if (request.ring->ledger.member_count != 1)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "a slot of the ring '%s' has %u members, but via_ring_map maps one; call "
+                        "via_ring_acquire, and then via_map",
+                        request.ring->label, request.ring->ledger.member_count);
     VIA_TRY(await_slot(bridge, slot_is_free, &request, "the consumer to release a slot"));
 
     batch_slot(bridge, request.ring, request.slot);
     VIA_TRY(via_map_batch(bridge, stream, mapping));
-    via_ring_ledger_map(&request.ring->ledger, request.slot);
+    via_ring_ledger_start_write(&request.ring->ledger, request.slot, false);
 
     if (slot)
         *slot = describe_slot(&request, request.ring->ledger.published + 1);
@@ -270,14 +138,13 @@ static via_status ring_unmap(via_bridge *bridge, via_ring handle, via_stream str
     via_ring_state *ring = NULL;
     VIA_TRY(via_ring_find(bridge, handle, &ring));
 
-    uint32_t slot = 0;
-    via_status status = via_ring_ledger_plan_unmap(&ring->ledger, &slot);
+    via_status status = via_ring_ledger_check_end_write(&ring->ledger, false);
     if (status != VIA_OK)
         return via_refuse_ring(status, "unmap", ring->label);
 
-    batch_slot(bridge, ring, slot);
+    batch_slot(bridge, ring, ring->ledger.writing);
     VIA_TRY(via_unmap_batch(bridge, stream));
-    (publish ? via_ring_ledger_unmap : via_ring_ledger_cancel)(&ring->ledger);
+    via_ring_ledger_end_write(&ring->ledger, publish);
     via_wake_up_signal(ring->wake_up);
     return VIA_OK;
 }
@@ -293,6 +160,54 @@ via_status via_ring_cancel(via_bridge *bridge, via_ring ring, via_stream stream)
 {
     VIA_TRY(via_bridge_enter(bridge));
     return via_bridge_leave(bridge, ring_unmap(bridge, ring, stream, false));
+}
+
+static via_status ring_acquire(via_bridge *bridge, via_ring handle, via_ring_slot *slot)
+{
+    VIA_REQUIRE(slot);
+    slot_request request = {.handle = handle};
+    VIA_TRY(await_slot(bridge, slot_is_free, &request, "the consumer to release a slot"));
+
+    via_ring_ledger_start_write(&request.ring->ledger, request.slot, true);
+    *slot = describe_slot(&request, request.ring->ledger.published + 1);
+    return VIA_OK;
+}
+
+via_status via_ring_acquire(via_bridge *bridge, via_ring ring, via_ring_slot *slot)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, ring_acquire(bridge, ring, slot));
+}
+
+static via_status ring_give_back(via_bridge *bridge, via_ring handle, bool publish)
+{
+    via_ring_state *ring = NULL;
+    VIA_TRY(via_ring_find(bridge, handle, &ring));
+
+    const char *verb = publish ? "publish a frame of" : "abandon a frame of";
+    via_status status = via_ring_ledger_check_end_write(&ring->ledger, true);
+    if (status == VIA_ERROR_NOT_TAKEN)
+        return VIA_FAIL(status,
+                        "cannot %s the ring '%s': no slot is acquired; call via_ring_acquire first",
+                        verb, ring->label);
+    if (status != VIA_OK)
+        return via_refuse_ring(status, verb, ring->label);
+
+    via_ring_ledger_end_write(&ring->ledger, publish);
+    via_wake_up_signal(ring->wake_up);
+    return VIA_OK;
+}
+
+via_status via_ring_publish(via_bridge *bridge, via_ring ring)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, ring_give_back(bridge, ring, true));
+}
+
+via_status via_ring_abandon(via_bridge *bridge, via_ring ring)
+{
+    VIA_TRY(via_bridge_enter(bridge));
+    return via_bridge_leave(bridge, ring_give_back(bridge, ring, false));
 }
 
 static via_status ring_take(via_bridge *bridge, via_ring handle, via_ring_slot *slot)

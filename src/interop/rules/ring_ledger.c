@@ -1,31 +1,54 @@
 #include "interop/rules/ring_ledger.h"
 
+#include "base/common.h"
+
+static void set_role(const via_ring_ledger *ring, uint32_t slot, via_role role)
+{
+    for (uint32_t member = 0; member < ring->member_count; member++)
+        via_ring_entry(ring, slot, member)->role = role;
+}
+
 void via_ring_ledger_init(via_ring_ledger *ring, via_ring_mode mode, via_entry *const *entries,
-                          uint32_t slot_count)
+                          uint32_t slot_count, uint32_t member_count)
 {
     *ring = (via_ring_ledger){
         .mode = mode,
         .slot_count = slot_count,
+        .member_count = member_count,
         .writing = VIA_NO_SLOT,
         .shown = VIA_NO_SLOT,
     };
 
-    for (uint32_t slot = 0; slot < slot_count; slot++) {
-        ring->entries[slot] = entries[slot];
-        entries[slot]->role = VIA_ROLE_SLOT;
+    for (uint32_t i = 0; i < slot_count * member_count; i++)
+        ring->entries[i] = entries[i];
+    for (uint32_t slot = 0; slot < slot_count; slot++)
+        set_role(ring, slot, VIA_ROLE_SLOT);
+}
+
+static bool has_finished(const via_ring_ledger *ring, const via_ledger *ledger, uint32_t slot)
+{
+    for (uint32_t member = 0; member < ring->member_count; member++) {
+        if (!via_ledger_reached(ledger, via_ring_entry(ring, slot, member)->last))
+            return false;
     }
+    return true;
 }
 
 static bool being_read(const via_ring_ledger *ring, const via_ledger *ledger, uint32_t slot)
 {
-    via_sync_point last = ring->entries[slot]->last;
-    return via_timeline_side(last.timeline) == VIA_SIDE_GRAPHICS &&
-           !via_ledger_reached(ledger, last);
+    return ring->consumed[slot] && !has_finished(ring, ledger, slot);
 }
 
 static bool is_away(const via_ring_ledger *ring, uint32_t slot)
 {
-    return ring->entries[slot]->state == VIA_STATE_AWAY;
+    return via_ring_entry(ring, slot, 0)->state == VIA_STATE_AWAY;
+}
+
+static via_status check_idle(const via_ring_ledger *ring, uint32_t slot)
+{
+    for (uint32_t member = 0; member < ring->member_count; member++)
+        VIA_TRY(via_ledger_check_destroy(via_ring_entry(ring, slot, member), true));
+    return VIA_OK;
 }
 
 static bool holds_unshown_frame(const via_ring_ledger *ring, uint32_t slot)
@@ -38,8 +61,7 @@ static uint32_t newest_finished(const via_ring_ledger *ring, const via_ledger *l
 {
     uint32_t newest = VIA_NO_SLOT;
     for (uint32_t slot = 0; slot < ring->slot_count; slot++) {
-        if (!holds_unshown_frame(ring, slot) ||
-            !via_ledger_reached(ledger, ring->entries[slot]->last))
+        if (!holds_unshown_frame(ring, slot) || !has_finished(ring, ledger, slot))
             continue;
         if (newest == VIA_NO_SLOT || ring->frames[slot] > ring->frames[newest])
             newest = slot;
@@ -67,13 +89,13 @@ static uint32_t slot_to_overwrite(const via_ring_ledger *ring, const via_ledger 
     return newest;
 }
 
-via_status via_ring_ledger_plan_map(const via_ring_ledger *ring, const via_ledger *ledger,
-                                    uint32_t *slot)
+via_status via_ring_ledger_plan_write(const via_ring_ledger *ring, const via_ledger *ledger,
+                                      uint32_t *slot)
 {
     if (ring->only_consumes)
         return VIA_ERROR_AWAY;
     if (ring->writing != VIA_NO_SLOT)
-        return VIA_ERROR_ALREADY_MAPPED;
+        return ring->acquired ? VIA_ERROR_ALREADY_TAKEN : VIA_ERROR_ALREADY_MAPPED;
 
     if (ring->mode == VIA_RING_LATEST) {
         *slot = slot_to_overwrite(ring, ledger);
@@ -86,30 +108,33 @@ via_status via_ring_ledger_plan_map(const via_ring_ledger *ring, const via_ledge
                                                                               : VIA_OK;
 }
 
-void via_ring_ledger_map(via_ring_ledger *ring, uint32_t slot)
+void via_ring_ledger_start_write(via_ring_ledger *ring, uint32_t slot, bool acquired)
 {
     ring->writing = slot;
+    ring->acquired = acquired;
     ring->frames[slot] = 0;
+    ring->consumed[slot] = false;
+    if (acquired)
+        set_role(ring, slot, VIA_ROLE_TAKEN_SLOT);
 
     /* Only finished frames are taken from such a ring, so its unmaps need no signal. */
-    if (ring->mode == VIA_RING_LATEST)
-        ring->entries[slot]->expected_unmaps = 0;
+    for (uint32_t member = 0; ring->mode == VIA_RING_LATEST && member < ring->member_count;
+         member++)
+        via_ring_entry(ring, slot, member)->expected_unmaps = 0;
 }
 
-via_status via_ring_ledger_plan_unmap(const via_ring_ledger *ring, uint32_t *slot)
+via_status via_ring_ledger_check_end_write(const via_ring_ledger *ring, bool acquired)
 {
-    *slot = ring->writing;
-    return ring->writing == VIA_NO_SLOT ? VIA_ERROR_NOT_MAPPED : VIA_OK;
+    if (ring->writing == VIA_NO_SLOT || ring->acquired != acquired)
+        return acquired ? VIA_ERROR_NOT_TAKEN : VIA_ERROR_NOT_MAPPED;
+    return acquired ? check_idle(ring, ring->writing) : VIA_OK;
 }
 
-void via_ring_ledger_unmap(via_ring_ledger *ring)
+void via_ring_ledger_end_write(via_ring_ledger *ring, bool publish)
 {
-    ring->frames[ring->writing] = ++ring->published;
-    ring->writing = VIA_NO_SLOT;
-}
-
-void via_ring_ledger_cancel(via_ring_ledger *ring)
-{
+    if (publish)
+        ring->frames[ring->writing] = ++ring->published;
+    set_role(ring, ring->writing, VIA_ROLE_SLOT);
     ring->writing = VIA_NO_SLOT;
 }
 
@@ -144,7 +169,8 @@ via_status via_ring_ledger_take(via_ring_ledger *ring, const via_ledger *ledger,
 
     ring->shown = *slot;
     ring->taken = true;
-    ring->entries[*slot]->role = VIA_ROLE_TAKEN_SLOT;
+    ring->consumed[*slot] = true;
+    set_role(ring, *slot, VIA_ROLE_TAKEN_SLOT);
     return VIA_OK;
 }
 
@@ -152,14 +178,11 @@ via_status via_ring_ledger_release(via_ring_ledger *ring)
 {
     if (!ring->taken)
         return VIA_ERROR_NOT_TAKEN;
-    if (ring->entries[ring->shown]->state == VIA_STATE_IN_GRAPHICS)
-        return VIA_ERROR_IN_GRAPHICS;
-    if (ring->entries[ring->shown]->state == VIA_STATE_MAPPED)
-        return VIA_ERROR_STILL_MAPPED;
+    VIA_TRY(check_idle(ring, ring->shown));
 
     ring->taken = false;
     ring->released = ring->frames[ring->shown];
-    ring->entries[ring->shown]->role = VIA_ROLE_SLOT;
+    set_role(ring, ring->shown, VIA_ROLE_SLOT);
     return VIA_OK;
 }
 
@@ -183,7 +206,7 @@ static uint32_t frame_to_give(const via_ring_ledger *ring, const via_ledger *led
     uint32_t slot = (uint32_t)(ring->given % ring->slot_count);
     if (ring->mode == VIA_RING_LATEST)
         slot = newest_finished(ring, ledger);
-    else if (!via_ledger_reached(ledger, ring->entries[slot]->last))
+    else if (!has_finished(ring, ledger, slot))
         slot = VIA_NO_SLOT;
     *later |= slot == VIA_NO_SLOT;
     return slot;
@@ -205,7 +228,7 @@ uint32_t via_ring_ledger_plan_give(const via_ring_ledger *ring, const via_ledger
     for (uint32_t slot = 0; ring->only_consumes && slot < ring->slot_count; slot++) {
         if (is_away(ring, slot) || !is_spent(ring, slot))
             continue;
-        if (via_ledger_reached(ledger, ring->entries[slot]->last))
+        if (has_finished(ring, ledger, slot))
             return slot;
         *later = true;
     }
