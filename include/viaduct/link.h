@@ -59,7 +59,8 @@ VIA_EXPORT via_status via_link_send_resource(via_bridge *bridge, via_link link,
 /* Sends a ring whose slots have VIA_USAGE_SHARED, before its first frame. The other process gets
  * `role`, and this one keeps the other; the calls of the wrong role fail with VIA_ERROR_AWAY.
  * If the time runs out between two slots, the link is over.
- * Errors: VIA_ERROR_NOT_EXPORTABLE, VIA_ERROR_ALREADY_SENT, VIA_ERROR_TIMEOUT. */
+ * Errors: VIA_ERROR_NOT_EXPORTABLE, VIA_ERROR_ALREADY_SENT, VIA_ERROR_TIMEOUT,
+ * VIA_ERROR_UNSUPPORTED (a slot has several members). */
 VIA_EXPORT via_status via_link_send_ring(via_bridge *bridge, via_link link, via_ring ring,
                                          via_ring_role role);
 

@@ -107,16 +107,25 @@ static PyObject *resource_info(PyObject *module, PyObject *arguments)
                          info->height, info->depth, info->levels);
 }
 
+/* The library refuses too many members before it reads one. */
 static PyObject *ring_create(PyObject *module, PyObject *arguments)
 {
     handle bridge;
-    blueprint plan;
+    PyObject *list = NULL;
+    blueprint plans[VIA_MAX_RING_MEMBERS];
+    via_ring_member members[VIA_MAX_RING_MEMBERS];
     via_ring ring;
-    via_ring_desc desc = {.struct_size = sizeof desc};
-    PARSE(arguments, "O&O&III", to_handle, &bridge, to_blueprint, &plan, &desc.mode,
+    via_ring_desc desc = {.struct_size = sizeof desc, .members = members};
+    PARSE(arguments, "O&O!III", to_handle, &bridge, &PyList_Type, &list, &desc.mode,
           &desc.slot_count, &desc.flags);
-    desc.buffer = plan.is_image ? NULL : &plan.buffer;
-    desc.image = plan.is_image ? &plan.image : NULL;
+
+    desc.member_count = (uint32_t)PyList_Size(list);
+    for (uint32_t i = 0; i < Py_MIN(desc.member_count, VIA_MAX_RING_MEMBERS); i++) {
+        if (!to_blueprint(PyList_GetItem(list, i), &plans[i]))
+            return NULL;
+        members[i] = plans[i].is_image ? (via_ring_member){.image = &plans[i].image}
+                                       : (via_ring_member){.buffer = &plans[i].buffer};
+    }
     CALL(via_ring_create(bridge.bridge, &desc, &ring));
     return wrap_made(bridge, destroy_ring, ring.id);
 }

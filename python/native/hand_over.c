@@ -124,14 +124,42 @@ static PyObject *ring_unmap(PyObject *module, PyObject *arguments)
     Py_RETURN_NONE;
 }
 
+static PyObject *build_slot(const via_ring_slot *slot)
+{
+    PyObject *list = PyList_New(slot->member_count);
+    for (uint32_t i = 0; list && i < slot->member_count; i++) {
+        PyObject *id = PyLong_FromUnsignedLongLong(slot->members[i].id);
+        if (!id || PyList_SetItem(list, i, id) < 0)
+            Py_CLEAR(list);
+    }
+    return Py_BuildValue("NK", list, (unsigned long long)slot->frame);
+}
+
+static PyObject *ring_acquire(PyObject *module, PyObject *arguments)
+{
+    handle ring;
+    via_ring_slot slot;
+    PARSE(arguments, "O&", to_handle, &ring);
+    CALL(via_ring_acquire(ring.bridge, (via_ring){ring.id}, &slot));
+    return build_slot(&slot);
+}
+
+static PyObject *ring_give_back(PyObject *module, PyObject *arguments)
+{
+    handle ring;
+    int publish = 0;
+    PARSE(arguments, "O&p", to_handle, &ring, &publish);
+    CALL((publish ? via_ring_publish : via_ring_abandon)(ring.bridge, (via_ring){ring.id}));
+    Py_RETURN_NONE;
+}
+
 static PyObject *ring_take(PyObject *module, PyObject *arguments)
 {
     handle ring;
     via_ring_slot slot;
     PARSE(arguments, "O&", to_handle, &ring);
     CALL(via_ring_take(ring.bridge, (via_ring){ring.id}, &slot));
-    return Py_BuildValue("KK", (unsigned long long)slot.resource.id,
-                         (unsigned long long)slot.frame);
+    return build_slot(&slot);
 }
 
 static PyObject *ring_release(PyObject *module, PyObject *arguments)
@@ -143,9 +171,7 @@ static PyObject *ring_release(PyObject *module, PyObject *arguments)
 }
 
 PyMethodDef hand_over_functions[] = {
-    FUNCTION(map),          FUNCTION(unmap),
-    FUNCTION(image_copy),   FUNCTION(gl_begin),
-    FUNCTION(gl_end),       FUNCTION(ring_map),
-    FUNCTION(ring_unmap),   FUNCTION(ring_take),
-    FUNCTION(ring_release), {0},
+    FUNCTION(map),          FUNCTION(unmap),        FUNCTION(image_copy),     FUNCTION(gl_begin),
+    FUNCTION(gl_end),       FUNCTION(ring_map),     FUNCTION(ring_unmap),     FUNCTION(ring_take),
+    FUNCTION(ring_release), FUNCTION(ring_acquire), FUNCTION(ring_give_back), {0},
 };

@@ -16,7 +16,7 @@ from ._errors import (
 from ._mapping import ImageMapping
 from ._read import FileWarning, Particles, read, read_frames
 from ._resource import Buffer, Image
-from ._ring import Ring
+from ._ring import BufferMember, ImageMember, MemberRing, Ring
 from ._scan import scan
 from ._show import show
 from ._viewer import Viewer, ViewerInfo
@@ -27,12 +27,15 @@ __all__ = [
     "Array",
     "Bridge",
     "Buffer",
+    "BufferMember",
     "ClosedError",
     "Error",
     "FileError",
     "FileWarning",
     "Image",
     "ImageMapping",
+    "ImageMember",
+    "MemberRing",
     "OrderingError",
     "OutOfMemoryError",
     "Particles",

@@ -5,7 +5,7 @@ import weakref
 from collections.abc import Sequence
 from typing import Any, Literal, TypeVar
 
-from . import _arguments, _dtypes, _layout, _native, _resource
+from . import _arguments, _dtypes, _layout, _native, _resource, _ring
 from ._arguments import Intent
 from ._array import Array
 from ._closable import Closable
@@ -13,7 +13,7 @@ from ._errors import ArgumentError
 from ._layout import ImageKind
 from ._mapping import ImageMapping
 from ._resource import Buffer, Image
-from ._ring import Ring
+from ._ring import BufferMember, ImageMember, MemberRing, Ring
 
 _TRANSPORTS = (None, "external", "registered", "staged")
 _ALLOW_CPU = 1 << 0
@@ -109,11 +109,31 @@ class Bridge(Closable):
         made = _native.resource_create(self._live, layout.blueprint(label, target))
         return self._adopt(Image(made, layout, self._device))
 
-    def _ring(
-        self, blueprint: "_native.Blueprint", latest: bool, slots: int | None, blocking: bool
-    ) -> "_native.Handle":
+    def _create_ring(
+        self,
+        members: Sequence[BufferMember | ImageMember],
+        latest: bool,
+        slots: int | None,
+        blocking: bool,
+    ) -> "tuple[_native.Handle, list[_layout.Layout], int]":
+        if not members:
+            raise ArgumentError("the ring has no members; expected at least one")
+        layouts, blueprints = zip(*map(_ring.describe, members), strict=True)
         count = 0 if slots is None else _arguments.whole("slots", slots, 1)
-        return _native.ring_create(self._live, blueprint, bool(latest), count, bool(blocking))[0]
+        made = _native.ring_create(
+            self._live, list(blueprints), bool(latest), count, bool(blocking)
+        )
+        return made[0], list(layouts), self._device
+
+    def ring(
+        self,
+        *members: BufferMember | ImageMember,
+        latest: bool = False,
+        slots: int | None = None,
+        blocking: bool = False,
+    ) -> MemberRing:
+        """A ring whose every slot has these members, so that a frame is never a mix of two."""
+        return self._adopt(MemberRing(*self._create_ring(members, latest, slots, blocking)))
 
     def buffer_ring(
         self,
@@ -126,9 +146,8 @@ class Bridge(Closable):
         label: str | None = None,
     ) -> Ring[Buffer, Array]:
         """A ring that delivers every frame or, with `latest`, the newest finished one."""
-        layout = _layout.of_buffer(shape, dtype)
-        handle = self._ring(layout.blueprint(label), latest, slots, blocking)
-        return self._adopt(Ring(handle, Buffer, layout, self._device))
+        member = BufferMember(shape, dtype, label)
+        return self._adopt(Ring(*self._create_ring([member], latest, slots, blocking)))
 
     def image_ring(
         self,
@@ -139,12 +158,12 @@ class Bridge(Closable):
         latest: bool = False,
         slots: int | None = None,
         blocking: bool = False,
+        target: bool = False,
         label: str | None = None,
     ) -> Ring[Image, ImageMapping]:
         """The same, of 2D images."""
-        layout = _layout.of_image(width, height, format, "2d", None, 1)
-        handle = self._ring(layout.blueprint(label), latest, slots, blocking)
-        return self._adopt(Ring(handle, Image, layout, self._device))
+        member = ImageMember(width, height, format, target, label)
+        return self._adopt(Ring(*self._create_ring([member], latest, slots, blocking)))
 
     def _register(
         self, gl_object: Any, target: int, label: str | None

@@ -14,7 +14,7 @@ from ._mapping import ImageMapping
 
 class Resource(Closable):
     frame: int | None = None
-    """For a slot that was taken from a ring: the producer's count, from 1."""
+    """For a slot of a ring: the producer's count, from 1."""
 
     def __init__(
         self, made: "tuple[_native.Handle, int]", layout: _layout.Layout, device: int

@@ -192,6 +192,11 @@ static via_status send_ring(via_bridge *bridge, via_link link, via_ring handle, 
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "the ring '%s' must be sent before its first frame, with a known role",
                         ring->label);
+    if (ledger->member_count != 1)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
+                        "the ring '%s' has slots of several resources, which a link cannot carry; "
+                        "put them in one buffer",
+                        ring->label);
 
     via_wire_message message = {
         .flags = VIA_WIRE_RING | (ledger->mode == VIA_RING_LATEST ? VIA_WIRE_LATEST : 0U) |

@@ -20,7 +20,7 @@ static const rule resource_rules[] = {
      "commit or cancel that use first"},
     {VIA_ERROR_AWAY, "the other process has it until it gives it", "call via_link_wait first"},
     {VIA_ERROR_RING_SLOT, "a ring decides who holds its slots",
-     "use via_ring_map, via_ring_unmap, via_ring_take and via_ring_destroy"},
+     "use via_ring_map, via_ring_acquire, via_ring_take and via_ring_destroy"},
 };
 
 static const rule ring_rules[] = {

@@ -9,6 +9,7 @@ const fixture_case *case_at(uint32_t index)
         image_array_cases,
         image_misuse_cases,
         rendering_cases,
+        ring_member_cases,
         ordering_cases,
         cost_cases,
         misuse_cases,

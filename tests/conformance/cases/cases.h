@@ -15,6 +15,7 @@ extern const fixture_case cost_cases[];
 extern const fixture_case misuse_cases[];
 extern const fixture_case argument_cases[];
 extern const fixture_case ring_cases[];
+extern const fixture_case ring_member_cases[];
 extern const fixture_case lifetime_cases[];
 extern const fixture_case thread_cases[];
 extern const fixture_case vulkan_cases[];

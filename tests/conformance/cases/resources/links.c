@@ -151,6 +151,11 @@ static via_status pass_ring(const pair *pair, via_ring_mode mode, uint32_t slots
     via_ring ring;
     via_parcel parcel;
     via_buffer_desc slot = VIA_DESC(via_buffer_desc, .size = STAMP_SIZE, .usage = VIA_USAGE_SHARED);
+    via_ring_member two[] = {{.buffer = &slot}, {.buffer = &slot}};
+    VIA_TRY(fixture_ring(pair->near, (via_ring_desc){.members = two, .member_count = 2}, 0, &ring));
+    REFUSED(VIA_ERROR_UNSUPPORTED, "several resources",
+            via_link_send_ring(pair->near->bridge, pair->near_link, ring, role));
+
     VIA_TRY(via_ring_create(pair->near->bridge,
                             &VIA_DESC(via_ring_desc, .buffer = &slot, .mode = mode,
                                       .slot_count = slots, .flags = VIA_RING_BLOCKING),
