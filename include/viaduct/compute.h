@@ -45,8 +45,8 @@ VIA_EXPORT via_status via_stream_wait(via_bridge *bridge, via_stream stream);
  * zeroing. The bridge frees it unless the caller has. Errors: VIA_ERROR_OUT_OF_MEMORY. */
 VIA_EXPORT via_status via_memory_create(via_bridge *bridge, size_t size, void **memory);
 
-/* Waits for `stream`, the last to use the memory, then frees it. NULL is accepted.
- * Errors: VIA_ERROR_TIMEOUT. */
+/* Waits for `stream`, the last to use the memory, and for no other, then frees it. NULL is
+ * accepted. Errors: VIA_ERROR_TIMEOUT. */
 VIA_EXPORT via_status via_memory_destroy(via_bridge *bridge, void *memory, via_stream stream);
 
 /* Wait for `stream`, then copy between the host and compute memory or a mapping's pointer. The

@@ -88,13 +88,18 @@ typedef struct via_resource_info {
 VIA_EXPORT via_status via_buffer_create(via_bridge *bridge, const via_buffer_desc *desc,
                                         via_resource *buffer);
 
-/* Ends the handle at once, and frees the memory when its last work has finished (see
- * via_bridge_collect). A zero handle is accepted.
+/* Ends the handle at once. The memory returns to the bridge's pool when its last work has finished
+ * (see via_bridge_collect and <viaduct/memory.h>). A zero handle is accepted.
  * Errors: VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_RING_SLOT. */
 VIA_EXPORT via_status via_resource_destroy(via_bridge *bridge, via_resource resource);
 
 /* Waits until the last access that has ended has also finished. Errors: VIA_ERROR_TIMEOUT. */
 VIA_EXPORT via_status via_resource_wait(via_bridge *bridge, via_resource resource);
+
+/* Says, without waiting, whether no access to the resource is open or still running. The handle may
+ * be of a resource that has been destroyed: once that has finished, so has all work on your views
+ * of it, and on an object that it adopted. */
+VIA_EXPORT via_status via_resource_query(via_bridge *bridge, via_resource resource, bool *finished);
 
 VIA_EXPORT via_status via_resource_get_info(via_bridge *bridge, via_resource resource,
                                             const via_resource_info **info);

@@ -8,6 +8,9 @@
 
 #include <stdlib.h>
 
+#define MEMORY_OVER_POOL_LIMIT 16
+#define MOST_POOL_LIMIT ((uint64_t)1 << 30) /* of the default */
+
 via_status via_bridge_allocate(via_bridge **allocated)
 {
     via_bridge *bridge = calloc(1, sizeof *bridge);
@@ -15,6 +18,7 @@ via_status via_bridge_allocate(via_bridge **allocated)
         return VIA_NO_MEMORY("a bridge");
 
     via_handles_init(&bridge->handles);
+    via_pool_init(&bridge->pool);
     bridge->info.fallback = bridge->fallback;
     *allocated = bridge;
     return VIA_OK;
@@ -22,6 +26,8 @@ via_status via_bridge_allocate(via_bridge **allocated)
 
 via_status via_bridge_start(via_bridge *bridge)
 {
+    via_pool_set_limit(&bridge->pool,
+                       VIA_MIN(bridge->compute->memory / MEMORY_OVER_POOL_LIMIT, MOST_POOL_LIMIT));
     VIA_TRY(bridge->compute->ops->stream_create(bridge->compute, &bridge->internal_stream));
     return via_timelines_create(bridge);
 }
@@ -32,6 +38,7 @@ static void free_contents(via_bridge *bridge)
     via_resources_destroy(bridge);
     via_streams_destroy(bridge);
     via_memories_destroy(bridge);
+    (void)via_pool_trim(&bridge->pool, 0);
     via_timelines_destroy(bridge);
 
     if (bridge->internal_stream)

@@ -16,7 +16,7 @@ typedef struct external_side {
 typedef struct external_resource {
     via_gl_resource base;
     via_vk_storage storage;
-    GLuint memory;
+    GLuint memory; /* unless it lies in a block of the pool */
 } external_resource;
 
 static via_status image_check(via_graphics_side *base, const via_resource_info *info)
@@ -37,26 +37,45 @@ static via_status finish_import(const via_gl_table *gl, via_os_handle *handle, c
     return status;
 }
 
+static via_status import_memory(via_graphics_side *base, const via_vk_storage *storage,
+                                GLuint *name)
+{
+    const external_side *side = (external_side *)base;
+    const via_gl_table *gl = side->base.gl;
+    via_foreign_memory exported = {.handle = VIA_NO_OS_HANDLE};
+    VIA_TRY(via_exporter_export_memory(&side->exporter, storage, &exported));
+
+    gl->CreateMemoryObjectsEXT(1, name);
+    gl->MemoryObjectParameterivEXT(*name, GL_DEDICATED_MEMORY_OBJECT_EXT,
+                                   &(GLint){!storage->suballocated});
+    gl->ImportMemoryFdEXT(*name, exported.size, GL_HANDLE_TYPE_OPAQUE_FD_EXT, exported.handle.fd);
+    return finish_import(gl, &exported.handle, "glImportMemoryFdEXT");
+}
+
+static void release_memory(via_graphics_side *base, GLuint name)
+{
+    const via_gl_side *side = (via_gl_side *)base;
+    if (name != 0 && side->context.handle)
+        side->gl->DeleteMemoryObjectsEXT(1, &name);
+}
+
+static const via_block_importer importer = {import_memory, release_memory};
+
 static via_status build_resource(via_gl_side *base, via_resource_state *state,
                                  const via_foreign_memory *foreign)
 {
     const external_side *side = (external_side *)base;
-    const via_gl_table *gl = base->gl;
     external_resource *resource = state->storage;
     via_vk_storage *storage = &resource->storage;
     VIA_TRY(via_exporter_allocate(&side->exporter, state, foreign, storage));
 
-    via_foreign_memory exported = {.handle = VIA_NO_OS_HANDLE};
-    VIA_TRY(via_exporter_export_memory(&side->exporter, storage, &exported));
-    gl->CreateMemoryObjectsEXT(1, &resource->memory);
-    gl->MemoryObjectParameterivEXT(resource->memory, GL_DEDICATED_MEMORY_OBJECT_EXT,
-                                   &(GLint){!storage->suballocated});
-    gl->ImportMemoryFdEXT(resource->memory, exported.size, GL_HANDLE_TYPE_OPAQUE_FD_EXT,
-                          exported.handle.fd);
-    VIA_TRY(finish_import(gl, &exported.handle, "glImportMemoryFdEXT"));
-
-    via_gl_memory memory = {resource->memory, foreign ? foreign->offset : 0, storage->host != NULL};
-    return via_gl_object_create(gl, &state->info, memory, &resource->base.object);
+    const via_exporter_block *block = via_exporter_block_of(storage);
+    if (!block)
+        VIA_TRY(import_memory(&base->base, storage, &resource->memory));
+    via_gl_memory memory = {block ? block->imported_name : resource->memory,
+                            foreign ? foreign->offset : storage->slot.offset,
+                            storage->host != NULL};
+    return via_gl_object_create(base->gl, &state->info, memory, &resource->base.object);
 }
 
 static via_status resource_create(via_graphics_side *side, via_resource_state *resource,
@@ -71,8 +90,7 @@ static void resource_destroy(via_graphics_side *base, via_resource_state *state)
     const external_side *side = (external_side *)base;
     external_resource *resource = state->storage;
     via_gl_resource_release(&side->base, &resource->base);
-    if (resource->memory && side->base.context.handle)
-        side->base.gl->DeleteMemoryObjectsEXT(1, &resource->memory);
+    release_memory(base, resource->memory);
     via_exporter_free(&side->exporter, state, &resource->storage);
     free(resource);
 }
@@ -226,6 +244,7 @@ via_status via_gl_external_create(via_bridge *bridge, const via_gl_context *cont
     uint32_t memory = VIA_VK_EXPORTED | VIA_VK_FOR_OPENGL;
     if (via_bridge_has(bridge, VIA_CAPABILITY_HOST_MEMORY))
         memory |= VIA_VK_HOST_MAPPED;
+    side->exporter.importer = &importer;
     VIA_TRY(
         via_exporter_open(&side->exporter, bridge, memory, instance, &(via_vk_desc){0}, device));
     if (!shared)

@@ -1,4 +1,4 @@
-/* A list of the streams, or of the memories, that a bridge has made for its caller. */
+/* A list of the streams that a bridge has made for its caller. */
 #ifndef VIA_INTEROP_BRIDGE_OWNED_H
 #define VIA_INTEROP_BRIDGE_OWNED_H
 

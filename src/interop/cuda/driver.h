@@ -74,6 +74,13 @@ CUresult cuGraphicsGLRegisterImage(CUgraphicsResource *resource, unsigned name, 
     X(cuMemRetainAllocationHandle)                                                                 \
     X(cuMemGetAddressRange)                                                                        \
     X(cuMemExportToShareableHandle)                                                                \
+    X(cuMemGetAllocationGranularity)                                                               \
+    X(cuMemCreate)                                                                                 \
+    X(cuMemAddressReserve)                                                                         \
+    X(cuMemAddressFree)                                                                            \
+    X(cuMemMap)                                                                                    \
+    X(cuMemUnmap)                                                                                  \
+    X(cuMemSetAccess)                                                                              \
     X(cuMemRelease)                                                                                \
     X(cuLinkCreate)                                                                                \
     X(cuLinkAddData)                                                                               \
@@ -107,8 +114,9 @@ typedef struct via_cuda_side {
     via_cuda_driver driver;
     CUdevice device;
     CUcontext context;
-    bool retained; /* the context is the primary one, and the side holds a reference */
-    void *zeros;   /* for clearing images */
+    bool retained;      /* the context is the primary one, and the side holds a reference */
+    void *zeros;        /* for clearing images */
+    size_t granularity; /* of cuMemCreate; 0 on a device that lacks it */
 } via_cuda_side;
 
 extern const via_image_ops via_cuda_image_ops;
@@ -122,6 +130,8 @@ via_status via_cuda_wrap_array(const via_cuda_driver *driver, via_format format,
                                via_mapping *level);
 via_status via_cuda_wrap_levels(via_compute_side *side, const via_resource_info *info,
                                 CUmipmappedArray chain, via_mapping *levels);
+
+via_status via_cuda_find_granularity(via_cuda_side *cuda);
 
 /* 0 without a driver. It does not initialise CUDA. */
 uint32_t via_cuda_driver_version(void);

@@ -63,22 +63,22 @@ static via_status export_memory(via_compute_side *side, void *base, size_t size,
     size_t mapped = 0;
     CUmemGenericAllocationHandle allocation = 0;
     bool retained = driver->cuMemRetainAllocationHandle(&allocation, base) == CUDA_SUCCESS;
-    bool whole = retained &&
-                 driver->cuMemGetAddressRange(&start, &mapped, (CUdeviceptr)base) == CUDA_SUCCESS &&
-                 start == (CUdeviceptr)base && mapped == size;
-    bool exported = whole && driver->cuMemExportToShareableHandle(
-                                 &handle->fd, allocation, CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR,
-                                 0) == CUDA_SUCCESS;
+    bool exported = retained && driver->cuMemExportToShareableHandle(
+                                    &handle->fd, allocation,
+                                    CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR, 0) == CUDA_SUCCESS;
     if (retained)
         (void)driver->cuMemRelease(allocation);
-
-    if (retained && !whole)
-        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE,
-                        "base and allocation_size are not those of one whole mapped allocation");
     if (!exported)
         return VIA_FAIL(VIA_ERROR_NOT_EXPORTABLE, "the memory did not come from cuMemCreate with "
                                                   "CU_MEM_HANDLE_TYPE_POSIX_FILE_DESCRIPTOR");
-    return via_os_handle_accept(handle);
+    VIA_TRY(via_os_handle_accept(handle));
+
+    if (driver->cuMemGetAddressRange(&start, &mapped, (CUdeviceptr)base) == CUDA_SUCCESS &&
+        start == (CUdeviceptr)base && mapped == size)
+        return VIA_OK;
+    via_os_handle_close(handle);
+    return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE,
+                    "base and allocation_size are not those of one whole mapped allocation");
 }
 
 static via_status import_semaphore(via_compute_side *side, via_os_handle *handle, bool timeline,

@@ -2,8 +2,10 @@
 
 #include "base/descriptor.h"
 #include "base/text.h"
+#include "interop/bridge/compute.h"
 #include "interop/bridge/refusal.h"
 #include "interop/bridge/timelines.h"
+#include "interop/memory/release.h"
 #include "interop/resources/staging.h"
 
 #include <stdlib.h>
@@ -11,6 +13,7 @@
 #define BUFFER_USAGES                                                                              \
     (VIA_USAGE_VERTEX | VIA_USAGE_INDEX | VIA_USAGE_UNIFORM | VIA_USAGE_STORAGE |                  \
      VIA_USAGE_INDIRECT)
+#define STAGED_COPIES 3 /* of the contents: each side's, and the mirror */
 
 via_status via_resource_find(via_bridge *bridge, via_resource resource, via_resource_state **state)
 {
@@ -28,6 +31,7 @@ via_status via_resource_require_image(const via_resource_state *resource, bool i
                     image ? "a buffer, not an image" : "an image, not a buffer");
 }
 
+/* The lock is not held. */
 static void free_resource(via_bridge *bridge, via_resource_state *resource)
 {
     if (resource->levels && via_ledger_is_staged(&bridge->ledger))
@@ -36,6 +40,40 @@ static void free_resource(via_bridge *bridge, via_resource_state *resource)
         bridge->graphics->ops->resource_destroy(bridge->graphics, resource);
     free(resource->levels);
     free(resource);
+}
+
+static void free_postponed(via_pool_item *item)
+{
+    free_resource(item->owner, VIA_CONTAINER_OF(item, via_resource_state, postponed));
+}
+
+/* Unpinning a mirror or unregistering an object may wait for kernels, and comes before the rest, so
+ * the whole resource stays with the pool. But the caller's own object must be unregistered now. */
+static void release_resource(via_bridge *bridge, via_resource_state *resource)
+{
+    bool registered = bridge->graphics->ops->map && !resource->adopted;
+    if (!resource->pinned && !registered) {
+        free_resource(bridge, resource);
+        return;
+    }
+
+    uint64_t copies = resource->pinned ? STAGED_COPIES : 1;
+    resource->postponed = (via_pool_item){
+        .destroy = free_postponed, .owner = bridge, .size = copies * resource->info.size};
+    via_pool_postpone(&bridge->pool, &resource->postponed);
+}
+
+/* For a resource that no handle names and no work uses. It keeps the thread's error message. */
+static void discard(via_bridge *bridge, via_resource_state *resource)
+{
+    char message[VIA_MESSAGE_SIZE];
+    VIA_FORMAT(message, "%s", via_error_message());
+    via_driver_calls_begin(bridge);
+    free_resource(bridge, resource);
+    via_driver_calls_end(bridge);
+
+    via_release_excess(bridge);
+    (void)via_error_set(VIA_OK, "%s", message);
 }
 
 static via_status zero_levels(via_bridge *bridge, const via_resource_state *resource)
@@ -94,36 +132,22 @@ static via_status describe_levels(via_resource_state *resource)
     return VIA_OK;
 }
 
-static via_status build_resource(via_bridge *bridge, via_resource_state *resource,
-                                 const via_origin *origin)
+static via_status build_storage(via_bridge *bridge, via_resource_state *resource,
+                                const via_origin *origin)
 {
-    VIA_TRY(via_graphics_check_thread(bridge->graphics));
-    VIA_TRY(via_resources_collect(bridge));
-    if ((resource->info.usage & VIA_USAGE_SHARED) && !bridge->graphics->exports)
-        return VIA_FAIL(
-            VIA_ERROR_UNSUPPORTED,
-            "VIA_USAGE_SHARED needs the external transport, with CUDA or on a software renderer");
     VIA_TRY(describe_levels(resource));
     if (origin && origin->memory && origin->memory->pointer) {
         resource->borrows_pointer = true;
         resource->levels->pointer = origin->memory->pointer;
     }
 
-    VIA_TRY(via_handles_add(&bridge->handles, VIA_KIND_RESOURCE, resource, &resource->handle.id));
     VIA_TRY(bridge->graphics->ops->resource_create(bridge->graphics, resource, origin));
-    if (via_ledger_is_staged(&bridge->ledger))
-        VIA_TRY(via_staging_create(bridge, resource));
-
-    if (origin)
-        via_ledger_adopt(&resource->entry);
-    else
-        VIA_TRY(zero_contents(bridge, resource));
-    bridge->counters.live_resources++;
-    return VIA_OK;
+    return via_ledger_is_staged(&bridge->ledger) ? via_staging_create(bridge, resource) : VIA_OK;
 }
 
-via_status via_resource_create(via_bridge *bridge, const via_resource_info *info,
-                               const via_origin *origin, via_resource_state **created)
+/* Makes a resource that the bridge does not know yet. The lock is not held. */
+static via_status allocate(via_bridge *bridge, const via_resource_info *info,
+                           const via_origin *origin, via_resource_state **allocated)
 {
     via_resource_state *resource = calloc(1, sizeof *resource);
     if (!resource)
@@ -131,17 +155,73 @@ via_status via_resource_create(via_bridge *bridge, const via_resource_info *info
     VIA_FORMAT(resource->label, "%s", info->label);
     resource->info = *info;
     resource->info.label = resource->label;
+    resource->adopted = origin != NULL;
 
-    via_status status = via_os_handle_diagnose(build_resource(bridge, resource, origin));
+    via_status status = via_os_handle_diagnose(build_storage(bridge, resource, origin));
+    if (status == VIA_OK)
+        *allocated = resource;
+    else
+        free_resource(bridge, resource);
+    return status;
+}
+
+static via_status allocate_unlocked(via_bridge *bridge, const via_resource_info *info,
+                                    const via_origin *origin, via_resource_state **resource)
+{
+    via_driver_calls_begin(bridge);
+    via_status status = allocate(bridge, info, origin, resource);
+    if (via_release_for_retry(bridge, status))
+        status = allocate(bridge, info, origin, resource);
+    via_driver_calls_end(bridge);
+    return status;
+}
+
+static via_status admit(via_bridge *bridge, via_resource_state *resource)
+{
+    VIA_TRY(via_handles_add(&bridge->handles, VIA_KIND_RESOURCE, resource, &resource->handle.id));
+    via_status status = VIA_OK;
+    if (resource->adopted)
+        via_ledger_adopt(&resource->entry);
+    else
+        status = zero_contents(bridge, resource);
     if (status == VIA_OK) {
-        *created = resource;
+        bridge->counters.live_resources++;
         return VIA_OK;
     }
 
-    if (resource->handle.id != 0)
-        via_handles_remove(&bridge->handles, resource->handle.id);
-    free_resource(bridge, resource);
-    return VIA_FAIL(status, "cannot create '%s': %s", info->label, via_error_message());
+    /* Some of the zeroing may have been queued. */
+    via_handles_remove(&bridge->handles, resource->handle.id);
+    (void)via_stream_await(bridge, bridge->internal_stream);
+    return status;
+}
+
+static via_status create(via_bridge *bridge, const via_resource_info *info,
+                         const via_origin *origin, via_resource_state **created)
+{
+    VIA_TRY(via_graphics_check_thread(bridge->graphics));
+    VIA_TRY(via_resources_collect(bridge));
+    if ((info->usage & VIA_USAGE_SHARED) && !bridge->graphics->exports)
+        return VIA_FAIL(
+            VIA_ERROR_UNSUPPORTED,
+            "VIA_USAGE_SHARED needs the external transport, with CUDA or on a software renderer");
+
+    via_resource_state *resource = NULL;
+    VIA_TRY(allocate_unlocked(bridge, info, origin, &resource));
+    via_status status = admit(bridge, resource);
+    if (status == VIA_OK)
+        *created = resource;
+    else
+        discard(bridge, resource);
+    return status;
+}
+
+via_status via_resource_create(via_bridge *bridge, const via_resource_info *info,
+                               const via_origin *origin, via_resource_state **created)
+{
+    via_status status = create(bridge, info, origin, created);
+    if (status != VIA_OK)
+        return VIA_FAIL(status, "cannot create '%s': %s", info->label, via_error_message());
+    return VIA_OK;
 }
 
 via_status via_buffer_describe(const via_buffer_desc *desc, via_resource_info *info)
@@ -191,7 +271,7 @@ void via_resource_replace(via_bridge *bridge, via_resource_state *resource,
     resource->handle = old.handle;
     resource->info.label = resource->label;
     *successor = old;
-    free_resource(bridge, successor);
+    discard(bridge, successor);
 }
 
 void via_resource_retire(via_bridge *bridge, via_resource_state *resource)
@@ -199,32 +279,32 @@ void via_resource_retire(via_bridge *bridge, via_resource_state *resource)
     via_handles_remove(&bridge->handles, resource->handle.id);
     if (bridge->graphics->ops->resource_retire)
         bridge->graphics->ops->resource_retire(resource);
-    resource->next_deferred = bridge->deferred;
-    bridge->deferred = resource;
+    via_deferred_add(bridge, resource);
     bridge->counters.live_resources--;
-    bridge->counters.deferred_resources++;
+}
+
+static void release_all(via_bridge *bridge, via_deferral *list)
+{
+    for (via_deferral *next; list; list = next) {
+        next = list->next;
+        release_resource(bridge, via_deferred_resource(list));
+    }
 }
 
 via_status via_resources_collect(via_bridge *bridge)
 {
-    if (!bridge->deferred || via_graphics_check_thread(bridge->graphics) != VIA_OK)
-        return VIA_OK;
+    via_deferral *finished = NULL;
+    via_status status = VIA_OK;
+    if (bridge->deferred.heaps && via_graphics_check_thread(bridge->graphics) == VIA_OK)
+        status = via_deferred_take(bridge, false, &finished);
 
-    via_resource_state **link = &bridge->deferred;
-    while (*link) {
-        via_resource_state *resource = *link;
-        bool finished = false;
-        VIA_TRY(via_timelines_query(bridge, resource->entry.last, &finished));
-        if (!finished) {
-            link = &resource->next_deferred;
-            continue;
-        }
-
-        *link = resource->next_deferred;
-        bridge->counters.deferred_resources--;
-        free_resource(bridge, resource);
+    if (finished) {
+        via_driver_calls_begin(bridge);
+        release_all(bridge, finished);
+        via_driver_calls_end(bridge);
     }
-    return VIA_OK;
+    via_release_excess(bridge);
+    return status;
 }
 
 via_status via_resources_check_idle(via_bridge *bridge)
@@ -248,82 +328,7 @@ void via_resources_destroy(via_bridge *bridge)
             via_resource_retire(bridge, bridge->handles.slots[i].object);
     }
 
-    while (bridge->deferred) {
-        via_resource_state *resource = bridge->deferred;
-        bridge->deferred = resource->next_deferred;
-        free_resource(bridge, resource);
-    }
-}
-
-static via_status buffer_create(via_bridge *bridge, const via_buffer_desc *desc,
-                                via_resource *buffer)
-{
-    VIA_REQUIRE(buffer);
-    via_resource_state *resource = NULL;
-    VIA_TRY(via_resource_create_buffer(bridge, desc, &resource));
-    *buffer = resource->handle;
-    return VIA_OK;
-}
-
-via_status via_buffer_create(via_bridge *bridge, const via_buffer_desc *desc, via_resource *buffer)
-{
-    VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, buffer_create(bridge, desc, buffer));
-}
-
-static via_status resource_destroy(via_bridge *bridge, via_resource resource)
-{
-    via_resource_state *state = NULL;
-    VIA_TRY(via_resource_find(bridge, resource, &state));
-
-    via_status status = via_ledger_check_destroy(&state->entry, false);
-    if (status != VIA_OK)
-        return via_refuse(status, "destroy", &state->entry);
-
-    via_resource_retire(bridge, state);
-    return via_resources_collect(bridge);
-}
-
-via_status via_resource_destroy(via_bridge *bridge, via_resource resource)
-{
-    if (resource.id == 0)
-        return VIA_OK;
-    VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, resource_destroy(bridge, resource));
-}
-
-static via_status resource_wait(via_bridge *bridge, via_resource resource)
-{
-    via_resource_state *state = NULL;
-    VIA_TRY(via_resource_find(bridge, resource, &state));
-    return via_timelines_await(bridge, state->entry.last);
-}
-
-via_status via_resource_wait(via_bridge *bridge, via_resource resource)
-{
-    VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, resource_wait(bridge, resource));
-}
-
-static via_status get_info(via_bridge *bridge, via_resource resource,
-                           const via_resource_info **info)
-{
-    VIA_REQUIRE(info);
-    via_resource_state *state = NULL;
-    VIA_TRY(via_resource_find(bridge, resource, &state));
-    *info = &state->info;
-    return VIA_OK;
-}
-
-via_status via_resource_get_info(via_bridge *bridge, via_resource resource,
-                                 const via_resource_info **info)
-{
-    VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, get_info(bridge, resource, info));
-}
-
-via_status via_bridge_collect(via_bridge *bridge)
-{
-    VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, via_resources_collect(bridge));
+    via_deferral *all = NULL;
+    (void)via_deferred_take(bridge, true, &all);
+    release_all(bridge, all);
 }

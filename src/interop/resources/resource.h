@@ -1,8 +1,9 @@
-/* The life of a resource, from creation to its deferred end. Callers hold the lock. */
+/* The life of a resource, from creation to its deferred end. Callers hold the lock, which
+ * creating, replacing and collecting release while the drivers allocate and free. */
 #ifndef VIA_INTEROP_RESOURCES_RESOURCE_H
 #define VIA_INTEROP_RESOURCES_RESOURCE_H
 
-#include "interop/bridge/resource_state.h"
+#include "interop/resources/deferred.h"
 
 via_status via_resource_find(via_bridge *bridge, via_resource resource, via_resource_state **state);
 via_status via_resource_require_image(const via_resource_state *resource, bool image);
@@ -24,13 +25,14 @@ void via_resource_replace(via_bridge *bridge, via_resource_state *resource,
 /* Ends the handle. The storage waits for via_resources_collect. */
 void via_resource_retire(via_bridge *bridge, via_resource_state *resource);
 
-/* Frees the retired resources whose work has finished, if this thread may. */
+/* Releases the retired resources whose work has finished, if this thread may, and keeps the pool
+ * within its limit. */
 via_status via_resources_collect(via_bridge *bridge);
 
 /* Refuses if any resource is mapped or in graphics. */
 via_status via_resources_check_idle(via_bridge *bridge);
 
-/* Frees every resource, live or retired. All work has ended. */
+/* Releases every resource, live or retired. All work has ended, and the lock is not held. */
 void via_resources_destroy(via_bridge *bridge);
 
 #endif

@@ -38,29 +38,3 @@ via_status via_exporter_check_image(const via_exporter *exporter, const via_reso
     VkImageCreateInfo ignored;
     return via_vk_image_plan(&exporter->device, info, exporter->memory, &ignored);
 }
-
-via_status via_exporter_allocate(const via_exporter *exporter, const via_resource_state *resource,
-                                 const via_foreign_memory *foreign, via_vk_storage *storage)
-{
-    bool shared = exporter->memory != 0;
-    VIA_TRY(via_vk_storage_create(&exporter->device, &resource->info, exporter->memory,
-                                  shared ? foreign : NULL, storage));
-    if (!shared)
-        return VIA_OK;
-    return via_vk_storage_share(&exporter->device, exporter->bridge->compute, &resource->info,
-                                storage, resource->levels);
-}
-
-void via_exporter_free(const via_exporter *exporter, const via_resource_state *resource,
-                       via_vk_storage *storage)
-{
-    via_vk_storage_unshare(exporter->bridge->compute, &resource->info, storage, resource->levels);
-    via_vk_storage_destroy(&exporter->device, storage);
-}
-
-via_status via_exporter_export_memory(const via_exporter *exporter, const via_vk_storage *storage,
-                                      via_foreign_memory *memory)
-{
-    memory->size = storage->memory_size;
-    return via_vk_storage_export(&exporter->device, storage, &memory->handle);
-}

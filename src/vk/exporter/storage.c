@@ -51,29 +51,20 @@ static via_status report_too_large(const via_vk_device *device, VkDeviceSize siz
                     (double)size / VIA_MEBIBYTE, (double)device->largest_allocation / VIA_MEBIBYTE);
 }
 
-/* What one storage is to be made from. */
-typedef struct request {
-    const via_resource_info *info;
-    uint32_t flags;
-    const via_foreign_memory *foreign;
-    VkMemoryRequirements needs;
-} request;
-
 static via_status duplicate(via_os_handle handle, via_os_handle *copy)
 {
     *copy = via_os_handle_duplicate(handle);
     return copy->type == VIA_OS_HANDLE_NONE ? VIA_NO_DESCRIPTORS() : VIA_OK;
 }
 
-static via_status import_memory(const via_vk_device *device, const request *request,
-                                VkMemoryAllocateInfo info, VkDeviceMemory *memory)
+static via_status import_memory(const via_vk_device *device, const via_foreign_memory *foreign,
+                                const VkMemoryRequirements *needs, VkMemoryAllocateInfo info,
+                                VkDeviceMemory *memory)
 {
-    const via_foreign_memory *foreign = request->foreign;
-    if (foreign->offset % request->needs.alignment != 0 ||
-        request->needs.size > foreign->size - foreign->offset)
+    if (foreign->offset % needs->alignment != 0 || needs->size > foreign->size - foreign->offset)
         return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE,
                         "it needs %zu bytes of its memory, at a multiple of %zu",
-                        (size_t)request->needs.size, (size_t)request->needs.alignment);
+                        (size_t)needs->size, (size_t)needs->alignment);
 
     via_os_handle handle;
     VIA_TRY(duplicate(foreign->handle, &handle));
@@ -89,35 +80,33 @@ static via_status import_memory(const via_vk_device *device, const request *requ
     return status;
 }
 
-/* All of our own allocations are dedicated, so importers need not be told case by case. */
-static via_status allocate(const via_vk_device *device, const request *request,
-                           via_vk_storage *storage)
+via_status via_vk_storage_allocate(const via_vk_device *device, const via_foreign_memory *foreign,
+                                   via_vk_storage *storage)
 {
-    const via_foreign_memory *foreign = request->foreign;
     VkMemoryAllocateInfo info = {.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                 .allocationSize = foreign ? foreign->size : request->needs.size};
-    VIA_TRY(via_vk_choose_memory_type(&device->memory, request->needs.memoryTypeBits,
-                                      request->flags & VIA_VK_HOST_MAPPED, &info.memoryTypeIndex));
+                                 .allocationSize = foreign ? foreign->size : storage->needs.size};
+    VIA_TRY(via_vk_choose_memory_type(&device->memory, storage->needs.memoryTypeBits,
+                                      storage->flags & VIA_VK_HOST_MAPPED, &info.memoryTypeIndex));
     if (info.allocationSize >
         device->memory.memoryHeaps[device->memory.memoryTypes[info.memoryTypeIndex].heapIndex].size)
         return report_too_large(device, info.allocationSize);
 
     VkMemoryDedicatedAllocateInfo dedicated = {VK_STRUCTURE_TYPE_MEMORY_DEDICATED_ALLOCATE_INFO,
                                                NULL, storage->image, storage->buffer};
-    storage->suballocated = foreign && foreign->pointer;
+    storage->suballocated = (foreign && foreign->pointer) || (!storage->buffer && !storage->image);
     info.pNext = storage->suballocated ? NULL : &dedicated;
     VkMemoryAllocateFlagsInfo addressed = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO, info.pNext,
                                            VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT, 0};
-    if (storage->buffer && (request->info->api_usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT))
+    if (storage->addressed)
         info.pNext = &addressed;
     VkExportMemoryAllocateInfo exported = {VK_STRUCTURE_TYPE_EXPORT_MEMORY_ALLOCATE_INFO,
                                            info.pNext, HANDLE_TYPE};
-    if ((request->flags & VIA_VK_EXPORTED) && !foreign)
+    if ((storage->flags & VIA_VK_EXPORTED) && !foreign)
         info.pNext = &exported;
 
     VkDeviceMemory memory = NULL;
     via_status status =
-        foreign ? import_memory(device, request, info, &memory)
+        foreign ? import_memory(device, foreign, &storage->needs, info, &memory)
                 : VIA_VK(device->vk, vkAllocateMemory, device->info.device, &info, NULL, &memory);
     if (status != VIA_OK)
         return status == VIA_ERROR_OUT_OF_MEMORY && !foreign
@@ -128,7 +117,7 @@ static via_status allocate(const via_vk_device *device, const request *request,
 
     if (foreign)
         VIA_TRY(duplicate(foreign->handle, &storage->foreign));
-    if (!(request->flags & VIA_VK_HOST_MAPPED))
+    if (!(storage->flags & VIA_VK_HOST_MAPPED))
         return VIA_OK;
     return VIA_VK(device->vk, vkMapMemory, device->info.device, memory, 0, VK_WHOLE_SIZE, 0,
                   &storage->host);
@@ -181,39 +170,40 @@ static via_status create_buffer(const via_vk_device *device, size_t size, VkBuff
     return VIA_OK;
 }
 
-static via_status build_buffer(const via_vk_device *device, request *request,
-                               via_vk_storage *storage)
+static via_status build_buffer(const via_vk_device *device, const via_resource_info *info,
+                               via_vk_storage *storage, VkMemoryRequirements2 *needs)
 {
-    bool exported = request->flags & VIA_VK_EXPORTED;
-    VkBufferUsageFlags usage = buffer_usage(request->info->usage) | request->info->api_usage;
-    if ((usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT) && !device->addresses)
+    bool exported = storage->flags & VIA_VK_EXPORTED;
+    VkBufferUsageFlags usage = buffer_usage(info->usage) | info->api_usage;
+    storage->addressed = usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+    if (storage->addressed && !device->addresses)
         return VIA_FAIL(VIA_ERROR_MISSING_EXTENSION,
                         "device addresses need the bufferDeviceAddress feature, and "
                         "via_vk_desc.device_address to say so");
     if (exported)
         VIA_TRY(check_exportable(device, usage));
 
-    size_t slack = (request->flags & VIA_VK_FOR_OPENGL) && device->software ? LLVMPIPE_SLACK : 0;
-    VIA_TRY(create_buffer(device, request->info->size + slack, usage, exported, &storage->buffer));
-    device->vk->vkGetBufferMemoryRequirements(device->info.device, storage->buffer,
-                                              &request->needs);
-    VIA_TRY(allocate(device, request, storage));
-    return VIA_VK(device->vk, vkBindBufferMemory, device->info.device, storage->buffer,
-                  storage->memory, request->foreign ? request->foreign->offset : 0);
+    size_t slack = (storage->flags & VIA_VK_FOR_OPENGL) && device->software ? LLVMPIPE_SLACK : 0;
+    VIA_TRY(create_buffer(device, info->size + slack, usage, exported, &storage->buffer));
+
+    VkBufferMemoryRequirementsInfo2 query = {VK_STRUCTURE_TYPE_BUFFER_MEMORY_REQUIREMENTS_INFO_2,
+                                             NULL, storage->buffer};
+    device->vk->vkGetBufferMemoryRequirements2(device->info.device, &query, needs);
+    return VIA_OK;
 }
 
-static via_status build_image(const via_vk_device *device, request *request,
-                              via_vk_storage *storage)
+static via_status build_image(const via_vk_device *device, const via_resource_info *info,
+                              via_vk_storage *storage, VkMemoryRequirements2 *needs)
 {
     VkImageCreateInfo image;
-    VIA_TRY(via_vk_image_plan(device, request->info, request->flags, &image));
+    VIA_TRY(via_vk_image_plan(device, info, storage->flags, &image));
 
     uint32_t families[VIA_VK_MAX_QUEUES];
     VkExternalMemoryImageCreateInfo external = {
         .sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_IMAGE_CREATE_INFO,
         .handleTypes = HANDLE_TYPE,
     };
-    image.pNext = (request->flags & VIA_VK_EXPORTED) ? &external : NULL;
+    image.pNext = (storage->flags & VIA_VK_EXPORTED) ? &external : NULL;
     image.queueFamilyIndexCount = image.pNext ? 0 : list_used_families(device, families);
     image.pQueueFamilyIndices = families;
     image.sharingMode =
@@ -224,25 +214,49 @@ static via_status build_image(const via_vk_device *device, request *request,
     storage->image = created;
     storage->image_usage = image.usage;
 
-    device->vk->vkGetImageMemoryRequirements(device->info.device, created, &request->needs);
-    VIA_TRY(allocate(device, request, storage));
-    return VIA_VK(device->vk, vkBindImageMemory, device->info.device, created, storage->memory, 0);
+    VkImageMemoryRequirementsInfo2 query = {VK_STRUCTURE_TYPE_IMAGE_MEMORY_REQUIREMENTS_INFO_2,
+                                            NULL, created};
+    device->vk->vkGetImageMemoryRequirements2(device->info.device, &query, needs);
+    return VIA_OK;
 }
 
-via_status via_vk_storage_create(const via_vk_device *device, const via_resource_info *info,
-                                 uint32_t flags, const via_foreign_memory *foreign,
-                                 via_vk_storage *storage)
+via_status via_vk_storage_create_object(const via_vk_device *device, const via_resource_info *info,
+                                        uint32_t flags, via_vk_storage *storage)
 {
-    request request = {.info = info, .flags = via_vk_flags_for(info, flags), .foreign = foreign};
     if (info->size > largest_heap(device))
         return report_too_large(device, info->size);
-    VIA_TRY(
-        (info->shape == VIA_SHAPE_BUFFER ? build_buffer : build_image)(device, &request, storage));
+
+    VkMemoryDedicatedRequirements dedicated = {.sType =
+                                                   VK_STRUCTURE_TYPE_MEMORY_DEDICATED_REQUIREMENTS};
+    VkMemoryRequirements2 needs = {.sType = VK_STRUCTURE_TYPE_MEMORY_REQUIREMENTS_2,
+                                   .pNext = &dedicated};
+    storage->flags = via_vk_flags_for(info, flags);
+    VIA_TRY((info->shape == VIA_SHAPE_BUFFER ? build_buffer : build_image)(device, info, storage,
+                                                                           &needs));
+    storage->needs = needs.memoryRequirements;
+    storage->needs_dedicated = dedicated.requiresDedicatedAllocation;
 
     via_vk_set_name(device, VK_OBJECT_TYPE_BUFFER, storage->buffer, info->label);
     via_vk_set_name(device, VK_OBJECT_TYPE_IMAGE, storage->image, info->label);
-    via_vk_set_name(device, VK_OBJECT_TYPE_DEVICE_MEMORY, storage->memory, info->label);
     return VIA_OK;
+}
+
+via_status via_vk_storage_bind(const via_vk_device *device, const via_vk_storage *storage,
+                               VkDeviceMemory memory, VkDeviceSize offset)
+{
+    if (storage->buffer)
+        return VIA_VK(device->vk, vkBindBufferMemory, device->info.device, storage->buffer, memory,
+                      offset);
+    return VIA_VK(device->vk, vkBindImageMemory, device->info.device, storage->image, memory,
+                  offset);
+}
+
+via_status via_vk_storage_bind_own(const via_vk_device *device, const char *label,
+                                   const via_foreign_memory *foreign, via_vk_storage *storage)
+{
+    VIA_TRY(via_vk_storage_allocate(device, foreign, storage));
+    via_vk_set_name(device, VK_OBJECT_TYPE_DEVICE_MEMORY, storage->memory, label);
+    return via_vk_storage_bind(device, storage, storage->memory, foreign ? foreign->offset : 0);
 }
 
 via_status via_vk_storage_export(const via_vk_device *device, const via_vk_storage *storage,
@@ -305,30 +319,22 @@ via_status via_vk_storage_share(const via_vk_device *device, via_compute_side *c
     if (levels->pointer) /* the memory is the compute side's own */
         return VIA_OK;
 
-    const via_import_ops *import = compute->ops->import;
     VIA_TRY(via_vk_storage_import(device, compute, storage));
-    if (storage->buffer)
-        return import->buffer(compute, storage->imported, storage->memory_size, &levels->pointer);
+    if (storage->image)
+        return via_vk_storage_map_image(compute, storage->imported, info, storage, levels);
+    return compute->ops->import->buffer(compute, storage->imported, storage->memory_size,
+                                        &levels->pointer);
+}
 
-    /* The importer must know the usage that the image has, not the one that was asked for. */
+/* The importer must know the usage that the image has, not the one that was asked for. */
+via_status via_vk_storage_map_image(via_compute_side *compute, via_imported_memory *imported,
+                                    const via_resource_info *info, const via_vk_storage *storage,
+                                    via_mapping *levels)
+{
     via_resource_info actual = *info;
     if (storage->image_usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT)
         actual.usage |= VIA_USAGE_TARGET;
-    return import->image(compute, storage->imported, 0, &actual, levels);
-}
-
-void via_vk_storage_unshare(via_compute_side *compute, const via_resource_info *info,
-                            via_vk_storage *storage, via_mapping *levels)
-{
-    if (!storage->imported)
-        return;
-
-    if (storage->buffer)
-        compute->ops->memory_destroy(compute, levels->pointer);
-    else
-        compute->ops->image->destroy(compute, info, levels, true);
-    compute->ops->import->memory_destroy(compute, storage->imported);
-    storage->imported = NULL;
+    return compute->ops->import->image(compute, imported, 0, &actual, levels);
 }
 
 void via_vk_storage_destroy(const via_vk_device *device, via_vk_storage *storage)

@@ -1,28 +1,28 @@
 #include "vk/resources/blocks.h"
 
+#include "interop/memory/release.h"
+
 #include <stdlib.h>
 
-via_status via_vk_block_hold(via_vk_block **list, const via_vk_device *device,
-                             via_compute_side *compute, const via_vk_object_desc *desc,
-                             via_vk_block **held)
+static via_vk_block *find_or_add(via_vk_blocks *blocks, const via_vk_object_desc *desc)
 {
-    via_vk_block *block = *list;
-    while (block && (block->storage.memory != desc->memory || block->live_users == 0))
-        block = block->next;
+    via_vk_block *block = (via_vk_block *)via_hash_find(&blocks->table, (uint64_t)desc->memory);
+    if (block)
+        return block;
 
-    if (!block) {
-        block = calloc(1, sizeof *block);
-        if (!block)
-            return VIA_NO_MEMORY("a memory block");
-        block->storage = (via_vk_storage){.memory = desc->memory,
-                                          .memory_size = desc->memory_size,
-                                          .suballocated = !desc->dedicated};
-        block->next = *list;
-        *list = block;
-    }
-    block->users++;
-    *held = block;
+    block = calloc(1, sizeof *block);
+    if (!block)
+        return NULL;
+    block->blocks = blocks;
+    block->storage = (via_vk_storage){
+        .memory = desc->memory, .memory_size = desc->memory_size, .suballocated = !desc->dedicated};
+    via_hash_add(&blocks->table, &block->link, (uint64_t)desc->memory);
+    return block;
+}
 
+static via_status import(const via_vk_device *device, via_compute_side *compute,
+                         const via_vk_object_desc *desc, via_vk_block *block)
+{
     if (block->storage.memory_size != desc->memory_size)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "memory_size differs from the one given before for the same memory");
@@ -34,15 +34,46 @@ via_status via_vk_block_hold(via_vk_block **list, const via_vk_device *device,
     return VIA_OK;
 }
 
-void via_vk_block_release(via_vk_block **list, via_compute_side *compute, via_vk_block *block)
+via_status via_vk_block_hold(via_vk_blocks *blocks, const via_vk_device *device,
+                             via_compute_side *compute, const via_vk_object_desc *desc,
+                             via_vk_block **held)
 {
-    if (--block->users != 0)
+    via_mutex_lock(&blocks->lock);
+    via_vk_block *block = find_or_add(blocks, desc);
+    if (block) {
+        block->users++;
+        block->live_users++;
+    }
+    via_mutex_unlock(&blocks->lock);
+    if (!block)
+        return VIA_NO_MEMORY("a memory block");
+    *held = block;
+
+    via_mutex_lock(&block->importing);
+    via_status status = import(device, compute, desc, block);
+    via_mutex_unlock(&block->importing);
+    return status;
+}
+
+void via_vk_block_retire(via_vk_block *block)
+{
+    via_mutex_lock(&block->blocks->lock);
+    if (--block->live_users == 0)
+        via_hash_remove(&block->blocks->table, &block->link);
+    via_mutex_unlock(&block->blocks->lock);
+}
+
+void via_vk_block_release(via_bridge *bridge, via_vk_block *block)
+{
+    via_mutex *lock = &block->blocks->lock;
+    via_mutex_lock(lock);
+    bool last = --block->users == 0;
+    via_mutex_unlock(lock);
+    if (!last)
         return;
 
-    while (*list != block)
-        list = &(*list)->next;
-    *list = block->next;
-    compute->ops->memory_destroy(compute, block->pointer);
-    compute->ops->import->memory_destroy(compute, block->storage.imported);
+    via_release_later(bridge, (via_compute_objects){.buffer = block->pointer,
+                                                    .imported = block->storage.imported,
+                                                    .size = block->storage.memory_size});
     free(block);
 }

@@ -1,8 +1,10 @@
 #include "vk/resources/resource.h"
 
+#include "interop/memory/release.h"
+
 #include <stdlib.h>
 
-static via_status borrow(const via_exporter *exporter, via_vk_block **blocks,
+static via_status borrow(const via_exporter *exporter, via_vk_blocks *blocks,
                          via_resource_state *state, const via_vk_object_desc *desc)
 {
     via_compute_side *compute = exporter->bridge->compute;
@@ -39,7 +41,7 @@ static via_status create_own(const via_exporter *exporter, via_resource_state *s
     return via_exporter_allocate(exporter, state, foreign, &resource->own);
 }
 
-via_status via_vk_resource_create(const via_exporter *exporter, via_vk_block **blocks,
+via_status via_vk_resource_create(const via_exporter *exporter, via_vk_blocks *blocks,
                                   via_resource_state *state, const via_origin *origin)
 {
     via_vk_resource *resource = calloc(1, sizeof *resource);
@@ -52,22 +54,32 @@ via_status via_vk_resource_create(const via_exporter *exporter, via_vk_block **b
     if (!via_ledger_is_staged(&exporter->bridge->ledger))
         return VIA_OK;
 
+    /* A mirror is not pooled, because CUDA pins whole pages, and each only once. */
     via_resource_info mirror = {.label = state->label, .size = state->info.size};
-    VIA_TRY(via_vk_storage_create(&exporter->device, &mirror, VIA_VK_HOST_MAPPED, NULL,
-                                  &resource->mirror));
+    VIA_TRY(via_vk_storage_create_object(&exporter->device, &mirror, VIA_VK_HOST_MAPPED,
+                                         &resource->mirror));
+    VIA_TRY(via_vk_storage_bind_own(&exporter->device, state->label, NULL, &resource->mirror));
     state->mirror = resource->mirror.host;
     return VIA_OK;
 }
 
-void via_vk_resource_destroy(const via_exporter *exporter, via_vk_block **blocks,
-                             via_resource_state *state)
+void via_vk_resource_retire(via_resource_state *state)
 {
-    via_compute_side *compute = exporter->bridge->compute;
     via_vk_resource *resource = state->storage;
-    if (resource->block) {
-        compute->ops->image->destroy(compute, &state->info, state->levels, true);
-        via_vk_block_release(blocks, compute, resource->block);
-    }
+    if (resource->block && !resource->retired)
+        via_vk_block_retire(resource->block);
+    resource->retired = true;
+}
+
+void via_vk_resource_destroy(const via_exporter *exporter, via_resource_state *state)
+{
+    via_vk_resource *resource = state->storage;
+    via_vk_resource_retire(state);
+    if (resource->block && resource->own.image)
+        via_release_later(exporter->bridge,
+                          (via_compute_objects){.image = &state->info, .levels = state->levels});
+    if (resource->block)
+        via_vk_block_release(exporter->bridge, resource->block);
     if (!resource->borrowed)
         via_exporter_free(exporter, state, &resource->own);
     via_vk_storage_destroy(&exporter->device, &resource->mirror);

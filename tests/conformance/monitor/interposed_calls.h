@@ -98,6 +98,10 @@
     X(cuImportExternalMemory, MAKES, CUDA_MEMORY, 0)                                               \
     X(cuExternalMemoryGetMappedBuffer, MAKES, CUDA_MEMORY, 0)                                      \
     X(cuExternalMemoryGetMappedMipmappedArray, MAKES, CUDA_MEMORY, 0)                              \
+    X(cuMemAddressReserve, MAKES, CUDA_MEMORY, 0)                                                  \
+    X(cuMemMap, MAKES, CUDA_MEMORY, 0)                                                             \
+    X(cuMemUnmap, ENDS, CUDA_MEMORY, 0)                                                            \
+    X(cuMemAddressFree, ENDS, CUDA_MEMORY, 0)                                                      \
     X(cuMemFree, ENDS, CUDA_MEMORY, 0)                                                             \
     X(cuMipmappedArrayDestroy, ENDS, CUDA_MEMORY, 0)                                               \
     X(cuDestroyExternalMemory, ENDS, CUDA_MEMORY, 0)                                               \
@@ -136,6 +140,9 @@
     X(cuGraphicsResourceGetMappedMipmappedArray, PLAIN, NOTHING, 0)                                \
     X(cuGraphicsSubResourceGetMappedArray, PLAIN, NOTHING, 0)                                      \
     X(cuMemRetainAllocationHandle, PLAIN, NOTHING, 0)                                              \
+    X(cuMemGetAllocationGranularity, PLAIN, NOTHING, 0)                                            \
+    X(cuMemCreate, PLAIN, NOTHING, 0)                                                              \
+    X(cuMemSetAccess, PLAIN, NOTHING, 0)                                                           \
     X(cuMemGetAddressRange, PLAIN, NOTHING, 0)                                                     \
     X(cuMemExportToShareableHandle, PLAIN, NOTHING, 0)                                             \
     X(cuLinkAddData, PLAIN, NOTHING, 0)                                                            \

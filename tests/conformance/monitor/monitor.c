@@ -18,6 +18,8 @@
 
 static _Atomic int64_t held[HELD_KINDS];
 static _Atomic uint64_t calls;
+static _Atomic uint64_t allocations;
+static _Atomic uint64_t frees;
 static atomic_uint bad_closes;
 static _Atomic provider lost_provider;
 static _Atomic uint64_t first_lost_call;
@@ -28,6 +30,11 @@ static _Thread_local struct {
     uint32_t step;
     bool reached;
 } watch;
+
+static _Thread_local struct {
+    void (*run)(void *argument);
+    void *argument;
+} inside_memory_calls;
 
 static void list_site(site_list *sites, site found)
 {
@@ -60,6 +67,29 @@ bool monitor_is_lost(provider asked)
 void monitor_note_held(held_kind kind, int64_t change)
 {
     held[kind] += change;
+    if (change == 0 || (kind != HELD_VULKAN_MEMORY && kind != HELD_CUDA_MEMORY))
+        return;
+
+    allocations += change > 0;
+    frees += change < 0;
+    if (inside_memory_calls.run)
+        inside_memory_calls.run(inside_memory_calls.argument);
+}
+
+uint64_t monitor_allocations(void)
+{
+    return allocations;
+}
+
+uint64_t monitor_frees(void)
+{
+    return frees;
+}
+
+void monitor_inside_memory_calls(void (*run)(void *argument), void *argument)
+{
+    inside_memory_calls.run = run;
+    inside_memory_calls.argument = argument;
 }
 
 static void *note_allocation(void *memory)

@@ -69,6 +69,13 @@ bool monitor_reset(void);
  * on any thread. That ends when the library has freed everything. */
 void monitor_lose(provider lost, uint64_t later_calls);
 
+/* Of the driver calls that allocate, import or free device memory: how many of the first two kinds,
+ * and of the last, have been made so far; and a function for this thread to run inside each, or
+ * NULL. */
+uint64_t monitor_allocations(void);
+uint64_t monitor_frees(void);
+void monitor_inside_memory_calls(void (*run)(void *argument), void *argument);
+
 /* For the interposers. The first says whether the call is to fail. */
 bool monitor_note_call(const void *caller, const char *call, bool polls);
 bool monitor_is_lost(provider asked);

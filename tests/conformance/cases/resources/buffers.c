@@ -12,7 +12,7 @@ static via_status starts_as_zeros(fixture *fixture)
 {
     static const uint8_t zeros[4097];
     for (int round = 0; round < 4; round++) {
-        /* Each buffer is filled, so that the next one would not be zero if it reused the memory. */
+        /* Each buffer is filled, and the next one gets its memory from the pool. */
         via_resource buffer;
         uint8_t *dirt = NULL;
         VIA_TRY(fixture_buffer(fixture, sizeof zeros, &buffer));
@@ -21,7 +21,9 @@ static via_status starts_as_zeros(fixture *fixture)
         VIA_TRY(fixture_random_bytes(fixture, sizeof zeros, &dirt));
         VIA_TRY(graphics_store(fixture, buffer, 0, dirt, sizeof zeros));
         VIA_TRY(kernel_expect(fixture, buffer, 0, dirt, sizeof zeros));
-        VIA_TRY(fixture_tidy(fixture));
+        VIA_TRY(renderer_finish(fixture->renderer));
+        VIA_TRY(via_resource_destroy(fixture->bridge, buffer));
+        VIA_TRY(via_bridge_wait(fixture->bridge));
     }
     return VIA_OK;
 }

@@ -2,6 +2,7 @@
 #include "tests/conformance/cases/cases.h"
 #include "tests/conformance/fixture/control.h"
 #include "tests/conformance/fixture/steps.h"
+#include "tests/conformance/fixture/stream_gate.h"
 #include "tests/conformance/monitor/monitor.h"
 
 #include <fcntl.h>
@@ -142,6 +143,65 @@ static via_status every_teardown_order(fixture *fixture)
     return host_buffer_expect_counting(fixture, orders);
 }
 
+static via_status expect_finished(const fixture *fixture, via_resource resource, bool expected)
+{
+    bool finished = !expected;
+    VIA_TRY(via_resource_query(fixture->bridge, resource, &finished));
+    CHECK(finished == expected);
+    return VIA_OK;
+}
+
+static via_status query_follows_open_accesses(fixture *fixture)
+{
+    via_resource buffer;
+    via_mapping mapped;
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    VIA_TRY(via_resource_wait(fixture->bridge, buffer));
+    VIA_TRY(expect_finished(fixture, buffer, true));
+
+    VIA_TRY(via_map(fixture->bridge, &(via_access){buffer, VIA_READ}, 1, fixture->stream, &mapped));
+    VIA_TRY(expect_finished(fixture, buffer, false));
+    VIA_TRY(via_unmap(fixture->bridge, &buffer, 1, fixture->stream));
+    VIA_TRY(renderer_hold(fixture->renderer, buffer));
+    VIA_TRY(expect_finished(fixture, buffer, false));
+    VIA_TRY(renderer_let_go(fixture->renderer));
+    VIA_TRY(via_resource_wait(fixture->bridge, buffer));
+    VIA_TRY(expect_finished(fixture, buffer, true));
+
+    bool finished = false;
+    REFUSED(VIA_ERROR_INVALID_HANDLE, "not the handle",
+            via_resource_query(fixture->bridge, (via_resource){0}, &finished));
+    REFUSED(VIA_ERROR_INVALID_ARGUMENT, "finished",
+            via_resource_query(fixture->bridge, buffer, NULL));
+    return VIA_OK;
+}
+
+static via_status query_while_held(fixture *fixture, via_resource buffer)
+{
+    via_resource successor;
+    VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, 1, 0));
+    VIA_TRY(expect_finished(fixture, buffer, false));
+    VIA_TRY(via_resource_destroy(fixture->bridge, buffer));
+
+    /* This takes the handle's place in the bridge's table. */
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &successor));
+    return expect_finished(fixture, buffer, false);
+}
+
+static via_status query_outlives_the_handle(fixture *fixture)
+{
+    via_resource buffer;
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    VIA_TRY(stream_gate_close(fixture, fixture->stream));
+    VIA_TRY(stream_gate_open(query_while_held(fixture, buffer)));
+
+    VIA_TRY(via_stream_wait(fixture->bridge, fixture->stream));
+    VIA_TRY(expect_finished(fixture, buffer, true));
+    VIA_TRY(via_bridge_collect(fixture->bridge));
+    CHECK(fixture_counters(fixture).deferred_resources == 0);
+    return expect_finished(fixture, buffer, true);
+}
+
 const fixture_case lifetime_cases[] = {
     {"lifetime.destroy_during_a_kernel", destroy_during_a_kernel, ANY_PATH},
     {"lifetime.resize_every_frame", resize_every_frame, ANY_PATH},
@@ -149,5 +209,8 @@ const fixture_case lifetime_cases[] = {
     {"lifetime.bridge_frees_what_is_left", bridge_frees_what_is_left, ANY_PATH},
     {"lifetime.timeout_is_not_fatal", timeout_is_not_fatal, ANY_PATH},
     {"lifetime.every_teardown_order", every_teardown_order, ANY_PATH},
+    {"lifetime.query_follows_open_accesses", query_follows_open_accesses, ANY_PATH},
+    {"lifetime.query_outlives_the_handle", query_outlives_the_handle,
+     NEEDS_ONE_COPY | NEEDS_ANY_THREAD},
     {0},
 };
