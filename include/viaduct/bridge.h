@@ -137,8 +137,8 @@ VIA_EXPORT via_status via_bridge_destroy(via_bridge *bridge);
  * Errors: VIA_ERROR_TIMEOUT. */
 VIA_EXPORT via_status via_bridge_wait(via_bridge *bridge);
 
-/* Frees the destroyed resources whose last work has finished. Creating or destroying a resource
- * does this too; frames never do, because CUDA may wait for running kernels when it frees. */
+/* Returns the memory of destroyed resources whose last work has finished to the bridge's pool (see
+ * <viaduct/memory.h>). Creating or destroying a resource does this too; frames never do. */
 VIA_EXPORT via_status via_bridge_collect(via_bridge *bridge);
 
 /* NULL if `bridge` is. */

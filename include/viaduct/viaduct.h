@@ -23,6 +23,7 @@
 #include <viaduct/image.h>
 #include <viaduct/link.h>
 #include <viaduct/machine.h>
+#include <viaduct/memory.h>
 #include <viaduct/resource.h>
 #include <viaduct/ring.h>
 

@@ -26,7 +26,8 @@ static PyObject *stream_wait(PyObject *module, PyObject *arguments)
     Py_RETURN_NONE;
 }
 
-/* Any stream may have used it, but CUDA waits for running kernels when it frees. */
+/* Any stream may have used it. But it is not pooled, so CUDA waits for running kernels to free it.
+ */
 static via_status destroy_memory(const handle *handle)
 {
     return via_memory_destroy(handle->bridge, handle->pointer, NULL);
@@ -37,6 +38,7 @@ static PyObject *memory_create(PyObject *module, PyObject *arguments)
     handle memory;
     size_t size = 0;
     PARSE(arguments, "O&n", to_handle, &memory, &size);
+    CALL(via_bridge_set_pool_limit(memory.bridge, 0));
     CALL(via_memory_create(memory.bridge, size, &memory.pointer));
     memory.destroy = destroy_memory;
     return Py_BuildValue("NN", wrap_handle(memory), PyLong_FromVoidPtr(memory.pointer));

@@ -15,8 +15,8 @@ static bool has_object(const via_resource_state *resource, via_gl_object object)
 /* A destroyed resource keeps its registration until its work has finished. */
 static via_status check_unregistered(via_bridge *bridge, via_gl_object object)
 {
-    for (const via_resource_state *resource = bridge->deferred; resource;
-         resource = resource->next_deferred) {
+    for (const via_resource_state *resource = via_deferred_next(bridge, NULL); resource;
+         resource = via_deferred_next(bridge, resource)) {
         if (has_object(resource, object)) {
             VIA_TRY(via_timelines_await(bridge, resource->entry.last));
             break;
@@ -132,16 +132,22 @@ static via_status find_idle(via_bridge *bridge, via_resource resource, via_resou
     return status == VIA_OK ? VIA_OK : via_refuse(status, "register again", &(*state)->entry);
 }
 
+static via_status await_idle(via_bridge *bridge, via_resource resource, via_resource_state **state)
+{
+    do {
+        VIA_TRY(find_idle(bridge, resource, state));
+        VIA_TRY(via_timelines_await(bridge, (*state)->entry.last));
+        VIA_TRY(find_idle(bridge, resource, state));
+    } while (!via_ledger_reached(&bridge->ledger, (*state)->entry.last));
+    return VIA_OK;
+}
+
 static via_status register_again(via_bridge *bridge, via_resource resource)
 {
     via_gl_side *side = NULL;
     via_resource_state *state = NULL;
     VIA_TRY(via_gl_side_of(bridge, true, &side));
-    do {
-        VIA_TRY(find_idle(bridge, resource, &state));
-        VIA_TRY(via_timelines_await(bridge, state->entry.last));
-        VIA_TRY(find_idle(bridge, resource, &state));
-    } while (!via_ledger_reached(&bridge->ledger, state->entry.last));
+    VIA_TRY(await_idle(bridge, resource, &state));
 
     const via_gl_resource *own = state->storage;
     if (!own->borrowed)
@@ -156,12 +162,21 @@ static via_status register_again(via_bridge *bridge, via_resource resource)
             "it, then call via_gl_register",
             state->label);
 
+    char label[VIA_LABEL_SIZE];
+    via_gl_object object = own->object;
     via_resource_info info;
     via_resource_state *successor = NULL;
-    VIA_TRY(describe(side, own->object, state->label, &info));
-    VIA_TRY(via_resource_create(bridge, &info, &(via_origin){.object = &own->object}, &successor));
-    via_resource_replace(bridge, state, successor);
-    return VIA_OK;
+    VIA_FORMAT(label, "%s", state->label);
+    VIA_TRY(describe(side, object, label, &info));
+    VIA_TRY(via_resource_create(bridge, &info, &(via_origin){.object = &object}, &successor));
+
+    /* Creating released the lock. */
+    via_status status = await_idle(bridge, resource, &state);
+    if (status == VIA_OK)
+        via_resource_replace(bridge, state, successor);
+    else
+        via_resource_retire(bridge, successor);
+    return status;
 }
 
 via_status via_gl_register_again(via_bridge *bridge, via_resource resource)

@@ -15,6 +15,7 @@ via_status via_gl_side_create(via_bridge *bridge, const via_gl_context *context,
     *side = (via_gl_side){
         .base.ops = &ops->graphics, .bridge = bridge, .context = *context, .gl = &side->context.gl};
     VIA_FORMAT(side->base.name, "%s", (const char *)side->gl->GetString(GL_RENDERER));
+    side->base.switches_context = context->desc.make_current != NULL;
     bridge->graphics = &side->base;
 
     GLint profile = 0;

@@ -7,7 +7,7 @@
 
 typedef struct no_graphics {
     via_graphics_side base;
-    via_compute_side *compute;
+    via_bridge *bridge;
 } no_graphics;
 
 static via_status image_check(via_graphics_side *side, const via_resource_info *info)
@@ -22,12 +22,12 @@ static via_status resource_create(via_graphics_side *side, via_resource_state *r
 {
     (void)origin;
     resource->storage = side; /* resource_destroy runs only if this is not NULL */
-    return via_resource_allocate(((no_graphics *)side)->compute, resource);
+    return via_resource_allocate(((no_graphics *)side)->bridge, resource);
 }
 
 static void resource_destroy(via_graphics_side *side, via_resource_state *resource)
 {
-    via_resource_deallocate(((no_graphics *)side)->compute, resource);
+    via_resource_deallocate(((no_graphics *)side)->bridge, resource);
 }
 
 static via_status abandon(via_graphics_side *side, const via_ledger *ledger)
@@ -55,7 +55,7 @@ via_status via_no_graphics_create(via_bridge *bridge)
     if (!side)
         return VIA_NO_MEMORY("a bridge");
 
-    *side = (no_graphics){.base.ops = &ops, .compute = bridge->compute};
+    *side = (no_graphics){.base.ops = &ops, .bridge = bridge};
     VIA_FORMAT(side->base.name, "no device");
     bridge->graphics = &side->base;
     return VIA_OK;

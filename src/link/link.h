@@ -24,6 +24,7 @@ typedef struct via_share {
     /* Until it is imported. */
     via_wire_message offer;
     uint32_t offered;
+    bool claimed; /* a thread is importing it, and has its handles */
     via_os_handle memory[VIA_MAX_RING_SLOTS];
 
     /* Slots that have been given to this process, and not yet entered in the ledger. */

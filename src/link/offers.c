@@ -243,7 +243,7 @@ static via_status describe_offer(via_bridge *bridge, const via_wire_message *off
     return via_image_describe(bridge, &image, info, NULL);
 }
 
-static via_status import_resources(via_bridge *bridge, via_share *share,
+static via_status import_resources(via_bridge *bridge, const via_share *share,
                                    via_resource_state **resource_states)
 {
     via_resource_info info;
@@ -263,12 +263,37 @@ static via_status import_resources(via_bridge *bridge, via_share *share,
     return VIA_OK;
 }
 
+/* Importing releases the lock, so it works on a copy of the share: another thread may destroy the
+ * link meanwhile. Then `share` is gone, and the result is VIA_ERROR_STALE_HANDLE. */
+static via_status claim_and_import(via_bridge *bridge, via_link link, via_share *share,
+                                   via_resource_state **resource_states)
+{
+    via_share copy = *share;
+    share->claimed = true;
+    memset(share->memory, 0, sizeof share->memory);
+    via_status status = import_resources(bridge, &copy, resource_states);
+
+    via_status found = via_link_find(bridge, link, false, &(via_link_state *){NULL});
+    if (found == VIA_OK) {
+        share->claimed = false;
+        memcpy(share->memory, copy.memory, sizeof share->memory);
+        return status;
+    }
+
+    for (uint32_t slot = 0; slot < copy.slot_count; slot++) {
+        via_os_handle_close(&copy.memory[slot]);
+        if (status == VIA_OK)
+            via_resource_retire(bridge, resource_states[slot]);
+    }
+    return found;
+}
+
 static via_status import_share(via_bridge *bridge, via_link link, via_share *share,
                                via_parcel *parcel)
 {
     via_resource_state *resource_states[VIA_MAX_RING_SLOTS] = {0};
     uint32_t flags = share->offer.flags;
-    VIA_TRY(import_resources(bridge, share, resource_states));
+    VIA_TRY(claim_and_import(bridge, link, share, resource_states));
 
     *parcel = (via_parcel){.role = (flags & VIA_WIRE_YOU_PRODUCE) ? VIA_RING_PRODUCER
                                                                   : VIA_RING_CONSUMER};
@@ -297,7 +322,7 @@ static via_status offer_is_whole(via_bridge *bridge, void *argument, bool *met)
     receiving *receiving = argument;
     VIA_TRY(via_link_find(bridge, receiving->handle, true, &receiving->link));
     via_share *share = receiving->link->shares;
-    while (share && (share->handle != 0 || share->offered < share->slot_count))
+    while (share && (share->handle != 0 || share->claimed || share->offered < share->slot_count))
         share = share->next;
 
     receiving->share = share;
@@ -320,7 +345,8 @@ static via_status receive(via_bridge *bridge, via_link link, via_parcel *parcel)
 
     /* The offer waits for the next call if this process lacks descriptors or memory for it. */
     status = import_share(bridge, link, receiving.share, parcel);
-    if (status == VIA_ERROR_LIMIT || status == VIA_ERROR_OUT_OF_MEMORY)
+    if (status == VIA_ERROR_LIMIT || status == VIA_ERROR_OUT_OF_MEMORY ||
+        status == VIA_ERROR_STALE_HANDLE)
         return status;
 
     for (uint32_t slot = 0; slot < receiving.share->slot_count; slot++)

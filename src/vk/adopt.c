@@ -127,9 +127,6 @@ static via_status adopt(via_bridge *bridge, const via_vk_object_desc *theirs,
 
     via_resource_state *state = NULL;
     VIA_TRY(via_resource_create(bridge, &info, &(via_origin){.object = &desc}, &state));
-    via_vk_resource *made = state->storage;
-    if (made->block)
-        made->block->live_users++;
     *resource = state->handle;
     return VIA_OK;
 }

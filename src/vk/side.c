@@ -1,6 +1,7 @@
 #include "vk/side.h"
 
 #include "base/text.h"
+#include "interop/memory/release.h"
 
 #include <stdlib.h>
 
@@ -16,18 +17,13 @@ static via_status resource_create(via_graphics_side *base, via_resource_state *r
     return via_vk_resource_create(&side->exporter, &side->blocks, resource, origin);
 }
 
-static void resource_retire(via_resource_state *resource)
-{
-    via_vk_block *block = ((via_vk_resource *)resource->storage)->block;
-    if (block)
-        block->live_users--;
-}
-
 static void resource_destroy(via_graphics_side *base, via_resource_state *resource)
 {
     via_vk_side *side = (via_vk_side *)base;
+    via_driver_calls_end(side->bridge);
     via_vk_semaphores_poll(&side->exporter.semaphores, &side->bridge->ledger);
-    via_vk_resource_destroy(&side->exporter, &side->blocks, resource);
+    via_driver_calls_begin(side->bridge);
+    via_vk_resource_destroy(&side->exporter, resource);
 }
 
 static via_status export_memory(via_graphics_side *base, const via_resource_state *resource,
@@ -65,7 +61,7 @@ static const via_graphics_ops vulkan_ops = {
     .image_check = image_check,
     .resource_create = resource_create,
     .resource_destroy = resource_destroy,
-    .resource_retire = resource_retire,
+    .resource_retire = via_vk_resource_retire,
     .export_memory = export_memory,
     .abandon = abandon,
 };

@@ -9,7 +9,7 @@ typedef struct via_vk_side {
     via_graphics_side base;
     via_bridge *bridge;
     via_exporter exporter;
-    via_vk_block *blocks;
+    via_vk_blocks blocks;
     bool warned_of_barriers; /* that a use was committed without them */
     via_vk_use_state uses[VIA_GRAPHICS_TIMELINES];
     via_vk_barrier_cache barrier_cache[VIA_VK_MAX_FAMILIES];

@@ -2,6 +2,7 @@
 #include "gl/side.h"
 #include "gl/transports/transfer.h"
 #include "gl/transports/transports.h"
+#include "interop/memory/release.h"
 #include "os/system.h"
 
 #include <limits.h>
@@ -25,7 +26,6 @@ static via_status transfer(via_gl_side *side, const via_resource_state *state, b
     if (status != VIA_OK)
         return VIA_FAIL(status, "cannot copy '%s': %s; is it mapped in OpenGL?", state->label,
                         via_error_message());
-    side->bridge->counters.bytes_copied += state->info.size;
     return VIA_OK;
 }
 
@@ -44,7 +44,12 @@ static via_status build_resource(via_gl_side *side, via_resource_state *state,
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
                         "staging a renderbuffer needs OpenGL 4.3; use a texture");
     VIA_TRY(via_gl_finish(side->gl, side->bridge->info.timeout_ms));
-    return transfer(side, state, true);
+    VIA_TRY(transfer(side, state, true));
+
+    via_driver_calls_end(side->bridge);
+    side->bridge->counters.bytes_copied += state->info.size;
+    via_driver_calls_begin(side->bridge);
+    return VIA_OK;
 }
 
 static via_status resource_create(via_graphics_side *side, via_resource_state *resource,
@@ -60,6 +65,13 @@ static void resource_destroy(via_graphics_side *side, via_resource_state *resour
     free(resource->storage);
 }
 
+static via_status hand_over(via_gl_side *side, const via_resource_state *state, bool to_mirror)
+{
+    VIA_TRY(transfer(side, state, to_mirror));
+    side->bridge->counters.bytes_copied += state->info.size;
+    return VIA_OK;
+}
+
 static via_status begin(via_gl_side *side, const via_use *use)
 {
     const via_batch *batch = &use->batch;
@@ -69,7 +81,7 @@ static via_status begin(via_gl_side *side, const via_use *use)
     for (uint32_t i = 0; i < batch->count; i++) {
         if (via_ledger_needs_copy(&side->bridge->ledger, batch->entries[i], VIA_SIDE_GRAPHICS,
                                   batch->intents[i]))
-            VIA_TRY(transfer(side, via_batch_resource(batch, i), false));
+            VIA_TRY(hand_over(side, via_batch_resource(batch, i), false));
     }
     return VIA_OK;
 }
@@ -93,7 +105,7 @@ static via_status end(via_gl_side *side, const via_use *use)
         if (!finished)
             VIA_TRY(via_gl_side_finish(&side->base));
         finished = true;
-        status = via_first_failure(status, transfer(side, state, true));
+        status = via_first_failure(status, hand_over(side, state, true));
     }
     return status;
 }

@@ -6,6 +6,8 @@
 #include "base/log.h"
 #include "interop/bridge/handles.h"
 #include "interop/bridge/owned.h"
+#include "interop/memory/pool.h"
+#include "interop/resources/deferral.h"
 #include "interop/rules/ledger.h"
 #include "interop/sides/compute_side.h"
 #include "interop/sides/graphics_side.h"
@@ -35,6 +37,7 @@ struct via_bridge {
     via_compute_side *compute;
     via_graphics_side *graphics;
     via_stream internal_stream;
+    via_pool pool; /* has its own lock */
 
     via_mutex lock;  /* guards all that follows */
     bool destroying; /* via_bridge_destroy is running, and restores the thread's context itself */
@@ -44,9 +47,9 @@ struct via_bridge {
     via_counters counters;
     via_ledger ledger;
     via_handles handles;
-    via_resource_state *deferred;
+    via_deferred deferred;
     via_owned *streams;
-    via_owned *memories;
+    via_hash_table memories;
     via_event *join;                       /* joins the stream that mapped to the one that unmaps */
     via_event_queue events[VIA_TIMELINES]; /* graphics' only with binary semaphores */
     uint64_t uses_begun;

@@ -3,6 +3,7 @@
 #define VIA_INTEROP_BRIDGE_RESOURCE_STATE_H
 
 #include "interop/bridge/bridge.h"
+#include "interop/memory/private.h"
 
 #define VIA_LABEL_SIZE 64
 
@@ -15,10 +16,14 @@ struct via_resource_state {
     void *mirror;          /* if it is staged: host memory that the graphics side provides */
     bool pinned;           /* the mirror is */
     bool borrows_pointer;  /* the compute side's memory is the caller's */
+    bool adopted;          /* it was created with an origin */
     bool linked;           /* it has been sent or received over a link */
     via_stream map_stream; /* while it is mapped */
     void *storage;         /* the graphics side's own data */
-    via_resource_state *next_deferred;
+
+    via_private_memory memory; /* of a buffer that the graphics side does not allocate */
+    via_deferral deferral;     /* once it has been destroyed */
+    via_pool_item postponed;   /* once its work has finished too, if freeing it may wait */
 };
 
 static inline via_resource_state *via_batch_resource(const via_batch *batch, uint32_t index)

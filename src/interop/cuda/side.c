@@ -4,6 +4,7 @@
 #include "base/common.h"
 #include "base/text.h"
 #include "interop/cuda/driver.h"
+#include "interop/cuda/memory.h"
 #include "interop/sides/module_loader.h"
 
 #include <stdalign.h>
@@ -145,27 +146,6 @@ static via_status event_wait(via_compute_side *side, via_event *event, via_strea
     return VIA_CUDA(via_cuda_of(side), cuStreamWaitEvent, stream, (CUevent)event, 0);
 }
 
-static via_status memory_create(via_compute_side *side, size_t size, void **memory)
-{
-    CUdeviceptr address = 0;
-    via_status status = size > side->memory
-                            ? VIA_ERROR_OUT_OF_MEMORY
-                            : VIA_CUDA(via_cuda_of(side), cuMemAlloc, &address, size);
-    if (status == VIA_ERROR_OUT_OF_MEMORY)
-        return VIA_FAIL(status, "%.0f MiB do not fit in what is free of the %.0f MiB of %s",
-                        (double)size / VIA_MEBIBYTE, (double)side->memory / VIA_MEBIBYTE,
-                        side->name);
-
-    *memory = via_cuda_pointer(address);
-    return status;
-}
-
-static void memory_destroy(via_compute_side *side, void *memory)
-{
-    if (memory)
-        (void)via_cuda_of(side)->cuMemFree((CUdeviceptr)memory);
-}
-
 static via_status memory_zero(via_compute_side *side, void *memory, size_t size, via_stream stream)
 {
     return VIA_CUDA(via_cuda_of(side), cuMemsetD8Async, (CUdeviceptr)memory, 0, size, stream);
@@ -209,7 +189,7 @@ static void destroy(via_compute_side *side)
     via_cuda_side *cuda = (via_cuda_side *)side;
     if ((cuda->zeros || side->convert_module) && enter(side) == VIA_OK) {
         if (cuda->zeros)
-            memory_destroy(side, cuda->zeros);
+            via_cuda_memory_destroy(side, cuda->zeros);
         if (side->convert_module)
             side->ops->loader->unload(side, side->convert_module);
         leave(side);
@@ -233,8 +213,10 @@ static const via_compute_ops cuda_ops = {
     .event_record = event_record,
     .event_query = event_query,
     .event_wait = event_wait,
-    .memory_create = memory_create,
-    .memory_destroy = memory_destroy,
+    .memory_create = via_cuda_memory_create,
+    .memory_destroy = via_cuda_memory_destroy,
+    .block_create = via_cuda_block_create,
+    .block_destroy = via_cuda_block_destroy,
     .memory_zero = memory_zero,
     .memory_copy = memory_copy,
     .memory_copy_now = memory_copy_now,
@@ -254,6 +236,7 @@ static via_status open_device(via_cuda_side *cuda, uint32_t ordinal)
     VIA_TRY(via_cuda_driver_load(&cuda->driver));
     VIA_TRY(via_cuda_describe(&cuda->driver, ordinal, &capabilities));
     VIA_TRY(VIA_CUDA(&cuda->driver, cuDeviceGet, &cuda->device, (int)ordinal));
+    VIA_TRY(via_cuda_find_granularity(cuda));
 
     VIA_FORMAT(cuda->base.name, "%s", capabilities.name);
     cuda->base.units = capabilities.units;

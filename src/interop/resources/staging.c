@@ -7,7 +7,7 @@
 via_status via_staging_create(via_bridge *bridge, via_resource_state *resource)
 {
     via_compute_side *compute = bridge->compute;
-    VIA_TRY(via_resource_allocate(compute, resource));
+    VIA_TRY(via_resource_allocate(bridge, resource));
     if (!compute->ops->host_pin)
         return VIA_OK;
 
@@ -28,7 +28,7 @@ void via_staging_destroy(via_bridge *bridge, via_resource_state *resource)
     via_compute_side *compute = bridge->compute;
     if (resource->pinned)
         compute->ops->host_unpin(compute, resource->mirror);
-    via_resource_deallocate(compute, resource);
+    via_resource_deallocate(bridge, resource);
 }
 
 /* Waits until the stream is idle, because CUDA may read memory that is not pinned as soon as the

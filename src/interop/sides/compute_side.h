@@ -98,6 +98,10 @@ typedef struct via_compute_ops {
 
     via_status (*memory_create)(via_compute_side *side, size_t size, void **memory);
     void (*memory_destroy)(via_compute_side *side, void *memory);
+    /* As those two, but coarser, and freeing does not wait for kernels. Absent on a side whose
+     * memory_destroy never does. */
+    via_status (*block_create)(via_compute_side *side, size_t size, void **block);
+    void (*block_destroy)(via_compute_side *side, void *block, size_t size);
     via_status (*memory_zero)(via_compute_side *side, void *memory, size_t size, via_stream stream);
     via_status (*memory_copy)(via_compute_side *side, void *to, const void *from, size_t size,
                               via_stream stream);
@@ -126,7 +130,7 @@ struct via_compute_side {
     char name[256];
     uint32_t units;
     uint64_t memory;
-    uint64_t imports;
+    _Atomic uint64_t imports;
     void *convert_module; /* on a side that loads modules, from the first conversion on */
 };
 

@@ -1,5 +1,5 @@
 /* What the bridge needs of a graphics API and its transport. The ledger has decided everything
- * before one of these runs, and they run under the bridge's lock. */
+ * before one of these runs, and they run under the bridge's lock unless they say otherwise. */
 #ifndef VIA_INTEROP_SIDES_GRAPHICS_SIDE_H
 #define VIA_INTEROP_SIDES_GRAPHICS_SIDE_H
 
@@ -46,7 +46,8 @@ typedef struct via_graphics_ops {
     via_status (*image_check)(via_graphics_side *side, const via_resource_info *info);
 
     /* Fills the resource's `storage`, and its `mirror` if it is staged or else its `levels`.
-     * `origin` may be NULL. After a failure, resource_destroy still runs. */
+     * `origin` may be NULL. After a failure, resource_destroy still runs. Both run after
+     * via_driver_calls_begin, and so without the bridge's lock. */
     via_status (*resource_create)(via_graphics_side *side, via_resource_state *resource,
                                   const via_origin *origin);
     void (*resource_destroy)(via_graphics_side *side, via_resource_state *resource);
@@ -74,6 +75,7 @@ struct via_graphics_side {
     const via_graphics_ops *ops;
     char name[256];
     via_semaphore_set *semaphores; /* NULL where synchronisation is implicit, or there is no API */
+    bool switches_context;         /* check_thread may make its context current */
     bool exports;                  /* it can share memory with another process */
     uint8_t uuids[2 * VIA_UUID_SIZE]; /* of the device and the driver that export */
 };

@@ -90,8 +90,10 @@
     X(vkFreeMemory)                                                                                \
     X(vkGetBufferDeviceAddress)                                                                    \
     X(vkGetBufferMemoryRequirements)                                                               \
+    X(vkGetBufferMemoryRequirements2)                                                              \
     X(vkGetDeviceQueue)                                                                            \
     X(vkGetImageMemoryRequirements)                                                                \
+    X(vkGetImageMemoryRequirements2)                                                               \
     X(vkGetImageSubresourceLayout)                                                                 \
     X(vkGetMemoryFdKHR)                                                                            \
     X(vkGetSemaphoreCounterValue)                                                                  \

@@ -16,6 +16,8 @@ const fixture_case *case_at(uint32_t index)
         argument_cases,
         ring_cases,
         lifetime_cases,
+        pool_cases,
+        memory_stall_cases,
         thread_cases,
         random_call_cases,
         vulkan_cases,

@@ -17,6 +17,8 @@ extern const fixture_case argument_cases[];
 extern const fixture_case ring_cases[];
 extern const fixture_case ring_member_cases[];
 extern const fixture_case lifetime_cases[];
+extern const fixture_case pool_cases[];
+extern const fixture_case memory_stall_cases[];
 extern const fixture_case thread_cases[];
 extern const fixture_case vulkan_cases[];
 extern const fixture_case synchronization2_cases[];

@@ -67,6 +67,7 @@ static via_status destroy_objects(workload *workload)
     STEP(via_resource_destroy(bridge, workload->buffer));
     workload->buffer.id = 0;
     STEP(via_bridge_wait(bridge));
+    STEP(via_bridge_trim(bridge, 0));
     return VIA_OK;
 }
 
