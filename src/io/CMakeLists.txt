@@ -17,3 +17,9 @@ viaduct_configure(viaduct_io_support)
 viaduct_shared_library(viaduct_io)
 target_link_libraries(viaduct_io
     PUBLIC viaduct PRIVATE viaduct_io_objects viaduct_io_support Threads::Threads ${CMAKE_DL_LIBS})
+
+# The fuzzer links these by hand.
+if(VIADUCT_TESTS)
+    get_directory_property(imported IMPORTED_TARGETS)
+    set_target_properties(${imported} PROPERTIES IMPORTED_GLOBAL ON)
+endif()

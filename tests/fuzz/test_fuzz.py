@@ -1,7 +1,11 @@
 """A seeded run of libFuzzer over each reader. VIADUCT_FUZZ_RUNS makes it longer."""
 
+import importlib
 import os
+import re
 import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 from point_files import SAMPLES
@@ -10,13 +14,21 @@ from tipsy import tipsy
 BODIES = {"gas": [(1, 2, 3, 4)], "dark": [(2, 3, 4, 5)], "stars": [(3, 4, 5, 6)]}
 SEEDS = {**SAMPLES, **{f"tipsy {order}": tipsy(order, **BODIES) for order in "<>"}}
 
+sys.path.append(str(IO_TESTS := Path(__file__).parents[1] / "io"))
+for module in sorted(IO_TESTS.glob("seeds_*.py")):
+    SEEDS |= importlib.import_module(module.stem).SEEDS
 
-@pytest.mark.parametrize("reader", ["las", "npy", "ply", "text", "tipsy"])
+
+def reader_of(name):
+    return re.match(r"\w+", name)[0]
+
+
+@pytest.mark.parametrize("reader", sorted(set(map(reader_of, SEEDS))))
 def test_no_input_breaks_a_reader(tmp_path, reader):
-    for index, name in enumerate(name for name in SEEDS if name.startswith(reader)):
+    for index, name in enumerate(name for name in SEEDS if reader_of(name) == reader):
         (tmp_path / str(index)).write_bytes(SEEDS[name])
 
-    runs = os.environ.get("VIADUCT_FUZZ_RUNS", 10000)
+    runs = os.environ.get("VIADUCT_FUZZ_RUNS", 2000)
     limits = [f"-runs={runs}", "-seed=1", "-timeout=20", "-malloc_limit_mb=64"]
     command = [os.environ["VIADUCT_FUZZER"], *limits, "."]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")

@@ -59,6 +59,11 @@ def test_a_late_fraction_widens_its_column(read):
     assert data["n"].tolist() == [*range(9000), 0.5]
 
 
+def test_a_column_may_start_with_gaps(read):
+    data = read("x,q,y\n" + "1,,2\n" * 2000 + "1,5,2\n")
+    assert np.isnan(data["q"][0]) and data["q"][-1] == 5
+
+
 def test_numbers_are_correctly_rounded(read):
     random = np.random.default_rng(1)
     values = random.normal(size=3000) * 10.0 ** random.integers(-9, 9, 3000)

@@ -82,8 +82,10 @@ static via_status find_numeric_columns(const sample *sample, row *row, dialect *
         for (size_t i = 0; i < VIA_MIN(row->count, KNOWN_COLUMNS); i++)
             votes[i] += io_numeral_marks(row->cells[i]) != 0 ? 1 : -!io_cell_is_gap(row->cells[i]);
     }
-    for (size_t i = 0; i < KNOWN_COLUMNS; i++)
+    for (size_t i = 0; i < KNOWN_COLUMNS; i++) {
         dialect->numeric[i] = votes[i] > 0 || (votes[i] == 0 && i + 1 == dialect->width);
+        dialect->words[i] = votes[i] < 0;
+    }
     return VIA_OK;
 }
 
@@ -142,8 +144,10 @@ static bool is_numbered_header(const row *row)
 /* Without an index, such a header could be data, unless the next row has only fractions. */
 static via_status find_numbered_header(const sample *sample, row *row, dialect *dialect)
 {
+    if (sample->count < 2 || dialect->separator == SEPARATOR_BLANKS)
+        return VIA_OK;
     VIA_TRY(split(sample, 0, dialect->separator, row));
-    if (sample->count < 2 || dialect->separator == SEPARATOR_BLANKS || !is_numbered_header(row))
+    if (!is_numbered_header(row))
         return VIA_OK;
 
     bool indexed = row->cells[0].length == 0;

@@ -22,6 +22,7 @@ typedef struct dialect {
     size_t first_row; /* likewise; NO_LINE if no line has a number */
     size_t width;
     bool numeric[KNOWN_COLUMNS];
+    bool words[KNOWN_COLUMNS]; /* a column of gaps is neither */
     bool doubtful_header; /* "0,1,2": names, or a row */
     bool doubtful_commas; /* "1,5": two columns, or one with a decimal comma */
 } dialect;
