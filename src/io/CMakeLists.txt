@@ -5,9 +5,6 @@ add_library(viaduct_io_objects OBJECT ${sources})
 viaduct_configure(viaduct_io_objects)
 target_compile_definitions(viaduct_io_objects PRIVATE VIA_BUILDING_IO)
 target_link_libraries(viaduct_io_objects PRIVATE ZLIB::ZLIB m)
-if(binary/formats.c IN_LIST sources)
-    target_compile_definitions(viaduct_io_objects PRIVATE VIA_WITH_BINARY_FORMATS)
-endif()
 include(binary/libraries.cmake OPTIONAL)
 
 # From an archive, the library takes only the helpers that it calls.

@@ -14,30 +14,20 @@ static const io_format *first_to_recognise(const io_format *const *formats, byte
     return *formats;
 }
 
-static const io_format *find_binary(bytes start)
-{
-#ifdef VIA_WITH_BINARY_FORMATS
-    return first_to_recognise(io_binary_formats, start);
-#else
-    (void)start;
-    return NULL;
-#endif
-}
-
 via_status io_recognise(source *source, const io_format **format)
 {
     bytes start;
     VIA_TRY(io_source_peek(source, SOURCE_SNIFFED, &start));
     if (start.size == 0)
         return SOURCE_FAIL(source, "is empty");
-    *format = find_binary(start);
+    *format = first_to_recognise(io_binary_formats, start);
     if (*format)
         return VIA_OK;
 
     bool is_text = false;
     VIA_TRY(io_source_decode_text(source, &is_text));
     VIA_TRY(io_source_peek(source, SOURCE_SNIFFED, &start));
-    *format = is_text ? find_binary(start) : NULL;
+    *format = is_text ? first_to_recognise(io_binary_formats, start) : NULL;
     if (*format)
         return VIA_OK;
 

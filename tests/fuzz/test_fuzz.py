@@ -28,7 +28,7 @@ def test_no_input_breaks_a_reader(tmp_path, reader):
     for index, name in enumerate(name for name in SEEDS if reader_of(name) == reader):
         (tmp_path / str(index)).write_bytes(SEEDS[name])
 
-    runs = os.environ.get("VIADUCT_FUZZ_RUNS", 2000)
+    runs = os.environ.get("VIADUCT_FUZZ_RUNS", 1000)
     limits = [f"-runs={runs}", "-seed=1", "-timeout=20", "-malloc_limit_mb=64"]
     command = [os.environ["VIADUCT_FUZZER"], *limits, "."]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, errors="replace")

@@ -69,6 +69,7 @@ FILES = {
     "text of CloudCompare, coloured": "//X Y Z R G B\n" + f"{COUNT}\n" + rows(POINTS, COLOURS),
     "text of CloudCompare's floats, coloured": csv("//X,Y,Z,Rf,Gf,Bf", POINTS, COLOURS / 255),
     "text of pandas": csv(",0,1,2", IDS, POINTS),
+    "text of pandas under a title": "sep=,\nRun,7\n" + csv(",0,1,2", IDS, POINTS),
     "text of pandas with names": csv(",x,y,z", IDS, POINTS),
     "text of R": csv('"","V1","V2","V3"', [f'"{n}"' for n in IDS], POINTS),
     "text of ArcGIS": csv("OBJECTID,POINT_X,POINT_Y,POINT_Z", IDS, POINTS),

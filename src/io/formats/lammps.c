@@ -83,6 +83,8 @@ static via_status read_item(lammps *dump, cell item, bool *found)
     if (!is_count && !io_cell_is_one_of(item, "TIME TIMESTEP "))
         return VIA_OK;
 
+    if (is_count && dump->count != VIA_READER_UNKNOWN)
+        return LINE_FAIL(dump->records.lines.source, "the frame before has no '%s ATOMS'", ITEM);
     VIA_TRY(read_numbers(&dump->records, 1, &number, found));
     if (!is_count && isnan(dump->time))
         dump->time = number;

@@ -48,7 +48,7 @@ static via_status open_table(io_frame *frame)
     for (size_t i = 0; i < VIA_MAX(dialect->width, named); i++) {
         cell name = i < named ? table->names.cells[i] : (cell){"", 0};
         bool words = i < VIA_MIN(dialect->width, KNOWN_COLUMNS) &&
- (name.length != 0 ? dialect->words[i] : !dialect->numeric[i]);
+                     (name.length != 0 ? dialect->words[i] : !dialect->numeric[i]);
         VIA_TRY(io_frame_add_column(frame, name.text, name.length,
                                     words ? VIA_SCALAR_U32 : VIA_SCALAR_I64, 1));
         frame->columns[i].has_labels = words;

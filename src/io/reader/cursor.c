@@ -151,12 +151,21 @@ static void move_particle(const cursor *cursor, size_t from, size_t to)
     }
 }
 
-static size_t drop_invalid(const cursor *cursor, size_t count)
+static size_t first_bad_role(const cursor *cursor, size_t particle)
+{
+    size_t role = 0;
+    while (role < VIA_ROLE_COLOUR && isfinite(cursor->roles[role][particle]))
+        role++;
+    return role < VIA_ROLE_COLOUR ? role : VIA_ROLE_MASS;
+}
+
+static size_t drop_invalid(cursor *cursor, size_t count)
 {
     if (are_valid(cursor, 0, count))
         return count;
 
     size_t kept = 0;
+    cursor->bad_role = first_bad_role(cursor, 0);
     for (size_t i = 0; i < count; i++) {
         if (!are_valid(cursor, i, 1))
             continue;
@@ -173,8 +182,10 @@ static via_status finish(cursor *cursor)
     cursor->ended = true;
     frame->count = frame->taken;
     if (frame->taken != 0 && cursor->invalid == frame->taken)
-        return SOURCE_FAIL(frame->source, "holds no particles but those with a NaN, an infinity, "
-                                          "a gap or a negative mass");
+        return SOURCE_FAIL(frame->source,
+                           "holds no particles but those with a NaN, an infinity, "
+                           "a gap or a negative mass; see '%s'",
+                           cursor->role_names[cursor->bad_role]);
 
     for (uint32_t i = 0; i < frame->column_count; i++) {
         if (frame->columns[i].fault)

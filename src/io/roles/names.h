@@ -9,8 +9,9 @@ enum {
     ROLE_LONGITUDE = VIA_ROLES,
     ROLE_LATITUDE,
     NAMED_ROLES,
-    NO_ROLE = NAMED_ROLES,
 };
+
+#define NO_ROLE NAMED_ROLES
 
 typedef struct named_role {
     int role;

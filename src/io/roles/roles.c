@@ -150,9 +150,10 @@ static void find_candidates(const io_frame *frame, candidate best[NAMED_ROLES])
         const column *column = &frame->columns[i];
         named_role named = io_role_of_name(name_of(column), column->components > 1);
         bool is_axis = named.role < VIA_ROLE_VELOCITY || named.role >= VIA_ROLES;
-        if (named.role == NO_ROLE || (column->has_labels && !is_axis))
+        if (named.role >= NO_ROLE || (column->has_labels && !is_axis))
             continue;
-        for (uint32_t part = 0; part < VIA_MIN(column->components, 3); part++)
+        uint32_t parts = named.role < VIA_ROLE_MASS ? VIA_MIN(column->components, 3) : 1;
+        for (uint32_t part = 0; part < parts; part++)
             propose(&best[named.role + (int)part], (via_role_source){column->name, i, part},
                     named.rank);
     }

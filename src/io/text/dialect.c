@@ -144,20 +144,24 @@ static bool is_numbered_header(const row *row)
 /* Without an index, such a header could be data, unless the next row has only fractions. */
 static via_status find_numbered_header(const sample *sample, row *row, dialect *dialect)
 {
-    if (sample->count < 2 || dialect->separator == SEPARATOR_BLANKS)
-        return VIA_OK;
-    VIA_TRY(split(sample, 0, dialect->separator, row));
-    if (!is_numbered_header(row))
+    size_t line = 0;
+    for (; line + 1 < sample->count && dialect->separator != SEPARATOR_BLANKS; line++) {
+        VIA_TRY(split(sample, line, dialect->separator, row));
+        if (row->count == dialect->width && 2 * count_numbers(row) >= row->count)
+            break;
+    }
+    if (line + 1 >= sample->count || dialect->separator == SEPARATOR_BLANKS ||
+        !is_numbered_header(row))
         return VIA_OK;
 
     bool indexed = row->cells[0].length == 0;
-    VIA_TRY(split(sample, 1, dialect->separator, row));
-    bool fits = row->count != 0;
+    VIA_TRY(split(sample, line + 1, dialect->separator, row));
+    bool fits = row->count != 0 && row->cells[0].length != 0;
     for (size_t i = 0; i < row->count && !indexed; i++)
         fits &= io_cell_has(row->cells[i], '.') || io_cell_has(row->cells[i], ',');
     if (fits) {
-        dialect->header = 0;
-        dialect->first_row = 1;
+        dialect->header = line;
+        dialect->first_row = line + 1;
         dialect->doubtful_header = !indexed;
     }
     return VIA_OK;
@@ -250,7 +254,9 @@ static via_status read_with(const sample *sample, char separator, row *row, read
         if (line >= dialect->first_row)
             tally(row, reading);
     }
-    return dialect->first_row != NO_LINE ? find_header(sample, row, reading) : VIA_OK;
+    return dialect->first_row != NO_LINE && dialect->header == NO_LINE
+               ? find_header(sample, row, reading)
+               : VIA_OK;
 }
 
 static bool has_names(const reading *reading)
