@@ -2,6 +2,7 @@
 
 import ctypes
 import gzip
+import io
 import os
 from pathlib import Path
 
@@ -142,3 +143,22 @@ def test_the_type_is_inferred(read):
 def test_bad_input_names_its_cause(read, text, options, words):
     with pytest.raises(ValueError, match=words):
         read(text, **options)
+
+
+def npy(array):
+    np.save(file := io.BytesIO(), array)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("kind", TYPES[1:])
+def test_npy_keeps_its_type(read, kind):
+    values = read(npy(np.arange(5000, dtype=">" + kind)))[0]
+    assert values.dtype == kind and values.tolist() == list(range(5000))
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_a_column_of_npy(read, order):
+    contents = npy(np.array([[1, 2, 3], [4, 5.5, 6]], np.float16, order=order))
+    assert read(contents, "2")[0].tolist() == [2, 5.5]
+    with pytest.raises(ValueError, match="3 columns; choose one"):
+        read(contents)

@@ -1,6 +1,7 @@
 /* via_numbers_read: a list, a column of a table, or a column of a .npy file. */
 #include "base/descriptor.h"
 #include "io/foreign.h"
+#include "io/numbers/npy_column.h"
 #include "io/numbers/table_column.h"
 
 #include <inttypes.h>
@@ -34,6 +35,10 @@ static via_status read_list(const via_numbers_desc *desc, number_list *list)
 static via_status read_source(source *source, const via_numbers_desc *desc, number_list *list)
 {
     bytes start;
+    VIA_TRY(io_source_peek(source, SOURCE_SNIFFED, &start));
+    if (io_is_npy(start))
+        return io_read_npy_column(source, desc, list);
+
     bool is_text = false;
     VIA_TRY(io_source_decode_text(source, &is_text));
     VIA_TRY(io_source_peek(source, SOURCE_SNIFFED, &start));

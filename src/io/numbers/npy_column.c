@@ -1,0 +1,72 @@
+#include "io/numbers/npy_column.h"
+
+#include "io/binary/npy_header.h"
+
+#include <inttypes.h>
+
+/* Sums of small integers soon outgrow their own type. */
+static via_scalar type_of(field element)
+{
+    if (element.kind == FIELD_FLOAT)
+        return element.size == sizeof(double) ? VIA_SCALAR_F64 : VIA_SCALAR_F32;
+    if (element.size < sizeof(int32_t))
+        return VIA_SCALAR_I64;
+    if (element.kind == FIELD_SIGNED)
+        return element.size == sizeof(int32_t) ? VIA_SCALAR_I32 : VIA_SCALAR_I64;
+    return element.size == sizeof(int32_t) ? VIA_SCALAR_U32 : VIA_SCALAR_U64;
+}
+
+static long double read_exactly(field element, const unsigned char *data)
+{
+    if (element.kind == FIELD_FLOAT)
+        return field_read(element, data);
+    if (element.kind == FIELD_SIGNED)
+        return field_signed(element, data);
+    return field_bits(data, element.size, element.big_endian);
+}
+
+static via_status read_elements(source *source, field element, uint64_t count, uint64_t stride,
+                                number_list *list)
+{
+    static const char where[] = "before its last number";
+    for (uint64_t i = 0; i < count; i++) {
+        const unsigned char *data = NULL;
+        if (i != 0)
+            VIA_TRY(io_source_skip(source, (stride - 1) * element.size, where));
+        VIA_TRY(io_source_take(source, element.size, where, &data));
+
+        long double number = read_exactly(element, data);
+        via_status status = io_numbers_add(list, number, false);
+        if (status == VIA_ERROR_OUT_OF_RANGE)
+            return SOURCE_FAIL(source, "element %" PRIu64 ": %.19Lg %s", i, number,
+                               via_error_message());
+        VIA_TRY(status);
+    }
+    return VIA_OK;
+}
+
+bool io_is_npy(bytes start)
+{
+    return bytes_start_with(start, NPY_MAGIC);
+}
+
+via_status io_read_npy_column(source *source, const via_numbers_desc *desc, number_list *list)
+{
+    npy_header header;
+    VIA_TRY(io_npy_read_header(source, &header));
+    list->inferred = false;
+    list->numbers.type = desc->type ? desc->type : type_of(header.element);
+    if (!desc->column && VIA_MIN(header.rows, header.columns) <= 1)
+        return read_elements(source, header.element, header.rows * header.columns, 1, list);
+
+    uint64_t number = 0;
+    if (!desc->column || !io_cell_to_count((cell){desc->column, strlen(desc->column)}, &number) ||
+        number == 0 || number > header.columns)
+        return SOURCE_FAIL(source, "has %" PRIu64 " columns; choose one with --column, from 1",
+                           header.columns);
+
+    uint64_t before = header.rows == 0 ? 0 : (number - 1) * (header.by_column ? header.rows : 1);
+    VIA_TRY(io_source_skip(source, before * header.element.size, "before that column"));
+    return read_elements(source, header.element, header.rows, header.by_column ? 1 : header.columns,
+                         list);
+}
