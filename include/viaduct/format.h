@@ -73,6 +73,40 @@ typedef enum via_format {
     VIA_FORMAT_RGB8_SRGB = 36,
     VIA_FORMAT_RGB16_FLOAT = 37,
     VIA_FORMAT_RGB32_FLOAT = 38,
+
+    VIA_FORMAT_R8_SNORM = 39,
+    VIA_FORMAT_RG8_SNORM = 40,
+    VIA_FORMAT_RGBA8_SNORM = 41,
+    VIA_FORMAT_R16_SNORM = 42,
+    VIA_FORMAT_RG16_SNORM = 43,
+    VIA_FORMAT_RGBA16_SNORM = 44,
+    VIA_FORMAT_D16_UNORM = 45,
+
+    /* Packed into 32 bits, with red in the lowest. */
+    VIA_FORMAT_RGB10A2_UNORM = 46,
+    VIA_FORMAT_RGB10A2_UINT = 47,
+    VIA_FORMAT_R11G11B10_FLOAT = 48,
+
+    /* Two planes. */
+    VIA_FORMAT_D24_UNORM_S8_UINT = 49, /* depth in the low 24 bits of 32; stencil */
+    VIA_FORMAT_D32_FLOAT_S8_UINT = 50,
+    VIA_FORMAT_NV12 = 51, /* Y; Cb and Cr at half the width and height */
+
+    /* Compressed in blocks of 4 by 4 texels. */
+    VIA_FORMAT_BC1_UNORM = 52,
+    VIA_FORMAT_BC1_SRGB = 53,
+    VIA_FORMAT_BC2_UNORM = 54,
+    VIA_FORMAT_BC2_SRGB = 55,
+    VIA_FORMAT_BC3_UNORM = 56,
+    VIA_FORMAT_BC3_SRGB = 57,
+    VIA_FORMAT_BC4_UNORM = 58,
+    VIA_FORMAT_BC4_SNORM = 59,
+    VIA_FORMAT_BC5_UNORM = 60,
+    VIA_FORMAT_BC5_SNORM = 61,
+    VIA_FORMAT_BC6H_UFLOAT = 62,
+    VIA_FORMAT_BC6H_FLOAT = 63,
+    VIA_FORMAT_BC7_UNORM = 64,
+    VIA_FORMAT_BC7_SRGB = 65,
 } via_format;
 
 #endif

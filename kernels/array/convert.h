@@ -8,6 +8,14 @@
 #define VIA_CONVERT_AXES 4 /* depth, height, width and channels */
 #define VIA_HALF_FRACTION_BITS 10
 #define VIA_BFLOAT_FRACTION_BITS 7
+#define VIA_SMALL_FLOAT_EXPONENT_BITS 5
+
+/* The channels of a packed word, from its lowest bit. */
+typedef struct via_convert_fields {
+    uint8_t count; /* 0 if the texel is not unpacked */
+    uint8_t bits[4];
+    bool floats; /* with no sign, rather than UNORM */
+} via_convert_fields;
 
 typedef struct via_convert_job {
     via_mapping image;
@@ -17,7 +25,8 @@ typedef struct via_convert_job {
     via_scalar image_type;
     uint32_t array_channels;
     uint32_t image_channels;
-    uint32_t one; /* what a channel holds for 1: its greatest value for UNORM and sRGB, else 1 */
+    uint32_t one; /* what a channel holds for 1: its greatest value if normalised, else 1 */
+    via_convert_fields fields;
     bool to_array;
 } via_convert_job;
 
@@ -29,12 +38,12 @@ VIA_ELEMENT uint64_t via_convert_count(const via_convert_job *job)
     return (uint64_t)job->image.width * job->image.height * job->image.depth;
 }
 
-/* The nearest 16-bit float with so many bits of fraction. Ties go to the even one. */
-VIA_ELEMENT uint16_t via_narrow_float(double number, int fraction_bits)
+/* The nearest float of at most 16 bits, with its sign in the highest. Ties go to the even one. */
+VIA_ELEMENT uint16_t via_round_float(double number, int exponent_bits, int fraction_bits)
 {
     const int double_fraction_bits = 52;
     const int double_bias = 1023;
-    int bias = (1 << (14 - fraction_bits)) - 1;
+    int bias = (1 << (exponent_bits - 1)) - 1;
     uint32_t infinity = (uint32_t)(2 * bias + 1) << fraction_bits;
 
     via_value value;
@@ -53,6 +62,11 @@ VIA_ELEMENT uint16_t via_narrow_float(double number, int fraction_bits)
     value.F64 += sign ? -number : number;
     return (uint16_t)(sign | (((uint32_t)(exponent + bias - 1) << fraction_bits) +
                               (uint32_t)(value.bits & 0xffffU)));
+}
+
+VIA_ELEMENT uint16_t via_narrow_float(double number, int fraction_bits)
+{
+    return via_round_float(number, 15 - fraction_bits, fraction_bits);
 }
 
 /* For an integer type, the number is whole and fits. */
@@ -91,14 +105,64 @@ VIA_ELEMENT void via_convert_channel(const via_convert_job *job, char *channel, 
         memcpy(job->to_array ? element : channel, job->to_array ? channel : element,
                via_scalar_size(job->image_type));
     } else if (job->to_array) {
-        via_write_number(job->array_type, element,
-                         via_read_number(job->image_type, channel) / job->one);
+        double number = via_read_number(job->image_type, channel) / job->one;
+        via_write_number(job->array_type, element, job->one != 1 && number < -1 ? -1 : number);
     } else {
         double number = via_read_number(job->array_type, element);
-        if (job->one != 1)
+        bool is_signed = job->image_type == VIA_SCALAR_I8 || job->image_type == VIA_SCALAR_I16;
+        if (job->one != 1 && is_signed && number < 0)
+            number = -(double)via_normalise(-number, job->one);
+        else if (job->one != 1)
             number = via_normalise(number, job->one);
         via_write_number(job->image_type, channel, number);
     }
+}
+
+/* A float that has no sign is clamped to its finite range, as OpenGL does. */
+VIA_ELEMENT uint32_t via_encode_field(double number, uint32_t bits, bool is_float)
+{
+    uint32_t mask = (1U << bits) - 1;
+    if (!is_float)
+        return via_normalise(number, mask);
+    if (number <= 0)
+        return 0;
+
+    int fraction_bits = (int)bits - VIA_SMALL_FLOAT_EXPONENT_BITS;
+    uint32_t infinity = mask >> fraction_bits << fraction_bits;
+    uint32_t field = via_round_float(number, VIA_SMALL_FLOAT_EXPONENT_BITS, fraction_bits) & mask;
+    return field == infinity && !isinf(number) ? infinity - 1 : field;
+}
+
+VIA_ELEMENT double via_decode_field(uint32_t field, uint32_t bits, bool is_float)
+{
+    if (!is_float)
+        return (double)field / ((1U << bits) - 1);
+    uint16_t half =
+        (uint16_t)(field << (VIA_SMALL_FLOAT_EXPONENT_BITS + VIA_HALF_FRACTION_BITS - bits));
+    return via_read_number(VIA_SCALAR_F16, (const char *)&half);
+}
+
+VIA_ELEMENT void via_convert_word(const via_convert_job *job, char *elements, char *texel)
+{
+    uint32_t word = 0;
+    if (job->to_array)
+        memcpy(&word, texel, sizeof word);
+
+    for (uint32_t i = 0, shift = 0; i < job->fields.count; shift += job->fields.bits[i++]) {
+        char *element = elements + i * job->strides[3];
+        uint32_t bits = job->fields.bits[i];
+        bool present = i < job->array_channels;
+        if (!job->to_array) {
+            double number = present ? via_read_number(job->array_type, element) : 1;
+            word |= via_encode_field(number, bits, job->fields.floats) << shift;
+        } else if (present) {
+            uint32_t field = word >> shift & ((1U << bits) - 1);
+            via_write_number(job->array_type, element,
+                             via_decode_field(field, bits, job->fields.floats));
+        }
+    }
+    if (!job->to_array)
+        memcpy(texel, &word, sizeof word);
 }
 
 /* `texel` holds, or gets, the image's channels at that place. */
@@ -106,6 +170,11 @@ VIA_ELEMENT void via_convert_texel(const via_convert_job *job, uint32_t x, uint3
                                    char *texel)
 {
     char *elements = job->array + z * job->strides[0] + y * job->strides[1] + x * job->strides[2];
+    if (job->fields.count != 0) {
+        via_convert_word(job, elements, texel);
+        return;
+    }
+
     for (uint32_t i = 0; i < job->image_channels; i++) {
         char *channel = texel + i * via_scalar_size(job->image_type);
         if (i < job->array_channels)

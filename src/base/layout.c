@@ -4,26 +4,40 @@
 
 #define LEVEL_ALIGNMENT 16 /* the largest texel */
 
+static via_level measure(const via_resource_info *info, uint32_t index)
+{
+    const via_format_info *format = via_format_get_info(info->format);
+    uint32_t halvings = via_format_has_stencil(info->format) ? 0 : index;
+    uint32_t side = format->layout == VIA_LAYOUT_COMPRESSED ? VIA_BLOCK_SIDE : 1;
+    via_level level = {
+        .texel_width = VIA_MAX(info->width >> halvings, 1),
+        .texel_height = VIA_MAX(info->height >> halvings, 1),
+        .depth = info->shape == VIA_SHAPE_3D ? VIA_MAX(info->depth >> halvings, 1) : info->depth,
+        .element = format->elements[format->layout == VIA_LAYOUT_PLANAR && index != 0],
+    };
+
+    level.width = (level.texel_width + side - 1) / side;
+    level.height = (level.texel_height + side - 1) / side;
+    level.row_size = (size_t)level.width * via_format_get_info(level.element)->texel_size;
+    level.size = level.row_size * level.height * level.depth;
+    return level;
+}
+
 via_level via_level_of(const via_resource_info *info, uint32_t level)
 {
     if (info->shape == VIA_SHAPE_BUFFER)
         return (via_level){.row_size = info->size, .size = info->size};
 
-    via_level found = {0};
-    for (uint32_t i = 0; i <= level; i++) {
-        found.offset += (found.size + LEVEL_ALIGNMENT - 1) / LEVEL_ALIGNMENT * LEVEL_ALIGNMENT;
-        found.width = VIA_MAX(info->width >> i, 1);
-        found.height = VIA_MAX(info->height >> i, 1);
-        found.depth = info->shape == VIA_SHAPE_3D ? VIA_MAX(info->depth >> i, 1) : info->depth;
-        found.row_size = (size_t)found.width * via_format_get_info(info->format)->texel_size;
-        found.size = found.row_size * found.height * found.depth;
-    }
+    via_level found = measure(info, level);
+    for (uint32_t i = 0; i < level; i++)
+        found.offset +=
+            (measure(info, i).size + LEVEL_ALIGNMENT - 1) / LEVEL_ALIGNMENT * LEVEL_ALIGNMENT;
     return found;
 }
 
 size_t via_packed_size(const via_resource_info *info)
 {
-    via_level last = via_level_of(info, info->levels - 1);
+    via_level last = via_level_of(info, via_level_count(info) - 1);
     return last.offset + last.size;
 }
 

@@ -1,5 +1,7 @@
 #include "gl/objects.h"
 
+#include "gl/internal_formats.h"
+
 static uint32_t limit_of(const via_gl_table *gl, GLenum name)
 {
     GLint value = 0;
@@ -7,16 +9,47 @@ static uint32_t limit_of(const via_gl_table *gl, GLenum name)
     return (uint32_t)value;
 }
 
-via_status via_gl_check_image(const via_gl_table *gl, const via_resource_info *info)
+static via_status check_compressed(const via_gl_table *gl, const via_resource_info *info)
+{
+    GLint supported = GL_TRUE;
+    if (gl->VERSION_4_3)
+        gl->GetInternalformativ(GL_TEXTURE_2D, via_gl_format_of(info->format).internal,
+                                GL_INTERNALFORMAT_SUPPORTED, 1, &supported);
+    if (!supported)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT, "the OpenGL driver lacks that compression");
+    if (info->usage & (VIA_USAGE_STORAGE | VIA_USAGE_TARGET))
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT, "OpenGL can only sample compressed images");
+    if (info->shape == VIA_SHAPE_3D && info->format < VIA_FORMAT_BC6H_UFLOAT)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
+                        "OpenGL compresses 3D textures only as BC6H or BC7");
+    return VIA_OK;
+}
+
+static via_status check_format(const via_gl_table *gl, const via_resource_info *info)
 {
     const via_format_info *format = via_format_get_info(info->format);
-    if (format->blue_first && (info->usage & (VIA_USAGE_STORAGE | VIA_USAGE_TARGET)))
+    bool depth = via_format_is_depth(info->format);
+    bool stores = info->usage & VIA_USAGE_STORAGE;
+    if (format->layout == VIA_LAYOUT_COMPRESSED)
+        return check_compressed(gl, info);
+    if (info->format == VIA_FORMAT_NV12)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT, "OpenGL has no NV12 textures");
+    if (format->blue_first && (stores || (info->usage & VIA_USAGE_TARGET)))
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT, "OpenGL can only sample blue-first images");
-    if (format->type == VIA_CHANNEL_DEPTH && info->shape == VIA_SHAPE_3D)
+    if (depth && info->shape == VIA_SHAPE_3D)
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT, "OpenGL has no 3D depth textures");
-    if ((info->usage & VIA_USAGE_STORAGE) &&
-        (format->type == VIA_CHANNEL_DEPTH || format->type == VIA_CHANNEL_SRGB))
+    if (depth && stores)
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT, "OpenGL cannot store to it");
+    if (format->type == VIA_CHANNEL_SRGB && stores && !(info->usage & VIA_USAGE_MUTABLE_FORMAT))
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
+                        "OpenGL cannot store to it, except through a UNORM view with "
+                        "VIA_USAGE_MUTABLE_FORMAT");
+    return VIA_OK;
+}
+
+via_status via_gl_check_image(const via_gl_table *gl, const via_resource_info *info)
+{
+    VIA_TRY(check_format(gl, info));
 
     uint32_t side = limit_of(gl, info->shape == VIA_SHAPE_3D     ? GL_MAX_3D_TEXTURE_SIZE
                                  : info->shape == VIA_SHAPE_CUBE ? GL_MAX_CUBE_MAP_TEXTURE_SIZE
@@ -76,6 +109,7 @@ via_status via_gl_object_create(const via_gl_table *gl, const via_resource_info 
 {
     object->target = via_gl_target_of(info->shape);
     if (object->target != 0) {
+        object->format = via_gl_format_of(info->format);
         create_texture(gl, info, memory.name, memory.linear, object);
         return via_gl_check(gl, "allocating an OpenGL texture");
     }
@@ -190,12 +224,12 @@ static via_status find_shape(GLenum target, via_shape *shape)
                     "%#x is not a target that can be shared; a buffer's is 0", target);
 }
 
-static via_status inspect_storage(const via_gl_table *gl, via_gl_object object,
+static via_status inspect_storage(const via_gl_table *gl, via_gl_object *object,
                                   via_resource_info *info)
 {
-    if (object.target == 0) {
+    if (object->target == 0) {
         GLint64 size = 0;
-        gl->GetNamedBufferParameteri64v(object.name, GL_BUFFER_SIZE, &size);
+        gl->GetNamedBufferParameteri64v(object->name, GL_BUFFER_SIZE, &size);
         info->size = (size_t)size;
         info->usage = VIA_USAGE_VERTEX | VIA_USAGE_INDEX | VIA_USAGE_UNIFORM | VIA_USAGE_STORAGE |
                       VIA_USAGE_INDIRECT;
@@ -203,41 +237,37 @@ static via_status inspect_storage(const via_gl_table *gl, via_gl_object object,
     }
 
     GLenum internal = 0;
-    if (object.target == GL_RENDERBUFFER || object.target == GL_TEXTURE_RECTANGLE)
-        VIA_TRY(inspect_flat(gl, object, info, &internal));
+    if (object->target == GL_RENDERBUFFER || object->target == GL_TEXTURE_RECTANGLE)
+        VIA_TRY(inspect_flat(gl, *object, info, &internal));
     else
-        internal = inspect_texture(gl, object.name, info);
+        internal = inspect_texture(gl, object->name, info);
     if (info->width == 0)
         return VIA_OK;
 
-    info->usage = VIA_USAGE_TARGET | (object.target == GL_RENDERBUFFER ? 0U : VIA_USAGE_SAMPLED);
-    info->format = via_gl_find_format(internal);
-    if (info->format == VIA_FORMAT_NONE)
-        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
-                        "the internal format %#x cannot be shared; use a sized one that via_format "
-                        "lists, such as GL_RGBA8",
-                        internal);
+    VIA_TRY(via_gl_find_format(internal, &info->format, &object->format));
+    info->usage = (via_format_is(info->format, VIA_LAYOUT_COMPRESSED) ? 0U : VIA_USAGE_TARGET) |
+                  (object->target == GL_RENDERBUFFER ? 0U : VIA_USAGE_SAMPLED);
     info->size = via_packed_size(info);
     return VIA_OK;
 }
 
-via_status via_gl_object_inspect(const via_gl_table *gl, via_gl_object object,
+via_status via_gl_object_inspect(const via_gl_table *gl, via_gl_object *object,
                                  via_resource_info *info)
 {
     *info = (via_resource_info){.levels = 1};
-    VIA_TRY(find_shape(object.target, &info->shape));
+    VIA_TRY(find_shape(object->target, &info->shape));
 
-    bool renderbuffer = object.target == GL_RENDERBUFFER;
-    const char *noun = object.target == 0 ? "buffer" : renderbuffer ? "renderbuffer" : "texture";
-    if (!(object.target == 0 ? gl->IsBuffer
-          : renderbuffer     ? gl->IsRenderbuffer
-                             : gl->IsTexture)(object.name))
+    bool renderbuffer = object->target == GL_RENDERBUFFER;
+    const char *noun = object->target == 0 ? "buffer" : renderbuffer ? "renderbuffer" : "texture";
+    if (!(object->target == 0 ? gl->IsBuffer
+          : renderbuffer      ? gl->IsRenderbuffer
+                              : gl->IsTexture)(object->name))
         return VIA_FAIL(VIA_ERROR_INVALID_OBJECT, "%u is not the name of a %s in this context",
-                        object.name, noun);
+                        object->name, noun);
 
     VIA_TRY(inspect_storage(gl, object, info));
     if (info->size == 0)
-        return VIA_FAIL(VIA_ERROR_INVALID_OBJECT, "%s %u has no storage yet", noun, object.name);
+        return VIA_FAIL(VIA_ERROR_INVALID_OBJECT, "%s %u has no storage yet", noun, object->name);
     return VIA_OK;
 }
 
@@ -245,8 +275,10 @@ via_status via_gl_object_verify(const via_gl_table *gl, via_gl_object object,
                                 const via_resource_info *info)
 {
     via_resource_info now;
-    if (via_gl_object_inspect(gl, object, &now) == VIA_OK && now.size == info->size &&
-        now.width == info->width && now.height == info->height && now.format == info->format)
+    GLenum internal = object.format.internal;
+    if (via_gl_object_inspect(gl, &object, &now) == VIA_OK && now.size == info->size &&
+        now.width == info->width && now.height == info->height &&
+        object.format.internal == internal)
         return VIA_OK;
     return VIA_FAIL(VIA_ERROR_INVALID_OBJECT,
                     "the OpenGL object of '%s' has been deleted or reallocated; call "

@@ -6,7 +6,8 @@
 
 typedef struct via_gl_object {
     GLuint name;
-    GLenum target; /* 0 for a buffer */
+    GLenum target;        /* 0 for a buffer */
+    via_gl_format format; /* of an image, once it has been created or inspected */
 } via_gl_object;
 
 typedef struct via_gl_memory {
@@ -22,8 +23,8 @@ via_status via_gl_object_create(const via_gl_table *gl, const via_resource_info 
                                 via_gl_memory memory, via_gl_object *object);
 void via_gl_object_delete(const via_gl_table *gl, via_gl_object object);
 
-/* Fills all but the label. It raises no OpenGL error. */
-via_status via_gl_object_inspect(const via_gl_table *gl, via_gl_object object,
+/* Fills the object's format, and all of `info` but the label. It raises no OpenGL error. */
+via_status via_gl_object_inspect(const via_gl_table *gl, via_gl_object *object,
                                  via_resource_info *info);
 
 /* How a texture addresses its storage. */

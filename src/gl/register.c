@@ -75,11 +75,11 @@ static via_status check_target(const via_gl_table *gl, via_gl_object object)
     return VIA_OK;
 }
 
-static via_status describe(via_gl_side *side, via_gl_object object, const char *label,
+static via_status describe(via_gl_side *side, via_gl_object *object, const char *label,
                            via_resource_info *info)
 {
     via_gl_flush_vertices(side);
-    VIA_TRY(check_target(side->gl, object));
+    VIA_TRY(check_target(side->gl, *object));
     VIA_TRY(via_gl_object_inspect(side->gl, object, info));
     info->label = label;
     if (info->shape == VIA_SHAPE_BUFFER)
@@ -107,12 +107,12 @@ static via_status register_object(via_bridge *bridge, const via_gl_object_desc *
                         "VIA_TRANSPORT_REGISTERED or VIA_TRANSPORT_STAGED");
 
     char label[VIA_LABEL_SIZE];
-    via_gl_object object = {desc.name, desc.target};
+    via_gl_object object = {.name = desc.name, .target = desc.target};
     via_resource_info info;
     via_resource_state *state = NULL;
     VIA_FORMAT(label, "OpenGL object %u", desc.name);
     VIA_TRY(check_unregistered(bridge, object));
-    VIA_TRY(describe(side, object, desc.label ? desc.label : label, &info));
+    VIA_TRY(describe(side, &object, desc.label ? desc.label : label, &info));
     VIA_TRY(via_resource_create(bridge, &info, &(via_origin){.object = &object}, &state));
     *resource = state->handle;
     return VIA_OK;
@@ -167,7 +167,7 @@ static via_status register_again(via_bridge *bridge, via_resource resource)
     via_resource_info info;
     via_resource_state *successor = NULL;
     VIA_FORMAT(label, "%s", state->label);
-    VIA_TRY(describe(side, object, label, &info));
+    VIA_TRY(describe(side, &object, label, &info));
     VIA_TRY(via_resource_create(bridge, &info, &(via_origin){.object = &object}, &successor));
 
     /* Creating released the lock. */

@@ -3,7 +3,9 @@
 #include "base/names.h"
 #include "base/text.h"
 
-#define KNOWN_FLAGS (VIA_BRIDGE_ALLOW_CPU | VIA_BRIDGE_VALIDATE | VIA_BRIDGE_ALLOW_STAGED)
+#define KNOWN_FLAGS                                                                                \
+    (VIA_BRIDGE_ALLOW_CPU | VIA_BRIDGE_VALIDATE | VIA_BRIDGE_ALLOW_STAGED |                        \
+     VIA_BRIDGE_REGISTER_OBJECTS)
 
 const via_path via_paths[] = {
     {VIA_COMPUTE_CUDA, VIA_API_VULKAN, VIA_TRANSPORT_EXTERNAL},
@@ -32,7 +34,9 @@ static bool is_allowed(via_path path, const via_bridge_desc *desc)
     bool semaphores =
         desc->semaphores == VIA_SEMAPHORES_DEFAULT ||
         (path.compute == VIA_COMPUTE_CUDA && path.transport == VIA_TRANSPORT_EXTERNAL);
-    return path.api == desc->api && compute && transport && semaphores;
+    bool objects = !(desc->flags & VIA_BRIDGE_REGISTER_OBJECTS) ||
+                   (path.api == VIA_API_OPENGL && path.transport != VIA_TRANSPORT_EXTERNAL);
+    return path.api == desc->api && compute && transport && semaphores && objects;
 }
 
 via_status via_check_choices(const via_bridge_desc *desc)
@@ -55,6 +59,11 @@ via_choice via_choose(const via_capabilities *capabilities, const via_bridge_des
         via_compute_name(desc->compute), via_api_name(desc->api),
         via_transport_name(desc->transport), desc->semaphores ? " and shared semaphores" : "");
     VIA_FORMAT(choice.verdict.fix, "choose one that 'viaduct info' lists");
+    if (desc->flags & VIA_BRIDGE_REGISTER_OBJECTS)
+        VIA_FORMAT(
+            choice.verdict.fix,
+            "VIA_BRIDGE_REGISTER_OBJECTS needs OpenGL, on the registered transport with CUDA "
+            "or on the staged one with VIA_BRIDGE_ALLOW_STAGED");
 
     bool first = true;
     for (uint32_t i = 0; i < via_path_count && choice.verdict.status != VIA_OK; i++) {

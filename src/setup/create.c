@@ -30,9 +30,10 @@ static via_status check_desc(builder *build)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "via_bridge_desc gives a cuda_context to the CPU side");
 
+    bool implies_opengl = desc->opengl || desc->transport == VIA_TRANSPORT_REGISTERED ||
+                          (desc->flags & VIA_BRIDGE_REGISTER_OBJECTS);
     if (desc->api == VIA_API_DEFAULT)
-        desc->api = desc->opengl || desc->transport == VIA_TRANSPORT_REGISTERED ? VIA_API_OPENGL
-                                                                                : VIA_API_VULKAN;
+        desc->api = implies_opengl ? VIA_API_OPENGL : VIA_API_VULKAN;
     if ((desc->vulkan && desc->api != VIA_API_VULKAN) ||
         (desc->opengl && desc->api != VIA_API_OPENGL))
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
@@ -67,8 +68,9 @@ static via_status choose_path(builder *build)
     }
 
     via_logger *validation = (desc->flags & VIA_BRIDGE_VALIDATE) ? &build->bridge->logger : NULL;
-    if (desc->api == VIA_API_VULKAN ||
-        (desc->api == VIA_API_OPENGL && desc->transport <= VIA_TRANSPORT_EXTERNAL))
+    bool may_export =
+        desc->transport <= VIA_TRANSPORT_EXTERNAL && !(desc->flags & VIA_BRIDGE_REGISTER_OBJECTS);
+    if (desc->api == VIA_API_VULKAN || (desc->api == VIA_API_OPENGL && may_export))
         VIA_TRY(via_probe_vulkan(&build->vulkan, validation, &build->instance,
                                  &build->capabilities.vulkan));
 

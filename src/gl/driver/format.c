@@ -8,44 +8,43 @@ static const GLenum internal_formats[] = {
 #undef LIST
 };
 
+static GLenum plain_type(const via_format_info *info)
+{
+    static const GLenum unsigned_types[] = {0, GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, 0,
+                                            GL_UNSIGNED_INT};
+    static const GLenum signed_types[] = {0, GL_BYTE, GL_SHORT, 0, GL_INT};
+
+    uint32_t bytes = info->texel_size / info->channels;
+    if (info->type == VIA_CHANNEL_FLOAT || info->type == VIA_CHANNEL_DEPTH)
+        return bytes == 2 ? GL_HALF_FLOAT : GL_FLOAT;
+    bool is_signed = info->type == VIA_CHANNEL_SINT || info->type == VIA_CHANNEL_SNORM;
+    return (is_signed ? signed_types : unsigned_types)[bytes];
+}
+
 via_gl_format via_gl_format_of(via_format format)
 {
     static const GLenum plain[] = {0, GL_RED, GL_RG, GL_RGB, GL_RGBA};
     static const GLenum whole[] = {0, GL_RED_INTEGER, GL_RG_INTEGER, GL_RGB_INTEGER,
                                    GL_RGBA_INTEGER};
-    static const GLenum unsigned_types[] = {0, GL_UNSIGNED_BYTE, GL_UNSIGNED_SHORT, 0,
-                                            GL_UNSIGNED_INT};
-    static const GLenum signed_types[] = {0, GL_BYTE, GL_SHORT, 0, GL_INT};
 
     const via_format_info *info = via_format_get_info(format);
-    uint32_t bytes = info->texel_size / info->channels;
     GLenum internal = internal_formats[format];
-    switch (info->type) {
-    case VIA_CHANNEL_UINT:
-        return (via_gl_format){internal, whole[info->channels], unsigned_types[bytes]};
-    case VIA_CHANNEL_SINT:
-        return (via_gl_format){internal, whole[info->channels], signed_types[bytes]};
-    case VIA_CHANNEL_FLOAT:
-        return (via_gl_format){internal, plain[info->channels],
-                               bytes == 2 ? GL_HALF_FLOAT : GL_FLOAT};
-    case VIA_CHANNEL_DEPTH:
-        return (via_gl_format){internal, GL_DEPTH_COMPONENT, GL_FLOAT};
-    default:
-        return (via_gl_format){internal, plain[info->channels], unsigned_types[bytes]};
-    }
-}
+    if (info->layout == VIA_LAYOUT_COMPRESSED)
+        return (via_gl_format){internal, GL_NONE, GL_NONE};
+    if (via_format_has_stencil(format))
+        return (via_gl_format){internal, GL_DEPTH_STENCIL,
+                               info->type == VIA_CHANNEL_DEPTH ? GL_FLOAT_32_UNSIGNED_INT_24_8_REV
+                                                               : GL_UNSIGNED_INT_24_8};
+    if (via_format_is_depth(format))
+        return (via_gl_format){internal, GL_DEPTH_COMPONENT, plain_type(info)};
 
-via_format via_gl_find_format(GLenum internal)
-{
-    /* A texture that was made with an unsized format reports that. */
-    if (internal == GL_RGBA || internal == GL_RGB)
-        return internal == GL_RGBA ? VIA_FORMAT_RGBA8_UNORM : VIA_FORMAT_RGB8_UNORM;
-
-    for (uint32_t format = 1; format < VIA_COUNT(internal_formats); format++) {
-        if (internal_formats[format] == internal)
-            return (via_format)format;
-    }
-    return VIA_FORMAT_NONE;
+    bool integer = info->type == VIA_CHANNEL_UINT || info->type == VIA_CHANNEL_SINT;
+    GLenum channels = (integer ? whole : plain)[info->channels];
+    if (info->layout == VIA_LAYOUT_PACKED)
+        return (via_gl_format){internal, channels,
+                               info->type == VIA_CHANNEL_FLOAT ? GL_UNSIGNED_INT_10F_11F_11F_REV
+                                                               : GL_UNSIGNED_INT_2_10_10_10_REV};
+    return (via_gl_format){internal, channels, plain_type(info)};
 }
 
 GLenum via_gl_target_of(via_shape shape)
@@ -59,24 +58,35 @@ GLenum via_gl_target_of(via_shape shape)
     return targets[shape];
 }
 
-void via_gl_write_level(const via_gl_table *gl, GLuint texture, const via_resource_info *info,
-                        uint32_t level, const void *texels)
+void via_gl_write_level(const via_gl_table *gl, GLuint texture, via_gl_format format,
+                        const via_resource_info *info, uint32_t level, const void *texels)
 {
-    via_gl_format format = via_gl_format_of(info->format);
     via_level size = via_level_of(info, level);
-    if (info->shape == VIA_SHAPE_2D)
-        gl->TextureSubImage2D(texture, (GLint)level, 0, 0, (GLsizei)size.width,
-                              (GLsizei)size.height, format.channels, format.type, texels);
+    GLsizei width = (GLsizei)size.texel_width;
+    GLsizei height = (GLsizei)size.texel_height;
+    GLsizei depth = (GLsizei)size.depth;
+    bool compressed = format.type == GL_NONE;
+
+    if (compressed && info->shape == VIA_SHAPE_2D)
+        gl->CompressedTextureSubImage2D(texture, (GLint)level, 0, 0, width, height, format.internal,
+                                        (GLsizei)size.size, texels);
+    else if (compressed)
+        gl->CompressedTextureSubImage3D(texture, (GLint)level, 0, 0, 0, width, height, depth,
+                                        format.internal, (GLsizei)size.size, texels);
+    else if (info->shape == VIA_SHAPE_2D)
+        gl->TextureSubImage2D(texture, (GLint)level, 0, 0, width, height, format.channels,
+                              format.type, texels);
     else
-        gl->TextureSubImage3D(texture, (GLint)level, 0, 0, 0, (GLsizei)size.width,
-                              (GLsizei)size.height, (GLsizei)size.depth, format.channels,
+        gl->TextureSubImage3D(texture, (GLint)level, 0, 0, 0, width, height, depth, format.channels,
                               format.type, texels);
 }
 
-void via_gl_read_level(const via_gl_table *gl, GLuint texture, const via_resource_info *info,
-                       uint32_t level, void *texels)
+void via_gl_read_level(const via_gl_table *gl, GLuint texture, via_gl_format format,
+                       const via_resource_info *info, uint32_t level, void *texels)
 {
-    via_gl_format format = via_gl_format_of(info->format);
-    gl->GetTextureImage(texture, (GLint)level, format.channels, format.type,
-                        (GLsizei)via_level_of(info, level).size, texels);
+    GLsizei size = (GLsizei)via_level_of(info, level).size;
+    if (format.type == GL_NONE)
+        gl->GetCompressedTextureImage(texture, (GLint)level, size, texels);
+    else
+        gl->GetTextureImage(texture, (GLint)level, format.channels, format.type, size, texels);
 }

@@ -10,29 +10,65 @@ typedef struct registered_resource {
     via_intent intent; /* that the driver was last told of */
 } registered_resource;
 
-/* Which formats register is not documented, so a small texture is tried. */
+/* CUDA picks the array's format, and tells it only to whoever maps the image. */
+static via_status try_mapping(const via_gl_side *side, via_registration *registration,
+                              const via_resource_info *info, via_mapping *levels)
+{
+    via_compute_side *compute = side->bridge->compute;
+    const via_registration_ops *ops = compute->ops->registration;
+    via_stream stream = side->bridge->internal_stream;
+    VIA_TRY(ops->map(compute, &registration, 1, stream));
+
+    via_status status = ops->refresh(compute, registration, info, levels);
+    compute->ops->image->destroy(compute, info, levels, false);
+    return via_first_failure(status, ops->unmap(compute, &registration, 1, stream));
+}
+
+static bool is_refusal(via_status status)
+{
+    return status == VIA_ERROR_DRIVER || status == VIA_ERROR_UNSUPPORTED ||
+           status == VIA_ERROR_UNSUPPORTED_FORMAT;
+}
+
+static via_status try_texture(const via_gl_side *side, const via_resource_info *info,
+                              via_gl_object *object)
+{
+    via_compute_side *compute = side->bridge->compute;
+    via_registration *registration = NULL;
+    VIA_TRY(via_gl_object_create(side->gl, info, (via_gl_memory){0}, object));
+    VIA_TRY(compute->ops->registration->add(compute, object->name, object->target, &registration));
+
+    via_status status = VIA_OK;
+    if (!via_format_is(info->format, VIA_LAYOUT_PLAIN))
+        status = try_mapping(side, registration, info, &(via_mapping){0});
+    compute->ops->registration->drop(compute, registration);
+    return status;
+}
+
+/* CUDA registers more formats than it documents, so a small texture is tried. */
 static via_status image_check(via_graphics_side *base, const via_resource_info *info)
 {
     via_gl_side *side = (via_gl_side *)base;
-    via_compute_side *compute = side->bridge->compute;
     VIA_TRY(via_gl_check_image(side->gl, info));
+    if (via_format_has_stencil(info->format))
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
+                        "CUDA has no array with stencil, so only the staged transport shares it");
 
-    via_resource_info sample = {
-        .shape = VIA_SHAPE_2D, .format = info->format, .width = 1, .height = 1, .levels = 1};
+    via_resource_info sample = {.shape = VIA_SHAPE_2D,
+                                .format = info->format,
+                                .width = VIA_BLOCK_SIDE,
+                                .height = VIA_BLOCK_SIDE,
+                                .depth = 1,
+                                .levels = 1};
     via_gl_object object = {0};
-    via_registration *registration = NULL;
     via_gl_errors errors = via_gl_take_errors(side->gl);
-    via_status status = via_gl_object_create(side->gl, &sample, (via_gl_memory){0}, &object);
-    if (status == VIA_OK)
-        status =
-            compute->ops->registration->add(compute, object.name, object.target, &registration);
-    if (status == VIA_OK)
-        compute->ops->registration->drop(compute, registration);
+    via_status status = try_texture(side, &sample, &object);
     via_gl_object_delete(side->gl, object);
     via_gl_return_errors(side->gl, errors);
 
-    if (status == VIA_ERROR_DRIVER || status == VIA_ERROR_UNSUPPORTED)
-        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT, "CUDA cannot register it (%s)",
+    if (is_refusal(status))
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
+                        "CUDA cannot register it (%s), but the staged transport shares it",
                         via_error_message());
     return status;
 }
@@ -60,6 +96,28 @@ static via_status check_texture(const via_gl_table *gl, via_gl_resource *resourc
     return VIA_OK;
 }
 
+/* For an object that kernels see in a format other than its own, which image_check has not tried.
+ */
+static via_status register_alias(const via_gl_side *side, via_resource_state *state)
+{
+    via_compute_side *compute = side->bridge->compute;
+    registered_resource *resource = state->storage;
+    const via_gl_object *object = &resource->base.object;
+    via_status status = compute->ops->registration->add(compute, object->name, object->target,
+                                                        &resource->registration);
+    if (status == VIA_OK)
+        status = try_mapping(side, resource->registration, &state->info, state->levels);
+
+    if (is_refusal(status))
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
+                        "CUDA cannot register the internal format %#x (%s); use %#x, which is %s, "
+                        "or the staged transport",
+                        object->format.internal, via_error_message(),
+                        via_gl_format_of(state->info.format).internal,
+                        via_format_get_info(state->info.format)->name);
+    return status;
+}
+
 static via_status build_resource(via_gl_side *side, via_resource_state *state,
                                  const via_foreign_memory *foreign)
 {
@@ -71,6 +129,10 @@ static via_status build_resource(via_gl_side *side, via_resource_state *state,
         VIA_TRY(via_gl_object_create(side->gl, &state->info, (via_gl_memory){0}, object));
     else if (object->target != 0 && object->target != GL_RENDERBUFFER)
         VIA_TRY(check_texture(side->gl, &resource->base));
+
+    if (object->target != 0 &&
+        object->format.internal != via_gl_format_of(state->info.format).internal)
+        return register_alias(side, state);
     return compute->ops->registration->add(compute, object->name, object->target,
                                            &resource->registration);
 }

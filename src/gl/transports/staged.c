@@ -10,7 +10,8 @@
 
 static via_status image_check(via_graphics_side *side, const via_resource_info *info)
 {
-    if (via_level_of(info, 0).size > INT_MAX)
+    size_t planes = via_format_has_stencil(info->format) ? VIA_PLANES : 1;
+    if (planes * via_level_of(info, 0).size > INT_MAX)
         return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "OpenGL copies at most 2 GiB of a level");
     return via_gl_check_image(((via_gl_side *)side)->gl, info);
 }
@@ -19,10 +20,12 @@ static via_status transfer(via_gl_side *side, const via_resource_state *state, b
 {
     const via_gl_resource *resource = state->storage;
     via_gl_errors errors = via_gl_take_errors(side->gl);
-    via_gl_transfer(side, resource->object, &state->info, state->mirror, to_mirror);
+    via_status moved =
+        via_gl_transfer(side, resource->object, &state->info, state->mirror, to_mirror);
     via_status status = via_gl_check(side->gl, to_mirror ? "reading it" : "writing it");
     via_gl_return_errors(side->gl, errors);
 
+    VIA_TRY(moved);
     if (status != VIA_OK)
         return VIA_FAIL(status, "cannot copy '%s': %s; is it mapped in OpenGL?", state->label,
                         via_error_message());

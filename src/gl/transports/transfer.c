@@ -1,5 +1,8 @@
 #include "gl/transports/transfer.h"
 
+#include <limits.h>
+#include <stdlib.h>
+
 #define STORE_SETTINGS 7
 
 /* The pixel store's parameters. For tightly packed texels the first, the alignment, is 1 and the
@@ -30,9 +33,10 @@ static pixel_store swap_store(const via_gl_table *gl, bool pack, const pixel_sto
 }
 
 /* The compatibility profile can also scale, bias and look up texels on their way. These are
- * GL_MAP_COLOR, then the scale and bias of red, green, blue, alpha and depth. */
-static const GLenum transfer_modes[] = {0x0D10, 0x0D14, 0x0D15, 0x0D18, 0x0D19, 0x0D1A,
-                                        0x0D1B, 0x0D1C, 0x0D1D, 0x0D1E, 0x0D1F};
+ * GL_MAP_COLOR, then the scale and bias of red, green, blue, alpha and depth, and then
+ * GL_MAP_STENCIL and the shift and offset of stencil values. */
+static const GLenum transfer_modes[] = {0x0D10, 0x0D14, 0x0D15, 0x0D18, 0x0D19, 0x0D1A, 0x0D1B,
+                                        0x0D1C, 0x0D1D, 0x0D1E, 0x0D1F, 0x0D11, 0x0D12, 0x0D13};
 
 typedef struct pixel_transfer {
     GLfloat modes[VIA_COUNT(transfer_modes)];
@@ -54,40 +58,101 @@ static pixel_transfer swap_transfer(const via_gl_side *side, const pixel_transfe
     return previous;
 }
 
-static void transfer_texture(const via_gl_table *gl, GLuint texture, const via_resource_info *info,
-                             void *host, bool to_host)
+static void transfer_levels(const via_gl_table *gl, via_gl_object texture,
+                            const via_resource_info *info, void *host, bool to_host)
 {
-    pixel_store theirs = swap_store(gl, to_host, &(pixel_store){.settings = {1}});
     for (uint32_t level = 0; level < info->levels; level++) {
         char *texels = (char *)host + via_level_of(info, level).offset;
         if (to_host)
-            via_gl_read_level(gl, texture, info, level, texels);
+            via_gl_read_level(gl, texture.name, texture.format, info, level, texels);
         else
-            via_gl_write_level(gl, texture, info, level, texels);
+            via_gl_write_level(gl, texture.name, texture.format, info, level, texels);
     }
-    (void)swap_store(gl, to_host, &theirs);
 }
 
-/* The host cannot reach a renderbuffer, so the texels pass through a texture. */
-static void transfer_renderbuffer(const via_gl_table *gl, GLuint renderbuffer,
+/* OpenGL moves depth and stencil together: 24 bits above 8 in one word, or a float and then a word
+ * whose lowest byte is the stencil. */
+static via_status transfer_planes(const via_gl_table *gl, via_gl_object texture,
                                   const via_resource_info *info, void *host, bool to_host)
+{
+    size_t count = (size_t)info->width * info->height;
+    size_t words = info->format == VIA_FORMAT_D32_FLOAT_S8_UINT ? 2 : 1;
+    uint32_t shift = words == 1 ? CHAR_BIT : 0;
+    uint32_t *depths = host;
+    uint8_t *stencils = (uint8_t *)host + via_level_of(info, 1).offset;
+    uint32_t *texels = calloc(count * words, sizeof *texels);
+    if (!texels)
+        return VIA_NO_MEMORY("its depth and stencil");
+
+    if (to_host) {
+        gl->GetTextureImage(texture.name, 0, texture.format.channels, texture.format.type,
+                            (GLsizei)(count * words * sizeof *texels), texels);
+        for (size_t i = 0; i < count; i++) {
+            depths[i] = texels[i * words] >> shift;
+            stencils[i] = (uint8_t)texels[i * words + words - 1];
+        }
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            texels[i * words] = depths[i] << shift;
+            texels[i * words + words - 1] |= stencils[i];
+        }
+        via_gl_write_level(gl, texture.name, texture.format, info, 0, texels);
+    }
+    free(texels);
+    return VIA_OK;
+}
+
+static via_status transfer_texture(const via_gl_table *gl, via_gl_object texture,
+                                   const via_resource_info *info, void *host, bool to_host)
+{
+    via_status status = VIA_OK;
+    pixel_store theirs = swap_store(gl, to_host, &(pixel_store){.settings = {1}});
+    if (via_format_has_stencil(info->format))
+        status = transfer_planes(gl, texture, info, host, to_host);
+    else
+        transfer_levels(gl, texture, info, host, to_host);
+    (void)swap_store(gl, to_host, &theirs);
+    return status;
+}
+
+/* The host cannot reach a renderbuffer, so the texels pass through a texture. That must have the
+ * same internal format, and only glTexImage accepts an unsized one. */
+static GLuint create_twin(const via_gl_table *gl, via_gl_format format, GLsizei width,
+                          GLsizei height)
+{
+    GLuint texture = 0;
+    GLint bound = 0;
+    pixel_store theirs = swap_store(gl, false, &(pixel_store){.settings = {1}});
+    gl->GetIntegerv(GL_TEXTURE_BINDING_2D, &bound);
+    gl->CreateTextures(GL_TEXTURE_2D, 1, &texture);
+    gl->BindTexture(GL_TEXTURE_2D, texture);
+    gl->TexImage2D(GL_TEXTURE_2D, 0, (GLint)format.internal, width, height, 0, format.channels,
+                   format.type, NULL);
+    gl->BindTexture(GL_TEXTURE_2D, (GLuint)bound);
+    (void)swap_store(gl, false, &theirs);
+
+    gl->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    gl->TextureParameteri(texture, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    return texture;
+}
+
+static via_status transfer_renderbuffer(const via_gl_table *gl, via_gl_object renderbuffer,
+                                        const via_resource_info *info, void *host, bool to_host)
 {
     GLsizei width = (GLsizei)info->width;
     GLsizei height = (GLsizei)info->height;
-    GLuint texture = 0;
-    gl->CreateTextures(GL_TEXTURE_2D, 1, &texture);
-    gl->TextureStorage2D(texture, 1, via_gl_format_of(info->format).internal, width, height);
-    gl->TextureParameteri(texture, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-    gl->TextureParameteri(texture, GL_TEXTURE_MAG_FILTER, GL_NEAREST);
+    via_gl_object texture = {create_twin(gl, renderbuffer.format, width, height), GL_TEXTURE_2D,
+                             renderbuffer.format};
 
     if (to_host)
-        gl->CopyImageSubData(renderbuffer, GL_RENDERBUFFER, 0, 0, 0, 0, texture, GL_TEXTURE_2D, 0,
-                             0, 0, 0, width, height, 1);
-    transfer_texture(gl, texture, info, host, to_host);
-    if (!to_host)
-        gl->CopyImageSubData(texture, GL_TEXTURE_2D, 0, 0, 0, 0, renderbuffer, GL_RENDERBUFFER, 0,
-                             0, 0, 0, width, height, 1);
-    gl->DeleteTextures(1, &texture);
+        gl->CopyImageSubData(renderbuffer.name, GL_RENDERBUFFER, 0, 0, 0, 0, texture.name,
+                             GL_TEXTURE_2D, 0, 0, 0, 0, width, height, 1);
+    via_status status = transfer_texture(gl, texture, info, host, to_host);
+    if (!to_host && status == VIA_OK)
+        gl->CopyImageSubData(texture.name, GL_TEXTURE_2D, 0, 0, 0, 0, renderbuffer.name,
+                             GL_RENDERBUFFER, 0, 0, 0, 0, width, height, 1);
+    gl->DeleteTextures(1, &texture.name);
+    return status;
 }
 
 /* A buffer with immutable storage may accept only copies from another buffer. */
@@ -108,20 +173,22 @@ static void write_buffer(const via_gl_table *gl, GLuint buffer, GLsizeiptr size,
     gl->DeleteBuffers(1, &source);
 }
 
-void via_gl_transfer(const via_gl_side *side, via_gl_object object, const via_resource_info *info,
-                     void *host, bool to_host)
+via_status via_gl_transfer(const via_gl_side *side, via_gl_object object,
+                           const via_resource_info *info, void *host, bool to_host)
 {
     static const pixel_transfer unchanged = {{0, 1, 0, 1, 0, 1, 0, 1, 0, 1, 0}};
     const via_gl_table *gl = side->gl;
     pixel_transfer theirs = swap_transfer(side, &unchanged);
 
+    via_status status = VIA_OK;
     if (object.target == GL_RENDERBUFFER)
-        transfer_renderbuffer(gl, object.name, info, host, to_host);
+        status = transfer_renderbuffer(gl, object, info, host, to_host);
     else if (object.target != 0)
-        transfer_texture(gl, object.name, info, host, to_host);
+        status = transfer_texture(gl, object, info, host, to_host);
     else if (to_host)
         gl->GetNamedBufferSubData(object.name, 0, (GLsizeiptr)info->size, host);
     else
         write_buffer(gl, object.name, (GLsizeiptr)info->size, host);
     (void)swap_transfer(side, &theirs);
+    return status;
 }

@@ -5,7 +5,7 @@
 
 #include "gl/side.h"
 
-void via_gl_transfer(const via_gl_side *side, via_gl_object object, const via_resource_info *info,
-                     void *host, bool to_host);
+via_status via_gl_transfer(const via_gl_side *side, via_gl_object object,
+                           const via_resource_info *info, void *host, bool to_host);
 
 #endif

@@ -16,7 +16,7 @@ static via_status create(via_compute_side *side, const via_resource_info *info, 
 {
     void *memory = NULL;
     VIA_TRY(side->ops->memory_create(side, info->size, &memory));
-    for (uint32_t index = 0; index < info->levels; index++) {
+    for (uint32_t index = 0; index < via_level_count(info); index++) {
         via_level level = via_level_of(info, index);
         levels[index].pointer = (char *)memory + level.offset;
         levels[index].row_pitch = level.row_size;

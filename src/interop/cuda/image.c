@@ -1,41 +1,13 @@
 /* Images as CUDA has them: arrays, with a surface and a texture object for each level. */
-#include "interop/cuda/driver.h"
+#include "interop/cuda/image.h"
 
 #include "base/common.h"
 #include "generated/convert_fatbin.h"
+#include "interop/cuda/array_format.h"
 #include "interop/sides/module_loader.h"
 #include "kernels/array/convert.h"
 
 #define ZEROS_SIZE ((size_t)4 << 20) /* several of the longest rows */
-
-static CUarray_format array_format(const via_format_info *format)
-{
-    uint32_t bytes = format->texel_size / format->channels;
-    if (format->type == VIA_CHANNEL_FLOAT || format->type == VIA_CHANNEL_DEPTH)
-        return bytes == 2 ? CU_AD_FORMAT_HALF : CU_AD_FORMAT_FLOAT;
-
-    bool is_signed = format->type == VIA_CHANNEL_SINT;
-    if (bytes == 1)
-        return is_signed ? CU_AD_FORMAT_SIGNED_INT8 : CU_AD_FORMAT_UNSIGNED_INT8;
-    if (bytes == 2)
-        return is_signed ? CU_AD_FORMAT_SIGNED_INT16 : CU_AD_FORMAT_UNSIGNED_INT16;
-    return is_signed ? CU_AD_FORMAT_SIGNED_INT32 : CU_AD_FORMAT_UNSIGNED_INT32;
-}
-
-CUDA_ARRAY3D_DESCRIPTOR via_cuda_array_desc(const via_resource_info *info)
-{
-    const via_format_info *format = via_format_get_info(info->format);
-    return (CUDA_ARRAY3D_DESCRIPTOR){
-        .Width = info->width,
-        .Height = info->height,
-        .Depth = info->shape == VIA_SHAPE_2D ? 0 : info->depth,
-        .Format = array_format(format),
-        .NumChannels = format->channels,
-        .Flags = CUDA_ARRAY3D_SURFACE_LDST |
-                 (info->shape == VIA_SHAPE_ARRAY ? CUDA_ARRAY3D_LAYERED : 0U) |
-                 (info->shape == VIA_SHAPE_CUBE ? CUDA_ARRAY3D_CUBEMAP : 0U),
-    };
-}
 
 static via_status check(via_compute_side *side, const via_resource_info *info)
 {
@@ -62,27 +34,50 @@ static via_status check(via_compute_side *side, const via_resource_info *info)
     return VIA_OK;
 }
 
-via_status via_cuda_wrap_array(const via_cuda_driver *driver, via_format format, CUarray array,
-                               via_mapping *level)
+static via_status create_texture(const via_cuda_driver *driver, via_format format,
+                                 const CUDA_RESOURCE_DESC *resource,
+                                 const CUDA_RESOURCE_VIEW_DESC *view, via_mapping *level)
 {
-    via_channel_type type = via_format_get_info(format)->type;
-    CUDA_RESOURCE_DESC resource = {.resType = CU_RESOURCE_TYPE_ARRAY, .res.array.hArray = array};
+    const via_format_info *info = via_format_get_info(format);
+    bool whole = info->layout == VIA_LAYOUT_PLAIN &&
+                 (info->type == VIA_CHANNEL_UINT || info->type == VIA_CHANNEL_SINT);
     CUDA_TEXTURE_DESC sampling = {
         .addressMode = {CU_TR_ADDRESS_MODE_CLAMP, CU_TR_ADDRESS_MODE_CLAMP,
                         CU_TR_ADDRESS_MODE_CLAMP},
-        .flags =
-            (type == VIA_CHANNEL_UINT || type == VIA_CHANNEL_SINT ? CU_TRSF_READ_AS_INTEGER : 0U) |
-            (type == VIA_CHANNEL_SRGB ? CU_TRSF_SRGB : 0U),
+        .flags = (whole ? CU_TRSF_READ_AS_INTEGER : 0U) |
+                 (info->type == VIA_CHANNEL_SRGB ? CU_TRSF_SRGB : 0U),
     };
-    CUsurfObject surface = 0;
-    CUtexObject texture = 0;
 
-    level->array = array;
-    VIA_TRY(VIA_CUDA(driver, cuSurfObjectCreate, &surface, &resource));
-    level->surface = surface;
-    VIA_TRY(VIA_CUDA(driver, cuTexObjectCreate, &texture, &resource, &sampling, NULL));
+    CUtexObject texture = 0;
+    VIA_TRY(VIA_CUDA(driver, cuTexObjectCreate, &texture, resource, &sampling, view));
     level->texture = texture;
     return VIA_OK;
+}
+
+via_status via_cuda_wrap_array(const via_cuda_driver *driver, via_format format, CUarray array,
+                               via_mapping *level)
+{
+    CUDA_RESOURCE_DESC resource = {.resType = CU_RESOURCE_TYPE_ARRAY, .res.array.hArray = array};
+    CUDA_ARRAY3D_DESCRIPTOR desc;
+    level->array = array;
+    VIA_TRY(VIA_CUDA(driver, cuArray3DGetDescriptor, &desc, array));
+    VIA_TRY(via_cuda_check_elements(&desc, format));
+    if (via_cuda_array_is_compressed(&desc))
+        return create_texture(driver, format, &resource, NULL, level);
+
+    CUsurfObject surface = 0;
+    VIA_TRY(VIA_CUDA(driver, cuSurfObjectCreate, &surface, &resource));
+    level->surface = surface;
+    if (!via_format_is(format, VIA_LAYOUT_COMPRESSED))
+        return create_texture(driver, format, &resource, NULL, level);
+
+    bool layered = desc.Flags & CUDA_ARRAY3D_LAYERED;
+    CUDA_RESOURCE_VIEW_DESC blocks = {.format = via_cuda_block_view(format),
+                                      .width = desc.Width * VIA_BLOCK_SIDE,
+                                      .height = desc.Height * VIA_BLOCK_SIDE,
+                                      .depth = desc.Depth,
+                                      .lastLayer = layered ? (unsigned)desc.Depth - 1 : 0};
+    return create_texture(driver, format, &resource, &blocks, level);
 }
 
 via_status via_cuda_wrap_levels(via_compute_side *side, const via_resource_info *info,
@@ -98,12 +93,82 @@ via_status via_cuda_wrap_levels(via_compute_side *side, const via_resource_info 
     return VIA_OK;
 }
 
-static via_status create(via_compute_side *side, const via_resource_info *info, via_mapping *levels)
+/* CUDA documents plain arrays of colours. Whether it takes any other is the driver's choice. */
+static via_status as_refusal(via_status status, via_format format)
 {
-    CUDA_ARRAY3D_DESCRIPTOR desc = via_cuda_array_desc(info);
+    bool documented = via_format_is(format, VIA_LAYOUT_PLAIN) && format != VIA_FORMAT_D16_UNORM;
+    if (documented || (status != VIA_ERROR_DRIVER && status != VIA_ERROR_UNSUPPORTED))
+        return status;
+    return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT, "CUDA has no such array (%s)",
+                    via_error_message());
+}
+
+static via_status create_chain(via_compute_side *side, const via_resource_info *info,
+                               via_mapping *levels)
+{
+    CUDA_ARRAY3D_DESCRIPTOR desc = via_cuda_array_desc(info, info->levels);
     CUmipmappedArray chain = NULL;
     VIA_TRY(VIA_CUDA(via_cuda_of(side), cuMipmappedArrayCreate, &chain, &desc, info->levels));
     return via_cuda_wrap_levels(side, info, chain, levels);
+}
+
+static via_status create(via_compute_side *side, const via_resource_info *info, via_mapping *levels)
+{
+    if (!via_format_is(info->format, VIA_LAYOUT_PLANAR))
+        return as_refusal(create_chain(side, info, levels), info->format);
+
+    for (uint32_t index = 0; index < VIA_PLANES; index++) {
+        via_level level = via_level_of(info, index);
+        via_resource_info plane = *info;
+        plane.format = level.element;
+        plane.width = level.width;
+        plane.height = level.height;
+        VIA_TRY(create_chain(side, &plane, &levels[index]));
+    }
+    return VIA_OK;
+}
+
+static via_status wrap_planes(const via_cuda_driver *driver, const via_resource_info *info,
+                              CUmipmappedArray chain, via_mapping *planes)
+{
+    CUarray whole = NULL;
+    planes->mipmapped_array = chain;
+    VIA_TRY(VIA_CUDA(driver, cuMipmappedArrayGetLevel, &whole, chain, 0));
+    for (uint32_t index = 0; index < VIA_PLANES; index++) {
+        CUarray array = NULL;
+        VIA_TRY(VIA_CUDA(driver, cuArrayGetPlane, &array, whole, index));
+        VIA_TRY(
+            via_cuda_wrap_array(driver, via_level_of(info, index).element, array, &planes[index]));
+    }
+    return VIA_OK;
+}
+
+via_status via_cuda_import_image(via_compute_side *side, via_imported_memory *memory,
+                                 uint64_t offset, const via_resource_info *info,
+                                 via_mapping *levels)
+{
+    const via_cuda_driver *driver = via_cuda_of(side);
+    CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC desc = {
+        .offset = offset,
+        .arrayDesc = via_cuda_array_desc(info, via_exported_levels(info)),
+        .numLevels = via_exported_levels(info),
+    };
+    if ((info->usage & VIA_USAGE_TARGET) && !via_format_is_depth(info->format))
+        desc.arrayDesc.Flags |= CUDA_ARRAY3D_COLOR_ATTACHMENT;
+    if (info->format == VIA_FORMAT_D16_UNORM)
+        desc.arrayDesc.Flags |= CUDA_ARRAY3D_DEPTH_TEXTURE;
+    if (info->format == VIA_FORMAT_NV12) {
+        desc.arrayDesc.Format = CU_AD_FORMAT_NV12;
+        desc.arrayDesc.NumChannels = 3;
+    }
+
+    CUmipmappedArray chain = NULL;
+    via_status status = VIA_CUDA(driver, cuExternalMemoryGetMappedMipmappedArray, &chain,
+                                 (CUexternalMemory)memory, &desc);
+    if (status == VIA_OK)
+        status = info->format == VIA_FORMAT_NV12 ? wrap_planes(driver, info, chain, levels)
+                                                 : via_cuda_wrap_levels(side, info, chain, levels);
+    return as_refusal(status, info->format);
 }
 
 static void destroy(via_compute_side *side, const via_resource_info *info, via_mapping *levels,
@@ -111,6 +176,8 @@ static void destroy(via_compute_side *side, const via_resource_info *info, via_m
 {
     const via_cuda_driver *driver = via_cuda_of(side);
     CUmipmappedArray chain = levels->mipmapped_array;
+    CUmipmappedArray second_plane =
+        via_format_is(info->format, VIA_LAYOUT_PLANAR) ? levels[1].mipmapped_array : NULL;
 
     for (via_mapping *level = levels; level < levels + via_mapping_count(info); level++) {
         if (level->surface)
@@ -122,6 +189,8 @@ static void destroy(via_compute_side *side, const via_resource_info *info, via_m
     }
     if (chain && owned)
         (void)driver->cuMipmappedArrayDestroy(chain);
+    if (second_plane && owned)
+        (void)driver->cuMipmappedArrayDestroy(second_plane);
 }
 
 /* CUDA has no memset for arrays, so zeros are copied in, as many rows at a time as there are. */

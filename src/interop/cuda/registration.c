@@ -1,7 +1,6 @@
 /* OpenGL objects that CUDA has registered. */
-#include "interop/cuda/driver.h"
-
 #include "base/common.h"
+#include "interop/cuda/image.h"
 
 static via_status add(via_compute_side *side, uint32_t name, uint32_t target,
                       via_registration **registration)

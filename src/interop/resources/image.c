@@ -5,7 +5,8 @@
 #include "base/text.h"
 #include "interop/bridge/refusal.h"
 
-#define IMAGE_USAGES (VIA_USAGE_SAMPLED | VIA_USAGE_STORAGE | VIA_USAGE_TARGET | VIA_USAGE_SHARED)
+#define ACCESS_USAGES (VIA_USAGE_SAMPLED | VIA_USAGE_STORAGE | VIA_USAGE_TARGET)
+#define IMAGE_USAGES (ACCESS_USAGES | VIA_USAGE_SHARED | VIA_USAGE_MUTABLE_FORMAT)
 #define LONGEST_SIDE (1U << (VIA_MAX_LEVELS - 1))
 
 static via_status read_desc(const via_image_desc *desc, via_resource_info *info)
@@ -17,8 +18,7 @@ static via_status read_desc(const via_image_desc *desc, via_resource_info *info)
     uint32_t default_depth = image.shape == VIA_SHAPE_CUBE ? VIA_CUBE_FACES : 1;
     *info = (via_resource_info){
         .label = image.label ? image.label : "unnamed image",
-        .usage =
-            image.usage | ((image.usage & ~(uint32_t)VIA_USAGE_SHARED) ? 0 : VIA_USAGE_SAMPLED),
+        .usage = image.usage | ((image.usage & ACCESS_USAGES) ? 0 : VIA_USAGE_SAMPLED),
         .api_usage = image.api_usage,
         .shape = image.shape ? image.shape : VIA_SHAPE_2D,
         .format = image.format ? image.format : VIA_FORMAT_RGBA8_UNORM,
@@ -48,6 +48,10 @@ static via_status check_extent(const via_resource_info *info)
         return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "a cube has six square faces, not %u of %u by %u",
                         info->depth, info->width, info->height);
 
+    if (info->format == VIA_FORMAT_NV12 && (info->width | info->height) % 2 != 0)
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "NV12 needs an even width and height, not %u by %u",
+                        info->width, info->height);
+
     longest = VIA_MAX(longest, info->shape == VIA_SHAPE_3D ? info->depth : 1);
     if (info->levels > VIA_MAX_LEVELS || longest >> (info->levels - 1) == 0)
         return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "a longest side of %u is too short for %u levels",
@@ -57,9 +61,13 @@ static via_status check_extent(const via_resource_info *info)
 
 static via_status check_support(via_bridge *bridge, const via_resource_info *info)
 {
-    if (via_format_get_info(info->format)->channels == 3)
+    const via_format_info *format = via_format_get_info(info->format);
+    if (format->layout == VIA_LAYOUT_PLAIN && format->channels == 3)
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT, "CUDA's arrays have 1, 2 or 4 channels");
-    if ((info->usage & VIA_USAGE_SHARED) && via_format_get_info(info->format)->blue_first)
+    if (format->layout == VIA_LAYOUT_PLANAR && (info->shape != VIA_SHAPE_2D || info->levels != 1))
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
+                        "an image with two planes is shared only in 2D, with one level");
+    if ((info->usage & VIA_USAGE_SHARED) && format->blue_first)
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
                         "the other process may use OpenGL, which stores red first");
     VIA_TRY(bridge->compute->ops->image->check(bridge->compute, info));
@@ -73,14 +81,16 @@ static via_format find_nearest(via_bridge *bridge, via_resource_info info)
     for (info.format = VIA_FORMAT_NONE + 1; info.format < VIA_FORMAT_END; info.format++) {
         bool better = best == VIA_FORMAT_NONE ||
                       via_format_distance(wanted, info.format) < via_format_distance(wanted, best);
-        if (better && check_support(bridge, &info) == VIA_OK)
+        if (better && info.format != wanted && via_format_is(info.format, VIA_LAYOUT_PLAIN) &&
+            check_support(bridge, &info) == VIA_OK)
             best = info.format;
     }
     return best;
 }
 
-static via_status refuse_format(via_bridge *bridge, const via_resource_info *info,
-                                via_format *nearest)
+/* Adds the nearest format to the present message, which says why this one was refused. */
+static via_status suggest_format(via_bridge *bridge, const via_resource_info *info,
+                                 via_format *nearest)
 {
     char reason[VIA_MESSAGE_SIZE];
     VIA_FORMAT(reason, "%s", via_error_message());
@@ -88,11 +98,15 @@ static via_status refuse_format(via_bridge *bridge, const via_resource_info *inf
     if (nearest)
         *nearest = found;
 
-    return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT, "'%s' cannot be %s: %s; %s%s", info->label,
-                    via_format_get_info(info->format)->name, reason,
-                    found ? "the nearest format that works is "
-                          : "no format works with this shape and usage; try the staged transport",
-                    found ? via_format_get_info(found)->name : "");
+    if (found == VIA_FORMAT_NONE)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
+                        "%s; no format works with this shape and usage; try the staged transport",
+                        reason);
+    return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT, "%s; the nearest format that works is %s%s",
+                    reason, via_format_get_info(found)->name,
+                    info->format == VIA_FORMAT_NV12
+                        ? " for Y, with a second image of VIA_FORMAT_RG8_UNORM for Cb and Cr"
+                        : "");
 }
 
 via_status via_image_describe(via_bridge *bridge, const via_image_desc *desc,
@@ -104,8 +118,11 @@ via_status via_image_describe(via_bridge *bridge, const via_image_desc *desc,
     via_status status = check_extent(info);
     if (status == VIA_OK)
         status = check_support(bridge, info);
-    if (status == VIA_ERROR_UNSUPPORTED_FORMAT)
-        return refuse_format(bridge, info, nearest);
+    if (status == VIA_ERROR_UNSUPPORTED_FORMAT) {
+        (void)via_error_set(status, "'%s' cannot be %s: %s", info->label,
+                            via_format_get_info(info->format)->name, via_error_message());
+        return suggest_format(bridge, info, nearest);
+    }
     if (status != VIA_OK)
         return VIA_FAIL(status, "cannot share '%s': %s", info->label, via_error_message());
 
@@ -118,7 +135,8 @@ via_status via_resource_create_image(via_bridge *bridge, const via_image_desc *d
 {
     via_resource_info info;
     VIA_TRY(via_image_describe(bridge, desc, &info, NULL));
-    return via_resource_create(bridge, &info, NULL, resource);
+    via_status status = via_resource_create(bridge, &info, NULL, resource);
+    return status == VIA_ERROR_UNSUPPORTED_FORMAT ? suggest_format(bridge, &info, NULL) : status;
 }
 
 via_status via_image_check(via_bridge *bridge, const via_image_desc *desc, via_format *nearest)
@@ -153,9 +171,9 @@ via_status via_image_find_for_copy(via_bridge *bridge, via_resource image, uint3
     VIA_TRY(via_resource_find(bridge, image, resource));
     const via_resource_state *found = *resource;
     VIA_TRY(via_resource_require_image(found, true));
-    if (level >= found->info.levels)
+    if (level >= via_level_count(&found->info))
         return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "'%s' has %u levels, so no level %u", found->label,
-                        found->info.levels, level);
+                        via_level_count(&found->info), level);
     if (found->entry.state != VIA_STATE_MAPPED)
         return via_refuse(VIA_ERROR_NOT_MAPPED, "copy a level of", &found->entry);
     return bridge->compute->ops->stream_identify(bridge->compute, stream, &(uint64_t){0});
@@ -168,10 +186,11 @@ static via_status get_level(via_bridge *bridge, via_resource image, uint32_t lev
     via_resource_state *resource = NULL;
     VIA_TRY(via_resource_find(bridge, image, &resource));
     VIA_TRY(via_resource_require_image(resource, true));
-    if (level >= resource->info.levels || layer >= via_layer_count(&resource->info))
-        return VIA_FAIL(
-            VIA_ERROR_OUT_OF_RANGE, "'%s' has %u levels and %u layers, so no level %u of layer %u",
-            resource->label, resource->info.levels, via_layer_count(&resource->info), level, layer);
+    if (level >= via_level_count(&resource->info) || layer >= via_layer_count(&resource->info))
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE,
+                        "'%s' has %u levels and %u layers, so no level %u of layer %u",
+                        resource->label, via_level_count(&resource->info),
+                        via_layer_count(&resource->info), level, layer);
     if (resource->entry.state != VIA_STATE_MAPPED)
         return via_refuse(VIA_ERROR_NOT_MAPPED, "get a level of", &resource->entry);
 

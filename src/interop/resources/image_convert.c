@@ -28,7 +28,7 @@ static via_status read_array(const via_array_desc *theirs, via_array_desc *array
 static via_scalar stored_type(const via_format_info *format)
 {
     uint32_t size = format->texel_size / format->channels;
-    bool is_signed = format->type == VIA_CHANNEL_SINT;
+    bool is_signed = format->type == VIA_CHANNEL_SINT || format->type == VIA_CHANNEL_SNORM;
     if (format->type == VIA_CHANNEL_FLOAT || format->type == VIA_CHANNEL_DEPTH)
         return size == sizeof(float) ? VIA_SCALAR_F32 : VIA_SCALAR_F16;
     if (size == sizeof(uint8_t))
@@ -52,12 +52,57 @@ static bool widens(via_scalar from, via_scalar to)
            (via_scalar_size(from) < via_scalar_size(to) && (has_sign(to) || !has_sign(from)));
 }
 
-static via_status check_types(const via_resource_state *resource, const via_convert_job *job)
+/* Floats are converted to and from the fields of these formats' words. Integers are whole words. */
+static bool find_fields(via_format format, uint32_t index, via_convert_job *job)
+{
+    static const struct {
+        via_format format;
+        via_convert_fields fields;
+    } words[] = {
+        {VIA_FORMAT_RGB10A2_UNORM, {4, {10, 10, 10, 2}, false}},
+        {VIA_FORMAT_R11G11B10_FLOAT, {3, {11, 11, 10}, true}},
+        {VIA_FORMAT_D24_UNORM_S8_UINT, {1, {24}, false}},
+    };
+    bool stencil = via_format_has_stencil(format) && index != 0;
+    for (size_t i = 0; i < VIA_COUNT(words) && !stencil; i++) {
+        if (words[i].format != format)
+            continue;
+        if (via_scalar_is_float(job->array_type))
+            job->fields = words[i].fields;
+        return true;
+    }
+    return false;
+}
+
+static uint32_t value_of_one(const via_format_info *element)
+{
+    bool is_byte = element->texel_size == element->channels;
+    if (element->type == VIA_CHANNEL_SNORM)
+        return is_byte ? INT8_MAX : INT16_MAX;
+    if (element->type == VIA_CHANNEL_UNORM || element->type == VIA_CHANNEL_SRGB ||
+        element->type == VIA_CHANNEL_DEPTH_UNORM)
+        return is_byte ? UINT8_MAX : UINT16_MAX;
+    return 1;
+}
+
+static via_status choose_types(const via_resource_state *resource, uint32_t index,
+                               via_convert_job *job)
 {
     const via_format_info *format = via_format_get_info(resource->info.format);
+    const via_format_info *element =
+        via_format_get_info(via_level_of(&resource->info, index).element);
+    job->image_type = stored_type(element);
+    job->image_channels = element->channels;
+    job->one = value_of_one(element);
+
     bool converts = via_scalar_is_float(job->array_type);
     const char *others = "or a float";
-    if (format->type == VIA_CHANNEL_UINT || format->type == VIA_CHANNEL_SINT) {
+    if (find_fields(resource->info.format, index, job)) {
+        others = "for whole words, or a float";
+    } else if (format->layout == VIA_LAYOUT_PACKED || format->layout == VIA_LAYOUT_COMPRESSED) {
+        converts = false;
+        others = "because only whole words of this format are copied";
+    } else if (element->type == VIA_CHANNEL_UINT || element->type == VIA_CHANNEL_SINT) {
         converts = job->to_array ? widens(job->image_type, job->array_type)
                                  : widens(job->array_type, job->image_type);
         others = "or an integer that loses no value in the copy";
@@ -106,7 +151,8 @@ static via_status lay_out(const via_resource_state *resource, uint32_t index,
                           const via_array_desc *array, via_convert_job *job)
 {
     via_level level = via_level_of(&resource->info, index);
-    const uint64_t extents[] = {level.depth, level.height, level.width, job->image_channels};
+    const uint64_t extents[] = {level.depth, level.height, level.width,
+                                job->fields.count ? job->fields.count : job->image_channels};
     uint32_t first = has_axes(array, extents, 1) ? 1 : 0;
     if (!has_axes(array, extents, first))
         return refuse_shape(resource, index, array, extents);
@@ -144,22 +190,25 @@ static via_status convert_level(via_bridge *bridge, via_resource image, uint32_t
     VIA_TRY(read_array(theirs, &array));
     VIA_TRY(via_image_find_for_copy(bridge, image, index, stream, &resource));
 
-    const via_format_info *format = via_format_get_info(resource->info.format);
-    via_convert_job job = {.array = (char *)array.memory,
-                           .array_type = array.type,
-                           .image_type = stored_type(format),
-                           .image_channels = format->channels,
-                           .one = 1,
-                           .to_array = to_array};
-    if (format->type == VIA_CHANNEL_UNORM || format->type == VIA_CHANNEL_SRGB)
-        job.one = job.image_type == VIA_SCALAR_U8 ? UINT8_MAX : UINT16_MAX;
-    VIA_TRY(check_types(resource, &job));
+    if (!resource->levels[index].pointer && !resource->levels[index].surface)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
+                        "'%s' is compressed and has no surface; use via_image_copy_from or "
+                        "via_image_copy_to",
+                        resource->label);
+
+    via_convert_job job = {
+        .array = (char *)array.memory, .array_type = array.type, .to_array = to_array};
+    VIA_TRY(choose_types(resource, index, &job));
     VIA_TRY(lay_out(resource, index, &array, &job));
+    if (via_format_is(resource->info.format, VIA_LAYOUT_COMPRESSED) &&
+        job.array_channels != job.image_channels)
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "a block of '%s' has %u words, not %u",
+                        resource->label, job.image_channels, job.array_channels);
 
     /* A cube whose faces are mapped apart has several mappings for a level. */
     char *first = job.array;
     for (int64_t slice = 0; index < via_mapping_count(&resource->info);
-         index += resource->info.levels, slice += job.image.depth) {
+         index += via_level_count(&resource->info), slice += job.image.depth) {
         job.image = resource->levels[index];
         if (job.image.depth == 0)
             break;

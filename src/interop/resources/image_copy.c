@@ -22,7 +22,8 @@ static via_status check_size(const via_bridge *bridge, const via_resource_state 
 
     const via_format_info *format = via_format_get_info(resource->info.format);
     size_t texels = needed / format->texel_size;
-    if (size > needed && size % texels == 0 && is_a_texel_size(size / texels)) {
+    bool has_texels = format->layout == VIA_LAYOUT_PLAIN || format->layout == VIA_LAYOUT_PACKED;
+    if (has_texels && size > needed && size % texels == 0 && is_a_texel_size(size / texels)) {
         char message[VIA_MESSAGE_SIZE];
         VIA_FORMAT(message,
                    "level %u of '%s' is %s, with %u bytes a texel, but the size %zu fits texels of "
@@ -46,7 +47,7 @@ static via_status copy_level(via_bridge *bridge, via_resource image, uint32_t in
 
     /* A cube whose faces are mapped apart has several mappings for a level. */
     via_level level = via_level_of(&resource->info, index);
-    for (; index < via_mapping_count(&resource->info); index += resource->info.levels) {
+    for (; index < via_mapping_count(&resource->info); index += via_level_count(&resource->info)) {
         level.depth = resource->levels[index].depth;
         if (level.depth != 0)
             VIA_TRY(

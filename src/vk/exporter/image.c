@@ -22,14 +22,44 @@ via_format via_vk_find_format(VkFormat format)
 
 VkImageAspectFlags via_vk_aspect(via_format format)
 {
-    return format == VIA_FORMAT_D32_FLOAT ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+    if (via_format_has_stencil(format))
+        return VK_IMAGE_ASPECT_DEPTH_BIT | VK_IMAGE_ASPECT_STENCIL_BIT;
+    return via_format_is_depth(format) ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+}
+
+VkImageSubresource via_vk_subresource(via_format format, uint32_t index)
+{
+    if (via_format_has_stencil(format))
+        return (VkImageSubresource){index ? VK_IMAGE_ASPECT_STENCIL_BIT : VK_IMAGE_ASPECT_DEPTH_BIT,
+                                    0, 0};
+    if (via_format_is(format, VIA_LAYOUT_PLANAR))
+        return (VkImageSubresource){
+            index ? VK_IMAGE_ASPECT_PLANE_1_BIT : VK_IMAGE_ASPECT_PLANE_0_BIT, 0, 0};
+    return (VkImageSubresource){via_vk_aspect(format), index, 0};
+}
+
+static VkFormatFeatureFlags features_of(const via_vk_device *device, VkFormat format,
+                                        VkImageTiling tiling)
+{
+    VkFormatProperties properties;
+    device->vk->vkGetPhysicalDeviceFormatProperties(device->info.physical_device, format,
+                                                    &properties);
+    return tiling == VK_IMAGE_TILING_LINEAR ? properties.linearTilingFeatures
+                                            : properties.optimalTilingFeatures;
+}
+
+/* An sRGB image cannot be stored to, but a UNORM view of a mutable one can. */
+static bool stores_through_view(const via_resource_info *info)
+{
+    return (info->usage & VIA_USAGE_MUTABLE_FORMAT) && (info->usage & VIA_USAGE_STORAGE) &&
+           via_format_without_srgb(info->format) != info->format;
 }
 
 /* OpenGL cannot be told an image's usage, so it assumes every one that the format has. */
 static via_status choose_usage(const via_vk_device *device, const via_resource_info *info,
                                uint32_t flags, VkImageCreateInfo *image)
 {
-    bool depth = info->format == VIA_FORMAT_D32_FLOAT;
+    bool depth = via_format_is_depth(info->format);
     const struct {
         uint32_t ours;
         VkFormatFeatureFlags feature;
@@ -47,12 +77,15 @@ static via_status choose_usage(const via_vk_device *device, const via_resource_i
          "render to"},
     };
 
-    VkFormatProperties format;
-    device->vk->vkGetPhysicalDeviceFormatProperties(device->info.physical_device, image->format,
-                                                    &format);
-    VkFormatFeatureFlags features = image->tiling == VK_IMAGE_TILING_LINEAR
-                                        ? format.linearTilingFeatures
-                                        : format.optimalTilingFeatures;
+    VkFormatFeatureFlags features = features_of(device, image->format, image->tiling);
+    if (features == 0)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT, "the Vulkan driver lacks that format%s",
+                        image->tiling == VK_IMAGE_TILING_LINEAR ? " in host-visible images" : "");
+    if (stores_through_view(info)) {
+        VkFormat view = via_vk_format(via_format_without_srgb(info->format));
+        features |= features_of(device, view, image->tiling) & VK_FORMAT_FEATURE_STORAGE_IMAGE_BIT;
+        image->flags |= VK_IMAGE_CREATE_EXTENDED_USAGE_BIT;
+    }
 
     image->usage =
         VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT | info->api_usage;
@@ -128,15 +161,32 @@ static VkFormat stored_format(via_format format, uint32_t flags)
     return via_vk_format(format);
 }
 
+static via_status check_planes(via_format format, uint32_t flags)
+{
+    if (via_format_has_stencil(format) && flags != 0)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
+                        "the driver keeps depth with stencil in a layout of its own, so only the "
+                        "staged transport shares it");
+    if (format == VIA_FORMAT_NV12 && (flags & VIA_VK_FOR_OPENGL))
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
+                        "the other process may use OpenGL, which has no NV12 textures");
+    return VIA_OK;
+}
+
 via_status via_vk_image_plan(const via_vk_device *device, const via_resource_info *info,
                              uint32_t flags, VkImageCreateInfo *image)
 {
     flags = via_vk_flags_for(info, flags);
+    VIA_TRY(check_planes(info->format, flags));
+
+    /* A view of one plane has a format of its own. */
+    bool other_views = (flags & VIA_VK_FOR_OPENGL) || (info->usage & VIA_USAGE_MUTABLE_FORMAT) ||
+                       info->format == VIA_FORMAT_NV12;
     bool solid = info->shape == VIA_SHAPE_3D;
     *image = (VkImageCreateInfo){
         .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
         .flags = (info->shape == VIA_SHAPE_CUBE ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0U) |
-                 ((flags & VIA_VK_FOR_OPENGL) ? VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT : 0U),
+                 (other_views ? VK_IMAGE_CREATE_MUTABLE_FORMAT_BIT : 0U),
         .imageType = solid ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
         .format = stored_format(info->format, flags),
         .extent = {info->width, info->height, solid ? info->depth : 1},
@@ -153,12 +203,13 @@ via_status via_vk_image_plan(const via_vk_device *device, const via_resource_inf
 
 void via_vk_image_regions(const via_resource_info *info, VkBufferImageCopy *regions)
 {
-    for (uint32_t index = 0; index < info->levels; index++) {
+    for (uint32_t index = 0; index < via_level_count(info); index++) {
         via_level level = via_level_of(info, index);
+        VkImageSubresource part = via_vk_subresource(info->format, index);
         regions[index] = (VkBufferImageCopy){
             .bufferOffset = level.offset,
-            .imageSubresource = {via_vk_aspect(info->format), index, 0, via_layer_count(info)},
-            .imageExtent = {level.width, level.height,
+            .imageSubresource = {part.aspectMask, part.mipLevel, 0, via_layer_count(info)},
+            .imageExtent = {level.texel_width, level.texel_height,
                             info->shape == VIA_SHAPE_3D ? level.depth : 1},
         };
     }

@@ -12,8 +12,11 @@ typedef enum via_vk_memory_flag {
 } via_vk_memory_flag;
 
 VkFormat via_vk_format(via_format format);
-via_format via_vk_find_format(VkFormat format); /* or VIA_FORMAT_NONE */
-VkImageAspectFlags via_vk_aspect(via_format format);
+via_format via_vk_find_format(VkFormat format);      /* or VIA_FORMAT_NONE */
+VkImageAspectFlags via_vk_aspect(via_format format); /* of the whole image, for barriers */
+
+/* The first layer of a level or a plane. */
+VkImageSubresource via_vk_subresource(via_format format, uint32_t index);
 
 /* A resource that processes share is made in the same way in each, whichever API it uses. */
 static inline uint32_t via_vk_flags_for(const via_resource_info *info, uint32_t flags)
@@ -25,7 +28,7 @@ static inline uint32_t via_vk_flags_for(const via_resource_info *info, uint32_t 
 via_status via_vk_image_plan(const via_vk_device *device, const via_resource_info *info,
                              uint32_t flags, VkImageCreateInfo *image);
 
-/* One region for each level, between the image and its packed texels. */
+/* via_level_count regions, between the image and its packed texels. */
 void via_vk_image_regions(const via_resource_info *info, VkBufferImageCopy *regions);
 
 #endif

@@ -164,9 +164,9 @@ static via_status bad_objects(fixture *fixture)
     REFUSED(VIA_ERROR_INVALID_ARGUMENT, "not a target",
             register_object(fixture, 9999, GL_TEXTURE_1D, &resource));
 
-    gl->TextureStorage2D(texture, 1, GL_RGB8, 4, 4);
+    gl->TextureStorage2D(texture, 1, GL_RGB5_A1, 4, 4);
     gl->NamedBufferData(buffer, SIZE, NULL, GL_DYNAMIC_DRAW);
-    REFUSED(VIA_ERROR_UNSUPPORTED_FORMAT, "VIA_FORMAT_RGBA8_UNORM",
+    REFUSED(VIA_ERROR_UNSUPPORTED_FORMAT, "use GL_RGBA8",
             register_object(fixture, texture, GL_TEXTURE_2D, &resource));
     VIA_TRY(register_object(fixture, buffer, 0, &resource));
     REFUSED(VIA_ERROR_ALREADY_REGISTERED, "already",

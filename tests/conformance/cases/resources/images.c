@@ -7,7 +7,8 @@
 static bool is_optional(via_format format)
 {
     via_channel_type type = via_format_get_info(format)->type;
-    return type == VIA_CHANNEL_DEPTH || type == VIA_CHANNEL_SRGB;
+    return via_format_is_depth(format) || !via_format_is(format, VIA_LAYOUT_PLAIN) ||
+           type == VIA_CHANNEL_SRGB || type == VIA_CHANNEL_SNORM;
 }
 
 static via_status try_format(fixture *fixture, via_image_desc desc)
