@@ -44,6 +44,9 @@ typedef enum via_bridge_flag {
     VIA_BRIDGE_VALIDATE = 1 << 1,
     /* Use the staged transport when `transport` is the default and no other works. */
     VIA_BRIDGE_ALLOW_STAGED = 1 << 2,
+    /* Take only a transport on which via_gl_register works: registered or, with
+     * VIA_BRIDGE_ALLOW_STAGED, otherwise staged. It also asks for OpenGL. */
+    VIA_BRIDGE_REGISTER_OBJECTS = 1 << 3,
 } via_bridge_flag;
 
 typedef enum via_log_level {

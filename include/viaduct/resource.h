@@ -24,6 +24,9 @@ typedef enum via_usage {
     VIA_USAGE_SAMPLED = 1 << 5,
     VIA_USAGE_TARGET = 1 << 6, /* a colour or depth attachment */
     VIA_USAGE_SHARED = 1 << 7, /* with another process; alone, it adds to the default */
+    /* An image's views may have another format of its class, such as sRGB for UNORM. Alone, it adds
+     * to the default. */
+    VIA_USAGE_MUTABLE_FORMAT = 1 << 8,
 } via_usage;
 
 typedef struct via_buffer_desc {

@@ -53,7 +53,8 @@ static PyObject *format_info(PyObject *module, PyObject *arguments)
     const via_format_info *info = via_format_get_info(format);
     if (!info)
         Py_RETURN_NONE;
-    return Py_BuildValue("sIII", info->name, info->type, info->channels, info->texel_size);
+    return Py_BuildValue("sIIII(II)", info->name, info->type, info->channels, info->texel_size,
+                         info->layout, info->elements[0], info->elements[1]);
 }
 
 /* A buffer is (label, size), and an image (label, shape, format, width, height, depth, levels,

@@ -18,6 +18,7 @@ from ._ring import BufferMember, ImageMember, MemberRing, Ring
 _TRANSPORTS = (None, "external", "registered", "staged")
 _ALLOW_CPU = 1 << 0
 _ALLOW_STAGED = 1 << 2
+_REGISTER_OBJECTS = 1 << 3
 _GL_TEXTURE_2D = 0x0DE1
 _MODERNGL_TARGETS = {
     "Buffer": 0,
@@ -36,6 +37,7 @@ class Bridge(Closable):
 
     What is not named is the best that works. It falls back to the CPU, or to copying, only when
     allowed, and `fallback` then says why. An OpenGL bridge is closed before its context is.
+    With `register_objects` it takes only a transport that can share OpenGL's own objects.
     """
 
     def __init__(
@@ -47,6 +49,7 @@ class Bridge(Closable):
         device: int | None = None,
         allow_cpu: bool = False,
         allow_staged: bool = False,
+        register_objects: bool = False,
         timeout: float = 10,
     ) -> None:
         super().__init__(
@@ -54,7 +57,9 @@ class Bridge(Closable):
                 _arguments.choice("compute", compute, _arguments.COMPUTES),
                 _arguments.choice("api", api, _arguments.APIS),
                 _arguments.choice("transport", transport, _TRANSPORTS),
-                (_ALLOW_CPU if allow_cpu else 0) | (_ALLOW_STAGED if allow_staged else 0),
+                (_ALLOW_CPU if allow_cpu else 0)
+                | (_ALLOW_STAGED if allow_staged else 0)
+                | (_REGISTER_OBJECTS if register_objects else 0),
                 0 if device is None else 1 + _arguments.whole("device", device),
                 _arguments.milliseconds(timeout),
             )

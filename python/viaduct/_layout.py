@@ -1,7 +1,6 @@
 """What a buffer or an image holds, seen as an array."""
 
 import functools
-import itertools
 import math
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
@@ -12,7 +11,10 @@ from ._errors import ArgumentError
 ImageKind = Literal["2d", "3d", "array", "cube"]
 
 _KINDS = ("2d", "3d", "array", "cube")  # via_shape, from 1
-_CHANNEL_TYPES = ("uint", "uint", "uint", "int", "float", "float")  # by via_channel_type
+# By via_channel_type.
+_CHANNEL_TYPES = ("uint", "uint", "uint", "int", "float", "float", "int", "uint")
+_COMPRESSED = 2  # a via_texel_layout
+_BLOCK_SIDE = 4
 _CUBE_FACES = 6
 _SAMPLED = 1 << 5
 _TARGET = 1 << 6
@@ -24,40 +26,63 @@ class Layout(NamedTuple):
     kind: int = 0  # a via_shape
     format: int = 0
     levels: int = 1
+    extent: tuple[int, int, int] = (0, 0, 0)  # an image's width, height and depth, in texels
 
     @property
     def size(self) -> int:
         return math.prod(self.shape) * self.dtype.size
 
-    def shape_at(self, level: int) -> tuple[int, ...]:
-        *layers, height, width, channels = self.shape
-        if _KINDS[self.kind - 1] == "3d":
-            layers = [max(layers[0] >> level, 1)]
-        return (*layers, max(height >> level, 1), max(width >> level, 1), channels)
+    @property
+    def parts(self) -> int:
+        """An image's levels, or its planes."""
+        return max(self.levels, len(_formats()[self.format - 1].planes))
+
+    def part(self, index: int) -> "Layout":
+        format = _formats()[self.format - 1]
+        channels, dtype = format.planes[min(index, len(format.planes) - 1)]
+        halvings = 0 if format.name.endswith("s8_uint") else index
+        width, height, depth = (max(side >> halvings, 1) for side in self.extent)
+        kind = _KINDS[self.kind - 1]
+        layers = () if kind == "2d" else (depth if kind == "3d" else self.extent[2],)
+        sides = (math.ceil(side / format.block_side) for side in (height, width))
+        return self._replace(shape=(*layers, *sides, channels), dtype=dtype)
 
     def blueprint(self, label: str | None, target: bool = False) -> "_native.Blueprint":
         if not self.kind:
             return label, self.size
-        depth, height, width = (1, *self.shape[:-1])[-3:]
         usage = _SAMPLED | (_TARGET if target else 0)
-        return label, self.kind, self.format, width, height, depth, self.levels, usage
+        return label, self.kind, self.format, *self.extent, self.levels, usage
+
+
+class _Format(NamedTuple):
+    name: str
+    block_side: int
+    planes: list[tuple[int, _dtypes.DType]]  # the channels and type of each one's elements
 
 
 @functools.cache
-def _formats() -> list[tuple[str, int, _dtypes.DType]]:
-    """Each format's name, channels and type, in the order of their numbers from 1."""
-    formats = []
-    for number in itertools.count(1):
-        if (info := _native.format_info(number)) is None:
-            break
-        name, kind, channels, size = info
-        dtype = _dtypes.BY_NAME[f"{_CHANNEL_TYPES[kind]}{8 * size // channels}"]
-        formats.append((name.removeprefix("VIA_FORMAT_").lower(), channels, dtype))
-    return formats
+def _formats() -> list[_Format]:
+    """In the order of their numbers from 1."""
+    infos: list[tuple[str, int, int, int, int, tuple[int, int]]] = []
+    while (info := _native.format_info(len(infos) + 1)) is not None:
+        infos.append(info)
+
+    def element(number: int) -> tuple[int, _dtypes.DType]:
+        _, kind, channels, size, *_ = infos[number - 1]
+        return channels, _dtypes.BY_NAME[f"{_CHANNEL_TYPES[kind]}{8 * size // channels}"]
+
+    return [
+        _Format(
+            name.removeprefix("VIA_FORMAT_").lower(),
+            _BLOCK_SIDE if layout == _COMPRESSED else 1,
+            [element(number) for number in elements if number],
+        )
+        for name, _, _, _, layout, elements in infos
+    ]
 
 
 def format_name(format: int) -> str:
-    return _formats()[format - 1][0]
+    return _formats()[format - 1].name
 
 
 def of_buffer(shape: int | Sequence[int], dtype: object) -> Layout:
@@ -72,9 +97,8 @@ def of_buffer(shape: int | Sequence[int], dtype: object) -> Layout:
 
 
 def of_texels(kind: int, format: int, width: int, height: int, depth: int, levels: int) -> Layout:
-    _, channels, dtype = _formats()[format - 1]
-    layers = () if _KINDS[kind - 1] == "2d" and depth == 1 else (depth,)
-    return Layout((*layers, height, width, channels), dtype, kind, format, levels)
+    _, dtype = _formats()[format - 1].planes[0]
+    return Layout((), dtype, kind, format, levels, (width, height, depth)).part(0)
 
 
 def of_image(
@@ -84,7 +108,7 @@ def of_image(
         depth = _CUBE_FACES if kind == "cube" else 1
     return of_texels(
         1 + _arguments.choice("kind", kind, _KINDS),
-        1 + _arguments.choice("format", format, [name for name, _, _ in _formats()]),
+        1 + _arguments.choice("format", format, [each.name for each in _formats()]),
         _arguments.whole("width", width, 1),
         _arguments.whole("height", height, 1),
         _arguments.whole("depth", depth, 1),

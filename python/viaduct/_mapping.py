@@ -95,11 +95,12 @@ class ImageMapping(Mapping):
 
     def _copy(self, array: Any, level: int, writes: bool) -> None:
         owner, other, stream = self._live_owner(), _source.find(array), self._source.stream
-        shape = self._layout.shape_at(_arguments.whole("level", level, 0, self._layout.levels - 1))
+        part = self._layout.part(_arguments.whole("level", level, 0, self._layout.parts - 1))
+        shape = part.shape
         _source.require_device(other, self._source.device, "the array", "where the image is")
         if shape not in (other.shape, (*other.shape, 1)):
             raise ArgumentError(f"the array has the shape {other.shape}; expected {shape}")
-        _source.require_packed(other, "the array", self._layout.dtype, writable=not writes)
+        _source.require_packed(other, "the array", part.dtype, writable=not writes)
 
         size = other.elements * other.dtype.size
         with _compute.ordered(stream, other):

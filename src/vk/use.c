@@ -66,8 +66,7 @@ static via_status fill_batch(via_bridge *bridge, via_vk_access_list accesses,
         VIA_TRY(via_batch_add(bridge, access.resource, via_vk_intent(&access)));
 
         const via_resource_state *resource = via_batch_resource(&bridge->batch, i);
-        if (via_ledger_is_staged(&bridge->ledger) &&
-            resource->info.format == VIA_FORMAT_D32_FLOAT &&
+        if (via_ledger_is_staged(&bridge->ledger) && via_format_is_depth(resource->info.format) &&
             !(capabilities & VK_QUEUE_GRAPHICS_BIT))
             return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                             "only a graphics queue can stage the depth image '%s'",

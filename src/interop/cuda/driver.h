@@ -55,6 +55,8 @@ CUresult cuGraphicsGLRegisterImage(CUgraphicsResource *resource, unsigned name, 
     X(cuMipmappedArrayCreate)                                                                      \
     X(cuMipmappedArrayGetLevel)                                                                    \
     X(cuMipmappedArrayDestroy)                                                                     \
+    X(cuArray3DGetDescriptor)                                                                      \
+    X(cuArrayGetPlane)                                                                             \
     X(cuSurfObjectCreate)                                                                          \
     X(cuSurfObjectDestroy)                                                                         \
     X(cuTexObjectCreate)                                                                           \
@@ -122,14 +124,6 @@ typedef struct via_cuda_side {
 extern const via_image_ops via_cuda_image_ops;
 extern const via_import_ops via_cuda_import_ops;
 extern const via_registration_ops via_cuda_registration_ops;
-
-CUDA_ARRAY3D_DESCRIPTOR via_cuda_array_desc(const via_resource_info *info);
-
-/* These give mappings their arrays, surfaces and textures. */
-via_status via_cuda_wrap_array(const via_cuda_driver *driver, via_format format, CUarray array,
-                               via_mapping *level);
-via_status via_cuda_wrap_levels(via_compute_side *side, const via_resource_info *info,
-                                CUmipmappedArray chain, via_mapping *levels);
 
 via_status via_cuda_find_granularity(via_cuda_side *cuda);
 

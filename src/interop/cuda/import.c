@@ -1,7 +1,6 @@
 /* Importing memory and semaphores into CUDA, and exporting its memory. */
-#include "interop/cuda/driver.h"
-
 #include "base/common.h"
+#include "interop/cuda/image.h"
 
 static via_status import_memory(via_compute_side *side, via_os_handle *handle, uint64_t size,
                                 bool dedicated, via_imported_memory **memory)
@@ -36,23 +35,6 @@ static via_status map_buffer(via_compute_side *side, via_imported_memory *memory
                      (CUexternalMemory)memory, &desc));
     *pointer = via_cuda_pointer(address);
     return VIA_OK;
-}
-
-static via_status map_image(via_compute_side *side, via_imported_memory *memory, uint64_t offset,
-                            const via_resource_info *info, via_mapping *levels)
-{
-    CUDA_EXTERNAL_MEMORY_MIPMAPPED_ARRAY_DESC desc = {
-        .offset = offset,
-        .arrayDesc = via_cuda_array_desc(info),
-        .numLevels = via_exported_levels(info),
-    };
-    if ((info->usage & VIA_USAGE_TARGET) && info->format != VIA_FORMAT_D32_FLOAT)
-        desc.arrayDesc.Flags |= CUDA_ARRAY3D_COLOR_ATTACHMENT;
-
-    CUmipmappedArray chain = NULL;
-    VIA_TRY(VIA_CUDA(via_cuda_of(side), cuExternalMemoryGetMappedMipmappedArray, &chain,
-                     (CUexternalMemory)memory, &desc));
-    return via_cuda_wrap_levels(side, info, chain, levels);
 }
 
 static via_status export_memory(via_compute_side *side, void *base, size_t size,
@@ -125,7 +107,7 @@ const via_import_ops via_cuda_import_ops = {
     .memory = import_memory,
     .memory_destroy = destroy_memory,
     .buffer = map_buffer,
-    .image = map_image,
+    .image = via_cuda_import_image,
     .export_memory = export_memory,
     .semaphore = import_semaphore,
     .semaphore_destroy = destroy_semaphore,

@@ -84,7 +84,7 @@ static via_status zero_levels(via_bridge *bridge, const via_resource_state *reso
                                          bridge->internal_stream);
 
     for (uint32_t index = 0; index < via_mapping_count(&resource->info); index++) {
-        via_level level = via_level_of(&resource->info, index % resource->info.levels);
+        via_level level = via_level_of(&resource->info, index % via_level_count(&resource->info));
         level.depth = resource->levels[index].depth;
         if (level.depth != 0)
             VIA_TRY(compute->ops->image->zero(compute, &level, &resource->levels[index],
@@ -121,7 +121,7 @@ static via_status describe_levels(via_resource_state *resource)
     if (!resource->levels)
         return VIA_NO_MEMORY("a resource");
 
-    for (uint32_t index = 0; index < resource->info.levels; index++) {
+    for (uint32_t index = 0; index < via_level_count(&resource->info); index++) {
         via_level level = via_level_of(&resource->info, index);
         resource->levels[index] = (via_mapping){.size = level.size,
                                                 .width = level.width,

@@ -60,7 +60,7 @@ static via_status copy_contents(via_compute_side *compute, const via_resource_st
                                          to_mirror ? memory : resource->mirror, resource->info.size,
                                          stream);
 
-    for (uint32_t index = 0; index < resource->info.levels; index++) {
+    for (uint32_t index = 0; index < via_level_count(&resource->info); index++) {
         via_level level = via_level_of(&resource->info, index);
         via_texel_copy copy = {(char *)resource->mirror + level.offset, true, to_mirror};
         VIA_TRY(compute->ops->image->copy(compute, &level, &resource->levels[index], copy, stream));

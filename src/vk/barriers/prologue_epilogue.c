@@ -20,10 +20,10 @@ static void record_copy(const via_vk_table *vk, const via_resource_state *state,
     via_vk_image_regions(&state->info, regions);
     if (upload)
         vk->vkCmdCopyBufferToImage(commands, mirror, resource->own.image, VK_IMAGE_LAYOUT_GENERAL,
-                                   state->info.levels, regions);
+                                   via_level_count(&state->info), regions);
     else
         vk->vkCmdCopyImageToBuffer(commands, resource->own.image, VK_IMAGE_LAYOUT_GENERAL, mirror,
-                                   state->info.levels, regions);
+                                   via_level_count(&state->info), regions);
 }
 
 /* An upload replaces everything, so the image's old layout and contents do not matter. */

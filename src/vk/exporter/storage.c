@@ -289,8 +289,8 @@ static void find_host_levels(const via_vk_device *device, const via_resource_inf
                              const via_vk_storage *storage, via_mapping *levels)
 {
     levels->pointer = storage->host;
-    for (uint32_t level = 0; storage->image && level < info->levels; level++) {
-        VkImageSubresource first_layer = {via_vk_aspect(info->format), level, 0};
+    for (uint32_t level = 0; storage->image && level < via_level_count(info); level++) {
+        VkImageSubresource first_layer = via_vk_subresource(info->format, level);
         VkSubresourceLayout layout;
         device->vk->vkGetImageSubresourceLayout(device->info.device, storage->image, &first_layer,
                                                 &layout);

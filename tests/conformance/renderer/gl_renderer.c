@@ -14,9 +14,9 @@ static void copy_image(const gl_renderer *renderer, GLuint texture, const via_re
         /* NOLINTNEXTLINE(performance-no-int-to-ptr): OpenGL takes an offset as a pointer */
         void *offset = (void *)(copy->host_buffer_offset + via_level_of(info, level).offset);
         if (copy->store)
-            via_gl_write_level(gl, texture, info, level, offset);
+            via_gl_write_level(gl, texture, via_gl_format_of(info->format), info, level, offset);
         else
-            via_gl_read_level(gl, texture, info, level, offset);
+            via_gl_read_level(gl, texture, via_gl_format_of(info->format), info, level, offset);
     }
     gl->BindBuffer(binding, 0);
 }

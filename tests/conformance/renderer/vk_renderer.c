@@ -21,21 +21,31 @@ static VkImageLayout layout_for(const renderer_copy *copy)
                        : VK_IMAGE_LAYOUT_TRANSFER_SRC_OPTIMAL;
 }
 
+static VkImageAspectFlags aspect_of(via_format format, uint32_t plane)
+{
+    if (format == VIA_FORMAT_NV12)
+        return plane ? VK_IMAGE_ASPECT_PLANE_1_BIT : VK_IMAGE_ASPECT_PLANE_0_BIT;
+    if (via_format_has_stencil(format) && plane)
+        return VK_IMAGE_ASPECT_STENCIL_BIT;
+    return via_format_is_depth(format) ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+}
+
 static via_status record_image_copy(const vk_renderer *renderer, const renderer_copy *copy,
                                     const via_resource_info *info, VkCommandBuffer commands)
 {
     const via_vk_table *vk = &renderer->kit.vk;
-    VkImageAspectFlags aspect = info->format == VIA_FORMAT_D32_FLOAT ? VK_IMAGE_ASPECT_DEPTH_BIT
-                                                                     : VK_IMAGE_ASPECT_COLOR_BIT;
+    bool planar = via_format_is(info->format, VIA_LAYOUT_PLANAR);
     VkImage image = NULL;
     VIA_TRY(via_vk_get_image(renderer->base.bridge, copy->resource, &image, NULL));
 
-    for (uint32_t index = 0; index < info->levels; index++) {
+    for (uint32_t index = 0; index < via_level_count(info); index++) {
         via_level level = via_level_of(info, index);
         VkBufferImageCopy region = {
             .bufferOffset = copy->host_buffer_offset + level.offset,
-            .imageSubresource = {aspect, index, 0, via_layer_count(info)},
-            .imageExtent = {level.width, level.height, level.depth / via_layer_count(info)},
+            .imageSubresource = {aspect_of(info->format, index), planar ? 0 : index, 0,
+                                 via_layer_count(info)},
+            .imageExtent = {level.texel_width, level.texel_height,
+                            level.depth / via_layer_count(info)},
         };
         if (copy->store)
             vk->vkCmdCopyBufferToImage(commands, renderer->host_buffer.handle, image,
