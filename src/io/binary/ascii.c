@@ -9,7 +9,7 @@ via_status io_ascii_next(lines *lines, row *words)
     if (!found)
         return SOURCE_FAIL(lines->source,
                            "is truncated: it ends at line %" PRIu64 ", before its last point",
-                           lines->source->line);
+                           lines->source->line - 1);
     return io_row_split(words, lines->text, SEPARATOR_BLANKS);
 }
 

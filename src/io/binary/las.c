@@ -1,8 +1,7 @@
-/* ASPRS LAS 1.0 to 1.4, with any of the point formats 0 to 10. The fields have laspy's names. */
+/* ASPRS LAS 1.0 to 1.4 and LAZ, with the point formats 0 to 10. The fields have laspy's names. */
 #include "base/text.h"
 #include "io/binary/formats.h"
-#include "io/binary/las_header.h"
-#include "io/binary/records.h"
+#include "io/binary/laz.h"
 
 /* Bytes of the description of one field in a point's extra bytes. */
 enum {
@@ -80,6 +79,7 @@ static const las_field waveform_fields[] = {
 typedef struct las {
     las_header header;
     record_layout layout;
+    laz *laz;
 } las;
 
 static bool recognise(bytes start)
@@ -187,13 +187,21 @@ static via_status open_las(io_frame *frame)
     VIA_TRY(add_standard_fields(frame));
     VIA_TRY(add_extra_fields(frame));
     if (las->header.compressed)
-        return SOURCE_FAIL(frame->source, "is LAZ; convert it to LAS");
+#ifdef VIA_WITH_LASZIP
+        return io_laz_open(frame, &las->header, &las->laz);
+#else
+        return FAIL_WITHOUT(frame->source, "LAZ", "LASzip");
+#endif
     return io_source_check_claim(frame->source, frame->count, las->layout.size, "points");
 }
 
 static via_status read_las(io_frame *frame, size_t *count)
 {
     las *las = frame->state;
+#ifdef VIA_WITH_LASZIP
+    if (las->laz)
+        return io_laz_read(frame, las->laz, &las->layout, count);
+#endif
     if (frame->taken == frame->count)
         VIA_TRY(io_records_recount(frame, las->layout.size, las->header.end));
     return io_records_read(frame, &las->layout, frame->count - frame->taken, count);
@@ -202,6 +210,9 @@ static via_status read_las(io_frame *frame, size_t *count)
 static void close_las(io_frame *frame)
 {
     las *las = frame->state;
+#ifdef VIA_WITH_LASZIP
+    io_laz_close(las->laz);
+#endif
     io_records_destroy(&las->layout);
 }
 

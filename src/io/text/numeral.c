@@ -241,9 +241,10 @@ bool io_cell_to_count(cell cell, uint64_t *count)
 {
     *count = 0;
     for (size_t i = 0; i < cell.length; i++) {
-        if (!is_digit(cell.text[i]) || *count >= UINT64_MAX / 10)
+        uint64_t digit = (uint64_t)(cell.text[i] - '0');
+        if (!is_digit(cell.text[i]) || *count > (UINT64_MAX - digit) / 10)
             return false;
-        *count = 10 * *count + (uint64_t)(cell.text[i] - '0');
+        *count = 10 * *count + digit;
     }
     return cell.length != 0;
 }
