@@ -4,20 +4,15 @@ add_library(viaduct_json INTERFACE)
 target_include_directories(viaduct_json SYSTEM INTERFACE ${VIADUCT_CJSON_HEADERS})
 target_link_libraries(viaduct_json INTERFACE ${VIADUCT_CJSON_LIBRARY})
 
-viaduct_find_sources(sources files)
-add_library(viaduct_files STATIC ${sources})
-viaduct_configure(viaduct_files)
-target_link_libraries(viaduct_files PRIVATE viaduct_kit viaduct m)
-
 # The part of the particle demo that the benchmarks and the tests call too.
-set(models app/memory_budget.c particles/palette.c particles/scene.c particles/simulation.c
-    particles/models/cloud.c particles/models/galaxies.c particles/models/model.c
+set(models app/memory_budget.c particles/palette.c particles/samples.c particles/scene.c
+    particles/simulation.c particles/models/galaxies.c particles/models/model.c
     particles/models/sheets.c particles/models/spheres.c)
 add_library(viaduct_particles STATIC ${models})
 viaduct_configure(viaduct_particles)
 target_link_libraries(viaduct_particles
-    PUBLIC viaduct_files viaduct_json viaduct_view
-    PRIVATE viaduct_kernel_collide viaduct_kernel_flow viaduct_kernel_nbody m)
+    PUBLIC viaduct_json viaduct_view
+    PRIVATE viaduct_kernel_collide viaduct_kernel_flow viaduct_kernel_nbody viaduct_kit m)
 
 viaduct_find_sources(sources app info particles scan)
 list(REMOVE_ITEM sources ${models})
@@ -28,4 +23,4 @@ set_target_properties(viaduct_command PROPERTIES
     INSTALL_RPATH $ORIGIN/../${CMAKE_INSTALL_LIBDIR})
 target_link_libraries(viaduct_command PRIVATE
     viaduct_bench viaduct_conformance viaduct_particles viaduct_kernel_blelloch viaduct_kernel_paint
-    viaduct_kernel_waves viaduct_scan_check viaduct_kit viaduct_json viaduct_view m)
+    viaduct_kernel_waves viaduct_scan_check viaduct_kit viaduct_io viaduct_json viaduct_view m)

@@ -1,12 +1,18 @@
 /* `viaduct inspect` */
 #include "base/common.h"
 #include "demos/app/console.h"
+#include "demos/app/reading.h"
 #include "demos/commands.h"
-#include "demos/files/particle_file.h"
 
 #include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+static const char *const role_names[VIA_ROLES] = {"x",   "y",     "z",    "vx",   "vy",       "vz",
+                                                  "red", "green", "blue", "mass", "softening"};
 
 typedef struct summary {
+    uint64_t frames;
     uint64_t count;
     double first[3];
     double least[3];
@@ -16,12 +22,10 @@ typedef struct summary {
 } summary;
 
 /* Sums are kept from the first particle, so that map coordinates lose no digits. */
-static via_status accumulate(void *user, const particle_file *file, const particle_batch *batch)
+static void accumulate(summary *total, const via_particle_batch *batch)
 {
-    summary *total = user;
-    console_progress("reading", particle_file_progress(file));
     for (size_t axis = 0; axis < 3; axis++) {
-        const double *values = batch->values[POSITION + axis];
+        const double *values = batch->roles[VIA_ROLE_POSITION + axis];
         if (total->count == 0)
             total->least[axis] = total->most[axis] = total->first[axis] = values[0];
 
@@ -38,23 +42,55 @@ static via_status accumulate(void *user, const particle_file *file, const partic
         total->centroid[axis] += sum;
     }
 
-    for (size_t i = 0; i < batch->count && file->has_masses; i++)
-        total->mass += batch->values[MASS][i];
+    for (size_t i = 0; i < batch->count; i++)
+        total->mass += batch->roles[VIA_ROLE_MASS][i];
     total->count += batch->count;
-    return VIA_OK;
 }
 
-static cJSON *summary_json(const particle_file *file, const summary *total)
+static via_status summarise(via_reader *reader, summary *total)
+{
+    VIA_TRY(reading_skip_attributes(reader, UINT32_MAX));
+    const via_particle_batch *batch = NULL;
+    VIA_TRY(via_reader_next(reader, &batch));
+    while (batch->count != 0) {
+        accumulate(total, batch);
+        VIA_TRY(via_reader_next(reader, &batch));
+    }
+
+    for (int axis = 0; axis < 3 && total->count != 0; axis++)
+        total->centroid[axis] = total->first[axis] + total->centroid[axis] / (double)total->count;
+    return via_reader_count_frames(reader, &total->frames);
+}
+
+static cJSON *summary_json(const via_frame_info *info, const summary *total)
 {
     cJSON *object = cJSON_CreateObject();
-    cJSON_AddStringToObject(object, "format", file->format->name);
+    cJSON_AddStringToObject(object, "format", info->format);
     cJSON_AddNumberToObject(object, "count", (double)total->count);
-    cJSON_AddNumberToObject(object, "invalid", (double)file->invalid);
-    cJSON_AddItemToObject(object, "bbox_min", cJSON_CreateDoubleArray(total->least, 3));
-    cJSON_AddItemToObject(object, "bbox_max", cJSON_CreateDoubleArray(total->most, 3));
-    cJSON_AddItemToObject(object, "centroid", cJSON_CreateDoubleArray(total->centroid, 3));
-    if (file->has_masses)
+    cJSON_AddNumberToObject(object, "invalid", (double)info->invalid);
+    if (total->count != 0) {
+        cJSON_AddItemToObject(object, "bbox_min", cJSON_CreateDoubleArray(total->least, 3));
+        cJSON_AddItemToObject(object, "bbox_max", cJSON_CreateDoubleArray(total->most, 3));
+        cJSON_AddItemToObject(object, "centroid", cJSON_CreateDoubleArray(total->centroid, 3));
+    }
+    if (reading_has(info, VIA_ROLE_MASS))
         cJSON_AddNumberToObject(object, "total_mass", total->mass);
+    cJSON_AddBoolToObject(object, "geographic", info->geographic);
+    cJSON_AddNumberToObject(object, "frames", (double)total->frames);
+    if (isfinite(info->time))
+        cJSON_AddNumberToObject(object, "time", info->time);
+
+    cJSON *columns = cJSON_AddObjectToObject(object, "columns");
+    for (int role = 0; role < VIA_ROLES; role++) {
+        if (info->roles[role].name)
+            cJSON_AddStringToObject(columns, role_names[role], info->roles[role].name);
+    }
+    cJSON *attributes = cJSON_AddArrayToObject(object, "attributes");
+    for (uint32_t i = 0; i < info->attribute_count; i++)
+        cJSON_AddItemToArray(attributes, cJSON_CreateString(info->attributes[i].name));
+    cJSON *warnings = cJSON_AddArrayToObject(object, "warnings");
+    for (uint32_t i = 0; i < info->warning_count; i++)
+        cJSON_AddItemToArray(warnings, cJSON_CreateString(info->warnings[i]));
     return object;
 }
 
@@ -63,34 +99,90 @@ static void print_vector(const char *name, const double vector[3])
     printf("%-11s %.12g %.12g %.12g\n", name, vector[0], vector[1], vector[2]);
 }
 
-static void print_summary(const particle_file *file, const summary *total)
+/* A file's names may hold anything, and must not drive the terminal. */
+static void print_plainly(const char *before, const char *text)
 {
-    printf("%-11s %s\n%-11s %" PRIu64 "\n", "format", file->format->name, "count", total->count);
-    if (file->invalid != 0)
-        printf("%-11s %" PRIu64 " more have a NaN, an infinity or a negative mass\n", "invalid",
-               file->invalid);
-    print_vector("bbox_min", total->least);
-    print_vector("bbox_max", total->most);
-    print_vector("centroid", total->centroid);
-    if (file->has_masses)
+    printf("%s", before);
+    for (; *text != '\0'; text++)
+        (void)putchar((unsigned char)*text < ' ' ? '?' : *text);
+}
+
+static void print_role(const via_frame_info *info, const char *name, int first, int width)
+{
+    bool any = false;
+    for (int i = 0; i < width; i++)
+        any |= reading_has(info, (via_role)(first + i));
+    if (!any)
+        return;
+
+    printf("%-11s", name);
+    for (int i = 0; i < width; i++) {
+        const char *column = info->roles[first + i].name;
+        print_plainly(i == 0 ? " " : ", ", column ? column : "(none)");
+    }
+    puts(first == VIA_ROLE_POSITION && info->geographic ? " (longitude and latitude in degrees)"
+                                                        : "");
+}
+
+static void print_columns(const via_frame_info *info)
+{
+    print_role(info, "position", VIA_ROLE_POSITION, 3);
+    print_role(info, "velocity", VIA_ROLE_VELOCITY, 3);
+    print_role(info, "colour", VIA_ROLE_COLOUR, 3);
+    print_role(info, "mass", VIA_ROLE_MASS, 1);
+    print_role(info, "softening", VIA_ROLE_SOFTENING, 1);
+
+    printf("%-11s", "attributes");
+    for (uint32_t i = 0; i < info->attribute_count; i++) {
+        print_plainly(i == 0 ? " " : ", ", info->attributes[i].name);
+        if (info->attributes[i].components > 1)
+            printf(" (%" PRIu32 " components)", info->attributes[i].components);
+    }
+    puts("");
+}
+
+static void print_summary(const via_frame_info *info, const summary *total)
+{
+    printf("%-11s %s\n", "format", info->format);
+    if (total->frames > 1)
+        printf("%-11s %" PRIu64 "; this is frame %" PRIu64 ", counted from 0\n", "frames",
+               total->frames, info->frame);
+    if (isfinite(info->time))
+        printf("%-11s %.12g\n", "time", info->time);
+    printf("%-11s %" PRIu64 "\n", "count", total->count);
+    if (info->invalid != 0)
+        printf("%-11s %" PRIu64 " more have a gap, a NaN, an infinity or a negative mass\n",
+               "invalid", info->invalid);
+    if (total->count != 0) {
+        print_vector("bbox_min", total->least);
+        print_vector("bbox_max", total->most);
+        print_vector("centroid", total->centroid);
+    }
+    if (reading_has(info, VIA_ROLE_MASS))
         printf("%-11s %.12g\n", "total_mass", total->mass);
+
+    print_columns(info);
+    for (uint32_t i = 0; i < info->warning_count; i++) {
+        print_plainly("warning     ", info->warnings[i]);
+        puts("");
+    }
 }
 
 via_status command_inspect(const options *options)
 {
-    particle_file file;
+    via_reader_desc desc = reading_desc(options);
+    via_reader *reader = NULL;
     summary total = {0};
-    via_status status = particle_file_open(options->file, (decimal_mark)options->decimal, &file);
+    console_start_loading();
+    via_status status = via_reader_open(&desc, &reader);
     if (status == VIA_OK)
-        status = particle_file_read(&file, accumulate, &total);
+        status = summarise(reader, &total);
     console_end_progress();
-    particle_file_close(&file);
-    VIA_TRY(status);
 
-    for (int axis = 0; axis < 3; axis++)
-        total.centroid[axis] = total.first[axis] + total.centroid[axis] / (double)total.count;
-    if (options->json)
-        return console_print_json(summary_json(&file, &total));
-    print_summary(&file, &total);
-    return VIA_OK;
+    if (status == VIA_OK && options->json)
+        status = console_print_json(summary_json(via_reader_info(reader), &total));
+    else if (status == VIA_OK)
+        print_summary(via_reader_info(reader), &total);
+    via_reader_close(reader);
+    return status;
 }

@@ -11,6 +11,10 @@
 #include <string.h>
 
 #define EXIT_USAGE 2
+#define PARTICLE_FILES                                                                             \
+    "\nFILE is LAS, LAZ, PLY, PCD, OBJ, Tipsy, an HDF5 snapshot, a LAMMPS dump, XYZ, .npy, "       \
+    ".npz,\n"                                                                                      \
+    "or a text table such as CSV or PTS. Several frames or files make a time series.\n"
 
 typedef struct command {
     const char *name;
@@ -23,18 +27,17 @@ typedef struct command {
 } command;
 
 static const command commands[] = {
-    {"particles", " [FILE]", COMMAND_PARTICLES, command_particles,
+    {"particles", " [FILE...]", COMMAND_PARTICLES, command_particles,
      "Simulate and draw galaxies, spheres, a flow, or a file of particles or points",
-     "\nFILE is Tipsy, PLY, LAS, .npy, or a text table such as XYZ or CSV.\n"
-     "In the window: drag to orbit, wheel to zoom, and H for the keys.\n",
+     PARTICLE_FILES "In the window: drag to orbit, wheel to zoom, and H for the keys.\n",
      command_particles_check_usage},
     {"scan", " [FILE]", COMMAND_SCAN, command_scan,
      "Show a prefix scan step by step or live, or print it",
      "\nFILE is a text table or a .npy file; '-' or a pipe gives standard input.\n"
      "Integer sums wrap, with a warning. A NaN makes every later result NaN.\n",
      command_scan_check_usage},
-    {"inspect", " FILE", COMMAND_INSPECT, command_inspect,
-     "Print a particle file's format, count, bounds, centroid and mass", "", NULL},
+    {"inspect", " FILE...", COMMAND_INSPECT, command_inspect,
+     "Print a particle file's format, count, bounds, mass and columns", PARTICLE_FILES, NULL},
     {"info", "", COMMAND_INFO, command_info, "List the devices, and which paths work and why", "",
      NULL},
     {"conformance", "", COMMAND_CONFORMANCE, command_conformance,

@@ -52,6 +52,9 @@ static via_status open_view(app *app, uint32_t timeout_ms)
     if (info->headless_fallback[0] != '\0')
         VIA_TRY(explain_headless(app, info->headless_fallback));
 
+    app->pause = (setting){0};
+    app->button_count = 0;
+    via_steering_show_panel(via_view_get_steering(app->view), false);
     app->bridge = via_view_get_bridge(app->view);
     app->frame_limit = options->frames == 0 && info->headless ? HEADLESS_FRAMES : options->frames;
     return VIA_OK;
@@ -123,6 +126,24 @@ uint64_t app_frames(const app *app)
     return app->earlier_frames + via_view_get_info(app->view)->frames;
 }
 
+via_status app_add_pause(app *app)
+{
+    via_control_desc toggle = {.label = "Pause", .kind = VIA_CONTROL_TOGGLE, .value = app->paused};
+    return setting_add(app->view, toggle, &app->pause);
+}
+
+via_status app_add_button(app *app, const char *label, uint32_t key)
+{
+    if (app->button_count == APP_BUTTONS)
+        return VIA_FAIL(VIA_ERROR_LIMIT, "a demo has at most %d buttons", APP_BUTTONS);
+
+    app_button *button = &app->buttons[app->button_count++];
+    button->key = key;
+    return via_steering_add(via_view_get_steering(app->view),
+                            &VIA_DESC(via_control_desc, .label = label, .kind = VIA_CONTROL_BUTTON),
+                            &button->control);
+}
+
 void app_start(app *app)
 {
     app->home = *via_view_get_camera(app->view);
@@ -166,6 +187,21 @@ static void update_title(app *app)
     app->title_frames = view->frames;
 }
 
+static void handle_controls(app *app)
+{
+    app->paused = setting_follow(&app->pause, app->paused) != 0;
+    for (const app_button *button = app->buttons; button < app->buttons + app->button_count;
+         button++) {
+        uint32_t presses = 0;
+        (void)via_steering_take_changes(via_view_get_steering(app->view), button->control, &presses,
+                                        NULL);
+        for (; presses != 0 && app->key_count < APP_KEYS; presses--) {
+            (void)handle_key(app, button->key);
+            app->keys[app->key_count++] = button->key;
+        }
+    }
+}
+
 /* Keys that were pressed before the end still get their frame. */
 bool app_next_frame(app *app)
 {
@@ -178,6 +214,8 @@ bool app_next_frame(app *app)
             app->keys[app->key_count++] = key;
     }
     app->ending |= !open;
+    if (!app->ending)
+        handle_controls(app);
     update_title(app);
 
     bool running = !app->ending || app->key_count != 0;

@@ -3,12 +3,20 @@
 #define DEMOS_APP_APP_H
 
 #include "demos/app/options.h"
+#include "demos/app/settings.h"
 
 #include <viaduct/recorder.h>
 
 #include <cjson/cJSON.h>
 
 #define APP_KEYS 64
+#define APP_BUTTONS 8
+
+/* A control that does what a key does. */
+typedef struct app_button {
+    via_control control;
+    uint32_t key;
+} app_button;
 
 typedef struct app {
     const options *options;
@@ -25,6 +33,9 @@ typedef struct app {
     via_camera earlier_camera;
     via_camera home;
     bool paused;
+    setting pause;
+    app_button buttons[APP_BUTTONS];
+    size_t button_count;
     uint32_t keys[APP_KEYS]; /* pressed since the frame before */
     size_t key_count;
     size_t keys_read;
@@ -45,6 +56,10 @@ typedef struct app_show {
 
 /* Without a display it says so, goes headless and writes NAME.png. */
 via_status app_run(const options *options, app_show show);
+
+/* Add controls to the view. A button's presses come from app_next_key. */
+via_status app_add_pause(app *app);
+via_status app_add_button(app *app, const char *label, uint32_t key);
 
 /* Starts the clock. The camera as it stands is the one that R returns to. */
 void app_start(app *app);

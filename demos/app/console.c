@@ -11,10 +11,12 @@
 #define BAR_WIDTH 30
 #define BAR_SECONDS 0.2
 #define LINE_SECONDS 5
+#define FIRST_LOADING_SECONDS 1
 
 static atomic_uint validation_messages;
 static double next_progress; /* 0 while no work is under way */
 static bool bar_is_shown;
+static bool loading;
 
 static void clear_bar(void)
 {
@@ -33,11 +35,13 @@ void console_progress(const char *work, double share)
     bool terminal = via_file_is_terminal(stderr);
     bool first = next_progress == 0;
     next_progress = now + (terminal ? BAR_SECONDS : LINE_SECONDS);
-    if (first || (!terminal && share < 0))
+    if (first || (!terminal && share < 0 && !loading))
         return;
 
     bar_is_shown = terminal;
-    if (!terminal)
+    if (!terminal && share < 0)
+        console_note("still %s", work);
+    else if (!terminal)
         console_note("%s: %.0f%%", work, 100 * share);
     else if (share < 0)
         (void)fprintf(stderr, "\r%s %c", work, "|/-\\"[(uint64_t)(now / BAR_SECONDS) % 4]);
@@ -46,8 +50,16 @@ void console_progress(const char *work, double share)
                       bar, 100 * share);
 }
 
+void console_start_loading(void)
+{
+    loading = true;
+    next_progress =
+        via_clock_seconds() + (via_file_is_terminal(stderr) ? BAR_SECONDS : FIRST_LOADING_SECONDS);
+}
+
 void console_end_progress(void)
 {
+    loading = false;
     clear_bar();
     next_progress = 0;
 }

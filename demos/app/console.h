@@ -11,6 +11,8 @@ void console_note(const char *format, ...) VIA_PRINTF(1, 2);
 /* Shows how far long work has come: as a bar on a terminal, and otherwise as a line now and then.
  * `share` is negative if it is not known. */
 void console_progress(const char *work, double share);
+/* Starts the clock for loading, whose first line comes after a second. */
+void console_start_loading(void);
 void console_end_progress(void);
 
 /* Prints the value and frees it. NULL stands for a failed allocation. */

@@ -13,6 +13,7 @@
 
 #define ANY_COMMAND (~0U)
 #define DEMOS (COMMAND_PARTICLES | COMMAND_SCAN)
+#define WITH_PARTICLES (COMMAND_PARTICLES | COMMAND_INSPECT)
 #define WITH_FILE (DEMOS | COMMAND_INSPECT)
 #define WITH_BRIDGE (DEMOS | COMMAND_BENCH | COMMAND_CONFORMANCE)
 #define LAST_DEVICE 1023
@@ -116,13 +117,37 @@ static via_status parse_positive(const flag *flag, const char *text, void *field
     return VIA_OK;
 }
 
+/* `field` is the whole of the options, as in the next. */
+static via_status parse_frame(const flag *flag, const char *text, void *field)
+{
+    options *parsed = field;
+    parsed->has_frame = true;
+    return parse_whole(flag, text, &parsed->frame);
+}
+
+static via_status parse_colour_range(const flag *flag, const char *text, void *field)
+{
+    options *parsed = field;
+    double *range = parsed->colour_range;
+    char *comma = NULL;
+    char *end = NULL;
+    range[0] = strtod(text, &comma);
+    if (comma != text && *comma == ',')
+        range[1] = strtod(comma + 1, &end);
+    if (!end || end == comma + 1 || *end != '\0' || !isfinite(range[1] / 2 - range[0] / 2) ||
+        range[0] >= range[1])
+        return USAGE("%s takes two numbers that rise, such as -1,2.5, not '%s'", flag->name, text);
+    parsed->has_colour_range = true;
+    return VIA_OK;
+}
+
 #define FIELD(name) offsetof(options, name)
 
 static const flag flags[] = {
     {"--sim", "nbody|collide|flow|none", parse_choice, FIELD(simulation), COMMAND_PARTICLES, 1,
-     "what moves them (default: nbody, or none without masses)"},
+     "what moves them (default: nbody, or none for a series or without masses)"},
     {"--steps", "N", parse_whole, FIELD(steps), COMMAND_PARTICLES, 1,
-     "for each frame; in a window, for each 1/60 s"},
+     "for each frame; in a window, for each 1/60 s. A series shows every Nth"},
     {"--kernel", "FILE", parse_text, FIELD(kernel), COMMAND_PARTICLES, 0,
      "your own step (.cu or .ptx), reloaded on save"},
     {"--count", "N", parse_whole, FIELD(count), COMMAND_PARTICLES, 1,
@@ -143,6 +168,9 @@ static const flag flags[] = {
      "write the result, one value a line, and draw nothing"},
     {"--check", NULL, parse_switch, FIELD(check), COMMAND_SCAN, 0,
      "compare the live view's first scan with the CPU's"},
+    {"--columns", "X,Y,Z", parse_text, FIELD(columns), WITH_PARTICLES, 0,
+     "the position, by name or counted from 1 (default: inferred)"},
+    {"--frame", "N", parse_frame, 0, WITH_PARTICLES, 0, "one frame of a series, counted from 0"},
     {"--decimal", "point|comma", parse_choice, FIELD(decimal), WITH_FILE, 1,
      "the decimal mark in text (default: inferred)"},
     {"--seed", "N", parse_whole, FIELD(seed), DEMOS | COMMAND_CONFORMANCE, 0,
@@ -156,13 +184,21 @@ static const flag flags[] = {
     {"--blend", "glow|depth|relief|spheres", parse_choice, FIELD(blend), COMMAND_PARTICLES, 1,
      "how particles look (default: what suits the scene)"},
     {"--colours", "own|viridis|inferno|temperature|grey", parse_choice, FIELD(colours),
-     COMMAND_PARTICLES, 1, "their own, or a map of speed or height"},
+     COMMAND_PARTICLES, 1, "their own, or the map for speed, height or an attribute"},
+    {"--colour-by", "NAME", parse_text, FIELD(colour_by), COMMAND_PARTICLES, 0,
+     "an attribute that 'viaduct inspect' lists, or speed"},
+    {"--colour-range", "LOW,HIGH", parse_colour_range, 0, COMMAND_PARTICLES, 0,
+     "the values at the map's ends (default: those of the data)"},
+    {"--colour-scale", "linear|log|categories", parse_choice, FIELD(colour_scale),
+     COMMAND_PARTICLES, 1, "(default: categories for words or a few whole numbers)"},
+    {"--legend", "on|off", parse_choice, FIELD(legend), COMMAND_PARTICLES, 1,
+     "and a series' time (default: with an attribute or the overlay)"},
     {"--point-size", "N", parse_whole, FIELD(point_size), COMMAND_PARTICLES, 1,
      "in pixels, made odd"},
     {"--exposure", "FACTOR", parse_positive, FIELD(exposure), COMMAND_PARTICLES, 0,
      "of the light (default: 1)"},
     {"--overlay", "on|off", parse_choice, FIELD(overlay), COMMAND_PARTICLES, 1,
-     "figures and legend (default: in a window, unless recording)"},
+     "figures and controls (default: in a window, unless recording)"},
     {"--filter", "GLOB", parse_text, FIELD(filter), COMMAND_BENCH | COMMAND_CONFORMANCE, 0,
      "run only the cases that match, such as 'ring.*'"},
     {"--list", NULL, parse_switch, FIELD(list), COMMAND_CONFORMANCE, 0,
@@ -179,7 +215,8 @@ static const flag flags[] = {
     {"--size", "WxH", parse_size, FIELD(size), DEMOS, 0, "of the picture (default: 1280x720)"},
     {"--output", "FILE", parse_text, FIELD(output), DEMOS, 0,
      "the last frame as a PNG; or all as .mp4, .gif or NAME%04d.png"},
-    {"--fps", "N", parse_whole, FIELD(fps), DEMOS, 1, "of a video (default: 60, or 25 for a GIF)"},
+    {"--fps", "N", parse_whole, FIELD(fps), DEMOS, 1,
+     "of a video (default: 60, or 25 for a GIF), or of a series"},
     {"--vsync", "on|off", parse_choice, FIELD(no_vsync), DEMOS, 0,
      "wait for the display (default: on)"},
     {"--api", "vulkan|opengl|none", parse_choice, FIELD(api), DEMOS, 1,
@@ -249,6 +286,8 @@ static via_status check_combination(command_bit command, const options *parsed)
     if (parsed->transport == VIA_TRANSPORT_REGISTERED &&
         (parsed->api == VIA_API_VULKAN || parsed->compute == VIA_COMPUTE_CPU))
         return USAGE("the registered transport joins CUDA and OpenGL only");
+    if (!parsed->file && (parsed->columns || parsed->has_frame))
+        return USAGE("%s needs a FILE", parsed->columns ? "--columns" : "--frame");
     if (parsed->file && parsed->count != 0)
         return USAGE("--count sizes generated data, and '%s' has its own count", parsed->file);
     return VIA_OK;
@@ -256,8 +295,8 @@ static via_status check_combination(command_bit command, const options *parsed)
 
 via_status options_parse(command_bit command, int count, char **arguments, options *parsed)
 {
-    *parsed = (options){.seed = 1};
-    bool takes_file = command & WITH_FILE;
+    *parsed = (options){.seed = 1, .files = (const char *const *)arguments};
+    size_t most_files = command & WITH_PARTICLES ? SIZE_MAX : (command & WITH_FILE) != 0;
     bool flags_ended = false;
 
     for (int i = 0; i < count; i++) {
@@ -266,11 +305,12 @@ via_status options_parse(command_bit command, int count, char **arguments, optio
             flags_ended = true;
         else if (!flags_ended && argument[0] == '-' && argument[1] != '\0')
             VIA_TRY(parse_flag(command, arguments, count, &i, parsed));
-        else if (takes_file && !parsed->file)
-            parsed->file = argument;
+        else if (parsed->file_count < most_files)
+            arguments[parsed->file_count++] = arguments[i];
         else
             return USAGE("unexpected argument '%s'", argument);
     }
+    parsed->file = parsed->file_count != 0 ? parsed->files[0] : NULL;
     return check_combination(command, parsed);
 }
 

@@ -34,32 +34,45 @@ typedef enum colouring {
     COLOURS_GREY,
 } colouring;
 
+typedef enum scale_kind {
+    SCALE_LINEAR = 1,
+    SCALE_LOG,
+    SCALE_CATEGORIES,
+} scale_kind;
+
 /* A number that was not given is 0, unless its comment says otherwise. */
 typedef struct options {
-    const char *file;
+    const char *file; /* the first of `files`, or NULL */
+    const char *const *files;
+    size_t file_count;
     const char *output;
     const char *filter;
     const char *junit;
     const char *kernel;
     const char *values;
     const char *column;
-    int api;        /* via_api */
-    int compute;    /* via_compute */
-    int transport;  /* via_transport */
-    int semaphores; /* via_semaphores */
-    int raster;     /* via_raster */
-    int blend;      /* via_blend */
-    int simulation; /* simulation_kind */
-    int view;       /* scan_view */
-    int op;         /* via_scan_op */
-    int type;       /* via_scalar */
-    int decimal;    /* decimal_mark */
-    int colours;    /* colouring */
-    int overlay;    /* 1 for on, and 2 for off */
+    const char *columns;
+    const char *colour_by;
+    int api;          /* via_api */
+    int compute;      /* via_compute */
+    int transport;    /* via_transport */
+    int semaphores;   /* via_semaphores */
+    int raster;       /* via_raster */
+    int blend;        /* via_blend */
+    int simulation;   /* simulation_kind */
+    int view;         /* scan_view */
+    int op;           /* via_scan_op */
+    int type;         /* via_scalar */
+    int decimal;      /* via_decimal_mark */
+    int colours;      /* colouring */
+    int overlay;      /* 1 for on, and 2 for off */
+    int legend;       /* likewise */
+    int colour_scale; /* scale_kind */
     int no_vsync;
     uint32_t device; /* as in via_bridge_desc */
     uint32_t size[2];
     uint64_t frames;
+    uint64_t frame; /* if `has_frame` */
     uint64_t count;
     uint64_t jobs;
     uint64_t steps;
@@ -69,6 +82,9 @@ typedef struct options {
     double exposure;
     double softening;
     double time_step;
+    double colour_range[2]; /* if `has_colour_range` */
+    bool has_frame;
+    bool has_colour_range;
     bool exclusive;
     bool print;
     bool check;
@@ -81,7 +97,8 @@ typedef struct options {
     bool version;
 } options;
 
-/* Parses what follows the command's name. A failure is wrong usage. */
+/* Parses what follows the command's name, and moves the files' names to the front of
+ * `arguments`. A failure is wrong usage. */
 via_status options_parse(command_bit command, int count, char **arguments, options *parsed);
 
 void options_print_help(command_bit command);

@@ -21,12 +21,12 @@ static via_status check_not_input(const options *options, const char *path)
     if (output.kind != VIA_FILE_REGULAR)
         return VIA_OK;
 
-    const char *inputs[] = {options->file, options->kernel};
-    for (size_t i = 0; i < VIA_COUNT(inputs); i++) {
-        if (inputs[i] && via_file_is_same(via_file_inspect(inputs[i]), output))
+    for (size_t i = 0; i <= options->file_count; i++) {
+        const char *input = i < options->file_count ? options->files[i] : options->kernel;
+        if (input && via_file_is_same(via_file_inspect(input), output))
             return VIA_FAIL(VIA_ERROR_FILE,
                             "cannot write '%s': it is the input '%s'; give --output another name",
-                            path, inputs[i]);
+                            path, input);
     }
     if (via_file_is_same(via_file_inspect_stream(stdin), output))
         return VIA_FAIL(VIA_ERROR_FILE,

@@ -12,6 +12,7 @@
 #define COLOUR_AMBER VIA_COLOUR(255, 184, 77, 255)
 #define COLOUR_GREEN VIA_COLOUR(96, 220, 160, 255)
 #define COLOUR_RED VIA_COLOUR(255, 110, 110, 255)
+#define COLOUR_PANEL VIA_COLOUR(12, 15, 26, 205)
 
 #define WITH_OPACITY(colour, opacity) (((colour)&0xffffffU) | (uint32_t)(opacity) << 24)
 

@@ -9,19 +9,22 @@
 #include "demos/particles/player.h"
 
 #include <inttypes.h>
+#include <stdio.h>
 
 #define LEAST_TIMEOUT_MS 30000
 #define SLOWEST_PULLS_PER_MS 2e4 /* of a slow CPU, shared among the frames in flight */
 #define SLOWEST_MOVES_PER_MS 100
 #define MOST_STEPS 100000
+#define SLOW_COUNT_FACTOR 8 /* times the count that stays interactive */
 
 /* The scene or the cloud stays on the host, for a reset and for a new bridge. */
 typedef struct run {
     const options *options;
-    scene scene;
-    cloud cloud;
+    playback playback;
+    scene galaxies;
     union {
         model base;
+        still still;
         gravity gravity;
         spheres spheres;
         sheets sheets;
@@ -38,49 +41,27 @@ static bool is_generated_by_model(const options *options)
 static uint32_t timeout_for(const run *run)
 {
     const options *options = run->options;
-    double count = (double)(options->count + run->scene.count + run->cloud.count);
-    double step = is_generated_by_model(options) || run->cloud.count != 0
+    const snapshot *loaded = &run->playback.shown;
+    double count = (double)(options->count + loaded->scene.count + loaded->cloud.count);
+    double step = is_generated_by_model(options) || loaded->cloud.count != 0
                       ? count / SLOWEST_MOVES_PER_MS
                       : count * count / SLOWEST_PULLS_PER_MS;
     return (uint32_t)fmin((LEAST_TIMEOUT_MS + step) * (double)VIA_MAX(options->steps, 1),
                           UINT32_MAX);
 }
 
-static via_status take_batch(void *user, const particle_file *file, const particle_batch *batch)
-{
-    run *run = user;
-    console_progress("loading", particle_file_progress(file));
-    return file->has_masses ? scene_add(&run->scene, file, batch)
-                            : cloud_add(&run->cloud, file, batch);
-}
-
-static via_status read_file(run *run, particle_file *file)
-{
-    const options *options = run->options;
-    VIA_TRY(particle_file_open(options->file, (decimal_mark)options->decimal, file));
-    if (!file->has_masses && (options->simulation == SIMULATION_NBODY || options->kernel))
-        return SOURCE_FAIL(
-            &file->source,
-            "has no masses, so it cannot be simulated; name a column 'mass', or leave out %s",
-            options->kernel ? "--kernel" : "--sim");
-
-    via_status status = particle_file_read(file, take_batch, run);
-    console_end_progress();
-    VIA_TRY(status);
-    if (file->invalid != 0)
-        console_note("left out %" PRIu64 " particles with a NaN, an infinity or a negative mass",
-                     file->invalid);
-    return file->has_masses ? scene_colour(&run->scene) : VIA_OK;
-}
-
 static via_status create_gravity(run *run, via_bridge *bridge)
 {
     const options *options = run->options;
-    scene *scene = &run->scene;
+    scene *scene = options->file ? &run->playback.shown.scene : &run->galaxies;
     if (scene->count == 0) {
         uint64_t count = options->count != 0 ? options->count : gravity_usual_count(bridge);
         VIA_TRY(gravity_check_count(bridge, count));
         VIA_TRY(galaxies_generate(scene, count, options->seed));
+    } else if (options->file && !options->simulation && !options->kernel &&
+               scene->count > SLOW_COUNT_FACTOR * gravity_usual_count(bridge)) {
+        console_note("gravity between %zu particles is slow; --sim none shows them at once",
+                     scene->count);
     }
 
     scene->softening = options->softening > 0 ? options->softening : scene->softening;
@@ -95,10 +76,29 @@ static via_status create_model(run *run, const app *app)
         return spheres_create(app->bridge, options->count, options->seed, &run->model.spheres);
     if (options->simulation == SIMULATION_FLOW)
         return sheets_create(app->bridge, options->count, options->seed, &run->model.sheets);
-    if (run->cloud.count != 0)
-        return still_create(app->bridge, &run->cloud, via_view_get_info(app->view)->height,
-                            &run->model.base);
+    if (options->file && run->playback.shown.scene.count == 0)
+        return still_create(app->bridge, &run->playback.shown.cloud,
+                            via_view_get_info(app->view)->height, &run->model.still);
     return create_gravity(run, app->bridge);
+}
+
+static void describe_colours(const player *player, cJSON *report)
+{
+    static const char *const kinds[] = {[SCALE_LINEAR] = "linear", "log", "categories"};
+    if (player->looks.colours == COLOURS_OWN)
+        return;
+
+    colour_scale scale = player_colour_scale(player);
+    cJSON_AddStringToObject(report, "colour_by", scale.title);
+    cJSON_AddStringToObject(report, "colour_scale", kinds[scale.kind]);
+    if (scale.kind != SCALE_CATEGORIES) {
+        cJSON_AddItemToObject(report, "colour_range",
+                              cJSON_CreateDoubleArray((double[]){scale.low, scale.high}, 2));
+        return;
+    }
+    cJSON *names = cJSON_AddArrayToObject(report, "categories");
+    for (size_t i = 0; i < scale.summary->category_count; i++)
+        cJSON_AddItemToArray(names, cJSON_CreateString(scale.summary->categories[i].name));
 }
 
 static via_status report(run *run, const app *app)
@@ -106,6 +106,11 @@ static via_status report(run *run, const app *app)
     model *model = &run->model.base;
     cJSON *object = app_json(app, model->count);
     cJSON_AddNumberToObject(object, "steps", (double)run->player.steps);
+    if (run->options->file) {
+        cJSON_AddNumberToObject(object, "frame", (double)run->playback.shown.key.frame);
+        cJSON_AddItemToObject(object, "warnings", cJSON_Duplicate(run->playback.warnings, true));
+    }
+    describe_colours(&run->player, object);
     via_status status = model->report ? model->report(model, object) : VIA_OK;
     if (status == VIA_OK && run->options->json)
         return console_print_json(object);
@@ -124,13 +129,32 @@ static via_status play(app *app, void *user)
 {
     run *run = user;
     VIA_TRY(create_model(run, app));
-    VIA_TRY(player_play(app, &run->model.base, &run->player));
+    VIA_TRY(player_play(app, &run->model.base, &run->playback, &run->player));
     return report(run, app);
+}
+
+/* NULL if there is none. */
+static const char *problem_with_colours(const options *options)
+{
+    bool has_range = options->has_colour_range;
+    if (options->colours == COLOURS_OWN && (options->colour_by || has_range))
+        return "--colours own leaves nothing for --colour-by or --colour-range to do";
+    if (!options->file && options->colour_by && strcmp(options->colour_by, ATTRIBUTE_SPEED) != 0)
+        return "without a FILE, --colour-by takes only speed";
+    if (options->colour_scale > SCALE_LINEAR && !(options->file && options->colour_by))
+        return "--colour-scale needs a FILE, and one of its attributes in --colour-by";
+    if (has_range && options->colour_scale == SCALE_CATEGORIES)
+        return "categories have no --colour-range";
+    if (has_range && options->colour_scale == SCALE_LOG && options->colour_range[0] <= 0)
+        return "a log scale's --colour-range must be above zero";
+    if (has_range && options->simulation == SIMULATION_FLOW)
+        return "the flow's colours have a fixed range, so --colour-range does not apply";
+    return NULL;
 }
 
 via_status command_particles_check_usage(const options *options)
 {
-    const char *problem = NULL;
+    const char *problem = problem_with_colours(options);
     if (is_generated_by_model(options) &&
         (options->file || options->kernel || options->softening > 0 || options->time_step > 0))
         problem = "collide and flow make their own scenes, so they take no FILE, --kernel, "
@@ -150,13 +174,10 @@ via_status command_particles_check_usage(const options *options)
 via_status command_particles(const options *options)
 {
     run run = {.options = options};
-    particle_file file = {0};
-    via_status status = options->file ? read_file(&run, &file) : VIA_OK;
-    particle_file_close(&file);
-
+    via_status status = options->file ? playback_open(options, &run.playback) : VIA_OK;
     if (status == VIA_OK)
         status = app_run(options, (app_show){"particles", timeout_for(&run), play, &run});
-    scene_destroy(&run.scene);
-    cloud_destroy(&run.cloud);
+    playback_close(&run.playback);
+    scene_destroy(&run.galaxies);
     return status;
 }

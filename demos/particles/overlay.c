@@ -1,9 +1,13 @@
-/* The figures, the legend and the help that lie over the particles. */
+/* The figures, the legend, a series' time and the help that lie over the particles. */
 #include "base/common.h"
-#include "base/digits.h"
 #include "base/text.h"
-#include "demos/app/ui.h"
+#include "demos/particles/legend.h"
 #include "demos/particles/player.h"
+#include "os/clock.h"
+
+#include <inttypes.h>
+
+#define PATIENCE_SECONDS 0.3 /* after which a load shows its progress */
 
 /* In points. */
 #define MARGIN 12
@@ -11,12 +15,12 @@
 #define LINE 19
 #define TEXT 13
 #define PANEL_WIDTH 232
-#define LEGEND_HEIGHT 62
-#define LEGEND_STRIPS 104
+#define CAPTION_WIDTH 300
+#define CAPTION_HEIGHT 38
+#define LEAST_WIDTH 640 /* a smaller picture gets a smaller legend and caption */
+#define LEAST_HEIGHT 360
 #define HELP_WIDTH 400
 #define HELP_KEYS_WIDTH 150
-
-#define COLOUR_PANEL VIA_COLOUR(12, 15, 26, 205)
 
 static void add_row(ui *ui, int row, const char *name, const char *value)
 {
@@ -57,24 +61,63 @@ static void add_figures(ui *ui, const player *player)
         add_row(ui, 7, "help", "H");
 }
 
-static void add_legend(ui *ui, const player *player)
+/* `share` fills a bar under the text, unless it is negative. */
+static void add_caption(ui *ui, float top, const char *text, double share)
 {
-    const model *model = player->model;
-    via_colour_map map = (via_colour_map)(player->looks.colours - COLOURS_VIRIDIS);
-    float top = ui->height - MARGIN - LEGEND_HEIGHT;
-    float strip = (float)(PANEL_WIDTH - 2 * PADDING) / LEGEND_STRIPS;
-    ui_box(ui, (via_area){MARGIN, top, PANEL_WIDTH, LEGEND_HEIGHT}, COLOUR_PANEL, 6);
-    for (int i = 0; i < LEGEND_STRIPS; i++)
-        ui_box(ui, (via_area){MARGIN + PADDING + strip * (float)i, top + 25, strip + 1, 12},
-               via_colour_map_sample(map, (float)i / (LEGEND_STRIPS - 1)), 0);
+    float left = (ui->width - CAPTION_WIDTH) / 2;
+    via_area bar = {left + PADDING, top + CAPTION_HEIGHT - 11, CAPTION_WIDTH - 2 * PADDING, 3};
+    ui_box(ui, (via_area){left, top, CAPTION_WIDTH, CAPTION_HEIGHT}, COLOUR_PANEL, 6);
+    ui_text(ui, ui->width / 2, top + 14,
+            (lettering){TEXT, COLOUR_TEXT, VIA_ALIGN_CENTRE, bar.width}, "%s", text);
+    ui_box(ui, bar, COLOUR_FAINT, 1);
+    bar.width *= (float)share;
+    ui_box(ui, bar, COLOUR_BLUE, 1);
+}
 
-    int digits = via_digits_for_range(model->low, model->high);
-    ui_text(ui, MARGIN + PADDING, top + 13, (lettering){TEXT, COLOUR_QUIET, 0, 0}, "%s",
-            model->quantity);
-    ui_text(ui, MARGIN + PADDING, top + 49, (lettering){TEXT, COLOUR_TEXT, 0, 0}, "%.*g", digits,
-            model->low);
-    ui_text(ui, MARGIN + PANEL_WIDTH - PADDING, top + 49,
-            (lettering){TEXT, COLOUR_TEXT, VIA_ALIGN_RIGHT, 0}, "%.*g", digits, model->high);
+static void add_series_time(ui *ui, const playback *playback)
+{
+    uint64_t frame = playback->shown.key.frame;
+    char text[128];
+    VIA_FORMAT(text, "frame %" PRIu64 " / %" PRIu64, frame, playback->frame_count - 1);
+    if (isfinite(playback->shown.time))
+        VIA_APPEND(text, "     time %.*g",
+                   playback->shown.time == floor(playback->shown.time) ? 15 : 6,
+                   playback->shown.time);
+    add_caption(ui, MARGIN, text, (double)frame / (double)(playback->frame_count - 1));
+}
+
+static void add_loading(ui *ui, playback *playback)
+{
+    char text[VIA_MESSAGE_SIZE];
+    if (playback_is_series(playback))
+        VIA_FORMAT(text, "loading frame %" PRIu64, playback->wanted.frame);
+    else
+        VIA_FORMAT(text, "loading %s", playback->wanted.attribute);
+    add_caption(ui, playback_is_series(playback) ? 2 * MARGIN + CAPTION_HEIGHT : MARGIN, text,
+                loader_progress(&playback->loader));
+}
+
+static via_status add_legend_and_captions(const player *player)
+{
+    const options *options = player->app->options;
+    playback *playback = player->playback;
+    ui ui = ui_natural(player->app->view);
+    if (ui.width < LEAST_WIDTH || ui.height < LEAST_HEIGHT)
+        ui = ui_fitted(ui.view, LEAST_WIDTH, LEAST_HEIGHT);
+
+    bool usual = player->shows_overlay || options->colour_by || options->has_colour_range ||
+                 playback_has_attribute(playback);
+    if ((options->legend != 0 ? options->legend == 1 : usual) &&
+        player->looks.colours != COLOURS_OWN) {
+        colour_scale scale = player_colour_scale(player);
+        legend_add(&ui, &scale);
+    }
+    if (playback_is_series(playback) && options->legend != 2)
+        add_series_time(&ui, playback);
+    if (playback_is_loading(playback) &&
+        via_clock_seconds() - playback->caught_up > PATIENCE_SECONDS)
+        add_loading(&ui, playback);
+    return ui.status;
 }
 
 static void add_help(ui *ui)
@@ -85,11 +128,13 @@ static void add_help(ui *ui)
         {"Move the mouse", "steer the ball among the spheres"},
         {"Space", "pause"},
         {". or \u2192", "take one step"},
+        {", or \u2190", "go back one frame of a series"},
         {"R", "reset the simulation and the camera"},
         {"[  ]", "point size"},
         {"\u2212  +", "exposure"},
-        {"C", "colours"},
-        {"O", "figures and legend"},
+        {"C", "colours, or the next attribute"},
+        {"M", "colour map"},
+        {"O", "figures and controls"},
         {"S", "screenshot"},
         {"F", "full screen"},
         {"V", "vsync"},
@@ -110,11 +155,10 @@ static void add_help(ui *ui)
 
 via_status overlay_add(const player *player)
 {
+    VIA_TRY(add_legend_and_captions(player));
     ui ui = ui_natural(player->app->view);
     if (player->shows_overlay)
         add_figures(&ui, player);
-    if (player->shows_overlay && player->looks.colours != COLOURS_OWN)
-        add_legend(&ui, player);
     if (player->shows_help)
         add_help(&ui);
     return ui.status;

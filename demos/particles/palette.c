@@ -11,6 +11,9 @@
 #define NEBULA_SHARE 0.015 /* of the stars outside the centre */
 #define RADIUS_SCATTER 0.25
 #define FAINTEST 28
+#define MEAN_STRENGTH 0.2   /* of stars, as a share of full strength */
+#define TOTAL_LIGHT 0.9     /* in squares of the radius */
+#define FEWEST_SHINING 2000 /* fewer particles grow no brighter */
 
 static const struct {
     double radius;
@@ -34,10 +37,10 @@ static uint32_t ramp_channel(double radius, int channel)
                       along * star_ramp[stop].channels[channel]);
 }
 
-uint32_t palette_colour(particle_kind kind, double radius, uint64_t *random)
+uint32_t palette_colour(via_particle_kind kind, double radius, uint64_t *random)
 {
-    if (kind != PARTICLE_STAR)
-        return kind == PARTICLE_GAS ? GAS_COLOUR : DARK_COLOUR;
+    if (kind == VIA_PARTICLE_GAS || kind == VIA_PARTICLE_DARK)
+        return kind == VIA_PARTICLE_GAS ? GAS_COLOUR : DARK_COLOUR;
     if (radius > 1 && via_random_unit(random) < NEBULA_SHARE)
         return NEBULA_COLOUR;
 
@@ -46,4 +49,10 @@ uint32_t palette_colour(particle_kind kind, double radius, uint64_t *random)
     radius *= exp(RADIUS_SCATTER * via_random_normal(random));
     return VIA_COLOUR(ramp_channel(radius, 0), ramp_channel(radius, 1), ramp_channel(radius, 2),
                       strength);
+}
+
+float palette_luminosity(double radius, size_t count)
+{
+    return (float)(TOTAL_LIGHT * radius * radius /
+                   (MEAN_STRENGTH * (double)VIA_MAX(count, FEWEST_SHINING)));
 }

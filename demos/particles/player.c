@@ -6,16 +6,40 @@
 #include "kernels/common/dispatch.h"
 #include "os/clock.h"
 
+#include <inttypes.h>
+
 #define NOMINAL_FPS 60
 #define MOST_BATCHES 2     /* queued at once, so that a pause or a reset takes effect soon */
 #define LONGEST_BATCH 0.03 /* seconds */
 #define MOST_STEPS_IN_A_BATCH 200
+#define SERIES_MARGIN 1.15F /* room to move in, beyond the first frame */
 #define SPHERE_SHARE 0.006F /* of the scene's radius, where a model has no spheres */
+
+/* Glow adds colours up and burns them to white, so an attribute's could not be read off a legend.
+ */
+static bool is_made_solid(const player *player)
+{
+    return player->app->options->blend == VIA_BLEND_DEFAULT &&
+           player->model->points.blend == VIA_BLEND_GLOW &&
+           playback_has_attribute(player->playback);
+}
 
 static via_blend blend_of(const player *player)
 {
     via_blend chosen = (via_blend)player->app->options->blend;
+    if (is_made_solid(player))
+        return VIA_BLEND_DEPTH;
     return chosen != VIA_BLEND_DEFAULT ? chosen : player->model->points.blend;
+}
+
+static uint32_t radius_of(const player *player)
+{
+    uint32_t radius = player->looks.radius;
+    if (is_made_solid(player) && player->app->options->point_size == 0)
+        radius += model_solid_radius(player->model->points.count,
+                                     via_view_get_info(player->app->view)->next_height) /
+                  2;
+    return VIA_MIN(radius, VIA_MAX_POINT_RADIUS);
 }
 
 static via_status paint(const player *player, via_point *points)
@@ -25,10 +49,11 @@ static via_status paint(const player *player, via_point *points)
     job.points = points;
     job.positions = job.positions ? job.positions : points;
     job.gain = blend_of(player) == VIA_BLEND_GLOW ? 1 : sqrtf(player->looks.exposure);
-    if (player->looks.colours == COLOURS_OWN)
+    job.ramp = via_ramp_of(player->map);
+    if (playback_has_attribute(player->playback))
+        job.colours = player->playback->colours;
+    if (playback_has_attribute(player->playback) || player->looks.colours == COLOURS_OWN)
         job.mapped_count = 0;
-    else
-        job.ramp = via_ramp_of((via_colour_map)(player->looks.colours - COLOURS_VIRIDIS));
     return VIA_DISPATCH(via_paint, model->bridge, &job, model->stream);
 }
 
@@ -115,15 +140,34 @@ static via_status present(player *player, via_frame_desc frame)
     return VIA_OK;
 }
 
+static via_status update_playback(player *player)
+{
+    playback *playback = player->playback;
+    bool changed = false;
+    VIA_TRY(
+        playback_update(playback, player->model, player->app->paused, player->runs_free, &changed));
+    controls_follow_frame(player);
+
+    changed |= player->stale_colours;
+    player->stale |= changed;
+    player->stale_colours = false;
+    if (!changed || !playback_has_attribute(playback))
+        return VIA_OK;
+    return playback_write_colours(playback, player->model, player->map,
+                                  blend_of(player) == VIA_BLEND_GLOW);
+}
+
 static via_status show_points(player *player)
 {
     const model *model = player->model;
     double hand_over = 0;
+    if (player->app->options->file)
+        VIA_TRY(update_playback(player));
     VIA_TRY(advance(player, &hand_over));
 
     via_points_desc points = model->points;
     points.blend = blend_of(player);
-    points.radius = player->looks.radius;
+    points.radius = radius_of(player);
     points.luminosity =
         player->looks.exposure * (points.luminosity > 0
                                       ? points.luminosity
@@ -180,15 +224,60 @@ static via_status create_drawing_stream(via_bridge *bridge, via_stream *stream)
     return status;
 }
 
-static via_status prepare(player *player)
+/* The model's own quantity is mapped in a kernel, and in the model's units. */
+static void set_range(model *model, const double range[2])
+{
+    via_paint_job *paint = &model->paint;
+    double per_unit = (paint->high - paint->low) / (model->high - model->low);
+    paint->high = (float)(paint->low + (range[1] - model->low) * per_unit);
+    paint->low = (float)(paint->low + (range[0] - model->low) * per_unit);
+    model->low = range[0];
+    model->high = range[1];
+}
+
+static via_status choose_colours(player *player)
 {
     const options *options = player->app->options;
-    const model *model = player->model;
+    model *model = player->model;
     if (options->colours == COLOURS_OWN && !model->has_own_colours)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "these particles have no colours of their own; choose a map");
 
-    player->looks.colours = options->colours ? options->colours : model->looks.colours;
+    int colours = options->colours ? options->colours : model->looks.colours;
+    bool wants_map =
+        options->colour_by || options->has_colour_range || playback_has_attribute(player->playback);
+    player->looks.colours = colours == COLOURS_OWN && wants_map ? COLOURS_VIRIDIS : colours;
+    player->map = (via_colour_map)(VIA_MAX(colours, COLOURS_VIRIDIS) - COLOURS_VIRIDIS);
+    if (options->has_colour_range && !player->playback->asked)
+        set_range(model, options->colour_range);
+    return VIA_OK;
+}
+
+/* A video, or numbered pictures, take each frame of a series once. */
+static void choose_frame_limit(player *player)
+{
+    app *app = player->app;
+    const playback *playback = player->playback;
+    bool is_one_picture = app->frame_limit != 0 && !player->model->step && !player->model->draw;
+    if (app->options->frames != 0)
+        return;
+
+    if (playback_is_series(playback) && app_is_recording(app)) {
+        app->frame_limit = (playback->frame_count - 1) / (uint64_t)playback_stride(playback) + 1;
+    } else if (is_one_picture) {
+        app->frame_limit = 1;
+        if (playback_is_series(playback))
+            console_note("drawing the first of %" PRIu64
+                         " frames; --frame picks another, and a video gets them all",
+                         playback->frame_count);
+    }
+}
+
+static via_status prepare(player *player)
+{
+    const options *options = player->app->options;
+    const model *model = player->model;
+    VIA_TRY(choose_colours(player));
     player->looks.radius =
         options->point_size ? (uint32_t)options->point_size / 2 : model->looks.radius;
     player->looks.exposure =
@@ -196,6 +285,8 @@ static via_status prepare(player *player)
     player->steps_per_frame = options->steps ? (uint32_t)options->steps : model->steps_per_frame;
     player->drawing = model->stream;
     model_frame(model, player->app->view);
+    if (playback_is_series(player->playback))
+        via_view_get_camera(player->app->view)->distance *= SERIES_MARGIN;
     if (model->draw || model->points.buffer.id != 0)
         return VIA_OK;
 
@@ -220,21 +311,24 @@ static void keep_time(player *player)
     player->last_frame = now;
 }
 
-via_status player_play(app *app, model *model, player *player)
+via_status player_play(app *app, model *model, playback *playback, player *player)
 {
     bool headless = via_view_get_info(app->view)->headless;
     int overlay = app->options->overlay;
     *player = (struct player){
         .app = app,
         .model = model,
+        .playback = playback,
         .stale = true,
+        .stale_colours = true,
         .runs_free = !headless && !app_is_recording(app),
         .shows_overlay = overlay != 0 ? overlay == 1 : !headless && !app_is_recording(app),
     };
     VIA_TRY(prepare(player));
     console_explain_fallback(app->bridge);
-    if (headless && !model->step && !model->draw && app->options->frames == 0)
-        app->frame_limit = 1;
+    choose_frame_limit(player);
+    playback_start(playback, app->frame_limit != 1);
+    VIA_TRY(controls_add(player));
 
     VIA_TRY(via_stream_wait(model->bridge, model->stream));
     app_start(app);

@@ -4,15 +4,18 @@
 
 #include "demos/app/app.h"
 #include "demos/app/stopwatch.h"
-#include "demos/particles/models/model.h"
+#include "demos/particles/playback/playback.h"
 
 typedef struct player {
     app *app;
     model *model;
+    playback *playback;
     looks looks;
+    via_colour_map map; /* that of the looks, unless they are the own colours */
     bool shows_overlay;
     bool shows_help;
     bool stale;            /* the state or the looks changed after the latest snapshot */
+    bool stale_colours;    /* the same, for the attribute's values and their map */
     uint32_t single_steps; /* that the user has asked for */
 
     /* In a window that is not recorded, the simulation keeps its own pace, and the picture shows
@@ -25,6 +28,14 @@ typedef struct player {
     double owed_steps;
     double last_frame;
 
+    struct {
+        setting frame;
+        setting rate;
+        setting steps;
+        setting point_size;
+        setting exposure;
+    } settings;
+
     stopwatch step_time;
     stopwatch draw_time;
     double hand_over_seconds; /* on the host, smoothed */
@@ -32,9 +43,24 @@ typedef struct player {
 } player;
 
 /* The player must outlive the bridge. */
-via_status player_play(app *app, model *model, player *player);
+via_status player_play(app *app, model *model, playback *playback, player *player);
 
+/* Of the colours that are shown, unless those are the particles' own. */
+static inline colour_scale player_colour_scale(const player *player)
+{
+    const model *model = player->model;
+    if (playback_has_attribute(player->playback))
+        return playback_scale(player->playback, player->map);
+    return (colour_scale){model->quantity, SCALE_LINEAR, player->map,
+                          model->low,      model->high,  .gaps = NULL};
+}
+
+via_status controls_add(player *player);
 via_status controls_apply(player *player);
+
+/* Makes the time slider and the series agree. Moving the slider pauses. */
+void controls_follow_frame(player *player);
+
 via_status overlay_add(const player *player);
 
 #endif

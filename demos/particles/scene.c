@@ -30,25 +30,28 @@ void scene_destroy(scene *scene)
     memset(scene, 0, sizeof *scene);
 }
 
-via_status scene_add(void *user, const particle_file *file, const particle_batch *batch)
+via_status scene_add(scene *scene, const via_particle_batch *batch)
 {
-    (void)file;
-    scene *scene = user;
     if (scene->count + batch->count > scene->capacity)
         VIA_TRY(scene_reserve(scene, scene->count + scene->count / 2 + batch->count));
 
     for (size_t i = 0; i < batch->count; i++) {
         particle *particle = &scene->particles[scene->count++];
-        float softening = (float)batch->values[SOFTENING][i];
+        float softening = (float)batch->roles[VIA_ROLE_SOFTENING][i];
         for (size_t axis = 0; axis < 3; axis++) {
-            particle->position[axis] = batch->values[POSITION + axis][i];
-            particle->velocity[axis] = batch->values[VELOCITY + axis][i];
+            particle->position[axis] = batch->roles[VIA_ROLE_POSITION + axis][i];
+            particle->velocity[axis] = batch->roles[VIA_ROLE_VELOCITY + axis][i];
         }
-        particle->mass = batch->values[MASS][i];
+        particle->mass = batch->roles[VIA_ROLE_MASS][i];
         particle->softening = isfinite(softening) && softening > 0 ? softening : 0;
         particle->kind = batch->kind;
     }
     return VIA_OK;
+}
+
+static position position_of(const particle *particle)
+{
+    return (position){{particle->position[0], particle->position[1], particle->position[2]}};
 }
 
 static double distance_from(const double centre[3], const particle *particle)
@@ -61,23 +64,37 @@ via_status scene_colour(scene *scene)
 {
     scene_bulk bulk;
     VIA_TRY(scene_find_bulk(scene, &bulk));
-    bool all_dark = scene->particles[0].kind == PARTICLE_DARK && bulk.count == scene->count;
 
     uint64_t random = 0;
     for (size_t i = 0; i < scene->count; i++) {
         const particle *particle = &scene->particles[i];
+        scene->placeholders += position_is(position_of(particle), bulk.placeholder);
         double radius = distance_from(bulk.centre, particle) / bulk.half_radius;
         scene->colours[i] =
-            palette_colour(all_dark ? PARTICLE_STAR : particle->kind, radius, &random);
+            palette_colour(bulk.all_dark ? VIA_PARTICLE_STAR : particle->kind, radius, &random);
     }
     return VIA_OK;
 }
 
-static int compare_doubles(const void *left, const void *right)
+static bool is_in_bulk(const scene_bulk *bulk, const particle *particle)
 {
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-    return (a > b) - (a < b);
+    return (particle->kind != VIA_PARTICLE_DARK || bulk->all_dark) &&
+           !position_is(position_of(particle), bulk->placeholder);
+}
+
+static via_status find_placeholder(const scene *scene, scene_bulk *bulk)
+{
+    size_t count = VIA_MIN(scene->count, BULK_SAMPLES);
+    position *samples = malloc(BULK_SAMPLES * sizeof *samples);
+    if (!samples)
+        return VIA_NO_MEMORY("framing the particles");
+
+    for (size_t i = 0; i < count; i++)
+        samples[i] = position_of(&scene->particles[sample_index(i, scene->count)]);
+    size_t others = positions_set_placeholders_aside(samples, count);
+    bulk->placeholder = others < count ? samples[others] : (position){{NAN, NAN, NAN}};
+    free(samples);
+    return VIA_OK;
 }
 
 /* Sorts one coordinate of a sample of the bulk or, for axis 3, its distances from the centre. */
@@ -89,22 +106,23 @@ static size_t sort_samples(const scene *scene, const scene_bulk *bulk, int axis,
 
     for (size_t i = 0; i < scene->count; i++) {
         const particle *particle = &scene->particles[i];
-        bool counts = particle->kind != PARTICLE_DARK || bulk->count == scene->count;
-        if (counts && seen++ % stride == 0)
+        if (is_in_bulk(bulk, particle) && seen++ % stride == 0)
             samples[count++] =
                 axis < 3 ? particle->position[axis] : distance_from(bulk->centre, particle);
     }
-    qsort(samples, count, sizeof *samples, compare_doubles);
+    sort_doubles(samples, count);
     return count;
 }
 
 via_status scene_find_bulk(const scene *scene, scene_bulk *bulk)
 {
     *bulk = (scene_bulk){0};
-    for (size_t i = 0; i < scene->count; i++)
-        bulk->count += scene->particles[i].kind != PARTICLE_DARK;
-    if (bulk->count == 0)
-        bulk->count = scene->count;
+    VIA_TRY(find_placeholder(scene, bulk));
+    for (int pass = 0; pass < 2 && bulk->count == 0; pass++) {
+        bulk->all_dark = pass == 1;
+        for (size_t i = 0; i < scene->count; i++)
+            bulk->count += is_in_bulk(bulk, &scene->particles[i]);
+    }
 
     double *samples = calloc(MOST_SAMPLES, sizeof *samples);
     if (!samples)

@@ -2,14 +2,17 @@
 #ifndef DEMOS_PARTICLES_SCENE_H
 #define DEMOS_PARTICLES_SCENE_H
 
-#include "demos/files/particle_file.h"
+#include "base/common.h"
+#include "demos/particles/samples.h"
+
+#include <viaduct/io.h>
 
 typedef struct particle {
     double position[3];
     double velocity[3];
     double mass;
     float softening; /* 0 if the file has none */
-    particle_kind kind;
+    via_particle_kind kind;
 } particle;
 
 typedef struct scene {
@@ -17,16 +20,19 @@ typedef struct scene {
     uint32_t *colours;
     size_t count;
     size_t capacity;
-    double softening; /* 0 to derive it from the particles */
-    double time_step; /* 0 to derive it from the forces */
+    size_t placeholders; /* counted when it is coloured */
+    double softening;    /* 0 to derive it from the particles */
+    double time_step;    /* 0 to derive it from the forces */
 } scene;
 
-/* Where most of the visible particles are: outliers and dark matter do not count. */
+/* Where most of the visible particles are: outliers, placeholders and dark matter do not count. */
 typedef struct scene_bulk {
     double centre[3];
     double half_radius; /* holds half of it */
     double radius;      /* holds nine tenths of it */
     size_t count;
+    bool all_dark;        /* so dark matter does count */
+    position placeholder; /* NaNs if there is none */
 } scene_bulk;
 
 #define SCENE_BYTES_PER_PARTICLE (sizeof(particle) + sizeof(uint32_t))
@@ -34,8 +40,8 @@ typedef struct scene_bulk {
 via_status scene_reserve(scene *scene, size_t count);
 void scene_destroy(scene *scene);
 
-/* A particle_visitor for a scene that starts as zeros, which is coloured once all are in. */
-via_status scene_add(void *user, const particle_file *file, const particle_batch *batch);
+/* For a scene that starts as zeros, which is coloured once all are in. */
+via_status scene_add(scene *scene, const via_particle_batch *batch);
 via_status scene_colour(scene *scene);
 
 via_status scene_find_bulk(const scene *scene, scene_bulk *bulk);

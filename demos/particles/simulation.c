@@ -180,7 +180,9 @@ via_status simulation_start(simulation *simulation, double time_step, double *en
     VIA_TRY(measure(simulation, &total));
     *energy = total.energy;
 
-    double softening = sqrt((double)simulation->bodies.softening_squared);
+    /* A softening wider than the scene makes it a harmonic oscillator, whose period the step must
+     * resolve. The scene's radius, which is near 1, then takes its place. */
+    double softening = fmin(sqrt((double)simulation->bodies.softening_squared), 1);
     double chosen = 1;
     if (total.strongest_pull > 0)
         chosen = STEP_ACCURACY * sqrt(softening / total.strongest_pull);

@@ -1,12 +1,14 @@
 /* `viaduct scan` */
+#include "base/common.h"
 #include "base/random.h"
 #include "demos/app/console.h"
 #include "demos/commands.h"
-#include "demos/scan/input.h"
 #include "demos/scan/live.h"
 #include "demos/scan/problem.h"
 #include "demos/scan/steps.h"
 #include "os/file.h"
+
+#include <viaduct/io.h>
 
 #define TEXTBOOK_VALUES "3 1 7 0 4 1 6 3"
 #define MOST_VALUES_FOR_STEPS 32 /* unless the view is named */
@@ -16,38 +18,52 @@
 #define SILENT_WAIT_MS 3000
 
 /* Only a pipe or a file counts. A terminal or /dev/null means that no values were given. */
-static bool has_standard_input(void)
+static bool has_standard_input(const options *options)
 {
     via_file_kind kind = via_file_inspect_stream(stdin).kind;
     if (kind != VIA_FILE_PIPE && kind != VIA_FILE_REGULAR)
         return false;
     if (!via_file_wait_readable(stdin, SILENT_WAIT_MS))
         console_note("waiting for values on standard input");
-    return true;
-}
-
-static via_status read_file(const char *path, const options *options, values *values)
-{
-    source source;
-    bytes start = {0};
-    via_status status = source_open(path, &source);
-    if (status == VIA_OK)
-        status = source_peek(&source, 1, &start);
 
     /* A launcher may leave an empty pipe, which counts as no input. With --print it is an error,
      * because generated values would be mistaken for the user's result. */
-    if (status == VIA_OK && (start.size != 0 || options->file || options->print))
-        status = input_from_source(&source, options, values);
-    source_close(&source);
-    return status;
+    return ungetc(getchar(), stdin) != EOF || options->print;
+}
+
+/* From a file or, without one, from a list. */
+static via_status read_numbers(const char *path, const char *list, const options *options,
+                               values *values)
+{
+    via_numbers_desc desc = VIA_DESC(
+        via_numbers_desc, .path = path, .list = list, .column = path ? options->column : NULL,
+        .type = (via_scalar)options->type, .decimal = (via_decimal_mark)options->decimal);
+    via_numbers *numbers = NULL;
+    VIA_TRY(via_numbers_read(&desc, &numbers));
+    for (uint32_t i = 0; i < numbers->warning_count; i++)
+        console_note("%s", numbers->warnings[i]);
+
+    *values = (struct values){numbers->type, numbers->values, numbers->count};
+    numbers->values = NULL;
+    via_numbers_free(numbers);
+    return VIA_OK;
 }
 
 /* Random digits, whose sums are easy to follow by eye. */
 static via_status make_digits(const options *options, values *values)
 {
     uint64_t random = options->seed;
-    for (uint64_t i = 0; i < options->count; i++)
-        VIA_TRY(values_add(values, via_random_below(&random, 10), true));
+    VIA_TRY(values_create(values->type, options->count, values));
+    for (uint64_t i = 0; i < options->count; i++) {
+        via_value digit = {0};
+#define VIA_CASE(name, type, wrapping, lowest, highest)                                            \
+    case VIA_SCALAR_##name:                                                                        \
+        digit.name = (type)via_random_below(&random, 10);                                          \
+        break;
+        VIA_SWITCH(values->type, VIA_CASE)
+#undef VIA_CASE
+        via_store(values->type, values->data, i, digit);
+    }
     return VIA_OK;
 }
 
@@ -55,17 +71,17 @@ static via_status make_digits(const options *options, values *values)
 static via_status gather(const options *options, values *values)
 {
     if (options->values)
-        return input_from_list(options->values, options, values);
+        return read_numbers(NULL, options->values, options, values);
 
-    *values = values_start((via_scalar)(options->type ? options->type : VIA_SCALAR_I32));
+    values->type = options->type ? (via_scalar)options->type : VIA_SCALAR_I32;
     if (options->count > 0 && options->count <= STEPS_MOST_VALUES && options->view != VIEW_LIVE)
         return make_digits(options, values);
     values->count = options->count;
 
-    if (options->file || (options->count == 0 && has_standard_input()))
-        VIA_TRY(read_file(options->file ? options->file : "-", options, values));
+    if (options->file || (options->count == 0 && has_standard_input(options)))
+        VIA_TRY(read_numbers(options->file ? options->file : "-", NULL, options, values));
     if (values->count == 0 && options->view != VIEW_LIVE)
-        return input_from_list(TEXTBOOK_VALUES, options, values);
+        return read_numbers(NULL, TEXTBOOK_VALUES, options, values);
     return VIA_OK;
 }
 
@@ -203,7 +219,7 @@ via_status command_scan_check_usage(const options *options)
 
     values values = {0};
     via_status status =
-        options->values ? input_from_list(options->values, options, &values) : VIA_OK;
+        options->values ? read_numbers(NULL, options->values, options, &values) : VIA_OK;
     values_destroy(&values);
     return status;
 }

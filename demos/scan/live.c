@@ -213,6 +213,9 @@ via_status live_play(app *app, const values *values, cJSON *report)
     VIA_TRY(problem_create(app->bridge, app->options, values, &live.problem));
     bool checks = app->options->check || live.problem.may_wrap;
 
+    VIA_TRY(app_add_pause(app));
+    VIA_TRY(app_add_button(app, "Show all", 'r'));
+    VIA_TRY(app_add_button(app, "Check", 'c'));
     app_start(app);
     while (app_next_frame(app)) {
         if (!app->paused || live.ticks == 0)

@@ -63,9 +63,7 @@ void problem_warn_of_wrap(via_scalar type, uint64_t index)
 static via_status fetch(const problem *problem, const void *memory, values *copy)
 {
     const via_scan_desc *scan = &problem->scan;
-    *copy = values_start(scan->type);
-    VIA_TRY(values_reserve(copy, scan->count));
-    copy->count = scan->count;
+    VIA_TRY(values_create(scan->type, scan->count, copy));
     return via_memory_read(problem->bridge, memory, copy->data,
                            scan->count * via_scalar_size(scan->type), scan->stream);
 }

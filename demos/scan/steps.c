@@ -132,6 +132,10 @@ via_status steps_play(app *app, const values *values, cJSON *report)
     if (via_view_get_info(app->view)->headless && options->frames == 0)
         app->frame_limit = steps.last_row + 1;
 
+    VIA_TRY(app_add_pause(app));
+    VIA_TRY(app_add_button(app, "Step forward", VIA_KEY_RIGHT));
+    VIA_TRY(app_add_button(app, "Step back", VIA_KEY_LEFT));
+    VIA_TRY(app_add_button(app, "Start again", 'r'));
     app_start(app);
     for (double since = via_clock_seconds(); app_next_frame(app);) {
         VIA_TRY(handle_keys(app, &steps));

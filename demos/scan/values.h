@@ -2,7 +2,6 @@
 #ifndef DEMOS_SCAN_VALUES_H
 #define DEMOS_SCAN_VALUES_H
 
-#include "demos/files/text/numeral.h"
 #include "kernels/common/scalar.h"
 
 #include <cjson/cJSON.h>
@@ -11,22 +10,13 @@
 
 typedef struct values {
     via_scalar type;
-    bool inferred; /* the type is i64 until a value needs u64 or f64 */
-    bool has_negative;
     void *data;
     uint64_t count;
-    uint64_t capacity;
 } values;
 
-/* VIA_SCALAR_NONE infers the type. */
-values values_start(via_scalar type);
+/* Room for `count` values, which are not set. Destroy it after a failure too. */
+via_status values_create(via_scalar type, uint64_t count, values *created);
 void values_destroy(values *values);
-
-via_status values_reserve(values *values, uint64_t count);
-
-/* VIA_ERROR_OUT_OF_RANGE if it does not fit the type. A long double holds each type exactly. */
-via_status values_add(values *values, long double number, bool whole);
-via_status values_add_numeral(values *values, const numeral *numeral);
 
 /* The shortest text that reads back as the same value. */
 void value_format(via_scalar type, via_value value, char text[VALUE_TEXT_SIZE]);

@@ -11,7 +11,7 @@ import pytest
 
 PICTURE = ("--headless", "--compute", "cpu", "--frames", 3, "--size", "64x64")
 SCENE = ("particles", "--count", 50, *PICTURE)
-POINTS = "1,2,3\n4,5,6\n7,8,10\n"
+POINTS = "x,y,z\n1,2,3\n4,5,6\n7,8,10\n"
 PNG = b"\x89PNG"
 
 

@@ -49,6 +49,14 @@ def test_the_camera_ignores_outliers(viaduct):
     assert 20 < rows.std() < 60
 
 
+def test_a_softening_wider_than_the_scene_keeps_it_in_view(viaduct):
+    bodies = [(1, *place) for place in np.random.default_rng(1).normal(size=(300, 3))]
+    (viaduct.folder / "soft").write_bytes(tipsy(stars=bodies))
+    flags = ("--headless", "--blend", "depth", "--frames", 30, "--size", "200x200")
+    viaduct.run("particles", "soft", "--softening", 4000, *flags, "--output", "a.png")
+    assert (picture(viaduct.folder / "a.png").max(axis=2) > 60).sum() > 1000
+
+
 def test_without_a_display_it_says_so_and_writes_a_picture(viaduct):
     _, errors = viaduct.run("particles", *SMALL, "--frames", 2)
     assert "headless" in errors and "particles.png" in errors

@@ -12,6 +12,13 @@ def printed(viaduct, *arguments, **options):
     return " ".join(viaduct.run("scan", "--print", *arguments, **options)[0].split())
 
 
+def test_gaps_and_a_total_row_are_left_out_with_a_warning(viaduct):
+    ledger = "item,amount\nrent,$900\nfood,n/a\nrefund,(50)\nfuel,150\nTotal,1000\n"
+    output, errors = viaduct.run("scan", "--print", "--column", "amount", piped=ledger)
+    assert output.split() == ["900", "850", "1000"]
+    assert "total" in errors.lower() and "line 3" in errors
+
+
 def test_the_default_input(viaduct):
     assert printed(viaduct) == "3 4 11 11 15 16 22 25"
     assert printed(viaduct, "--exclusive") == "0 3 4 11 11 15 16 22"
@@ -118,14 +125,10 @@ def test_a_long_table(viaduct):
     [
         ("1\n\n2\nabc\n", (), "line 4: 'abc' is not a number"),
         ("1x\n2\n3\n", (), "line 1: '1x' is not a number"),
-        ("a,b\n1,n/a\n2,3\n4,5\n", ("--column", "b"), "line 2: 'n/a' is not a number"),
         ("a,b\n1,about 2\n2,3\n4,5\n", ("--column", "b"), "line 2: 'about 2' is not"),
-        ("a,b\nx,\ny,3\nz,5\n", ("--column", "b"), "line 2: column 2 has no value"),
-        ("n\n1\n#N/A\n", (), "line 3: '#N/A' is not a number"),
         ("1\n-2\n", ("--type", "u32"), "line 2: -2 does not fit u32"),
         ("1\n2.5\n", ("--type", "i64"), "line 2: 2.5 does not fit i64"),
         ("1\n1e39\n", ("--type", "f32"), "line 2: 1e39 does not fit f32"),
-        ("a,b\n1,2\n3,\n", ("--column", "b"), "line 3: column 2 has no value"),
         ("a,b\n1,2\n3,4,5\n6,7\n", ("--column", "b"), "line 3: '3,4,5' has 3 columns"),
         ("a,b\n1,2\n", (), "2 columns ('a', 'b'); choose one with --column"),
         ("a,b\n1,2\n", ("--column", "c"), "no column 'c'"),
@@ -138,6 +141,14 @@ def test_a_long_table(viaduct):
 )
 def test_bad_input_names_its_cause(viaduct, text, flags, words):
     assert words in viaduct.refuse("scan", "--print", *flags, piped=text)
+
+
+@pytest.mark.parametrize("gap", ["", "n/a", "-", "#N/A"])
+def test_a_gap_is_reported_with_its_line(viaduct, gap):
+    output, errors = viaduct.run(
+        "scan", "--print", "--column", "b", piped=f"a,b\nx,{gap}\ny,3\nz,5\n"
+    )
+    assert output == "3\n8\n" and "1 cell with no value, from line 2" in errors
 
 
 def test_an_ambiguity_can_be_settled(viaduct):

@@ -18,7 +18,7 @@ import pytest
         (["particles", "--size", "0x10"], "WxH"),
         (["particles", "--raster", "magic"], "compute|pipeline"),
         (["particles", "--softening", "nan"], "positive number"),
-        (["particles", "a", "b"], "unexpected argument 'b'"),
+        (["scan", "a", "b"], "unexpected argument 'b'"),
         (["info", "--frames", "1"], "does not apply"),
         (["inspect"], "needs a FILE"),
     ],

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from desktop import Window, desktop, wait_until
 from PIL import Image
+from test_series import ROW, dump
 
 
 @pytest.fixture(scope="module")
@@ -86,6 +87,57 @@ def test_a_paused_simulation_steps_singly_and_its_camera_moves(viaduct, display,
             window.drag(1)
             wait_until(lambda: not window.shows(still), "the camera to move")
             assert window.quit("q")["steps"] == 3
+        finally:
+            process.kill()
+
+
+@pytest.fixture
+def series_window(viaduct, display):
+    """Five frames, paused on the first."""
+    viaduct.environment["DISPLAY"] = display
+    (viaduct.folder / "run").write_text("".join(dump(frame, ROW) for frame in range(5)))
+    flags = ("--size", "640x480", "--compute", "cpu", "--json")
+    with viaduct.start("particles", "run", *flags) as process:
+        try:
+            window = Window(viaduct.environment, process)
+            window.send("key", "space", "r")
+            wait_until(lambda: window.title_has("paused"), "the pause")
+            yield window
+        finally:
+            process.kill()
+
+
+def wait_for_change(window, *input):
+    """Of the picture below the figures and left of the panel: the legend and some points."""
+    part = np.s_[200:, :390]
+    before = window.grab()[part]
+    window.send(*input)
+    wait_until(lambda: not np.array_equal(window.grab()[part], before), f"the effect of {input}")
+
+
+def test_the_time_slider_and_the_arrows_choose_the_frame(series_window):
+    window = series_window
+    right_end_of_the_frame_slider = ("--window", window.id, 614, 241)
+    wait_for_change(window, "mousemove", *right_end_of_the_frame_slider, "click", 1)
+    wait_for_change(window, "key", "Left")
+    assert window.quit("q")["frame"] == 3
+
+
+def test_c_cycles_through_the_attributes(series_window):
+    for _ in "charge", "height", "id":
+        wait_for_change(series_window, "key", "c")
+    assert series_window.quit("q")["colour_by"] == "id"
+
+
+def test_c_reads_an_attribute_for_a_simulation(viaduct, display):
+    viaduct.environment["DISPLAY"] = display
+    (viaduct.folder / "pair").write_text("x,y,z,mass\n1,0,0,1.5\n-1,0,0,2.5\n")
+    flags = ("--size", "640x480", "--compute", "cpu", "--json", "--colour-by", "speed")
+    with viaduct.start("particles", "pair", "--sim", "none", *flags) as process:
+        try:
+            window = Window(viaduct.environment, process)
+            wait_for_change(window, "key", "c")
+            assert window.quit("q")["colour_range"] == [1.5, 2.5]
         finally:
             process.kill()
 

@@ -1,35 +1,59 @@
 #include "demos/particles/models/cloud.h"
 
+#include "base/common.h"
 #include "demos/app/memory_budget.h"
+#include "demos/particles/palette.h"
 #include "kernels/overlay/canvas.h"
 #include "os/system.h"
 
 #include <stdlib.h>
 
-#define SAMPLES 8192
 #define STRAY_SHARE 0.01 /* at each end of each axis */
+#define STELLAR_STRAY_SHARE 0.03
+#define HALF_RADIUS_SHARE 0.3 /* of a galaxy's half diagonal, which holds half of its stars */
 #define LARGEST_VALUE 1e15
 
-static int compare_doubles(const void *left, const void *right)
+_Static_assert(VIA_READER_BATCH <= BULK_SAMPLES, "a batch serves as a sample");
+
+static inline float local(double value, double origin, double per_unit)
 {
-    double a = *(const double *)left;
-    double b = *(const double *)right;
-    return (a > b) - (a < b);
+    return via_clamp((float)((value - origin) * per_unit), -(float)LARGEST_VALUE,
+                     (float)LARGEST_VALUE);
 }
 
-/* Map coordinates have too many digits for a float, so they are taken from the first batch's
- * median. */
-static void choose_origin(cloud *cloud, const particle_batch *batch)
+/* Map coordinates have too many digits for a float, so they are taken from the middle of a batch.
+ * While every point so far is the same one, which may be a placeholder, the choice is put off. */
+static void choose_origin(cloud *cloud, const via_particle_batch *batch)
 {
-    double spread = 0;
-    for (size_t axis = 0; axis < 3; axis++) {
-        double sorted[PARTICLE_BATCH];
-        memcpy(sorted, batch->values[POSITION + axis], batch->count * sizeof *sorted);
-        qsort(sorted, batch->count, sizeof *sorted, compare_doubles);
-        cloud->origin[axis] = sorted[batch->count / 2];
-        spread = fmax(spread, sorted[batch->count * 3 / 4] / 2 - sorted[batch->count / 4] / 2);
+    position samples[VIA_READER_BATCH];
+    for (size_t i = 0; i < batch->count; i++) {
+        for (size_t axis = 0; axis < 3; axis++)
+            samples[i].at[axis] = batch->roles[VIA_ROLE_POSITION + axis][i];
     }
-    cloud->unit = isnormal(spread) ? exp2(floor(log2(spread))) : 1;
+
+    position earlier = cloud->basis.origin;
+    size_t count = positions_set_commonest_aside(samples, batch->count);
+    if (count == 0 && (cloud->count == 0 || position_is(samples[0], earlier))) {
+        cloud->basis.origin = samples[0];
+        return;
+    }
+
+    position low;
+    position high;
+    double spread = 0;
+    positions_find_box(samples, VIA_MAX(count, 1), 0.25, &low, &high);
+    for (size_t axis = 0; axis < 3; axis++) {
+        cloud->basis.origin.at[axis] = low.at[axis] / 2 + high.at[axis] / 2;
+        spread = fmax(spread, high.at[axis] / 2 - low.at[axis] / 2);
+    }
+    cloud->basis.unit = isnormal(spread) ? exp2(floor(log2(spread))) : 1;
+
+    const double *origin = cloud->basis.origin.at;
+    for (size_t i = 0; i < cloud->count; i++) {
+        cloud->points[i].x = local(earlier.at[0], origin[0], 1 / cloud->basis.unit);
+        cloud->points[i].y = local(earlier.at[1], origin[1], 1 / cloud->basis.unit);
+        cloud->points[i].z = local(earlier.at[2], origin[2], 1 / cloud->basis.unit);
+    }
 }
 
 static via_status reserve(cloud *cloud, size_t count)
@@ -47,68 +71,72 @@ static via_status reserve(cloud *cloud, size_t count)
     return VIA_OK;
 }
 
-/* Files keep colours up to 1, 255 or 65,535, whatever their type. The brightest so far decides. */
-static void fit_colour_scale(cloud *cloud, const particle_batch *batch)
-{
-    double scale = cloud->colour_scale;
-    for (size_t channel = 0; channel < 3; channel++) {
-        for (size_t i = 0; i < batch->count; i++) {
-            double value = batch->values[COLOUR + channel][i];
-            if (value > scale && scale < UINT16_MAX)
-                scale = value <= 1 ? 1 : (value <= UINT8_MAX ? UINT8_MAX : UINT16_MAX);
-        }
-    }
-
-    bool beyond = cloud->colour_scale != 0 && scale != cloud->colour_scale;
-    for (size_t i = 0; i < cloud->count && beyond; i++) {
-        uint32_t colour = cloud->points[i].colour;
-        double factor = 255 * cloud->colour_scale / scale;
-        cloud->points[i].colour = VIA_COLOUR(lrint(factor * via_channel(colour, 0)),
-                                             lrint(factor * via_channel(colour, 1)),
-                                             lrint(factor * via_channel(colour, 2)), 255);
-    }
-    cloud->colour_scale = scale;
-}
-
 static inline uint32_t channel_of(double value, float factor)
 {
     /* NOLINTNEXTLINE(bugprone-incorrect-roundings): it is not negative, and this vectorises */
     return (uint32_t)(int32_t)(via_clamp((float)value * factor, 0, 255) + 0.5F);
 }
 
-static inline float local(double value, double origin, double per_unit)
+static bool is_black(const via_particle_batch *batch)
 {
-    return via_clamp((float)((value - origin) * per_unit), -(float)LARGEST_VALUE,
-                     (float)LARGEST_VALUE);
+    for (size_t channel = 0; channel < 3; channel++) {
+        for (size_t i = 0; i < batch->count; i++) {
+            if (batch->roles[VIA_ROLE_COLOUR + channel][i] > 0)
+                return false;
+        }
+    }
+    return true;
 }
 
-VIA_VECTORISED static void convert(const cloud cloud, const particle_batch *batch,
+/* The reader learns the scale of a file's colours as it goes, so earlier points may need it too. */
+static void follow_colour_scale(cloud *cloud, double scale, const via_particle_batch *batch)
+{
+    if (scale == cloud->colour_scale || (cloud->colour_scale == 0 && is_black(batch)))
+        return;
+
+    float factor = (float)(255 * cloud->colour_scale / scale);
+    for (size_t i = 0; i < cloud->count && factor != 0; i++) {
+        uint32_t colour = cloud->points[i].colour;
+        cloud->points[i].colour = VIA_COLOUR(channel_of(via_channel(colour, 0), factor),
+                                             channel_of(via_channel(colour, 1), factor),
+                                             channel_of(via_channel(colour, 2), factor), 255);
+    }
+    cloud->colour_scale = scale;
+}
+
+VIA_VECTORISED static void convert(const cloud cloud, const via_particle_batch batch,
                                    via_point *restrict points)
 {
-    const double(*values)[PARTICLE_BATCH] = batch->values;
+    const double *const *places = batch.roles + VIA_ROLE_POSITION;
+    const double *const *colours = batch.roles + VIA_ROLE_COLOUR;
+    const double *origin = cloud.basis.origin.at;
     float factor = cloud.colour_scale != 0 ? (float)(255 / cloud.colour_scale) : 0;
-    double per_unit = 1 / cloud.unit;
-    for (size_t i = 0; i < batch->count; i++) {
-        points[i].x = local(values[POSITION][i], cloud.origin[0], per_unit);
-        points[i].y = local(values[POSITION + 1][i], cloud.origin[1], per_unit);
-        points[i].z = local(values[POSITION + 2][i], cloud.origin[2], per_unit);
-        points[i].colour = VIA_COLOUR(channel_of(values[COLOUR][i], factor),
-                                      channel_of(values[COLOUR + 1][i], factor),
-                                      channel_of(values[COLOUR + 2][i], factor), 255);
+    double per_unit = cloud.basis.unit != 0 ? 1 / cloud.basis.unit : 1;
+    for (size_t i = 0; i < batch.count; i++) {
+        points[i].x = local(places[0][i], origin[0], per_unit);
+        points[i].y = local(places[1][i], origin[1], per_unit);
+        points[i].z = local(places[2][i], origin[2], per_unit);
+        points[i].colour =
+            VIA_COLOUR(channel_of(colours[0][i], factor), channel_of(colours[1][i], factor),
+                       channel_of(colours[2][i], factor), 255);
     }
 }
 
-via_status cloud_add(void *user, const particle_file *file, const particle_batch *batch)
+via_status cloud_add(cloud *cloud, const via_frame_info *info, const via_particle_batch *batch)
 {
-    cloud *cloud = user;
-    if (cloud->count == 0)
+    if (cloud->basis.unit == 0)
         choose_origin(cloud, batch);
-    if (file->has_colours)
-        fit_colour_scale(cloud, batch);
+    if (info->roles[VIA_ROLE_COLOUR].name && !cloud->basis.stellar)
+        follow_colour_scale(cloud, info->colour_scale, batch);
 
     VIA_TRY(reserve(cloud, cloud->count + batch->count));
-    convert(*cloud, batch, cloud->points + cloud->count);
+    via_point *points = cloud->points + cloud->count;
+    convert(*cloud, *batch, points);
     cloud->count += batch->count;
+
+    /* The palette needs the finished shape, so until then the colour holds the kind. */
+    for (size_t i = 0; i < batch->count && cloud->basis.stellar; i++)
+        points[i].colour = batch->kind;
     return VIA_OK;
 }
 
@@ -118,20 +146,68 @@ void cloud_destroy(cloud *cloud)
     memset(cloud, 0, sizeof *cloud);
 }
 
-cloud_shape cloud_measure(const cloud *cloud)
+static position position_of(via_point point)
 {
-    cloud_shape shape;
-    size_t count = VIA_MIN(cloud->count, SAMPLES);
-    size_t strays = (size_t)(STRAY_SHARE * (double)count);
-    for (size_t axis = 0; axis < 3; axis++) {
-        double samples[SAMPLES] = {0};
-        for (size_t i = 0; i < count; i++) {
-            via_point point = cloud->points[i * cloud->count / count];
-            samples[i] = axis == 0 ? point.x : (axis == 1 ? point.y : point.z);
-        }
-        qsort(samples, count, sizeof *samples, compare_doubles);
-        shape.low[axis] = (float)samples[strays];
-        shape.high[axis] = (float)samples[count - 1 - strays];
+    return (position){{point.x, point.y, point.z}};
+}
+
+static size_t take_samples(const cloud *cloud, bool with_dark, position *samples)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < VIA_MIN(cloud->count, BULK_SAMPLES); i++) {
+        via_point point = cloud->points[sample_index(i, cloud->count)];
+        if (with_dark || point.colour != VIA_PARTICLE_DARK)
+            samples[count++] = position_of(point);
     }
-    return shape;
+    return count;
+}
+
+static void colour_by_kind(cloud *cloud, bool all_dark)
+{
+    const cloud_shape *shape = &cloud->shape;
+    float centre[3];
+    double half_radius = 0;
+    for (size_t axis = 0; axis < 3; axis++) {
+        centre[axis] = (float)(shape->low.at[axis] + shape->high.at[axis]) / 2;
+        half_radius = hypot(half_radius, HALF_RADIUS_SHARE * (shape->high.at[axis] - centre[axis]));
+    }
+
+    uint64_t random = 0;
+    for (via_point *point = cloud->points; point < cloud->points + cloud->count; point++) {
+        float distance =
+            hypotf(hypotf(point->x - centre[0], point->y - centre[1]), point->z - centre[2]);
+        point->colour =
+            palette_colour(all_dark ? VIA_PARTICLE_STAR : (via_particle_kind)point->colour,
+                           half_radius > 0 ? distance / half_radius : 0, &random);
+    }
+}
+
+via_status cloud_finish(cloud *cloud)
+{
+    if (cloud->count == 0)
+        return VIA_OK;
+    position *samples = malloc(BULK_SAMPLES * sizeof *samples);
+    if (!samples)
+        return VIA_NO_MEMORY("framing the points");
+
+    cloud_shape *shape = &cloud->shape;
+    bool stellar = cloud->basis.stellar;
+    size_t count = take_samples(cloud, !stellar, samples);
+    bool all_dark = count == 0;
+    if (all_dark)
+        count = take_samples(cloud, true, samples);
+    shape->visible = cloud->count * count / VIA_MIN(cloud->count, BULK_SAMPLES);
+
+    size_t kept = positions_set_placeholders_aside(samples, count);
+    for (size_t i = 0; i < cloud->count && kept < count; i++)
+        shape->placeholders += position_is(position_of(cloud->points[i]), samples[kept]);
+    positions_find_box(samples, kept, stellar ? STELLAR_STRAY_SHARE : STRAY_SHARE, &shape->low,
+                       &shape->high);
+    free(samples);
+
+    if (stellar)
+        colour_by_kind(cloud, all_dark);
+    if (cloud->basis.unit == 0)
+        cloud->basis.unit = 1;
+    return VIA_OK;
 }

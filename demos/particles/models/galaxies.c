@@ -130,7 +130,7 @@ static void add_part(scene *scene, const sphere *sphere, size_t count, double si
     for (size_t i = 0; i < count; i++) {
         particle particle = sphere ? sphere_particle(*sphere, random) : disc_particle(random);
         particle.mass = ((sphere ? sphere->mass : 1) / (double)count);
-        particle.kind = sphere == &halo ? PARTICLE_DARK : PARTICLE_STAR;
+        particle.kind = sphere == &halo ? VIA_PARTICLE_DARK : VIA_PARTICLE_STAR;
 
         double radius = hypot(particle.position[0], particle.position[1]) / DISC_HALF_RADIUS;
         scene->colours[scene->count] = palette_colour(particle.kind, radius, random);

@@ -10,8 +10,6 @@
 #define SNAPSHOTS 4
 
 #define CAMERA_PITCH 0.95F
-#define TOTAL_LIGHT 0.9     /* in squares of the bulk's radius */
-#define FEWEST_SHINING 2000 /* fewer particles grow no brighter */
 #define SPARSE_COUNT 100000 /* below this, particles that do not glow are drawn larger */
 #define FASTEST_SHOWN 2     /* times the typical speed */
 
@@ -79,7 +77,6 @@ static model describe(const gravity *gravity, const options *options)
     const simulation *simulation = &gravity->simulation;
     uint32_t count = simulation->bodies.count;
     double radius = gravity->bulk.radius / simulation->length_unit;
-    double shining = PALETTE_MEAN_STRENGTH * (double)VIA_MAX(gravity->bulk.count, FEWEST_SHINING);
     double speed_unit = simulation->length_unit / simulation->time_unit;
     double fastest = FASTEST_SHOWN * typical_speed(gravity->scene);
     fastest = fastest > 0 ? fastest : speed_unit;
@@ -91,7 +88,7 @@ static model describe(const gravity *gravity, const options *options)
         .count = count,
         .steps_per_frame = 1,
         .points = VIA_DESC(via_points_desc, .count = count, .blend = VIA_BLEND_GLOW,
-                           .luminosity = (float)(TOTAL_LIGHT * radius * radius / shining)),
+                           .luminosity = palette_luminosity(radius, gravity->bulk.count)),
         .paint = {.count = count,
                   .mapped_count = count,
                   .positions = (const via_point *)simulation->bodies.positions,

@@ -1,6 +1,14 @@
 #include "demos/particles/models/model.h"
 
 #define FRAME_MARGIN 1.05F
+#define COVERED_SHARE 0.5 /* of the square on the picture's height */
+#define LARGEST_SOLID_RADIUS 4
+
+uint32_t model_solid_radius(uint64_t count, uint32_t pixels)
+{
+    double side = pixels * sqrt(COVERED_SHARE / (double)count);
+    return (uint32_t)fmin(ceil(side / 2 - 0.2), LARGEST_SOLID_RADIUS);
+}
 
 /* How far off the camera must be to see a corner of the box. */
 static float distance_for_corner(const model *model, float wide, float high, unsigned corner)

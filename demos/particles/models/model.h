@@ -47,6 +47,9 @@ struct model {
     via_status (*report)(model *model, cJSON *report);
 };
 
+/* The radius at which this many opaque points cover about half of a picture of this height. */
+uint32_t model_solid_radius(uint64_t count, uint32_t pixels);
+
 /* Points the view's camera at it. */
 void model_frame(const model *model, via_view *view);
 

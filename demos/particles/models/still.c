@@ -1,85 +1,118 @@
 #include "demos/particles/models/still.h"
 
+#include "base/common.h"
 #include "demos/app/memory_budget.h"
+#include "demos/particles/palette.h"
 
 #define CAMERA_PITCH 0.6F
 #define CAMERA_YAW 0.35F
-#define TIGHTNESS 0.9F    /* a box's corners are seldom filled */
-#define COVERED_SHARE 0.5 /* of the square on the picture's height */
-#define LARGEST_RADIUS 4
+#define TIGHTNESS 0.9F /* a box's corners are seldom filled */
+#define THIN_MARGIN 1.05F
 #define COLOUR_RUN 65536
 
 /* The points are recoloured in place, so their own colours are kept apart. */
-static via_status keep_colours(const cloud *cloud, model *model)
+static via_status keep_colours(const still *still, const cloud *cloud)
 {
     static uint32_t run[COLOUR_RUN];
-    uint32_t *colours = NULL;
-    VIA_TRY(via_memory_create(model->bridge, cloud->count * sizeof *colours, (void **)&colours));
     for (size_t first = 0; first < cloud->count; first += COLOUR_RUN) {
         size_t count = VIA_MIN(cloud->count - first, COLOUR_RUN);
         for (size_t i = 0; i < count; i++)
             run[i] = cloud->points[first + i].colour;
-        VIA_TRY(via_memory_write(model->bridge, colours + first, run, count * sizeof *run,
-                                 model->stream));
+        VIA_TRY(via_memory_write(still->base.bridge, still->colours + first, run,
+                                 count * sizeof *run, still->base.stream));
     }
-    model->paint.colours = colours;
     return VIA_OK;
 }
 
-static via_status upload(const cloud *cloud, model *model)
+/* After the first time it leaves room to spare, for a series whose frames keep growing. */
+static via_status reserve(still *still, size_t count)
 {
-    via_bridge *bridge = model->bridge;
-    via_resource *buffer = &model->points.buffer;
-    size_t size = cloud->count * sizeof(via_point);
-    VIA_TRY(via_stream_create(bridge, &model->stream));
-    VIA_TRY(via_buffer_create(
-        bridge,
-        &VIA_DESC(via_buffer_desc, .size = size, .usage = VIA_USAGE_VERTEX, .label = "points"),
-        buffer));
+    if (count <= still->capacity)
+        return VIA_OK;
 
+    model *model = &still->base;
+    via_bridge *bridge = model->bridge;
+    count += still->capacity / 4;
+    VIA_TRY(memory_budget_check(bridge, count, "points", sizeof(via_point) + sizeof(uint32_t),
+                                sizeof(via_point)));
+    VIA_TRY(via_resource_destroy(bridge, model->points.buffer));
+    VIA_TRY(via_memory_destroy(bridge, still->colours, model->stream));
+
+    VIA_TRY(via_buffer_create(bridge,
+                              &VIA_DESC(via_buffer_desc, .size = count * sizeof(via_point),
+                                        .usage = VIA_USAGE_VERTEX, .label = "points"),
+                              &model->points.buffer));
+    if (model->has_own_colours)
+        VIA_TRY(via_memory_create(bridge, count * sizeof(uint32_t), (void **)&still->colours));
+    model->paint.colours = still->colours;
+    still->capacity = count;
+    return VIA_OK;
+}
+
+via_status still_show(still *still, const cloud *cloud)
+{
+    /* An empty frame is one point that is not drawn, since no kernel is launched on nothing. */
+    static const via_point hidden = {NAN, NAN, NAN, 0};
+    const via_point *points = cloud->count != 0 ? cloud->points : &hidden;
+    size_t count = VIA_MAX(cloud->count, 1);
+    VIA_TRY(reserve(still, count));
+
+    model *model = &still->base;
+    model->count = cloud->count;
+    model->points.count = model->paint.count = model->paint.mapped_count = count;
+
+    via_bridge *bridge = model->bridge;
+    via_resource buffer = model->points.buffer;
     via_mapping mapped;
-    VIA_TRY(via_map(bridge, &(via_access){*buffer, VIA_DISCARD}, 1, model->stream, &mapped));
+    VIA_TRY(via_map(bridge, &(via_access){buffer, VIA_DISCARD}, 1, model->stream, &mapped));
     via_status status =
-        via_memory_write(bridge, mapped.pointer, cloud->points, size, model->stream);
-    VIA_TRY(via_first_failure(status, via_unmap(bridge, buffer, 1, model->stream)));
-    return model->has_own_colours ? keep_colours(cloud, model) : VIA_OK;
+        via_memory_write(bridge, mapped.pointer, points, count * sizeof *points, model->stream);
+    VIA_TRY(via_first_failure(status, via_unmap(bridge, &buffer, 1, model->stream)));
+    return still->colours ? keep_colours(still, cloud) : VIA_OK;
 }
 
 static void frame_shape(const cloud *cloud, model *model)
 {
-    cloud_shape shape = cloud_measure(cloud);
+    const double *low = cloud->shape.low.at;
+    const double *high = cloud->shape.high.at;
     for (size_t axis = 0; axis < 3; axis++) {
-        model->centre[axis] = (shape.low[axis] + shape.high[axis]) / 2;
-        model->half_extents[axis] = (shape.high[axis] - shape.low[axis]) / 2;
+        model->centre[axis] = (float)(low[axis] + high[axis]) / 2;
+        model->half_extents[axis] = (float)(high[axis] - low[axis]) / 2;
         model->radius = hypotf(model->radius, TIGHTNESS * model->half_extents[axis]);
     }
+
+    /* A thin shape does reach its box's ends, and they are short of the strays. */
+    for (size_t axis = 0; axis < 3; axis++)
+        model->radius = fmaxf(model->radius, THIN_MARGIN * model->half_extents[axis]);
     model->radius = model->radius > 0 ? model->radius : 1;
 
-    float flat = shape.low[2] < shape.high[2] ? 0 : model->radius;
-    model->paint.low = shape.low[2] - flat;
-    model->paint.high = shape.high[2] + flat;
-    model->low = cloud->origin[2] + cloud->unit * model->paint.low;
-    model->high = cloud->origin[2] + cloud->unit * model->paint.high;
+    float flat = low[2] < high[2] ? 0 : model->radius;
+    model->paint.low = (float)low[2] - flat;
+    model->paint.high = (float)high[2] + flat;
+    model->low = cloud->basis.origin.at[2] + cloud->basis.unit * model->paint.low;
+    model->high = cloud->basis.origin.at[2] + cloud->basis.unit * model->paint.high;
 }
 
-via_status still_create(via_bridge *bridge, const cloud *cloud, uint32_t pixels, model *created)
+via_status still_create(via_bridge *bridge, const cloud *cloud, uint32_t pixels, still *created)
 {
-    bool coloured = cloud->colour_scale != 0;
-    double side = pixels * sqrt(COVERED_SHARE / (double)cloud->count);
-    *created = (model){
-        .bridge = bridge,
-        .count = cloud->count,
-        .points = VIA_DESC(via_points_desc, .count = cloud->count, .blend = VIA_BLEND_RELIEF),
-        .paint = {.count = cloud->count, .mapped_count = cloud->count},
-        .looks = {coloured ? COLOURS_OWN : COLOURS_VIRIDIS,
-                  (uint32_t)fmin(ceil(side / 2 - 0.2), LARGEST_RADIUS), 1},
-        .has_own_colours = coloured,
-        .quantity = "height",
-        .yaw = CAMERA_YAW,
-        .pitch = CAMERA_PITCH,
-    };
-    frame_shape(cloud, created);
-    VIA_TRY(memory_budget_check(bridge, cloud->count, "points",
-                                sizeof(via_point) + sizeof(uint32_t), sizeof(via_point)));
-    return upload(cloud, created);
+    bool stellar = cloud->basis.stellar;
+    bool coloured = cloud->colour_scale != 0 || stellar;
+    model *model = &created->base;
+    *created = (still){.base = {
+                           .bridge = bridge,
+                           .points = VIA_DESC(via_points_desc, .blend = VIA_BLEND_RELIEF),
+                           .looks = {coloured ? COLOURS_OWN : COLOURS_VIRIDIS,
+                                     stellar ? 0 : model_solid_radius(cloud->count, pixels), 1},
+                           .has_own_colours = coloured,
+                           .quantity = "height",
+                           .yaw = CAMERA_YAW,
+                           .pitch = CAMERA_PITCH,
+                       }};
+    frame_shape(cloud, model);
+    if (stellar) {
+        model->points.blend = VIA_BLEND_GLOW;
+        model->points.luminosity = palette_luminosity(model->radius, cloud->shape.visible);
+    }
+    VIA_TRY(via_stream_create(bridge, &model->stream));
+    return still_show(created, cloud);
 }

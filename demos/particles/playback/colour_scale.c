@@ -1,0 +1,94 @@
+#include "demos/particles/playback/colour_scale.h"
+
+#include "base/common.h"
+#include "base/random.h"
+#include "kernels/render/colour_map.h"
+
+#define MOST_INFERRED_CATEGORIES 12 /* of whole numbers */
+#define WIDEST_RANGE 1.5            /* times the bulk's; beyond that, strays are left out */
+
+#define RGB(hex) VIA_COLOUR((hex) >> 16, (hex) >> 8 & 255, (hex)&255, 255)
+
+/* They stand out from a dark background, and none is the grey of gaps. */
+static const uint32_t category_colours[NAMED_CATEGORIES] = {
+    RGB(0x4e9bf5), RGB(0xff9a33), RGB(0x4cd068), RGB(0xf0484f), RGB(0xb583f2),
+    RGB(0xf7e24d), RGB(0x3fdcdc), RGB(0xff8fd0), RGB(0xb0784e), RGB(0xf2f2f2),
+    RGB(0x2f55d4), RGB(0xa9b52b), RGB(0x1f8f6e), RGB(0xc42fa8), RGB(0xb5d7ff),
+    RGB(0xffcfa3), RGB(0xbdf5b0), RGB(0x9e2b35), RGB(0x7040c0), RGB(0x2d84a3),
+};
+
+static double along_axis(const colour_scale *scale, double value)
+{
+    return scale->kind == SCALE_LOG ? log(value) : value / 2;
+}
+
+static void choose_limits(colour_scale *scale, spread values)
+{
+    if (values.least > values.most)
+        values = (spread){1, 1, 1, 1};
+    double whole = along_axis(scale, values.most) - along_axis(scale, values.least);
+    double bulk = along_axis(scale, values.high) - along_axis(scale, values.low);
+    bool has_strays = bulk > 0 && whole > WIDEST_RANGE * bulk;
+    scale->low = has_strays ? values.low : values.least;
+    scale->high = has_strays ? values.high : values.most;
+
+    if (scale->low == scale->high) {
+        double margin = scale->low != 0 ? fabs(scale->low) / 2 : 1;
+        scale->low -= margin;
+        scale->high += margin;
+    }
+}
+
+colour_scale colour_scale_for(const char *title, const attribute_summary *summary, scale_kind kind,
+                              const double limits[2])
+{
+    bool few_whole_numbers = !summary->has_fractions && !summary->has_more_categories &&
+                             summary->category_count <= MOST_INFERRED_CATEGORIES;
+    if (summary->has_words || (kind == 0 && !limits && few_whole_numbers))
+        kind = SCALE_CATEGORIES;
+
+    colour_scale scale = {.title = title, .kind = kind ? kind : SCALE_LINEAR, .summary = summary};
+    spread values = scale.kind == SCALE_LOG ? summary->positive : summary->all;
+    choose_limits(&scale, values);
+    if (limits) {
+        scale.low = limits[0];
+        scale.high = limits[1];
+    }
+    scale.has_lower = values.least < scale.low;
+    scale.has_higher = values.most > scale.high;
+
+    if (scale.kind == SCALE_LOG && summary->all.least <= 0)
+        scale.gaps = summary->has_gaps ? "0 or less, or no value" : "0 or less";
+    else if (summary->has_gaps)
+        scale.gaps = "no value";
+    return scale;
+}
+
+/* Those that the legend has no room for get a light colour that depends on their value alone. */
+static uint32_t colour_of_category(const attribute_summary *summary, double value)
+{
+    size_t place = attribute_summary_find(summary, value);
+    if (place < summary->category_count)
+        return category_colours[place];
+
+    uint64_t seed = 0;
+    memcpy(&seed, &value, sizeof seed);
+    return (uint32_t)via_random_bits(&seed) | RGB(0x404040);
+}
+
+void colour_scale_apply(const colour_scale *scale, const double *values, size_t count,
+                        uint32_t *colours)
+{
+    via_ramp ramp = via_ramp_of(scale->map);
+    double start = along_axis(scale, scale->low);
+    double length = along_axis(scale, scale->high) - start;
+    for (size_t i = 0; i < count; i++) {
+        if (isnan(values[i]) || (scale->kind == SCALE_LOG && values[i] <= 0))
+            colours[i] = COLOUR_OF_GAPS;
+        else if (scale->kind == SCALE_CATEGORIES)
+            colours[i] = colour_of_category(scale->summary, values[i]);
+        else
+            colours[i] =
+                via_ramp_colour(&ramp, (float)((along_axis(scale, values[i]) - start) / length));
+    }
+}
