@@ -82,6 +82,32 @@ def test_an_image_refuses_texels_of_another_type(library):
                     copy(library.array(np.zeros((4, 8), np.float32)))
 
 
+@pytest.mark.parametrize(
+    ("format", "levels", "parts"),
+    [
+        ("rg8_snorm", 1, [((12, 20, 2), np.int8)]),
+        ("d16_unorm", 1, [((12, 20, 1), np.uint16)]),
+        ("rgb10a2_unorm", 1, [((12, 20, 1), np.uint32)]),
+        ("bc1_unorm", 2, [((3, 5, 2), np.uint32), ((2, 3, 2), np.uint32)]),
+        ("bc7_srgb", 1, [((3, 5, 4), np.uint32)]),
+        ("nv12", 1, [((12, 20, 1), np.uint8), ((6, 10, 2), np.uint8)]),
+        ("d32_float_s8_uint", 1, [((12, 20, 1), np.float32), ((12, 20, 1), np.uint8)]),
+    ],
+)
+def test_words_blocks_and_planes_are_arrays(library, format, levels, parts):
+    with viaduct.Bridge("none", compute=library.compute) as bridge:
+        image = bridge.image(20, 12, format, levels=levels)
+        assert image.shape == parts[0][0]
+        stored = [noise(shape, dtype) for shape, dtype in parts]
+        with image.map(library.stream) as mapped:
+            for index, elements in enumerate(stored):
+                mapped.copy_from(library.array(elements), index)
+            for index, elements in enumerate(stored):
+                found = library.array(elements * 0)
+                mapped.copy_to(found, index)
+                assert np.array_equal(library.host(found), elements)
+
+
 @pytest.mark.parametrize("api", ["vulkan", "none"])
 def test_images_take_and_give_arrays(library, api):
     with viaduct.Bridge(api, compute=library.compute) as bridge:

@@ -339,6 +339,31 @@ static void opengl_takes_the_best_transport(void **state)
     }
 }
 
+static void registering_objects_passes_over_external(void **state)
+{
+    (void)state;
+    via_capabilities same_gpu = *capabilities_of((machine){"a", "a", NULL});
+    via_capabilities other_gpu = same_gpu;
+    add_opengl(&same_gpu, 'a');
+    add_opengl(&other_gpu, 'i');
+
+    via_bridge_desc desc = {.api = VIA_API_OPENGL,
+                            .flags = VIA_BRIDGE_REGISTER_OBJECTS | VIA_BRIDGE_ALLOW_STAGED};
+    via_choice choice = via_choose(&same_gpu, &desc);
+    assert_true(choice.verdict.status == VIA_OK && choice.fallback[0] == '\0');
+    assert_int_equal(choice.path.transport, VIA_TRANSPORT_REGISTERED);
+    choice = via_choose(&other_gpu, &desc);
+    assert_true(choice.verdict.status == VIA_OK && strstr(choice.fallback, "is not OpenGL's"));
+    assert_int_equal(choice.path.transport, VIA_TRANSPORT_STAGED);
+
+    desc.flags = VIA_BRIDGE_REGISTER_OBJECTS;
+    assert_int_equal(via_choose(&other_gpu, &desc).verdict.status, VIA_ERROR_DEVICE_MISMATCH);
+    desc.transport = VIA_TRANSPORT_EXTERNAL;
+    choice = via_choose(&same_gpu, &desc);
+    assert_int_equal(choice.verdict.status, VIA_ERROR_INVALID_ARGUMENT);
+    assert_non_null(strstr(choice.verdict.fix, "VIA_BRIDGE_REGISTER_OBJECTS"));
+}
+
 static void vulkan_stages_only_when_allowed(void **state)
 {
     (void)state;
@@ -363,6 +388,7 @@ int main(void)
         cmocka_unit_test(timelines_need_both_sides),
         cmocka_unit_test(refusals_name_the_cause_and_the_fix),
         cmocka_unit_test(opengl_takes_the_best_transport),
+        cmocka_unit_test(registering_objects_passes_over_external),
         cmocka_unit_test(vulkan_stages_only_when_allowed),
         cmocka_unit_test(the_cpu_is_used_only_when_allowed),
         cmocka_unit_test(an_old_gpu_still_draws_for_the_cpu),

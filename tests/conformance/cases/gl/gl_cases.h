@@ -14,5 +14,9 @@ via_status gl_pixel_transfer_modes(fixture *fixture);
 via_status gl_base_and_max_level(fixture *fixture);
 via_status gl_texture_views(fixture *fixture);
 via_status gl_respecified_texture(fixture *fixture);
+via_status gl_rgb_formats(fixture *fixture);
+via_status gl_luminance_formats(fixture *fixture);
+via_status gl_renderbuffer_formats(fixture *fixture);
+via_status gl_unshareable_formats(fixture *fixture);
 
 #endif

@@ -178,12 +178,35 @@ static via_status bad_objects(fixture *fixture)
     return VIA_OK;
 }
 
+static via_status has_the_best_transport(fixture *apart)
+{
+    CHECK(apart->info->transport == VIA_TRANSPORT_STAGED ||
+          (apart->cuda && apart->info->transport == VIA_TRANSPORT_REGISTERED));
+    CHECK(apart->parent->info->transport != VIA_TRANSPORT_REGISTERED ||
+          apart->info->transport == VIA_TRANSPORT_REGISTERED);
+    return buffer_keeps_its_contents(apart);
+}
+
+static via_status registered_otherwise_staged(fixture *fixture)
+{
+    via_bridge_desc desc = fixture->desc;
+    desc.api = VIA_API_DEFAULT;
+    desc.transport = VIA_TRANSPORT_DEFAULT;
+    desc.flags |= VIA_BRIDGE_REGISTER_OBJECTS | VIA_BRIDGE_ALLOW_STAGED;
+    return fixture_elsewhere(fixture, &desc, has_the_best_transport);
+}
+
 const fixture_case object_cases[] = {
     {"object.buffer_keeps_its_contents", buffer_keeps_its_contents, NEEDS_OBJECTS},
     {"object.textures_of_each_target", textures_of_each_target, NEEDS_OBJECTS},
     {"object.renderbuffer", renderbuffer, NEEDS_OBJECTS},
     {"object.reallocated", reallocated, NEEDS_OBJECTS},
     {"object.bad_objects", bad_objects, NEEDS_OBJECTS},
+    {"object.registered_otherwise_staged", registered_otherwise_staged, NEEDS_OBJECTS},
+    {"format.opengl_rgb", gl_rgb_formats, NEEDS_OBJECTS},
+    {"format.opengl_luminance", gl_luminance_formats, NEEDS_OBJECTS},
+    {"format.opengl_renderbuffer", gl_renderbuffer_formats, NEEDS_OBJECTS},
+    {"format.opengl_unshareable", gl_unshareable_formats, NEEDS_OBJECTS},
     {"opengl.registers_after_immediate_draw", gl_registers_after_immediate_draw, NEEDS_OBJECTS},
     {"opengl.base_and_max_level", gl_base_and_max_level, NEEDS_OBJECTS},
     {"opengl.texture_views", gl_texture_views, NEEDS_OBJECTS},

@@ -125,6 +125,22 @@ static const example examples[] = {
      (const int32_t[]){-128, 127}},
     {VIA_FORMAT_R32_UINT, VIA_SCALAR_I64, 1, 1, true, ELEMENTS(int64_t, UINT32_MAX),
      (const uint32_t[]){UINT32_MAX}},
+    {VIA_FORMAT_R8_SNORM, VIA_SCALAR_F32, 5, 1, false, ELEMENTS(float, -3, -0.5F, 0.5F, 7, NAN),
+     (const int8_t[]){-127, -64, 64, 127, 0}},
+    {VIA_FORMAT_RG16_SNORM, VIA_SCALAR_F32, 2, 2, true, ELEMENTS(float, -1, -1, 0, 1),
+     (const int16_t[]){-32768, -32767, 0, 32767}},
+    {VIA_FORMAT_RGB10A2_UNORM, VIA_SCALAR_F32, 1, 3, false, ELEMENTS(float, 2, 0.5F, -1),
+     (const uint32_t[]){1023 | 512 << 10 | 3U << 30}},
+    {VIA_FORMAT_RGB10A2_UNORM, VIA_SCALAR_F64, 1, 4, true,
+     ELEMENTS(double, 0, 1, 1 / 1023., 2 / 3.),
+     (const uint32_t[]){1023 << 10 | 1 << 20 | 2U << 30}},
+    {VIA_FORMAT_RGB10A2_UNORM, VIA_SCALAR_U32, 1, 1, false, ELEMENTS(uint32_t, 0x89abcdef),
+     (const uint32_t[]){0x89abcdef}},
+    {VIA_FORMAT_R11G11B10_FLOAT, VIA_SCALAR_F32, 2, 3, false,
+     ELEMENTS(float, 1, 2.5F, 0.5F, -1, 1e9F, INFINITY),
+     (const uint32_t[]){0x3c0 | 0x410 << 11 | 0x1c0U << 22, 0x7bf << 11 | 0x3e0U << 22}},
+    {VIA_FORMAT_R11G11B10_FLOAT, VIA_SCALAR_F32, 1, 3, true, ELEMENTS(float, 1, 65024, 0x1p-19F),
+     (const uint32_t[]){0x3c0 | 0x7bf << 11 | 1U << 22}},
 };
 
 static via_status try_example(fixture *fixture, const example *example)

@@ -1,5 +1,6 @@
 /* An image's texels arrive whole, in every format and shape and in both directions. */
 #include "tests/conformance/cases/cases.h"
+#include "tests/conformance/cases/resources/image_formats.h"
 #include "tests/conformance/fixture/image_steps.h"
 
 #include <math.h>
@@ -234,6 +235,25 @@ static via_status copies(fixture *fixture)
     return VIA_OK;
 }
 
+#define RANGE_CASE(function, run, first, last)                                                     \
+    static via_status function(fixture *fixture)                                                   \
+    {                                                                                              \
+        return run(fixture, VIA_FORMAT_##first, VIA_FORMAT_##last);                                \
+    }
+#define ROUND_TRIP(name, first, last) RANGE_CASE(name##_round_trip, formats_round_trip, first, last)
+#define DECODED(name, first, last)                                                                 \
+    RANGE_CASE(name##_in_graphics, formats_decode_in_graphics, first, last)                        \
+    RANGE_CASE(name##_in_cuda, formats_decode_in_cuda, first, last)
+
+FORMAT_GROUPS(ROUND_TRIP)
+DECODED_GROUPS(DECODED)
+RANGE_CASE(packed_in_graphics, formats_decode_in_graphics, RGB10A2_UNORM, R11G11B10_FLOAT)
+
+#define LIST_ROUND_TRIP(name, first, last) {"format." #name, name##_round_trip, ANY_PATH},
+#define LIST_DECODED(name, first, last)                                                            \
+    {"format." #name "_in_graphics", name##_in_graphics, ANY_PATH},                                \
+        {"format." #name "_in_cuda", name##_in_cuda, NEEDS_CUDA},
+
 const fixture_case image_cases[] = {
     {"image.formats_2d", formats_2d, ANY_PATH},
     {"image.formats_mips", formats_mips, ANY_PATH},
@@ -247,5 +267,12 @@ const fixture_case image_cases[] = {
     {"image.texture_object_decodes", texture_object_decodes, NEEDS_CUDA},
     {"image.copies", copies, ANY_PATH},
     {"image.ring_of_images", ring_of_images, ANY_PATH},
+    {"format.refusals", formats_refusals, ANY_PATH},
+    {"format.mutable_srgb", formats_mutable_srgb, ANY_PATH},
+    {"format.packed_in_graphics", packed_in_graphics, ANY_PATH},
+    /* clang-format off */
+    FORMAT_GROUPS(LIST_ROUND_TRIP)
+    DECODED_GROUPS(LIST_DECODED)
+    /* clang-format on */
     {0},
 };
