@@ -1,6 +1,7 @@
 /* via_vk_adopt: makes a resource of an engine's buffer or image. */
 #include "base/descriptor.h"
 #include "interop/resources/image.h"
+#include "vk/foreign_formats.h"
 #include "vk/side.h"
 
 #define TRANSFERS (VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT)
@@ -78,10 +79,14 @@ static via_status describe_image(const via_vk_side *side, const VkImageCreateInf
         .usage = (image->usage & VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT) ? VIA_USAGE_TARGET : 0,
         .label = label,
     };
-    if (desc.format == VIA_FORMAT_NONE || image->imageType == VK_IMAGE_TYPE_1D ||
-        image->samples != VK_SAMPLE_COUNT_1_BIT)
+    if (image->samples != VK_SAMPLE_COUNT_1_BIT)
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
-                        "it must be 2D or 3D, with one sample and a format that via_format lists");
+                        "CUDA has no multisampled arrays; resolve it into an image of one sample");
+    if (image->imageType == VK_IMAGE_TYPE_1D)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
+                        "no via_shape is 1D; use a 2D image with the height 1");
+    if (desc.format == VIA_FORMAT_NONE)
+        return via_vk_refuse_format(image->format);
 
     VIA_TRY(via_image_describe(side->bridge, &desc, info, NULL));
     if ((side->exporter.memory & VIA_VK_EXPORTED) && via_exported_levels(info) != info->levels)

@@ -167,6 +167,47 @@ static via_status images(fixture *fixture)
     return share_images(fixture, false);
 }
 
+/* The create info is all that a refusal reads, so one image stands for them all. */
+static via_status refuse_images(const fixture *fixture, via_vk_object_desc desc)
+{
+    static const struct {
+        VkFormat format;
+        const char *words;
+    } rows[] = {
+        {VK_FORMAT_R5G6B5_UNORM_PACK16, "those widths; use VK_FORMAT_R8G8B8A8_UNORM"},
+        {VK_FORMAT_R8_SRGB, "four channels; use VK_FORMAT_R8G8B8A8_SRGB"},
+        {VK_FORMAT_R8G8B8_UNORM, "VIA_FORMAT_RGBA8_UNORM"},
+        {VK_FORMAT_R16G16B16_UINT, "1, 2 or 4 channels; use the same with an alpha"},
+        {VK_FORMAT_A2R10G10B10_UNORM_PACK32, "use VK_FORMAT_A2B10G10R10_UNORM_PACK32"},
+        {VK_FORMAT_R64_UINT, "at most 32 bits"},
+        {VK_FORMAT_E5B9G9R9_UFLOAT_PACK32, "shared exponent; use VK_FORMAT_B10G11R11"},
+        {VK_FORMAT_S8_UINT, "use VK_FORMAT_D24_UNORM_S8_UINT on the staged"},
+        {VK_FORMAT_BC1_RGB_SRGB_BLOCK, "use VK_FORMAT_BC1_RGBA_"},
+        {VK_FORMAT_ASTC_6x6_SRGB_BLOCK, "BC1 to BC7; use VK_FORMAT_BC7_"},
+        {VK_FORMAT_G10X6_B10X6R10X6_2PLANE_420_UNORM_3PACK16, "an image for each plane"},
+        {VK_FORMAT_R8_USCALED, "no via_format has its texels"},
+    };
+    via_resource resource;
+    const VkImageCreateInfo original = *desc.image_info;
+    VkImageCreateInfo info = original;
+    desc.image_info = &info;
+    for (size_t i = 0; i < VIA_COUNT(rows); i++) {
+        info.format = rows[i].format;
+        REFUSED(VIA_ERROR_UNSUPPORTED_FORMAT, rows[i].words,
+                via_vk_adopt(fixture->bridge, &desc, &resource));
+    }
+
+    info = original;
+    info.samples = VK_SAMPLE_COUNT_4_BIT;
+    REFUSED(VIA_ERROR_UNSUPPORTED_FORMAT, "resolve it",
+            via_vk_adopt(fixture->bridge, &desc, &resource));
+    info = original;
+    info.imageType = VK_IMAGE_TYPE_1D;
+    REFUSED(VIA_ERROR_UNSUPPORTED_FORMAT, "the height 1",
+            via_vk_adopt(fixture->bridge, &desc, &resource));
+    return VIA_OK;
+}
+
 static via_status refusals(fixture *fixture)
 {
     block block;
@@ -186,6 +227,7 @@ static via_status refusals(fixture *fixture)
             via_vk_adopt(fixture->bridge, &desc, &resource));
 
     VIA_TRY(add_object(fixture, &block, (via_vk_object_desc){.offset = 1 << 20}, 0, &resource));
+    VIA_TRY(refuse_images(fixture, block.objects[1]));
     block.image_info.pNext = NULL;
     block.image_info.tiling = VK_IMAGE_TILING_OPTIMAL;
     block.image_info.usage = VK_IMAGE_USAGE_SAMPLED_BIT;
