@@ -29,11 +29,12 @@ endfunction()
 viaduct_unit(choose LIBRARIES viaduct_static)
 viaduct_unit(hand_over LIBRARIES viaduct_static)
 viaduct_unit(ledger SOURCES unit/ledger_model.c LIBRARIES viaduct_static)
+viaduct_unit(pool LIBRARIES viaduct_static)
 viaduct_unit(ring_ledger LIBRARIES viaduct_static)
 viaduct_unit(input LIBRARIES viaduct_static SOURCES
     ../src/view/input/controls.c ../src/view/input/events.c ../src/view/input/panel.c
     ../src/view/input/steering.c ../src/view/scene/camera.c)
-foreach(name choose hand_over input ledger ring_ledger)
+foreach(name choose hand_over input ledger pool ring_ledger)
     viaduct_test(${name} test_${name})
 endforeach()
 

@@ -10,6 +10,8 @@
 #include "tests/conformance/monitor/monitor.h"
 
 #include <stdatomic.h>
+#include <sys/socket.h>
+#include <unistd.h>
 
 #define EXTERNAL (NEEDS_ONE_COPY | NEEDS_ANY_THREAD)
 #define REPLACEMENTS 8
@@ -178,6 +180,64 @@ static via_status driver_calls_hold_no_lock(fixture *fixture)
     return VIA_OK;
 }
 
+typedef struct doomed_link {
+    via_bridge *bridge;
+    via_link link;
+    via_status status;
+} doomed_link;
+
+static void *destroy_link(void *argument)
+{
+    doomed_link *doomed = argument;
+    doomed->status = via_link_destroy(doomed->bridge, doomed->link);
+    return NULL;
+}
+
+static void destroy_link_on_another_thread(void *argument)
+{
+    pthread_t thread;
+    monitor_inside_memory_calls(NULL, NULL);
+    if (pthread_create(&thread, NULL, destroy_link, argument) == 0)
+        pthread_join(thread, NULL);
+}
+
+static via_status offer_a_buffer(fixture *fixture, via_link links[2])
+{
+    int sockets[2];
+    via_resource buffer;
+    via_status status = VIA_OK;
+    CHECK(socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, sockets) == 0);
+    for (size_t i = 0; i < VIA_COUNT(sockets); i++) {
+        via_link_desc desc = VIA_DESC(via_link_desc, .socket = sockets[i]);
+        status = via_first_failure(status, via_link_create(fixture->bridge, &desc, &links[i]));
+        (void)close(sockets[i]);
+    }
+    if (status == VIA_ERROR_UNSUPPORTED)
+        return fixture_skip(fixture, "this path shares nothing between processes");
+    VIA_TRY(status);
+
+    via_buffer_desc desc = VIA_DESC(via_buffer_desc, .size = STAMP_SIZE, .usage = VIA_USAGE_SHARED);
+    VIA_TRY(via_buffer_create(fixture->bridge, &desc, &buffer));
+    VIA_TRY(fixture_keep(fixture, buffer));
+    return via_link_send_resource(fixture->bridge, links[0], buffer);
+}
+
+/* With the lock released, another thread can destroy the link that a receive is importing from. */
+static via_status link_ends_during_an_import(fixture *fixture)
+{
+    via_link links[2];
+    via_parcel parcel;
+    VIA_TRY(offer_a_buffer(fixture, links));
+
+    doomed_link doomed = {fixture->bridge, links[1], VIA_ERROR_DRIVER};
+    monitor_inside_memory_calls(destroy_link_on_another_thread, &doomed);
+    via_status status = via_link_receive(fixture->bridge, links[1], &parcel);
+    monitor_inside_memory_calls(NULL, NULL);
+    REFUSED(VIA_ERROR_STALE_HANDLE, "destroyed", status);
+    CHECK(doomed.status == VIA_OK && fixture_counters(fixture).live_resources == 1);
+    return via_link_destroy(fixture->bridge, links[0]);
+}
+
 static const via_compute_ops *true_ops;
 static uint64_t questions;
 
@@ -254,6 +314,7 @@ const fixture_case memory_stall_cases[] = {
     {"stall.destroying_frees_nothing", destroying_frees_nothing, EXTERNAL},
     {"stall.destroying_beside_a_kernel", destroying_beside_a_kernel, NEEDS_CUDA},
     {"stall.driver_calls_hold_no_lock", driver_calls_hold_no_lock, NEEDS_ANY_THREAD},
+    {"link.ends_during_an_import", link_ends_during_an_import, EXTERNAL},
     {"stall.destruction_is_linear", destruction_is_linear, EXTERNAL},
     {0},
 };

@@ -2,9 +2,11 @@
 #include "tests/conformance/cases/cases.h"
 #include "tests/conformance/fixture/image_steps.h"
 #include "tests/conformance/fixture/steps.h"
+#include "tests/conformance/fixture/thread_group.h"
 #include "tests/conformance/monitor/monitor.h"
 
 #define MEBIBYTE ((size_t)1 << 20)
+#define CHURN_ROUNDS 40
 #define NEIGHBOURS 24
 #define SMALL_SIZE ((size_t)4096)
 #define SMALL_COUNT ((size_t)512) /* they fill whole blocks */
@@ -187,6 +189,40 @@ static via_status gives_way_when_memory_runs_out(fixture *fixture)
     return graphics_expect(fixture, buffer, 0, &(uint32_t){0}, STAMP_SIZE);
 }
 
+/* Each thread's buffers must read as zeros, and then keep its stamp, while the others' come and go
+ * in the same blocks and the pool is trimmed. */
+static via_status churn(const group_thread *member)
+{
+    const fixture *fixture = member->fixture;
+    via_bridge *bridge = fixture->bridge;
+    for (uint32_t round = 1; round <= CHURN_ROUNDS; round++) {
+        via_resource buffer;
+        void *memory = NULL;
+        uint32_t stamp = round << 8 | member->index;
+        uint32_t found[2] = {1, 0};
+        size_t size = (size_t)256 << round % 4 * 5;
+        VIA_TRY(via_buffer_create(bridge, &VIA_DESC(via_buffer_desc, .size = size), &buffer));
+        VIA_TRY(via_memory_create(bridge, sizeof found, &memory));
+        VIA_TRY(kernel_fetch_stamp(fixture, member->stream, buffer, memory, 0));
+        VIA_TRY(kernel_stamp(fixture, member->stream, buffer, stamp, 0));
+        VIA_TRY(
+            kernel_fetch_stamp(fixture, member->stream, buffer, (uint8_t *)memory + STAMP_SIZE, 0));
+        VIA_TRY(via_resource_destroy(bridge, buffer));
+
+        VIA_TRY(via_memory_read(bridge, memory, found, sizeof found, member->stream));
+        VIA_TRY(via_memory_destroy(bridge, memory, member->stream));
+        CHECK(found[0] == 0 && found[1] == stamp);
+        if (round % 8 == member->index)
+            VIA_TRY(via_bridge_trim(bridge, 0));
+    }
+    return VIA_OK;
+}
+
+static via_status threads_share_the_pool(fixture *fixture)
+{
+    return thread_group_run(fixture, 3, churn, churn, NULL);
+}
+
 static via_status refuses_bad_arguments(fixture *fixture)
 {
     REFUSED(VIA_ERROR_INVALID_ARGUMENT, "bridge", via_bridge_trim(NULL, 0));
@@ -208,5 +244,6 @@ const fixture_case pool_cases[] = {
     {"pool.keeps_to_its_limit", keeps_to_its_limit, EXTERNAL},
     {"pool.gives_way_when_memory_runs_out", gives_way_when_memory_runs_out, EXTERNAL},
     {"pool.refuses_bad_arguments", refuses_bad_arguments, ANY_PATH},
+    {"threads.share_the_pool", threads_share_the_pool, NEEDS_VULKAN},
     {0},
 };
