@@ -47,6 +47,16 @@ typedef struct display_settings {
     bool stalled;                    /* presents do not finish until display_resume */
 } display_settings;
 
+/* What a program gets that only loads the layer. It may then present DISPLAY_FRAMES times. */
+#define DISPLAY_DEFAULTS                                                                           \
+    {                                                                                              \
+        .size = {UINT32_MAX, UINT32_MAX}, .min_images = 2, .max_images = 8,                        \
+        .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,            \
+        .transform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR, .format_count = 2,                     \
+        .formats = {{.format = VK_FORMAT_B8G8R8A8_SRGB}, {.format = VK_FORMAT_B8G8R8A8_UNORM}},    \
+        .mode_count = 2, .modes = {VK_PRESENT_MODE_FIFO_KHR, VK_PRESENT_MODE_IMMEDIATE_KHR},       \
+    }
+
 typedef struct display_frame {
     VkFormat format;
     VkExtent2D size;

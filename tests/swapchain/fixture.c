@@ -16,17 +16,7 @@ static uint32_t frames_drawn;
 
 void reset_display(void)
 {
-    display.settings = (display_settings){
-        .size = DISPLAY_ANY_SIZE,
-        .min_images = 2,
-        .max_images = 8,
-        .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT,
-        .transform = VK_SURFACE_TRANSFORM_IDENTITY_BIT_KHR,
-        .format_count = 2,
-        .formats = {{.format = VK_FORMAT_B8G8R8A8_SRGB}, {.format = VK_FORMAT_B8G8R8A8_UNORM}},
-        .mode_count = 2,
-        .modes = {VK_PRESENT_MODE_FIFO_KHR, VK_PRESENT_MODE_IMMEDIATE_KHR},
-    };
+    display.settings = (display_settings)DISPLAY_DEFAULTS;
 }
 
 via_status create_view(uint32_t flags, via_view **view)

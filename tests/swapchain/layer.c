@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-display_state display;
+display_state display = {.settings = DISPLAY_DEFAULTS};
 via_kit layer_kit;
 PFN_vkSetDeviceLoaderData layer_set_loader_data;
 
