@@ -7,11 +7,13 @@ viaduct_find_sources(sources cases)
 add_library(viaduct_bench OBJECT command.c timing.c ${sources})
 viaduct_configure(viaduct_bench)
 target_link_libraries(viaduct_bench PRIVATE
-    viaduct_kernel_fill viaduct_references viaduct_scan_check viaduct_json Threads::Threads)
+    viaduct_kernel_fill viaduct_kernel_move viaduct_references viaduct_scan_check viaduct_json
+    Threads::Threads)
 
 if(VIADUCT_WITH_CUDA)
     target_sources(viaduct_bench PRIVATE
-        baselines/cub_scan.cu baselines/gl_raw.c baselines/raw.c baselines/raw_share.c)
+        baselines/cub_scan.cu baselines/gl_raw.c baselines/raw.c baselines/raw_create.c
+        baselines/raw_share.c)
     target_link_libraries(viaduct_bench PRIVATE CUDA::cudart_static stdc++)
 else()
     target_sources(viaduct_bench PRIVATE baselines/raw_absent.c)

@@ -6,6 +6,7 @@
 
 #define BENCH_WIDTH 1920
 #define BENCH_HEIGHT 1080
+#define BENCH_BATCHES 7
 
 /* Each case gets a fresh bridge, which frees the resources and streams that the case made. */
 typedef struct bench_context {
@@ -20,6 +21,7 @@ typedef struct bench_context {
 typedef struct bench_result {
     double ours_us;
     double baseline_us; /* 0 where the baseline cannot run */
+    double ours_bytes;  /* of memory for each object, in a case that measures that */
 } bench_result;
 
 typedef struct bench_scan_case {
@@ -45,12 +47,16 @@ typedef struct bench_contender {
 via_status bench_compare(bench_contender ours, bench_contender baseline, bench_result *result);
 
 via_status bench_time(bench_contender contender, uint32_t frames, double *frame_us);
+double bench_median(double times[BENCH_BATCHES]); /* sorts them */
 
 via_status bench_handoff_vulkan(bench_context *context, bench_result *result);
 via_status bench_handoff_opengl(bench_context *context, bench_result *result);
 via_status bench_handoff_batch(bench_context *context, bench_result *result);
 via_status bench_handoff_copy_lane(bench_context *context, bench_result *result);
 via_status bench_handoff_same_lane(bench_context *context, bench_result *result);
+via_status bench_isolation_bake(bench_context *context, bench_result *result);
+via_status bench_isolation_resize(bench_context *context, bench_result *result);
+via_status bench_create(bench_context *context, bench_result *result);
 via_status bench_large_frame(bench_context *context, bench_result *result);
 via_status bench_ring_every_frame(bench_context *context, bench_result *result);
 via_status bench_ring_latest(bench_context *context, bench_result *result);

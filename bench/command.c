@@ -21,15 +21,25 @@ typedef struct bench_case {
     const void *parameters;
 } bench_case;
 
+/* The parameters of a case that needs binary semaphores. */
+static const via_semaphores binary = VIA_SEMAPHORES_BINARY;
+
 static const bench_case cases[] = {
     {"handoff.vulkan", bench_handoff_vulkan, "raw, same transport", VIA_API_VULKAN, 0, NULL},
     {"handoff.opengl", bench_handoff_opengl, "raw, same transport", VIA_API_OPENGL, 0, NULL},
     {"handoff.registered", bench_handoff_opengl, "raw, same transport", VIA_API_OPENGL,
      VIA_TRANSPORT_REGISTERED, NULL},
+    {"handoff.binary.vulkan", bench_handoff_vulkan, "raw, binary semaphores", VIA_API_VULKAN,
+     VIA_TRANSPORT_EXTERNAL, &binary},
+    {"handoff.binary.opengl", bench_handoff_opengl, "raw, binary semaphores", VIA_API_OPENGL,
+     VIA_TRANSPORT_EXTERNAL, &binary},
     {"handoff.batch64", bench_handoff_batch, "handoff.vulkan", VIA_API_VULKAN, 0, NULL},
     {"handoff.copy_lane", bench_handoff_copy_lane, "raw on the graphics queue", VIA_API_VULKAN, 0,
      NULL},
     {"handoff.same_lane", bench_handoff_same_lane, "raw on the copy lane", VIA_API_VULKAN, 0, NULL},
+    {"isolation.bake", bench_isolation_bake, "the job is not handed over", VIA_API_VULKAN, 0, NULL},
+    {"isolation.resize", bench_isolation_resize, "nothing is replaced", VIA_API_VULKAN, 0, NULL},
+    {"create.4KiB", bench_create, "raw export and import", VIA_API_VULKAN, 0, NULL},
     {"frame.256MiB", bench_large_frame, "raw copy through pinned host memory", VIA_API_VULKAN, 0,
      NULL},
     {"ring.every_frame", bench_ring_every_frame, "the step alone", VIA_API_VULKAN, 0, NULL},
@@ -76,7 +86,8 @@ static bool is_chosen(const options *options, const bench_case *one)
 {
     return (!options->filter || via_name_matches(one->name, options->filter)) &&
            (!options->api || !one->api || options->api == (int)one->api) &&
-           (!options->transport || !one->transport || options->transport == (int)one->transport);
+           (!options->transport || !one->transport || options->transport == (int)one->transport) &&
+           (options->semaphores != VIA_SEMAPHORES_TIMELINE || one->parameters != &binary);
 }
 
 static void start_report(report *report, const via_bridge *bridge)
@@ -84,7 +95,7 @@ static void start_report(report *report, const via_bridge *bridge)
     console_explain_fallback(bridge);
     VIA_FORMAT(report->device, "%s", via_bridge_get_info(bridge)->compute_device);
     if (!report->options->json)
-        printf("%s; microseconds a frame; ratio = baseline / ours\n\n%-20s %11s %11s %8s  %s\n",
+        printf("%s; microseconds a frame; ratio = baseline / ours\n\n%-22s %11s %11s %8s  %s\n",
                report->device, "case", "ours", "baseline", "ratio", "baseline is");
 }
 
@@ -135,6 +146,7 @@ static via_status run_case(report *report, size_t index)
     desc.timeout_ms = TIMEOUT_MS;
     desc.api = one->api ? one->api : desc.api;
     desc.transport = one->transport ? one->transport : desc.transport;
+    desc.semaphores = one->parameters == &binary ? binary : desc.semaphores;
 
     via_egl_context egl = {0};
     bench_context context = {.desc = &desc, .parameters = one->parameters};
@@ -155,12 +167,14 @@ static via_status run_case(report *report, size_t index)
 
 static void print_row(const bench_case *one, bench_result result)
 {
-    printf("%-20s %11.1f ", one->name, result.ours_us);
+    printf("%-22s %11.1f ", one->name, result.ours_us);
     if (result.baseline_us > 0)
         printf("%11.1f %8.2f  %s\n", result.baseline_us, result.baseline_us / result.ours_us,
                one->baseline);
     else
         printf("%11s %8s  %s (not on this path)\n", "-", "-", one->baseline);
+    if (result.ours_bytes != 0)
+        printf("%-22s %11.0f bytes of memory each\n", "", result.ours_bytes);
     (void)fflush(stdout);
 }
 
@@ -194,6 +208,8 @@ static cJSON *report_json(const report *report)
         cJSON_AddItemToObject(row, "baseline_us",
                               baseline > 0 ? cJSON_CreateNumber(baseline) : cJSON_CreateNull());
         cJSON_AddStringToObject(row, "baseline", cases[i].baseline);
+        if (report->results[i].ours_bytes != 0)
+            cJSON_AddNumberToObject(row, "ours_bytes", report->results[i].ours_bytes);
         cJSON_AddItemToArray(list, row);
     }
     cJSON_AddItemToObject(object, "skipped", skipped_json(report));

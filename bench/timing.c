@@ -5,7 +5,6 @@
 
 #include <stdlib.h>
 
-#define BATCHES 7
 #define BATCH_US 150e3
 #define WARM_UP_US 30e3
 #define MOST_FRAMES 20000
@@ -40,10 +39,10 @@ static int compare_times(const void *left, const void *right)
     return (difference > 0) - (difference < 0);
 }
 
-static double median(double times[BATCHES])
+double bench_median(double times[BENCH_BATCHES])
 {
-    qsort(times, BATCHES, sizeof *times, compare_times);
-    return times[BATCHES / 2];
+    qsort(times, BENCH_BATCHES, sizeof *times, compare_times);
+    return times[BENCH_BATCHES / 2];
 }
 
 via_status bench_compare(bench_contender ours, bench_contender baseline, bench_result *result)
@@ -51,15 +50,16 @@ via_status bench_compare(bench_contender ours, bench_contender baseline, bench_r
     bench_contender contenders[] = {ours, baseline};
     size_t count = baseline.run ? 2 : 1;
     uint32_t frames[2] = {0};
-    double times[2][BATCHES] = {0};
+    double times[2][BENCH_BATCHES] = {0};
 
     for (size_t i = 0; i < count; i++)
         VIA_TRY(warm_up(contenders[i], &frames[i]));
-    for (size_t batch = 0; batch < BATCHES; batch++) {
+    for (size_t batch = 0; batch < BENCH_BATCHES; batch++) {
         for (size_t i = 0; i < count; i++)
             VIA_TRY(bench_time(contenders[i], frames[i], &times[i][batch]));
     }
 
-    *result = (bench_result){median(times[0]), median(times[1])};
+    *result =
+        (bench_result){.ours_us = bench_median(times[0]), .baseline_us = bench_median(times[1])};
     return VIA_OK;
 }

@@ -10,8 +10,8 @@ typedef struct gl_raw {
     GLuint buffer;
     uint64_t frame;
     cudaGraphicsResource_t registration;
-    raw_share share; /* CUDA signals the odd values, and OpenGL the even ones */
-    GLuint timeline;
+    raw_share share;
+    GLuint semaphores[2];
 } gl_raw;
 
 static via_status fill(gl_raw *raw, void *memory)
@@ -35,6 +35,15 @@ static via_status run_registered(void *state, uint32_t frames)
     return via_gl_finish(&raw->work->gl, raw->work->timeout_ms);
 }
 
+/* Waits for the value, or signals it. */
+static void operate(const gl_raw *raw, PFNGLWAITSEMAPHOREEXTPROC operation, GLuint64 value)
+{
+    GLuint semaphore = raw->semaphores[raw_share_index(&raw->share, value)];
+    if (!raw->share.binary)
+        raw->work->gl.SemaphoreParameterui64vEXT(semaphore, GL_TIMELINE_SEMAPHORE_VALUE_NV, &value);
+    operation(semaphore, 1, &raw->buffer, 0, NULL, NULL);
+}
+
 static via_status run_external(void *state, uint32_t frames)
 {
     gl_raw *raw = state;
@@ -44,13 +53,9 @@ static via_status run_external(void *state, uint32_t frames)
         VIA_TRY(fill(raw, raw->share.pointer));
         VIA_TRY(raw_share_signal(&raw->share, 2 * raw->frame - 1, raw->stream));
 
-        gl->SemaphoreParameterui64vEXT(raw->timeline, GL_TIMELINE_SEMAPHORE_VALUE_NV,
-                                       &(GLuint64){2 * raw->frame - 1});
-        gl->WaitSemaphoreEXT(raw->timeline, 1, &raw->buffer, 0, NULL, NULL);
+        operate(raw, gl->WaitSemaphoreEXT, 2 * raw->frame - 1);
         gl_work_draw(raw->work, raw->buffer);
-        gl->SemaphoreParameterui64vEXT(raw->timeline, GL_TIMELINE_SEMAPHORE_VALUE_NV,
-                                       &(GLuint64){2 * raw->frame});
-        gl->SignalSemaphoreEXT(raw->timeline, 1, &raw->buffer, 0, NULL, NULL);
+        operate(raw, gl->SignalSemaphoreEXT, 2 * raw->frame);
         gl->Flush();
     }
     return via_gl_finish(gl, raw->work->timeout_ms);
@@ -73,22 +78,25 @@ static via_status compare_registered(gl_raw *raw, bench_contender ours, bench_re
     return via_first_failure(status, CUDA(cudaGraphicsUnregisterResource, raw->registration));
 }
 
-static via_status import_share(const via_kit *kit, gl_raw *raw)
+static via_status import_share(const via_kit *kit, via_semaphores kind, gl_raw *raw)
 {
     const via_gl_table *gl = &raw->work->gl;
     int fd = -1;
     GLuint memory = 0;
-    VIA_TRY(raw_share_create(kit, work_tiny_draw.size, &raw->share));
+    VIA_TRY(raw_share_create(kit, work_tiny_draw.size, kind, &raw->share));
     VIA_TRY(raw_share_export_memory(kit, &raw->share, &fd));
     gl->CreateMemoryObjectsEXT(1, &memory);
     gl->ImportMemoryFdEXT(memory, raw->share.memory_size, GL_HANDLE_TYPE_OPAQUE_FD_EXT, fd);
     gl->NamedBufferStorageMemEXT(raw->buffer, (GLsizeiptr)work_tiny_draw.size, memory, 0);
 
-    VIA_TRY(raw_share_export_timeline(kit, &raw->share, &fd));
-    gl->CreateSemaphoresNV(1, &raw->timeline);
-    gl->SemaphoreParameterivNV(raw->timeline, GL_SEMAPHORE_TYPE_NV,
-                               &(GLint){GL_SEMAPHORE_TYPE_TIMELINE_NV});
-    gl->ImportSemaphoreFdEXT(raw->timeline, GL_HANDLE_TYPE_OPAQUE_FD_EXT, fd);
+    for (uint32_t i = 0; i < raw_share_semaphore_count(&raw->share); i++) {
+        VIA_TRY(raw_share_export_semaphore(kit, &raw->share, i, &fd));
+        (raw->share.binary ? gl->GenSemaphoresEXT : gl->CreateSemaphoresNV)(1, &raw->semaphores[i]);
+        if (!raw->share.binary)
+            gl->SemaphoreParameterivNV(raw->semaphores[i], GL_SEMAPHORE_TYPE_NV,
+                                       &(GLint){GL_SEMAPHORE_TYPE_TIMELINE_NV});
+        gl->ImportSemaphoreFdEXT(raw->semaphores[i], GL_HANDLE_TYPE_OPAQUE_FD_EXT, fd);
+    }
     return via_gl_check(gl, "the baseline's imports");
 }
 
@@ -98,11 +106,12 @@ static via_status compare_external(const bench_context *context, gl_raw *raw, be
 {
     via_bridge *lender = NULL;
     via_kit kit;
-    int32_t device = via_bridge_get_info(context->bridge)->cuda_device;
-    VIA_TRY(via_bridge_create(&VIA_DESC(via_bridge_desc, .device = VIA_DEVICE(device)), &lender));
+    const via_bridge_info *info = via_bridge_get_info(context->bridge);
+    VIA_TRY(via_bridge_create(&VIA_DESC(via_bridge_desc, .device = VIA_DEVICE(info->cuda_device)),
+                              &lender));
     via_kit_init(&kit, lender);
 
-    via_status status = import_share(&kit, raw);
+    via_status status = import_share(&kit, info->semaphores, raw);
     if (status == VIA_OK)
         status = bench_compare(ours, (bench_contender){run_external, check_frame, raw}, result);
     raw_share_destroy(&kit, &raw->share);
@@ -118,7 +127,7 @@ via_status gl_raw_compare(bench_context *context, const gl_work *work, bench_con
 
     if (info->transport == VIA_TRANSPORT_REGISTERED)
         return compare_registered(&raw, ours, result);
-    if (info->semaphores != VIA_SEMAPHORES_DEFAULT && work->gl.NV_timeline_semaphore)
+    if (info->semaphores != VIA_SEMAPHORES_DEFAULT)
         return compare_external(context, &raw, ours, result);
     return bench_compare(ours, (bench_contender){0}, result);
 }

@@ -2,7 +2,6 @@
 
 #include "bench/baselines/raw_share.h"
 
-/* One timeline serves both directions: CUDA signals the odd values and Vulkan the even ones. */
 typedef struct raw {
     work work;
     raw_route route;
@@ -14,7 +13,7 @@ typedef struct raw {
     uint64_t frame;
 } raw;
 
-static via_status submit(const raw *raw)
+static via_status submit(const raw *raw, VkFence fence)
 {
     uint64_t filled = 2 * raw->frame - 1;
     uint64_t used = 2 * raw->frame;
@@ -23,16 +22,16 @@ static via_status submit(const raw *raw)
         VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO, NULL, 1, &filled, 1, &used};
     VkSubmitInfo info = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-        .pNext = &values,
+        .pNext = raw->share.binary ? NULL : &values,
         .waitSemaphoreCount = 1,
-        .pWaitSemaphores = &raw->share.timeline,
+        .pWaitSemaphores = &raw->share.semaphores[raw_share_index(&raw->share, filled)],
         .pWaitDstStageMask = &stages,
         .commandBufferCount = 1,
         .pCommandBuffers = raw->work.commands,
         .signalSemaphoreCount = 1,
-        .pSignalSemaphores = &raw->share.timeline,
+        .pSignalSemaphores = &raw->share.semaphores[raw_share_index(&raw->share, used)],
     };
-    return VIA_VK(&raw->work.kit->vk, vkQueueSubmit, raw->work.queue.queue, 1, &info, NULL);
+    return VIA_VK(&raw->work.kit->vk, vkQueueSubmit, raw->work.queue.queue, 1, &info, fence);
 }
 
 static via_status run_frames(void *state, uint32_t frames)
@@ -46,9 +45,9 @@ static via_status run_frames(void *state, uint32_t frames)
             VIA_TRY(CUDA(cudaMemcpyAsync, raw->staging.host, raw->share.pointer,
                          raw->work.desc.size, cudaMemcpyDeviceToHost, raw->stream));
         VIA_TRY(raw_share_signal(&raw->share, 2 * raw->frame - 1, raw->stream));
-        VIA_TRY(submit(raw));
+        VIA_TRY(submit(raw, i + 1 == frames ? raw->work.fence : NULL));
     }
-    return via_kit_wait(raw->work.kit, raw->share.timeline, 2 * raw->frame, "the baseline");
+    return work_wait_for_fence(&raw->work);
 }
 
 static via_status check_frame(void *state)
@@ -97,10 +96,10 @@ static via_status record_pinned(raw *raw, VkCommandBuffer commands)
     return VIA_OK;
 }
 
-static via_status build(const via_kit *kit, work_desc desc, raw *raw)
+static via_status build(const via_kit *kit, work_desc desc, via_semaphores kind, raw *raw)
 {
     VIA_TRY(work_create(kit, desc, &raw->work));
-    VIA_TRY(raw_share_create(kit, desc.size, &raw->share));
+    VIA_TRY(raw_share_create(kit, desc.size, kind, &raw->share));
 
     VkCommandBuffer commands = raw->work.commands[0];
     VIA_TRY(via_kit_begin(kit, VK_COMMAND_BUFFER_USAGE_SIMULTANEOUS_USE_BIT, commands));
@@ -114,11 +113,12 @@ static via_status build(const via_kit *kit, work_desc desc, raw *raw)
 via_status raw_compare(bench_context *context, bench_contender ours, work_desc desc,
                        raw_route route, bench_result *result)
 {
-    if (via_bridge_get_info(context->bridge)->semaphores == VIA_SEMAPHORES_DEFAULT)
+    via_semaphores kind = via_bridge_get_info(context->bridge)->semaphores;
+    if (kind == VIA_SEMAPHORES_DEFAULT)
         return bench_compare(ours, (bench_contender){0}, result);
 
     raw raw = {.route = route, .stream = context->stream};
-    via_status status = build(&context->kit, desc, &raw);
+    via_status status = build(&context->kit, desc, kind, &raw);
     if (status == VIA_OK)
         status = bench_compare(ours, (bench_contender){run_frames, check_frame, &raw}, result);
 

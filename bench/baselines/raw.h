@@ -6,7 +6,7 @@
 #include "bench/cases/work.h"
 
 typedef enum raw_route {
-    RAW_SHARED, /* exported memory and a timeline semaphore */
+    RAW_SHARED, /* exported memory and semaphores of the bridge's kind */
     RAW_PINNED, /* a copy to pinned host memory, and one from there */
 } raw_route;
 

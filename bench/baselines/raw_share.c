@@ -37,10 +37,11 @@ via_status raw_share_export_memory(const via_kit *kit, const raw_share *share, i
     return VIA_KIT(kit, vkGetMemoryFdKHR, &info, fd);
 }
 
-via_status raw_share_export_timeline(const via_kit *kit, const raw_share *share, int *fd)
+via_status raw_share_export_semaphore(const via_kit *kit, const raw_share *share, uint32_t index,
+                                      int *fd)
 {
     VkSemaphoreGetFdInfoKHR info = {VK_STRUCTURE_TYPE_SEMAPHORE_GET_FD_INFO_KHR, NULL,
-                                    share->timeline, SEMAPHORE_FD};
+                                    share->semaphores[index], SEMAPHORE_FD};
     return VIA_KIT(kit, vkGetSemaphoreFdKHR, &info, fd);
 }
 
@@ -65,25 +66,37 @@ static via_status import_buffer(const via_kit *kit, raw_share *share)
     return CUDA(cudaExternalMemoryGetMappedBuffer, &share->pointer, share->cuda_memory, &range);
 }
 
-static via_status share_timeline(const via_kit *kit, raw_share *share)
+static via_status share_semaphore(const via_kit *kit, raw_share *share, uint32_t index)
 {
     VkExportSemaphoreCreateInfo exported = {VK_STRUCTURE_TYPE_EXPORT_SEMAPHORE_CREATE_INFO, NULL,
                                             SEMAPHORE_FD};
-    VIA_TRY(via_kit_create_timeline(kit, &exported, &share->timeline));
+    VkSemaphoreCreateInfo binary = {VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &exported, 0};
+    VkSemaphore *created = &share->semaphores[index];
+    VIA_TRY(share->binary ? VIA_KIT(kit, vkCreateSemaphore, &binary, NULL, created)
+                          : via_kit_create_timeline(kit, &exported, created));
 
     struct cudaExternalSemaphoreHandleDesc handle = {
-        .type = cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd,
+        .type = share->binary ? cudaExternalSemaphoreHandleTypeOpaqueFd
+                              : cudaExternalSemaphoreHandleTypeTimelineSemaphoreFd,
     };
-    VIA_TRY(raw_share_export_timeline(kit, share, &handle.handle.fd));
-    return close_unless_imported(handle.handle.fd,
-                                 CUDA(cudaImportExternalSemaphore, &share->cuda_timeline, &handle));
+    VIA_TRY(raw_share_export_semaphore(kit, share, index, &handle.handle.fd));
+    return close_unless_imported(handle.handle.fd, CUDA(cudaImportExternalSemaphore,
+                                                        &share->cuda_semaphores[index], &handle));
 }
 
-via_status raw_share_create(const via_kit *kit, size_t size, raw_share *share)
+via_status raw_share_create_buffer(const via_kit *kit, size_t size, raw_share *share)
 {
     VIA_TRY(create_buffer(kit, size, share));
-    VIA_TRY(import_buffer(kit, share));
-    return share_timeline(kit, share);
+    return import_buffer(kit, share);
+}
+
+via_status raw_share_create(const via_kit *kit, size_t size, via_semaphores kind, raw_share *share)
+{
+    share->binary = kind == VIA_SEMAPHORES_BINARY;
+    VIA_TRY(raw_share_create_buffer(kit, size, share));
+    for (uint32_t i = 0; i < raw_share_semaphore_count(share); i++)
+        VIA_TRY(share_semaphore(kit, share, i));
+    return VIA_OK;
 }
 
 void raw_share_destroy(const via_kit *kit, raw_share *share)
@@ -91,20 +104,29 @@ void raw_share_destroy(const via_kit *kit, raw_share *share)
     (void)cudaFree(share->pointer);
     if (share->cuda_memory)
         (void)cudaDestroyExternalMemory(share->cuda_memory);
-    if (share->cuda_timeline)
-        (void)cudaDestroyExternalSemaphore(share->cuda_timeline);
-    kit->vk.vkDestroySemaphore(kit->device, share->timeline, NULL);
+    for (uint32_t i = 0; i < raw_share_semaphore_count(share); i++) {
+        if (share->cuda_semaphores[i])
+            (void)cudaDestroyExternalSemaphore(share->cuda_semaphores[i]);
+        kit->vk.vkDestroySemaphore(kit->device, share->semaphores[i], NULL);
+    }
     via_kit_destroy_buffer(kit, &share->buffer);
 }
 
 via_status raw_share_wait(const raw_share *share, uint64_t value, cudaStream_t stream)
 {
-    struct cudaExternalSemaphoreWaitParams parameters = {.params.fence.value = value};
-    return CUDA(cudaWaitExternalSemaphoresAsync, &share->cuda_timeline, &parameters, 1, stream);
+    if (value == 0)
+        return VIA_OK;
+
+    struct cudaExternalSemaphoreWaitParams parameters = {.params.fence.value =
+                                                             share->binary ? 0 : value};
+    return CUDA(cudaWaitExternalSemaphoresAsync,
+                &share->cuda_semaphores[raw_share_index(share, value)], &parameters, 1, stream);
 }
 
 via_status raw_share_signal(const raw_share *share, uint64_t value, cudaStream_t stream)
 {
-    struct cudaExternalSemaphoreSignalParams parameters = {.params.fence.value = value};
-    return CUDA(cudaSignalExternalSemaphoresAsync, &share->cuda_timeline, &parameters, 1, stream);
+    struct cudaExternalSemaphoreSignalParams parameters = {.params.fence.value =
+                                                               share->binary ? 0 : value};
+    return CUDA(cudaSignalExternalSemaphoresAsync,
+                &share->cuda_semaphores[raw_share_index(share, value)], &parameters, 1, stream);
 }

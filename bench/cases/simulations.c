@@ -69,7 +69,8 @@ via_status bench_collide(bench_context *context, bench_result *result)
             bench_time((bench_contender){run_spheres, NULL, &spheres}, COLLIDE_STEPS, &times[i]));
     }
     double median = fmax(fmin(times[0], times[1]), fmin(fmax(times[0], times[1]), times[2]));
-    *result = (bench_result){median, on_an_h100(context, one->recorded_us)};
+    *result =
+        (bench_result){.ours_us = median, .baseline_us = on_an_h100(context, one->recorded_us)};
     return reference_check_spheres(&spheres);
 }
 

@@ -17,6 +17,12 @@ const via_point_style work_style = {
     .blend = VIA_BLEND_DEPTH,
 };
 
+work_desc work_tiny_copy(bool on_copy_lane)
+{
+    return (work_desc){
+        work_tiny_draw.size, {WORK_TINY_SIDE, WORK_TINY_SIDE}, .on_copy_lane = on_copy_lane};
+}
+
 static bool copies(const work_desc *desc)
 {
     return desc->copied.width != 0;
@@ -27,6 +33,14 @@ static const via_kit_image *checked_image(const work *work)
     return copies(&work->desc) ? &work->copy_target : &work->draw_target;
 }
 
+via_status work_wait_for_fence(const work *work)
+{
+    const via_kit *kit = work->kit;
+    VIA_TRY(
+        VIA_KIT(kit, vkWaitForFences, 1, &work->fence, VK_TRUE, kit->timeout_ms * VIA_NS_PER_MS));
+    return VIA_KIT(kit, vkResetFences, 1, &work->fence);
+}
+
 static via_status run_once(const work *work)
 {
     const via_kit *kit = work->kit;
@@ -35,9 +49,7 @@ static via_status run_once(const work *work)
     VIA_TRY(via_kit_submit(kit, &VIA_DESC(via_vk_submit_desc, .queue = work->queue.queue,
                                           .command_buffers = commands, .command_buffer_count = 1,
                                           .fence = work->fence)));
-    VIA_TRY(
-        VIA_KIT(kit, vkWaitForFences, 1, &work->fence, VK_TRUE, kit->timeout_ms * VIA_NS_PER_MS));
-    return VIA_KIT(kit, vkResetFences, 1, &work->fence);
+    return work_wait_for_fence(work);
 }
 
 static via_status create_copy_target(work *work)

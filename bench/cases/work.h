@@ -35,6 +35,8 @@ typedef struct work {
 extern const work_desc work_tiny_draw;
 extern const via_point_style work_style; /* the origin lands in the first pixel */
 
+work_desc work_tiny_copy(bool on_copy_lane);
+
 via_status work_create(const via_kit *kit, work_desc desc, work *created);
 void work_destroy(work *work);
 
@@ -51,6 +53,8 @@ via_status work_prepare(const work *work, via_bridge *bridge, via_resource resou
 /* Submits commands[index] through the bridge. */
 via_status work_submit(const work *work, via_bridge *bridge, const via_vk_access *accesses,
                        uint32_t count, uint32_t index);
+
+via_status work_wait_for_fence(const work *work); /* and resets it */
 
 /* Fails unless the target shows this frame. The frame has finished. */
 via_status work_check(const work *work, uint64_t frame);
