@@ -17,6 +17,7 @@ namespace
 {
 
 constexpr size_t frames_in_flight = 2;
+constexpr uint64_t idle_memory = 256 << 20;
 
 /* A shared image, with the view and the descriptor set that graphics samples it through. */
 struct texture {
@@ -53,6 +54,9 @@ class editor
         via::check(via_vk_get_buffer(gpu_.bridge, indices_, &mesh_.indices));
         via::check(via_vk_get_buffer(gpu_.bridge, draw_, &mesh_.draw));
         load_font();
+
+        /* A trim would wait for the long kernel, so we choose when the pool is trimmed. */
+        via::check(via_bridge_set_pool_limit(gpu_.bridge, UINT64_MAX));
     }
 
     editor(const editor &) = delete;
@@ -245,6 +249,8 @@ void editor::run_frame(size_t number, bool scripted)
     ImGui::SetNextWindowSize({side, side}, scripted ? ImGuiCond_Always : ImGuiCond_Once);
     show_map();
     ImGui::Render();
+    if (!survey_.is_running())
+        via::check(via_bridge_trim(gpu_.bridge, idle_memory));
     launch_kernels();
 
     const frame &next = frames_[number % frames_in_flight];
