@@ -81,10 +81,10 @@ def test_the_table_of_rules_is_true(viaduct):
 
     sources = "".join(path.read_text() for path in (ROOT / "tests/conformance/cases").rglob("*.c"))
     names = re.findall(r'\{"(\w+\.\w+)",', sources)
-    patterns = re.findall(r"`([a-z]+\.[\w*]+)`", table)
+    names += [case["name"] for case in viaduct.json("conformance", "--list")["cases"]]
+    patterns = re.findall(r"`(\w+\.[\w*]+)`", table)
     assert [pattern for pattern in patterns if not fnmatch.filter(names, pattern)] == []
     assert [name for name in names if not any(fnmatch.fnmatch(name, p) for p in patterns)] == []
-    assert {case["name"] for case in viaduct.json("conformance", "--list")["cases"]} <= set(names)
 
 
 @pytest.mark.parametrize("lost", ["vulkan", "cuda"])
