@@ -38,8 +38,8 @@ else()
     target_sources(viaduct_objects PRIVATE interop/cuda/absent.c)
 endif()
 
-# libviaduct starts no process, handles no signal and writes no file.
-set(unused "os/[a-z0-9]+/(output_file|process|program|worker)[.]c")
+# libviaduct starts no process, handles no signal, looks up no host and writes no file.
+set(unused "os/[a-z0-9]+/(network|output_file|pipe_signal|process|program|worker)[.]c")
 set(objects $<TARGET_OBJECTS:viaduct_objects> ${glad_objects}
     $<FILTER:$<TARGET_OBJECTS:viaduct_support>,EXCLUDE,${unused}>)
 viaduct_shared_library(viaduct ${objects})

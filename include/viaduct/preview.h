@@ -8,6 +8,7 @@
 #define VIADUCT_PREVIEW_H
 
 #include <viaduct/layers.h>
+#include <viaduct/steering.h>
 
 VIA_BEGIN_C
 
@@ -53,7 +54,8 @@ typedef struct via_content_desc {
 typedef via_status (*via_preview_visitor)(via_view *view, void *user);
 
 /* `desc` is as for via_view_create, with the compute rasteriser. Without a size, the picture takes
- * one that suits the content. A window appears with the first content.
+ * one that suits the content. A window appears with the first content. With a server and no window,
+ * it draws only while someone watches.
  * Errors: those of via_view_create, VIA_ERROR_TIMEOUT. */
 VIA_VIEW_EXPORT via_status via_preview_create(const via_view_desc *desc, via_preview **preview);
 
@@ -75,6 +77,9 @@ VIA_VIEW_EXPORT via_status via_preview_update(via_preview *preview, const via_co
 /* False once the window is closed or gone, or the preview has failed or is closed, and for NULL.
  * A preview that has lost its window can still be updated and visited. */
 VIA_VIEW_EXPORT bool via_preview_is_open(const via_preview *preview);
+
+/* Its view's, which any thread may use until the preview is closed. NULL after that. */
+VIA_VIEW_EXPORT via_steering *via_preview_get_steering(via_preview *preview);
 
 /* Waits until the newest content, if any, has been drawn, then calls `visitor` on the preview's
  * thread, and returns its status. It can read, save, copy or record the frame, or move the camera.

@@ -42,7 +42,8 @@ typedef struct via_view_desc {
     uint32_t height;
     uint32_t flags; /* via_view_flag bits */
     via_raster raster;
-    const char *font; /* a file that FreeType reads; default: the built-in DejaVu Sans */
+    const char *font;          /* a file that FreeType reads; default: the built-in DejaVu Sans */
+    struct via_server *server; /* <viaduct/server.h>: also shows the view in browsers */
 } via_view_desc;
 
 /* Owned by the view, and kept up to date. Later releases may add fields. */
@@ -207,7 +208,7 @@ VIA_VIEW_EXPORT uint32_t via_colour_map_sample(via_colour_map map, float place);
 /* Sets the size of the next frames, or asks for it for the window. Errors: VIA_ERROR_LIMIT. */
 VIA_VIEW_EXPORT via_status via_view_set_size(via_view *view, uint32_t width, uint32_t height);
 
-/* These do nothing to a headless view. */
+/* These do nothing to a headless view, except that a server's page shows the title. */
 VIA_VIEW_EXPORT void via_view_set_full_screen(via_view *view, bool full_screen);
 VIA_VIEW_EXPORT void via_view_set_title(via_view *view, const char *title);
 VIA_VIEW_EXPORT void via_view_set_vsync(via_view *view, bool vsync);

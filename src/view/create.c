@@ -74,15 +74,22 @@ static via_status create_presenter(via_view *view, const via_view_desc *desc,
 }
 
 /* The read-back comes first, so that a frame which cannot be presented can still be read. */
-static void add_sinks(via_view *view)
+static via_status add_sinks(via_view *view, const via_view_desc *desc)
 {
     view->readback = via_readback_for(view->presenter);
     via_sink_append(&view->sinks, &view->readback.base);
+    if (desc->server) {
+        VIA_TRY(via_web_sink_attach(&view->web_sink, desc->server, &view->readback,
+                                    &view->controls.steering));
+        via_web_sink_set_title(&view->web_sink, desc->title);
+        via_sink_append(&view->sinks, &view->web_sink.base);
+    }
     if (view->info.headless)
-        return;
+        return VIA_OK;
 
     view->window_sink = via_window_sink_for(view->presenter, &view->window);
     via_sink_append(&view->sinks, &view->window_sink.base);
+    return VIA_OK;
 }
 
 static via_status build_view(via_view *view, const via_view_desc *desc,
@@ -101,7 +108,7 @@ static via_status build_view(via_view *view, const via_view_desc *desc,
         .no_api_fallback = view->no_api_fallback,
     };
     VIA_TRY(create_presenter(view, desc, bridge));
-    add_sinks(view);
+    VIA_TRY(add_sinks(view, desc));
     VIA_TRY(via_font_create(view->bridge, desc->font, &view->draw_list.font));
 
     if (!view->info.headless)

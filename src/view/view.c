@@ -42,6 +42,7 @@ via_status via_view_set_size(via_view *view, uint32_t width, uint32_t height)
 
 static void apply_input(via_view *view)
 {
+    via_web_sink_take_input(&view->web_sink, &view->events, &view->info);
     via_controls_update(&view->controls, &view->events, &view->camera, &view->info);
 }
 
@@ -80,6 +81,12 @@ static via_status destroy_on_context(via_view *view, via_status entered)
     return via_bridge_destroy(view->bridge);
 }
 
+static via_status offer_frame(via_view *view, void *unused)
+{
+    (void)unused;
+    return via_web_sink_offer(&view->web_sink);
+}
+
 via_status via_view_destroy(via_view *view)
 {
     if (!view)
@@ -87,6 +94,9 @@ via_status via_view_destroy(via_view *view)
     if (view->window.handle)
         (void)via_window_exists(&view->window);
 
+    if (view->web_sink.behind)
+        (void)via_view_run(view, offer_frame, NULL);
+    via_web_sink_detach(&view->web_sink);
     via_status status = destroy_on_context(view, via_view_context_enter(&view->context));
     if (status != VIA_OK)
         return via_view_context_leave(&view->context, status);
@@ -113,6 +123,19 @@ const via_view_info *via_view_get_info(const via_view *view)
     return view ? &view->info : NULL;
 }
 
+bool via_view_wants_frame(via_view *view)
+{
+    if (!view)
+        return false;
+    if (view->info.headless && !view->web_sink.hub)
+        return true;
+
+    uint32_t size[2];
+    return via_web_sink_wants_frame(&view->web_sink) ||
+           (!view->info.headless && via_window_measure(&view->window, &size[0], &size[1]));
+}
+
+/* A client that has just arrived gets the latest frame, even if the program draws no more. */
 bool via_view_poll(via_view *view)
 {
     if (!view)
@@ -121,6 +144,9 @@ bool via_view_poll(via_view *view)
     bool open = view->info.headless || via_window_poll(&view->window, &view->info);
     view->polled = true;
     apply_input(view);
+    via_web_sink_publish(&view->web_sink);
+    if (view->web_sink.behind && via_web_sink_wants_frame(&view->web_sink))
+        (void)via_view_run(view, offer_frame, NULL);
     return open;
 }
 
@@ -134,7 +160,10 @@ uint32_t via_view_next_key(via_view *view)
 
 void via_view_set_title(via_view *view, const char *title)
 {
-    if (view && title && !view->info.headless)
+    if (!view || !title)
+        return;
+    via_web_sink_set_title(&view->web_sink, title);
+    if (!view->info.headless)
         via_window_set_title(&view->window, title);
 }
 

@@ -9,6 +9,7 @@
 #include "view/present/picture_ring.h"
 #include "view/present/readback.h"
 #include "view/present/window_sink.h"
+#include "view/web/web_sink.h"
 
 struct via_view {
     via_view_info info;
@@ -29,6 +30,7 @@ struct via_view {
 
     via_sink *sinks;
     via_readback readback;
+    via_web_sink web_sink;
     via_window_sink window_sink;
     via_window window;
 

@@ -14,7 +14,6 @@
 #define SHADES 64
 #define LABELS 3
 #define TEXT_COLOUR VIA_COLOUR(215, 220, 235, 255)
-#define PANEL_COLOUR VIA_COLOUR(12, 15, 26, 205)
 
 float via_legend_width(const via_view *view)
 {
@@ -79,14 +78,15 @@ via_status via_legend_add(via_view *view, via_colour_map map, via_range range)
     return add_label(view, bar, swatch.top + side / 2, "NaN");
 }
 
-via_status via_caption_add(via_view *view, const char *caption)
+via_status via_caption_add(via_view *view, const char *caption, float top)
 {
     float scale = via_view_get_info(view)->scale;
     float height = roundf(VIA_CAPTION_HEIGHT * scale);
-    via_text_desc text = VIA_DESC(via_text_desc, .text = caption, .x = height / 3, .y = height / 2,
-                                  .size = CAPTION_SIZE * scale, .colour = TEXT_COLOUR);
+    via_text_desc text =
+        VIA_DESC(via_text_desc, .text = caption, .x = height / 3, .y = top + height / 2,
+                 .size = CAPTION_SIZE * scale, .colour = TEXT_COLOUR);
     float width = 0;
     VIA_TRY(via_view_measure_text(view, &text, &width));
-    VIA_TRY(add_box(view, (via_area){0, 0, width + 2 * text.x, height}, PANEL_COLOUR));
+    VIA_TRY(add_box(view, (via_area){0, top, width + 2 * text.x, height}, VIA_CAPTION_PANEL));
     return via_view_add_text(view, &text);
 }

@@ -2,6 +2,7 @@
 #include "base/descriptor.h"
 #include "base/text.h"
 #include "os/clock.h"
+#include "view/preview/interaction.h"
 #include "view/preview/mailbox.h"
 #include "view/preview/renderer.h"
 #include "view/preview/thread.h"
@@ -29,7 +30,11 @@ struct via_preview {
     uint64_t drawn_serial;
     uint64_t drawn_ns;
     via_camera drawn_camera;
+    via_annotations drawn_annotations;
+    via_interaction interaction;
 };
+
+static const via_annotations no_annotations;
 
 /* The arguments of the tasks. */
 typedef struct open_request {
@@ -72,59 +77,69 @@ static via_status take_newest_snapshot(via_preview *preview)
     return via_mailbox_take(&preview->mailbox);
 }
 
-static via_status draw(via_preview *preview)
+/* Does nothing while there is no content, or if the latest frame is right already. */
+static via_status draw(via_preview *preview, const via_annotations *annotations, bool regardless)
 {
-    VIA_TRY(via_renderer_draw(&preview->renderer, &preview->mailbox.content));
-    preview->drawn_serial = preview->mailbox.content.serial;
+    const via_content *content = &preview->mailbox.content;
+    bool due = regardless || is_stale(preview) ||
+               !via_annotations_equal(annotations, &preview->drawn_annotations);
+    if (!due || content->serial == 0)
+        return VIA_OK;
+
+    VIA_TRY(via_renderer_draw(&preview->renderer, content, annotations));
+    preview->drawn_serial = content->serial;
     preview->drawn_camera = preview->renderer.view->camera;
+    preview->drawn_annotations = *annotations;
     preview->drawn_ns = via_clock_ns();
     return VIA_OK;
 }
 
-/* False once the user has closed the window. */
-static bool handle_input(const via_preview_renderer *renderer)
+/* A window appears with its first frame. */
+static bool is_watched(via_view *view)
 {
-    via_view *view = renderer->view;
-    bool open = via_view_poll(view);
-    for (uint32_t key; (key = via_view_next_key(view)) != VIA_KEY_NONE;) {
-        open &= key != 'q' && key != VIA_KEY_ESCAPE;
-        if (key == 'r')
-            view->camera = renderer->home;
-        else if (key == 'f')
-            via_view_set_full_screen(view, !view->info.full_screen);
-    }
-    return open;
+    bool opening = !view->info.headless && !view->window.shown && view->info.frames == 0;
+    return opening || via_view_wants_frame(view);
 }
 
-static via_status refresh_window(via_preview *preview)
+static via_status refresh(via_preview *preview)
 {
-    uint32_t size[2];
-    const via_window *window = &preview->renderer.view->window;
-    bool minimised = window->shown && !via_window_measure(window, &size[0], &size[1]);
-    if (minimised)
+    via_view *view = preview->renderer.view;
+    via_interaction *interaction = &preview->interaction;
+    const via_content *content = &preview->mailbox.content;
+    if (content->serial != 0 && content->serial == preview->drawn_serial)
+        VIA_TRY(via_interaction_annotate(interaction, &preview->renderer, content));
+    if (!is_watched(view))
         return VIA_OK;
-    VIA_TRY(take_newest_snapshot(preview));
 
-    bool due = is_stale(preview) || via_clock_ns() - preview->drawn_ns > REPAINT_NS;
-    return due && preview->mailbox.content.serial != 0 ? draw(preview) : VIA_OK;
+    VIA_TRY(take_newest_snapshot(preview));
+    if (interaction->wants_screenshot) {
+        VIA_TRY(draw(preview, &no_annotations, false));
+        via_interaction_save(interaction, view);
+    }
+
+    bool repaint = interaction->panel_changed ||
+                   (!view->info.headless && via_clock_ns() - preview->drawn_ns > REPAINT_NS);
+    interaction->panel_changed = false;
+    return draw(preview, &interaction->wanted, repaint);
 }
 
-/* A timeout only means that the GPU is busy, so the next refresh tries again. */
-static void serve_window(void *user)
+/* A timeout only means that the GPU is busy, so the next refresh tries again. Browsers go on
+ * getting frames after the user has closed the preview, for as long as its program updates it. */
+static void attend(void *user)
 {
     via_preview *preview = user;
-    bool open = handle_input(&preview->renderer);
-    if (!preview->open)
-        return;
+    via_view *view = preview->renderer.view;
+    bool open = via_interaction_poll(&preview->interaction, &preview->renderer) && preview->open;
 
-    via_status status = open ? refresh_window(preview) : VIA_OK;
+    bool live = preview->failure == VIA_OK && (open || view->web_sink.hub);
+    via_status status = live ? refresh(preview) : VIA_OK;
     if (status != VIA_OK && status != VIA_ERROR_TIMEOUT) {
         VIA_FORMAT(preview->failure_message, "%s", via_error_message());
         preview->failure = status;
         open = false;
     }
-    if (!open)
-        via_window_hide(&preview->renderer.view->window);
+    if (!open && preview->open && !view->info.headless)
+        via_window_hide(&view->window);
     preview->open = open;
 }
 
@@ -147,9 +162,9 @@ static via_status open_view(void *user)
     VIA_TRY(via_mailbox_create(bridge, &preview->mailbox));
 
     renderer->view->window.never_waits = true;
-    preview->refresh = (via_periodic_task){.run = serve_window, .user = preview};
+    preview->refresh = (via_periodic_task){.run = attend, .user = preview};
     preview->open = true;
-    if (!renderer->view->info.headless)
+    if (!renderer->view->info.headless || request->view.server)
         via_preview_thread_add_periodic(preview->thread, &preview->refresh);
     return VIA_OK;
 }
@@ -270,6 +285,11 @@ bool via_preview_is_open(const via_preview *preview)
     return preview && preview->open && !preview->closed;
 }
 
+via_steering *via_preview_get_steering(via_preview *preview)
+{
+    return preview && !preview->closed ? via_view_get_steering(preview->renderer.view) : NULL;
+}
+
 static via_status run_visit(void *user)
 {
     visit *visit = user;
@@ -280,8 +300,7 @@ static via_status run_visit(void *user)
     if (!visit->done)
         return VIA_OK;
 
-    if (is_stale(preview) && preview->mailbox.content.serial != 0)
-        VIA_TRY(draw(preview));
+    VIA_TRY(draw(preview, &no_annotations, false));
     return via_view_run(preview->renderer.view, visit->visitor, visit->user);
 }
 

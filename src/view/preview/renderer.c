@@ -88,7 +88,7 @@ static via_area place_image(const via_preview_renderer *renderer, const via_grid
     return (via_area){x + (area.width - width) / 2, y + (area.height - height) / 2, width, height};
 }
 
-static via_status add_image(const via_preview_renderer *renderer, const via_content *content,
+static via_status add_image(via_preview_renderer *renderer, const via_content *content,
                             via_content_area area, via_range *range)
 {
     const via_grid *image = &content->values;
@@ -102,13 +102,14 @@ static via_status add_image(const via_preview_renderer *renderer, const via_cont
     via_array_desc array =
         VIA_DESC(via_array_desc, .memory = image->memory, .shape = image->shape,
                  .strides = image->strides, .dimensions = 3, .type = image->type);
+    renderer->values_area = place_image(renderer, image, area);
     return via_view_add_image(renderer->view, &VIA_DESC(via_image_layer_desc, .array = &array,
-                                                        .area = place_image(renderer, image, area),
+                                                        .area = renderer->values_area,
                                                         .low = range->low, .high = range->high,
                                                         .colour_map = content->desc.colour_map));
 }
 
-static via_status add_plot(const via_preview_renderer *renderer, const via_content *content,
+static via_status add_plot(via_preview_renderer *renderer, const via_content *content,
                            via_content_area area)
 {
     via_range range;
@@ -118,20 +119,22 @@ static via_status add_plot(const via_preview_renderer *renderer, const via_conte
     double margin = given ? 0 : PLOT_MARGIN * range.high - PLOT_MARGIN * range.low;
     float top = content->caption[0] != '\0' ? VIA_CAPTION_HEIGHT * renderer->view->info.scale : 0;
 
-    return via_view_add_plot(
-        renderer->view, &VIA_DESC(via_plot_desc, .memory = content->values.memory,
-                                  .count = content->values.shape[0], .type = content->values.type,
-                                  .area = {0, top, area.width, fmaxf(area.height - top, 0)},
-                                  .low = fmax(range.low - margin, -DBL_MAX),
-                                  .high = fmin(range.high + margin, DBL_MAX), .colour = PLOT_COLOUR,
-                                  .flags = VIA_PLOT_AXES));
+    via_plot_desc plot = VIA_DESC(
+        via_plot_desc, .memory = content->values.memory, .count = content->values.shape[0],
+        .type = content->values.type, .area = {0, top, area.width, fmaxf(area.height - top, 0)},
+        .low = fmax(range.low - margin, -DBL_MAX), .high = fmin(range.high + margin, DBL_MAX),
+        .colour = PLOT_COLOUR, .flags = VIA_PLOT_AXES);
+    VIA_TRY(via_view_get_plot_area(renderer->view, &plot, &renderer->values_area));
+    return via_view_add_plot(renderer->view, &plot);
 }
 
 static via_status compose(via_preview_renderer *renderer, const via_content *content,
                           via_points_desc *points)
 {
     via_view *view = renderer->view;
-    if (renderer->follows_content && (view->info.headless || renderer->subject == VIA_SUBJECT_NONE))
+    bool follows_browser = view->web_sink.size.width != 0;
+    if (renderer->follows_content && !follows_browser &&
+        (view->info.headless || renderer->subject == VIA_SUBJECT_NONE))
         VIA_TRY(follow_content(renderer, content));
     if (renderer->subject == VIA_SUBJECT_NONE)
         via_view_show(view);
@@ -141,6 +144,8 @@ static via_status compose(via_preview_renderer *renderer, const via_content *con
     bool has_legend = via_content_has_legend(content) && area.width > via_legend_width(view) &&
                       area.height >= VIA_LEGEND_LEAST_HEIGHT * view->info.scale;
     area.width -= has_legend ? via_legend_width(view) : 0;
+    renderer->content_width = area.width;
+    renderer->values_area = (via_area){0};
 
     via_range range = {0};
     if (via_content_is_image(content))
@@ -152,13 +157,16 @@ static via_status compose(via_preview_renderer *renderer, const via_content *con
 
     if (has_legend)
         VIA_TRY(via_legend_add(view, content->desc.colour_map, range));
-    return content->caption[0] != '\0' ? via_caption_add(view, content->caption) : VIA_OK;
+    return content->caption[0] != '\0' ? via_caption_add(view, content->caption, 0) : VIA_OK;
 }
 
-via_status via_renderer_draw(via_preview_renderer *renderer, const via_content *content)
+via_status via_renderer_draw(via_preview_renderer *renderer, const via_content *content,
+                             const via_annotations *annotations)
 {
     via_points_desc points = {0};
     via_status status = compose(renderer, content, &points);
+    if (status == VIA_OK)
+        status = via_annotations_add(renderer->view, annotations);
     if (status != VIA_OK) {
         via_draw_list_empty(&renderer->view->draw_list);
         return status;

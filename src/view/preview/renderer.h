@@ -2,6 +2,7 @@
 #ifndef VIA_VIEW_PREVIEW_RENDERER_H
 #define VIA_VIEW_PREVIEW_RENDERER_H
 
+#include "view/preview/annotations.h"
 #include "view/preview/cloud.h"
 
 /* The camera is reset when the content changes from one of these to another. */
@@ -20,8 +21,13 @@ typedef struct via_preview_renderer {
     via_subject subject;
     via_camera home; /* where a reset puts the camera */
     via_cloud cloud;
+
+    /* Of the latest frame. */
+    via_area values_area; /* what an image or a plot's values cover; empty for points */
+    float content_width;  /* left of the legend */
 } via_preview_renderer;
 
-via_status via_renderer_draw(via_preview_renderer *renderer, const via_content *content);
+via_status via_renderer_draw(via_preview_renderer *renderer, const via_content *content,
+                             const via_annotations *annotations);
 
 #endif
