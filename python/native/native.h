@@ -70,5 +70,7 @@ extern PyMethodDef dlpack_functions[];
 extern PyMethodDef hand_over_functions[];
 extern PyMethodDef preview_functions[];
 extern PyMethodDef reader_functions[];
+extern PyMethodDef server_functions[];
+extern PyMethodDef steering_functions[];
 
 #endif

@@ -14,8 +14,13 @@ static PyObject *preview_create(PyObject *module, PyObject *arguments)
     via_bridge_desc bridge = VIA_DESC(via_bridge_desc, .flags = VIA_BRIDGE_ALLOW_STAGED);
     via_view_desc desc = VIA_DESC(via_view_desc, .bridge = &bridge);
     via_preview *preview = NULL;
-    PARSE(arguments, "IIIIs(II)I", &bridge.compute, &bridge.api, &bridge.device, &bridge.timeout_ms,
-          &desc.title, &desc.width, &desc.height, &desc.flags);
+    PyObject *capsule = NULL;
+    handle server = {0};
+    PARSE(arguments, "IIIIs(II)IO", &bridge.compute, &bridge.api, &bridge.device,
+          &bridge.timeout_ms, &desc.title, &desc.width, &desc.height, &desc.flags, &capsule);
+    if (capsule != Py_None && !to_handle(capsule, &server))
+        return NULL;
+    desc.server = server.pointer;
     CALL(via_preview_create(&desc, &preview));
     return wrap_handle((handle){.destroy = destroy_preview, .pointer = preview});
 }

@@ -19,6 +19,7 @@ from ._resource import Buffer, Image
 from ._ring import BufferMember, ImageMember, MemberRing, Ring
 from ._scan import scan
 from ._show import show
+from ._steering import Button, Event, Slider, Toggle
 from ._viewer import Viewer, ViewerInfo
 
 __version__ = _native.version
@@ -28,8 +29,10 @@ __all__ = [
     "Bridge",
     "Buffer",
     "BufferMember",
+    "Button",
     "ClosedError",
     "Error",
+    "Event",
     "FileError",
     "FileWarning",
     "Image",
@@ -40,6 +43,8 @@ __all__ = [
     "OutOfMemoryError",
     "Particles",
     "Ring",
+    "Slider",
+    "Toggle",
     "UnavailableError",
     "Viewer",
     "ViewerInfo",

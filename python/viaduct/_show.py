@@ -4,9 +4,9 @@ import os
 import sys
 from typing import Any
 
-from . import _show_file, _source
+from . import _notebook, _show_file, _source
 from ._read import Particles, read
-from ._viewer import Viewer, notebook
+from ._viewer import Viewer
 
 _by_title: dict[str, tuple[object, Viewer]] = {}
 
@@ -46,7 +46,8 @@ def show(
     returned. `colours` may then name an attribute.
 
     Calls with one title share a viewer. In a script it waits until the window is closed, unless
-    `block` is false; at a prompt it returns at once; in Jupyter the picture is inline.
+    `block` is false; at a prompt it returns at once; in Jupyter a cell has one picture, which
+    its later calls replace.
     """
     if isinstance(array, str | os.PathLike | Particles):
         array, colours = _points_of(array, colours, looks)
@@ -57,14 +58,13 @@ def show(
         if viewer is not None:
             viewer.close()
         viewer = Viewer(title, size, headless=headless)
+        viewer._can_pause = viewer._shows_itself = False
         _by_title[title] = settings, viewer
     viewer.update(array, colours, **looks)
 
-    shell = notebook()
+    shell = _notebook.shell()
     if shell and headless is not False:
-        viewer._shown_in_cell = None
         viewer._ipython_display_()
-        viewer._shown_in_cell = shell.execution_count
     elif block or (block is None and not shell and not _is_interactive()):
         viewer.wait_until_closed()
     return viewer

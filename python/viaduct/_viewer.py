@@ -15,8 +15,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from . import _arguments, _array, _compute, _dtypes, _native, _source, _streams
+from . import _arguments, _array, _compute, _dtypes, _native, _notebook, _source, _streams
 from ._errors import ArgumentError, ClosedError, Error
+from ._server import Server
+from ._steering import Button, Event, Slider, Steering, Toggle
 
 Kind = Literal["plot", "points", "hwc", "chw"]
 ColourMap = Literal["viridis", "inferno", "temperature", "grey"]
@@ -29,7 +31,7 @@ _HEADLESS = 1 << 0
 _ALLOW_OPENGL = 1 << 2
 _ALLOW_HEADLESS = 1 << 3
 _LARGEST_SIZE = 16384
-_POLL_SECONDS = 0.02
+_POLL_SECONDS = 0.01
 _LEAST_FFMPEG_TIMEOUT_MS = 5000  # starting it can take seconds
 
 
@@ -40,13 +42,6 @@ class ViewerInfo(NamedTuple):
     headless: bool
     api: str
     transport: str
-
-
-def notebook() -> Any:
-    """The IPython shell, if this is a Jupyter kernel."""
-    ipython: Any = sys.modules.get("IPython")
-    shell = ipython.get_ipython() if ipython else None
-    return shell if hasattr(shell, "kernel") else None
 
 
 def _read_limits(limits: Sequence[float] | None) -> tuple[float, float]:
@@ -72,6 +67,9 @@ class Viewer:
 
     Without a `size`, the picture takes one that suits the content. By default there is a window,
     except in Jupyter or without a display. The first update opens it, on that array's device.
+
+    `serve` shows it in browsers instead, and prints the address: True takes a free port, or give a
+    port or "HOST:PORT". In Jupyter the first update also shows it below the cell.
     """
 
     def __init__(
@@ -82,6 +80,7 @@ class Viewer:
         headless: bool | None = None,
         api: _arguments.Api | None = None,
         timeout: float = 60,
+        serve: bool | int | str = False,
     ) -> None:
         if size is not None and len(size) != 2:
             raise ArgumentError(f"size is {size}; expected (width, height)")
@@ -91,7 +90,8 @@ class Viewer:
         self._size = width, height
         self._title = title
         self._flags = _ALLOW_OPENGL
-        if headless or (headless is None and (api == "none" or notebook())):
+        shell, serves = _notebook.shell(), serve is not False
+        if headless or (headless is None and (api == "none" or shell or serves)):
             self._flags |= _HEADLESS
         elif headless is None:
             self._flags |= _ALLOW_HEADLESS
@@ -104,7 +104,17 @@ class Viewer:
         self._closed = False
         self._library: str | None = None  # of the newest array
         self._device = _streams.CPU
-        self._shown_in_cell: int | None = None
+        self._steering = Steering()
+        self._can_pause = True
+        self._server = Server.listening(serve, keep_size=size is not None) if serves else None
+        self._url = self._server.url if self._server else None
+
+        self._output: _notebook.Output | None = None
+        self._shows_itself = headless is None
+        if shell and headless is not False:
+            self._output = _notebook.output_for(self, shell, self._server, live=headless is None)
+            self._server = self._output.server or self._server
+        _viewers.add(self)
 
     def _check_not_closed(self) -> None:
         if self._closed:
@@ -125,13 +135,16 @@ class Viewer:
                 return self._preview
 
             compute, number = _compute.side_of(device)
-            preview = _native.preview_create(
-                compute, self._api, number, self._timeout_ms, self._title, self._size, self._flags
-            )
+            server = self._server.handle_for(device) if self._server else None
+            looks = self._title, self._size, self._flags, server
+            preview = _native.preview_create(compute, self._api, number, self._timeout_ms, *looks)
+            self._steering.attach(preview, self._can_pause)
             self._device, self._preview = device, preview
-            _viewers.add(self)
 
-        outcomes = ("this runs headless; call save or record", "frames go through host memory")
+        outcomes = (
+            "this runs headless; call save or record, or watch in a browser with serve=True",
+            "frames go through host memory",
+        )
         for reason, outcome in zip(_native.preview_wait(preview)[-2:], outcomes, strict=True):
             if reason:
                 warnings.warn(f"{reason.decode(errors='replace')}, so {outcome}", stacklevel=3)
@@ -157,6 +170,8 @@ class Viewer:
         (N) is a plot, (N, 2) and (N, 3) are points, and (H, W), (H, W, C) and (C, H, W) are images.
         Points take `colours` of (N), (N, 3) or (N, 4), and `bounds` of two corners. `limits` are
         the values at the ends of the colours or of the plot's axis. They default to the data's.
+
+        While the user has paused the viewer, this waits until they go on, step or close it.
         """
         sources = [_source.find(array)]
         device = sources[0].device
@@ -186,6 +201,50 @@ class Viewer:
             with self._lock:
                 if self._recorder is not None:
                     _native.recorder_add(self._recorder, preview)
+        if self._output is not None:
+            self._output.note_update(show=self._shows_itself)
+        self._wait_while_paused()
+
+    def _wait_while_paused(self) -> None:
+        while True:
+            if (output := self._output) is not None:
+                output.take_input()
+            if self._steering.should_step() or not self.is_open:
+                return
+            time.sleep(_POLL_SECONDS)
+
+    @property
+    def url(self) -> str | None:
+        """The page's address, with `serve`. Whoever has it can watch and steer."""
+        return self._url
+
+    def slider(
+        self,
+        label: str,
+        low: float,
+        high: float,
+        value: float | None = None,
+        *,
+        step: float | None = None,
+        log: bool = False,
+    ) -> Slider:
+        """Adds a slider, whose `value` the loop reads. Controls appear with the first update."""
+        self._check_not_closed()
+        return self._steering.add(Slider(self._steering, label, low, high, value, step, log))
+
+    def toggle(self, label: str, value: bool = False, *, key: str | None = None) -> Toggle:
+        """Adds a check box, which the character `key` also flips."""
+        self._check_not_closed()
+        return self._steering.add(Toggle(self._steering, label, value, key))
+
+    def button(self, label: str, *, key: str | None = None) -> Button:
+        """Adds a button, which the character `key` also presses."""
+        self._check_not_closed()
+        return self._steering.add(Button(self._steering, label, key))
+
+    def events(self) -> list[Event]:
+        """Takes the key presses and clicks since the call before, the oldest first."""
+        return self._steering.take_events()
 
     @property
     def is_open(self) -> bool:
@@ -198,8 +257,11 @@ class Viewer:
         return ViewerInfo(*_native.preview_wait(self._live)[:6])
 
     def wait_until_closed(self) -> None:
-        """Waits for the user to close the window. Without one, it returns at once."""
-        if self.is_open and not self.wait().headless:
+        """Waits for the user to close the window, or to press Q in the page.
+
+        With neither, it returns at once.
+        """
+        if self.is_open and (not self.wait().headless or self._url is not None):
             while self.is_open:
                 time.sleep(_POLL_SECONDS)
 
@@ -262,11 +324,28 @@ class Viewer:
                 warnings.warn(str(error), stacklevel=4)
 
     def close(self) -> None:
-        with self._lock:
-            self._closed = True
-            preview, self._preview = self._preview, None
-        if preview is not None:
-            _native.preview_close(preview)
+        output, self._output = self._output, None
+        try:
+            if output is not None:
+                output.close()
+            if self._url is not None and self.is_open and self._library is not None:
+                self._draw_last_picture()
+        finally:
+            with self._lock:
+                self._closed = True
+                self._steering.detach()
+                preview, self._preview = self._preview, None
+                server, self._server = self._server, None
+            if preview is not None:
+                _native.preview_close(preview)
+            if server is not None:
+                server.close()
+
+    def _draw_last_picture(self) -> None:
+        """Browsers keep it after the end."""
+        with contextlib.suppress(Error):
+            if self._server is not None and self._server.clients:
+                self.wait()
 
     def __enter__(self) -> "Viewer":
         return self
@@ -282,10 +361,10 @@ class Viewer:
             return path.read_bytes()
 
     def _ipython_display_(self) -> None:
-        """A cell that ends in `show(x)` gets the picture from that call, and not again."""
-        shell = notebook()
-        shown, self._shown_in_cell = self._shown_in_cell, None
-        if shell is None or shown != shell.execution_count:
+        """Moves the viewer's output to this cell, unless it is there already."""
+        if self._output is not None and not self._closed:
+            self._output.show_here()
+        else:
             png = self._repr_png_()
             bundle = {"text/plain": repr(self), **({"image/png": png} if png else {})}
             sys.modules["IPython"].display.display(bundle, raw=True)

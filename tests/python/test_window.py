@@ -8,6 +8,7 @@ import sys
 import numpy as np
 import pytest
 from desktop import Window, desktop, wait_until
+from PIL import Image
 
 LEVEL = """
 import numpy as np, sys, viaduct
@@ -96,3 +97,46 @@ print()
 """
     with running(screen, program) as process:
         assert process.stdout.readline() == "012345\n"
+
+
+def test_a_window_pauses_steps_lists_its_keys_and_saves(screen, tmp_path):
+    program = f"""
+import os, threading, time
+os.chdir({str(tmp_path)!r})
+viewer, steps = viaduct.Viewer("Keys"), []
+def run():
+    while viewer.is_open:
+        steps.append(viewer.update(level(99)))
+        time.sleep(0.01)
+threading.Thread(target=run, daemon=True).start()
+for line in sys.stdin:
+    print(eval(line))
+"""
+    with running(screen, program) as process:
+        window = Window(screen.environment, process, "^Keys$")
+        wait_until(lambda: (window.grab() == 99).all(), "the image")
+        window.send("key", "h")
+        wait_until(lambda: (window.grab()[50:150, :200] != 99).any(), "the list of keys")
+        window.send("key", "s")
+        wait_until((tmp_path / "viaduct-001.png").exists, "the file")
+        assert (np.asarray(Image.open(tmp_path / "viaduct-001.png"))[..., :3] == 99).all()
+
+        def steps_once_still():
+            """Each question lets the loop take ten steps, unless it is paused."""
+            counts = [None]
+            wait_until(
+                lambda: (
+                    counts.append(ask(process, "time.sleep(0.1) or len(steps)"))
+                    or len(set(counts[-5:])) == 1
+                ),
+                "the pause",
+            )
+            return int(counts[-1])
+
+        window.send("key", "space")
+        paused = steps_once_still()
+        window.send("key", "period")
+        wait_until(lambda: int(ask(process, "len(steps)")) > paused, "the step")
+        assert steps_once_still() == paused + 1
+        window.send("key", "space")
+        wait_until(lambda: int(ask(process, "len(steps)")) > paused + 5, "the loop to go on")

@@ -37,3 +37,21 @@ foreach(compute cpu cuda)
     viaduct_test(web.server.${compute} test_server ${compute})
 endforeach()
 set_tests_properties(web.server.cpu PROPERTIES LABELS threads)
+
+set(pytest_options -q -rs -p no:cacheprovider)
+viaduct_test(web.sockets ${VIADUCT_PYTEST} ${pytest_options} ${CMAKE_CURRENT_SOURCE_DIR}/test_sockets.py)
+set_property(TEST web.sockets APPEND PROPERTY ENVIRONMENT ${preload})
+if(VIADUCT_SANITIZE)
+    return()
+endif()
+
+# Playwright and JupyterLab come from PyPI, into the environment that ./dev test makes.
+find_program(VIADUCT_BROWSER_PYTHON python PATHS ${PROJECT_SOURCE_DIR}/build/browser/bin NO_DEFAULT_PATH)
+foreach(name page notebook)
+    if(VIADUCT_BROWSER_PYTHON)
+        viaduct_test(web.${name} ${VIADUCT_BROWSER_PYTHON} -m pytest ${pytest_options}
+                     ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
+    else()
+        viaduct_test(web.${name} sh -c "echo skipped: ./dev test installs Playwright && exit 77")
+    endif()
+endforeach()
