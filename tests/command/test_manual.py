@@ -15,9 +15,11 @@ FRAGMENT = """
 #include <viaduct/opengl.h>
 #include <viaduct/preview.h>
 #include <viaduct/scan.h>
+#include <viaduct/server.h>
 #include <viaduct/steering.h>
 #include <viaduct/vulkan.h>
 #include <GL/gl.h>
+#include <stdio.h>
 extern via_bridge *bridge;
 extern via_resource points, image;
 extern via_mapping mapped;
