@@ -28,7 +28,10 @@ endfunction()
 
 viaduct_unit(choose LIBRARIES viaduct_static)
 viaduct_unit(hand_over LIBRARIES viaduct_static)
-viaduct_unit(ledger SOURCES unit/ledger_model.c LIBRARIES viaduct_static)
+viaduct_unit(ledger LIBRARIES viaduct_static SOURCES
+    unit/ledger_model.c ../src/interop/rules/ledger.c ../src/interop/rules/timeline_ledger.c)
+target_compile_definitions(test_ledger PRIVATE
+    VIA_TIMELINES_OF_A_KIND=4 VIA_MOST_USE_WAITS=4 VIA_MOST_BINARY_TIMELINES=3)
 viaduct_unit(pool LIBRARIES viaduct_static)
 viaduct_unit(ring_ledger LIBRARIES viaduct_static)
 viaduct_unit(input LIBRARIES viaduct_static SOURCES

@@ -131,7 +131,8 @@ VIA_EXPORT via_status via_bridge_create(const via_bridge_desc *desc, via_bridge 
 /* Waits for the work that was handed over, then frees the bridge with everything made through
  * it. NULL is accepted. No other thread may be using the bridge. A lost bridge is destroyed in
  * whatever state it is. After an error the bridge still exists; after a timeout it is lost, and
- * can be destroyed once the work has ended.
+ * can be destroyed once the work has ended. If a kernel's fault has left a queue waiting for good,
+ * it returns within a second, logs a warning, and leaves the bridge's objects allocated.
  * Errors: VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_TIMEOUT. */
 VIA_EXPORT via_status via_bridge_destroy(via_bridge *bridge);
 

@@ -21,7 +21,7 @@ typedef void *via_stream;
 typedef void (*via_host_function)(const void *arguments);
 
 /* On CUDA the stream is non-blocking. The bridge destroys it unless the caller has.
- * Errors: VIA_ERROR_LIMIT (62 on the CPU side), VIA_ERROR_OUT_OF_MEMORY. */
+ * Errors: VIA_ERROR_LIMIT (256 on the CPU side), VIA_ERROR_OUT_OF_MEMORY. */
 VIA_EXPORT via_status via_stream_create(via_bridge *bridge, via_stream *stream);
 
 /* Waits for the stream, then destroys it. NULL is accepted.

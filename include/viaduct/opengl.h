@@ -52,7 +52,7 @@ VIA_EXPORT via_status via_gl_get_name(via_bridge *bridge, via_resource resource,
 
 /* Hands `count` idle resources to OpenGL, all or none. Commands issued afterwards run after every
  * earlier access to them. Where OpenGL has no shared semaphores (on the staged transport and with
- * the CPU side), this waits for those accesses. Up to 8 uses may be open at once.
+ * the CPU side), this waits for those accesses. Up to 256 uses may be open at once.
  * Errors: VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_DUPLICATE_RESOURCE,
  * VIA_ERROR_RING_SLOT, VIA_ERROR_LIMIT, VIA_ERROR_INVALID_OBJECT, VIA_ERROR_TIMEOUT. */
 VIA_EXPORT via_status via_gl_begin(via_bridge *bridge, const via_access *accesses, uint32_t count,

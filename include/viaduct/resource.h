@@ -13,6 +13,10 @@ typedef struct via_resource {
 } via_resource;
 
 #define VIA_MAX_BATCH 1024 /* resources in one hand-over */
+#define VIA_MAX_OPEN_USES 256
+
+/* With this many unfinished on one stream or queue, the next call that would add one waits. */
+#define VIA_MAX_QUEUED_HAND_OVERS 256
 
 /* What graphics may do with a resource. Copying from and to it is always allowed. */
 typedef enum via_usage {
@@ -43,6 +47,9 @@ typedef enum via_intent {
     VIA_READ = 1,    /* writes nothing */
     VIA_WRITE = 2,   /* reads nothing; what it does not write survives */
     VIA_DISCARD = 3, /* reads nothing; what it does not write becomes undefined */
+    /* As VIA_READ, but at the same time as other shared reads on the same side. A shared map is
+     * unmapped on the stream that mapped it. */
+    VIA_READ_SHARED = 4,
 } via_intent;
 
 typedef struct via_access {

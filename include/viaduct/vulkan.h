@@ -101,6 +101,10 @@ typedef enum via_vk_access_flag {
     /* For via_vk_begin: the caller records the use's barriers itself. One access may say so for
      * all. */
     VIA_VK_OWN_BARRIERS = 1 << 1,
+    /* As VIA_READ_SHARED: other uses with this flag may be open too, and run on any queues at the
+     * same time. An image stays in the general layout. On the staged transport, on the CPU side
+     * and for an adopted object, the begin may have to submit, so do not hold the queue's lock. */
+    VIA_VK_READ_SHARED = 1 << 2,
 } via_vk_access_flag;
 
 /* The bridge tracks an image's layout: the opening barriers bring the whole image to `layout`, and
@@ -196,7 +200,7 @@ VIA_EXPORT via_status via_vk_get_image(via_bridge *bridge, via_resource resource
 
 /* Hands `count` idle resources to graphics for one submit on `queue` (default:
  * via_vk_info.graphics), all or none. Record both sets of barriers, submit with the waits and the
- * signal, then commit; or cancel. Up to 8 uses may be open at once, and be submitted in any order.
+ * signal, then commit; or cancel. Up to 256 uses may be open, and be submitted in any order.
  * A resource in host memory that changes its queue makes this wait for its previous use.
  * Errors: VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS, VIA_ERROR_DUPLICATE_RESOURCE,
  * VIA_ERROR_RING_SLOT, VIA_ERROR_UNKNOWN_QUEUE, VIA_ERROR_LIMIT, VIA_ERROR_TIMEOUT. */
@@ -224,7 +228,7 @@ VIA_EXPORT via_status via_vk_commit(via_bridge *bridge, const via_vk_use *use);
 VIA_EXPORT via_status via_vk_cancel(via_bridge *bridge, const via_vk_use *use);
 
 /* Begins, submits the caller's command buffers between the barriers, and commits. The barriers
- * are recorded once for each distinct batch; with 128 distinct batches in flight on one queue
+ * are recorded once for each distinct batch; with 256 distinct batches in flight on one queue
  * family, it waits for the oldest. Errors: those of via_vk_begin. */
 VIA_EXPORT via_status via_vk_submit(via_bridge *bridge, const via_vk_submit_desc *desc);
 

@@ -7,12 +7,12 @@ from typing import Literal
 from ._errors import ArgumentError
 
 Api = Literal["vulkan", "opengl", "none"]
-Intent = Literal["read_write", "read", "write", "discard"]
+Intent = Literal["read_write", "read", "write", "discard", "read_shared"]
 
 # Each word's index is its value in the C enum.
 APIS = (None, "vulkan", "opengl", "none")
 COMPUTES = (None, "cuda", "cpu")
-INTENTS = ("read_write", "read", "write", "discard")
+INTENTS = ("read_write", "read", "write", "discard", "read_shared")
 
 
 def choice(name: str, word: object, words: Sequence[str | None]) -> int:

@@ -97,12 +97,13 @@ def offering(
 @contextlib.contextmanager
 def map_all(resources: Sequence[Resource], stream: Any, intent: Intent) -> Iterator[list[Array]]:
     owners, batch = _batch(resources, intent)
+    read_only = intent in ("read", "read_shared")
     device = resources[0]._device
     queue = _streams.handle(stream, device)
     mapped = _native.map(owners[0], batch, queue)
     try:
         mappings = [
-            _mapping.offer(owner, each._id, each._layout, found, device, queue, intent == "read")
+            _mapping.offer(owner, each._id, each._layout, found, device, queue, read_only)
             for owner, each, found in zip(owners, resources, mapped, strict=True)
         ]
         with offering(owners[0], mappings, device):

@@ -18,7 +18,7 @@ static via_status check_unregistered(via_bridge *bridge, via_gl_object object)
     for (const via_resource_state *resource = via_deferred_next(bridge, NULL); resource;
          resource = via_deferred_next(bridge, resource)) {
         if (has_object(resource, object)) {
-            VIA_TRY(via_timelines_await(bridge, resource->entry.last));
+            VIA_TRY(via_timelines_await_entry(bridge, &resource->entry));
             break;
         }
     }
@@ -136,9 +136,9 @@ static via_status await_idle(via_bridge *bridge, via_resource resource, via_reso
 {
     do {
         VIA_TRY(find_idle(bridge, resource, state));
-        VIA_TRY(via_timelines_await(bridge, (*state)->entry.last));
+        VIA_TRY(via_timelines_await_entry(bridge, &(*state)->entry));
         VIA_TRY(find_idle(bridge, resource, state));
-    } while (!via_ledger_reached(&bridge->ledger, (*state)->entry.last));
+    } while (!via_ledger_finished(&bridge->ledger, &(*state)->entry));
     return VIA_OK;
 }
 

@@ -64,15 +64,6 @@ via_status via_gl_side_check_thread(via_graphics_side *base)
     return via_gl_context_check(&side->context);
 }
 
-static bool has_open_use(const via_bridge *bridge)
-{
-    for (uint32_t i = 0; i < VIA_GRAPHICS_TIMELINES; i++) {
-        if (bridge->uses[i].id != 0)
-            return true;
-    }
-    return false;
-}
-
 /* An open use keeps the context current, except on a lost bridge, whose uses can never be ended. */
 void via_gl_side_restore_thread(via_graphics_side *base)
 {
@@ -80,7 +71,7 @@ void via_gl_side_restore_thread(via_graphics_side *base)
     if (side->switches == 0)
         return;
 
-    bool in_use = !side->bridge->lost && has_open_use(side->bridge);
+    bool in_use = !side->bridge->lost && side->bridge->open_uses != 0;
     restore_context(side, in_use ? side->switches_for_uses : 0);
 }
 
@@ -148,10 +139,7 @@ via_status via_gl_verify_batch(const via_gl_side *side, const via_batch *batch)
 
 via_status via_gl_await_plan(via_gl_side *side, const via_use *use)
 {
-    for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++)
-        VIA_TRY(via_timelines_await(side->bridge,
-                                    (via_sync_point){timeline, use->plan.waits[timeline]}));
-    return VIA_OK;
+    return via_timelines_await_list(side->bridge, &use->plan.waits);
 }
 
 via_status via_gl_side_of(const via_bridge *bridge, bool current, via_gl_side **side)

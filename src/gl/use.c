@@ -1,5 +1,6 @@
 /* The public calls that hand resources to OpenGL and take them back. */
 #include "gl/side.h"
+#include "interop/bridge/timelines.h"
 #include "interop/hand_over/trace.h"
 
 static const via_gl_ops *ops_of(const via_gl_side *side)
@@ -31,12 +32,15 @@ static via_status begin(via_bridge *bridge, const via_access *accesses, uint32_t
     via_gl_side *side = NULL;
     via_use *open = NULL;
     VIA_TRY(via_gl_side_of(bridge, true, &side));
+    VIA_TRY(via_timelines_throttle_queue(bridge, (uintptr_t)side->context.handle));
     VIA_TRY(via_batch_fill(bridge, accesses, count));
     VIA_TRY(via_use_begin(bridge, (uintptr_t)side->context.handle, &open));
 
     via_status status = ops_of(side)->begin ? ops_of(side)->begin(side, open) : VIA_OK;
-    if (status != VIA_OK)
-        return via_first_failure(status, via_use_cancel(bridge, open));
+    if (status != VIA_OK) {
+        via_use_cancel(bridge, open);
+        return status;
+    }
     use->id = open->id;
     side->switches_for_uses = side->switches;
     return VIA_OK;
@@ -59,9 +63,9 @@ static via_status end(via_bridge *bridge, via_gl_use use)
     via_gl_flush_vertices(side);
 
     via_status status = ops_of(side)->end ? ops_of(side)->end(side, open) : VIA_OK;
-    if (status == VIA_ERROR_TIMEOUT || status == VIA_ERROR_DEVICE_LOST)
-        return status;
-    return via_first_failure(status, via_use_commit(bridge, open));
+    if (status != VIA_ERROR_TIMEOUT && status != VIA_ERROR_DEVICE_LOST)
+        via_use_commit(bridge, open);
+    return status;
 }
 
 via_status via_gl_end(via_bridge *bridge, via_gl_use use)

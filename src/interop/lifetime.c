@@ -4,12 +4,14 @@
 #include "interop/bridge/compute.h"
 #include "interop/bridge/memory.h"
 #include "interop/bridge/timelines.h"
+#include "interop/bridge/watchdog.h"
 #include "interop/resources/resource.h"
 
 #include <stdlib.h>
 
 #define MEMORY_OVER_POOL_LIMIT 16
 #define MOST_POOL_LIMIT ((uint64_t)1 << 30) /* of the default */
+#define STRANDED_AFTER_MS 500
 
 via_status via_bridge_allocate(via_bridge **allocated)
 {
@@ -28,8 +30,11 @@ via_status via_bridge_start(via_bridge *bridge)
 {
     via_pool_set_limit(&bridge->pool,
                        VIA_MIN(bridge->compute->memory / MEMORY_OVER_POOL_LIMIT, MOST_POOL_LIMIT));
+    bridge->ledger.driver_maps = bridge->graphics->ops->map != NULL;
     VIA_TRY(bridge->compute->ops->stream_create(bridge->compute, &bridge->internal_stream));
-    return via_timelines_create(bridge);
+    VIA_TRY(via_timelines_create(bridge));
+    bool may_fault = !via_bridge_has(bridge, VIA_CAPABILITY_HOST_KERNELS);
+    return may_fault && bridge->graphics->semaphores ? via_watchdog_start(bridge) : VIA_OK;
 }
 
 static void free_contents(via_bridge *bridge)
@@ -51,6 +56,7 @@ void via_bridge_free(via_bridge *bridge)
 {
     via_compute_side *compute = bridge->compute;
     if (compute) {
+        via_watchdog_stop(bridge);
         via_children_stop(bridge);
         bool entered = compute->ops->enter(compute) == VIA_OK;
         free_contents(bridge);
@@ -59,6 +65,8 @@ void via_bridge_free(via_bridge *bridge)
         compute->ops->destroy(compute);
     }
 
+    for (uint32_t i = 0; i < VIA_TIMELINES_OF_A_KIND; i++)
+        free(bridge->uses[i]);
     via_handles_destroy(&bridge->handles);
     free(bridge);
 }
@@ -68,6 +76,7 @@ static via_status wait_and_collect(via_bridge *bridge)
     VIA_TRY(via_timelines_await_all(bridge));
     if (bridge->graphics->ops->finish)
         VIA_TRY(bridge->graphics->ops->finish(bridge->graphics));
+    via_timelines_trim(bridge);
     return via_resources_collect(bridge);
 }
 
@@ -84,14 +93,36 @@ static via_status finish_work(via_bridge *bridge)
     return via_streams_await_owned(bridge);
 }
 
+/* The host can signal a timeline in a dead device's place, but neither a binary semaphore nor
+ * whatever the driver's unmap makes OpenGL wait for. */
+static bool cannot_release_queues(via_bridge *bridge)
+{
+    return (via_ledger_is_binary(&bridge->ledger) || bridge->ledger.driver_maps) &&
+           via_bridge_check_compute(bridge) == VIA_ERROR_DEVICE_LOST;
+}
+
+/* Freeing what a stuck queue uses would block in the driver without a limit. */
+static void leave_behind(via_bridge *bridge)
+{
+    via_watchdog_stop(bridge);
+    via_children_stop(bridge);
+    via_log(&bridge->logger, VIA_LOG_WARNING,
+            "a queue still waits for the kernel that faulted, so the bridge's memory and graphics "
+            "objects stay allocated until the process ends; timeline semaphores avoid this");
+}
+
 /* Releases a lost bridge's waits, and waits for what still runs. Only a timeout is an error: any
  * other failure means a dead device, which runs nothing. */
 static via_status abandon_work(via_bridge *bridge)
 {
     via_compute_side *compute = bridge->compute;
     bool entered = compute->ops->enter(compute) == VIA_OK;
+    bool may_strand = entered && cannot_release_queues(bridge);
+    if (may_strand)
+        bridge->info.timeout_ms = VIA_MIN(bridge->info.timeout_ms, STRANDED_AFTER_MS);
 
     via_status status = bridge->graphics->ops->abandon(bridge->graphics, &bridge->ledger);
+    bridge->stranded = may_strand && status == VIA_ERROR_TIMEOUT;
     if (status != VIA_ERROR_TIMEOUT && entered)
         status = via_timelines_await_all(bridge);
     if (status != VIA_ERROR_TIMEOUT && entered)
@@ -99,13 +130,17 @@ static via_status abandon_work(via_bridge *bridge)
 
     if (entered)
         compute->ops->leave(compute);
-    return status == VIA_ERROR_TIMEOUT ? status : VIA_OK;
+    return status == VIA_ERROR_TIMEOUT && !bridge->stranded ? status : VIA_OK;
 }
 
 /* Ends the bridge's work, or abandons it if the bridge is lost. It logs a failure. */
 static via_status stop_work(via_bridge *bridge)
 {
-    via_status status = bridge->lost ? VIA_ERROR_DEVICE_LOST : via_bridge_enter(bridge);
+    via_bridge_lock(bridge);
+    bool lost = bridge->lost;
+    via_bridge_unlock(bridge);
+
+    via_status status = lost ? VIA_ERROR_DEVICE_LOST : via_bridge_enter(bridge);
     if (status == VIA_OK)
         status = via_bridge_leave(bridge, finish_work(bridge));
     if (status == VIA_OK || status == VIA_ERROR_STILL_MAPPED || status == VIA_ERROR_IN_GRAPHICS)
@@ -135,10 +170,12 @@ via_status via_bridge_destroy(via_bridge *bridge)
         status = stop_work(bridge);
     else
         via_log(&bridge->logger, VIA_LOG_ERROR, via_error_message());
-    if (status == VIA_OK) {
+    if (status == VIA_OK && !bridge->stranded) {
         via_bridge_free(bridge);
         return VIA_OK;
     }
+    if (status == VIA_OK)
+        leave_behind(bridge);
 
     via_bridge_lock(bridge);
     bridge->destroying = false;

@@ -101,7 +101,7 @@ static via_status serve_resource(via_link_state *link, via_share *share,
 
     bool done = false;
     if (share->leaving)
-        VIA_TRY(via_timelines_query(link->bridge, resource_state->entry.last, &done));
+        VIA_TRY(via_timelines_query_entry(link->bridge, &resource_state->entry, &done));
     if (done)
         VIA_TRY(notify(link, share, (via_wire_message){.type = VIA_WIRE_GIVE}, &done));
     share->leaving &= !done;

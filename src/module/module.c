@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "interop/bridge/child_object.h"
 #include "interop/bridge/refusal.h"
+#include "interop/bridge/timelines.h"
 #include "interop/resources/resource.h"
 #include "interop/sides/module_loader.h"
 #include "module/nvrtc.h"
@@ -171,6 +172,7 @@ static via_status launch(via_bridge *bridge, const via_launch_desc *theirs)
     via_launch_desc desc;
     module_state *module = NULL;
     VIA_TRY(VIA_READ_DESC(via_launch_desc, &desc, theirs));
+    VIA_TRY(via_timelines_throttle_stream(bridge, desc.stream));
     VIA_TRY(find_module(bridge, desc.function.module, &module));
     if (desc.argument_count > VIA_MAX_ARGUMENTS || (desc.argument_count != 0 && !desc.arguments))
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "a launch needs a list of at most %d arguments",

@@ -17,15 +17,21 @@ via_deadline via_deadline_after(uint32_t milliseconds)
     return (via_deadline){via_clock_ns(), milliseconds * VIA_NS_PER_MS};
 }
 
-bool via_deadline_pause(const via_deadline *deadline)
+uint64_t via_deadline_next_pause(const via_deadline *deadline)
 {
     uint64_t elapsed = via_clock_ns() - deadline->start_ns;
-    if (elapsed >= deadline->limit_ns)
+    return elapsed < SPIN_NS ? 0 : VIA_MIN(elapsed / PAUSE_FRACTION, LONGEST_PAUSE_NS);
+}
+
+bool via_deadline_pause(const via_deadline *deadline)
+{
+    if (via_clock_ns() - deadline->start_ns >= deadline->limit_ns)
         return false;
 
-    if (elapsed < SPIN_NS)
+    uint64_t pause_ns = via_deadline_next_pause(deadline);
+    if (pause_ns == 0)
         via_thread_yield();
     else
-        via_clock_sleep(VIA_MIN(elapsed / PAUSE_FRACTION, LONGEST_PAUSE_NS));
+        via_clock_sleep(pause_ns);
     return true;
 }

@@ -20,7 +20,10 @@ void via_clock_sleep(uint64_t nanoseconds);
 
 via_deadline via_deadline_after(uint32_t milliseconds);
 
-/* Pauses before the next poll, longer as the wait grows. False once the time is up. */
+/* How long to pause before the next poll: longer as the wait grows, and 0 while it should spin. */
+uint64_t via_deadline_next_pause(const via_deadline *deadline);
+
+/* Pauses for that long. False once the time is up. */
 bool via_deadline_pause(const via_deadline *deadline);
 
 #endif

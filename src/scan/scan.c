@@ -3,6 +3,7 @@
 #include "base/descriptor.h"
 #include "interop/bridge/child_object.h"
 #include "interop/bridge/compute.h"
+#include "interop/bridge/timelines.h"
 #include "interop/sides/module_loader.h"
 #include "kernels/scan/scan_job.h"
 
@@ -136,6 +137,7 @@ static via_status scan(via_bridge *bridge, via_scanner handle, const via_scan_de
     via_scan_desc desc;
     scanner_state *scanner = NULL;
     VIA_TRY(VIA_READ_DESC(via_scan_desc, &desc, theirs));
+    VIA_TRY(via_timelines_throttle_stream(bridge, desc.stream));
     VIA_TRY(via_handles_find(&bridge->handles, VIA_KIND_SCANNER, handle.id, (void **)&scanner));
     VIA_TRY(check_desc(&desc));
 

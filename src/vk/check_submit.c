@@ -54,7 +54,7 @@ static via_status check_submit(via_bridge *bridge, const via_vk_use *use,
     via_use *open = NULL;
     VIA_TRY(via_vk_find_use(bridge, use->id, &open));
 
-    const char *missing = via_vk_missing_barriers(via_vk_state_of(bridge, open));
+    const char *missing = via_vk_missing_barriers(via_vk_state_of(open));
     if (missing)
         return VIA_FAIL(
             VIA_ERROR_INCOMPLETE_USE,

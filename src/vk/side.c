@@ -83,6 +83,7 @@ via_status via_vk_side_create(via_bridge *bridge, via_vk_instance *instance,
     bridge->graphics = &side->base;
 
     side->base.ops = &vulkan_ops;
+    side->base.use_state_size = sizeof(via_vk_use_state);
     VIA_FORMAT(side->base.name, "%s", capabilities->name);
     side->bridge = bridge;
     bridge->ledger.strategy = choose_strategy(&bridge->info);

@@ -11,7 +11,6 @@ typedef struct via_vk_side {
     via_exporter exporter;
     via_vk_blocks blocks;
     bool warned_of_barriers; /* that a use was committed without them */
-    via_vk_use_state uses[VIA_GRAPHICS_TIMELINES];
     via_vk_barrier_cache barrier_cache[VIA_VK_MAX_FAMILIES];
 } via_vk_side;
 

@@ -1,6 +1,7 @@
 /* The one-call forms: begin, barriers, submit and commit. */
 #include "base/descriptor.h"
 #include "interop/hand_over/trace.h"
+#include "vk/shared_reads.h"
 #include "vk/use2.h"
 
 #define LONGEST_LIST 16
@@ -70,19 +71,19 @@ typedef struct submission {
 static via_status start(via_bridge *bridge, via_vk_access_list accesses, VkQueue queue,
                         submission *started)
 {
-    VIA_TRY(via_vk_open_use(bridge, accesses, queue, &started->use));
+    VIA_TRY(via_vk_prepare_and_open_use(bridge, accesses, queue, &started->use));
 
     via_vk_side *side = via_vk_side_of(bridge);
-    const via_vk_use_state *state = via_vk_state_of(bridge, started->use);
+    const via_vk_use_state *state = via_vk_state_of(started->use);
     started->device = &side->exporter.device;
     started->queue = queue ? queue : started->device->info.graphics.queue;
 
     via_status status =
         via_vk_barrier_cache_hold(bridge, started->device, &side->barrier_cache[state->family],
                                   started->use, state, &started->cached);
-    return status == VIA_OK
-               ? VIA_OK
-               : via_first_failure(status, via_vk_close_use(bridge, started->use, false));
+    if (status != VIA_OK)
+        via_vk_close_use(bridge, started->use, false);
+    return status;
 }
 
 static via_status finish(via_bridge *bridge, const submission *submitted, via_status status)
@@ -90,7 +91,8 @@ static via_status finish(via_bridge *bridge, const submission *submitted, via_st
     submitted->cached->held = false;
     if (status == VIA_OK)
         submitted->cached->last = submitted->use->plan.end;
-    return via_first_failure(status, via_vk_close_use(bridge, submitted->use, status == VIA_OK));
+    via_vk_close_use(bridge, submitted->use, status == VIA_OK);
+    return status;
 }
 
 static via_status submit_to_queue(const submission *ours, const via_vk_submit_desc *desc,

@@ -3,13 +3,15 @@
 #include "vk/use2.h"
 
 #include "interop/hand_over/trace.h"
+#include "vk/shared_reads.h"
 
 static via_status begin(via_bridge *bridge, const via_vk_access2 *accesses, uint32_t count,
                         VkQueue queue, via_vk_use2 *use)
 {
     VIA_REQUIRE(use);
     via_use *opened = NULL;
-    VIA_TRY(via_vk_open_use(bridge, (via_vk_access_list){accesses, count, true}, queue, &opened));
+    VIA_TRY(via_vk_prepare_and_open_use(bridge, (via_vk_access_list){accesses, count, true}, queue,
+                                        &opened));
     use->id = opened->id;
     return VIA_OK;
 }
@@ -46,7 +48,7 @@ static via_status get_barriers(via_bridge *bridge, via_vk_use2 use, VkDependency
                         "on the staged transport a use has copies as well as barriers; record it "
                         "with via_vk_record_opening2 and via_vk_record_closing2");
 
-    via_vk_use_state *state = via_vk_state_of(bridge, open);
+    via_vk_use_state *state = via_vk_state_of(open);
     *opening = state->opening.info;
     *closing = state->closing.info;
     state->parts |= VIA_VK_OPENING | VIA_VK_CLOSING;
@@ -105,7 +107,7 @@ static void add_semaphore(VkSemaphoreSubmitInfo *list, uint32_t *count, VkSemaph
 
 void via_vk_merge_semaphores(const via_bridge *bridge, const via_use *use, VkSubmitInfo2 *submit)
 {
-    via_vk_use_state *state = via_vk_state_of(bridge, use);
+    via_vk_use_state *state = via_vk_state_of(use);
     for (uint32_t i = 0; i < submit->waitSemaphoreInfoCount; i++)
         state->waits[i] = submit->pWaitSemaphoreInfos[i];
     for (uint32_t i = 0; i < submit->signalSemaphoreInfoCount; i++)
@@ -129,7 +131,7 @@ static via_status add_semaphores(via_bridge *bridge, via_vk_use2 use, VkSubmitIn
     VIA_TRY(via_vk_check_submit_info2(submit));
     VIA_TRY(via_vk_find_use(bridge, use.id, &open));
 
-    const char *missing = via_vk_missing_barriers(via_vk_state_of(bridge, open));
+    const char *missing = via_vk_missing_barriers(via_vk_state_of(open));
     if (missing)
         return VIA_FAIL(VIA_ERROR_INCOMPLETE_USE,
                         "the use's %s barriers have not been recorded; call via_vk_record_%s2 or "
@@ -149,11 +151,12 @@ static via_status end(via_bridge *bridge, via_vk_use2 use, bool submitted)
 {
     via_use *open = NULL;
     VIA_TRY(via_vk_find_use(bridge, use.id, &open));
-    if (submitted && !(via_vk_state_of(bridge, open)->parts & VIA_VK_SEMAPHORES))
+    if (submitted && !(via_vk_state_of(open)->parts & VIA_VK_SEMAPHORES))
         return VIA_FAIL(VIA_ERROR_INCOMPLETE_USE,
                         "no submit has the use's waits and its signal; call via_vk_add_semaphores2 "
                         "before vkQueueSubmit2, or cancel the use");
-    return via_vk_close_use(bridge, open, submitted);
+    via_vk_close_use(bridge, open, submitted);
+    return VIA_OK;
 }
 
 via_status via_vk_commit2(via_bridge *bridge, via_vk_use2 use)

@@ -1,5 +1,6 @@
 /* A simple model to check the ledger against. It knows the rules as a table, and carries each plan
- * out on vector clocks to see whether every access really comes after the one before it. */
+ * out on vector clocks to see whether every access comes after those that it must, and waits for no
+ * other. It stands in for the semaphores too, and fails if a binary one is misused. */
 #ifndef UNIT_LEDGER_MODEL_H
 #define UNIT_LEDGER_MODEL_H
 
@@ -9,7 +10,9 @@ enum {
     MODEL_RESOURCES = 10,
     MODEL_STREAMS = 10, /* more than there are timelines */
     MODEL_QUEUES = 10,
-    MODEL_EXECUTORS = 1 + MODEL_STREAMS + MODEL_QUEUES, /* the internal stream is the first */
+    /* The zeroing stream, the streams, the queues, and the other internal streams. */
+    MODEL_EXECUTORS = 1 + MODEL_STREAMS + MODEL_QUEUES + VIA_TIMELINES_OF_A_KIND,
+    MODEL_MOST_READS = 5, /* open at once, of one resource */
     MODEL_MOST_CALLS = 4000,
 };
 
@@ -17,9 +20,9 @@ typedef enum model_verb {
     MODEL_MAP,
     MODEL_UNMAP,
     MODEL_BEGIN,
-    MODEL_COMMIT, /* the use that holds the first resource */
+    MODEL_COMMIT, /* a use that holds the first resource */
     MODEL_CANCEL,
-    MODEL_FINISH, /* the host sees that the first resource's work has ended */
+    MODEL_FINISH, /* the host sees that the first resource's work has finished */
     MODEL_VERBS,
 } model_verb;
 
@@ -27,6 +30,7 @@ typedef enum model_transport {
     MODEL_TIMELINES,
     MODEL_STAGED,
     MODEL_BINARY,
+    MODEL_REGISTERED,
     MODEL_TRANSPORTS,
 } model_transport;
 
@@ -45,22 +49,38 @@ typedef struct model_clock {
 
 typedef struct model_resource {
     via_state state;
-    uint32_t holder; /* the executor that mapped it, or the first resource of its use */
-    model_clock last_access;
-    bool current[2]; /* by side: that side's copy has the latest contents */
-    model_call use;  /* these two are kept with the first resource of an open use */
-    via_plan plan;
+    uint32_t mapper;                      /* of an exclusive map */
+    uint32_t open_reads;                  /* shared ones */
+    uint8_t shared_maps[MODEL_EXECUTORS]; /* how many of those each stream has */
+    model_clock last_exclusive;
+    model_clock reads[2]; /* by side */
+    bool current[2];      /* by side: that side's copy has the latest contents */
+    bool mirrored;        /* so has the mirror, from the compute side */
+    via_shared_read readers[MODEL_MOST_READS + VIA_TIMELINES];
 } model_resource;
+
+typedef struct model_use {
+    bool open;
+    model_call call;
+    via_plan plan;
+} model_use;
+
+typedef struct model_binary_semaphore {
+    uint64_t signalled; /* the value that it was signalled at, until a wait is issued */
+    model_clock last_wait;
+} model_binary_semaphore;
 
 /* Plain data, so that a search can copy it to go back. */
 typedef struct model {
     via_ledger ledger;
     via_entry entries[MODEL_RESOURCES];
     model_resource resources[MODEL_RESOURCES];
+    model_use uses[VIA_TIMELINES_OF_A_KIND];
+    model_binary_semaphore semaphores[VIA_TIMELINES];
     model_clock clocks[MODEL_EXECUTORS];
     model_clock finished;
     uint64_t sync_points[VIA_TIMELINES];
-    uint32_t open_uses;
+    uint32_t internal_signals; /* how many uses have needed an internal stream */
 } model;
 
 void model_start(model *model, model_transport transport);

@@ -1,7 +1,9 @@
 /* Failures round a hand-over that only a GPU's driver has, on fakes of it. */
-#include "interop/hand_over/use.h"
+#include "interop/bridge/watchdog.h"
+#include "interop/lifetime.h"
 #include "os/clock.h"
 #include "tests/unit/unit.h"
+#include "vk/side.h"
 
 #include <viaduct/vulkan.h>
 
@@ -68,6 +70,7 @@ static void the_driver_is_never_asked_to_unmap_twice(void **state)
     graphics.unmap = driver_unmap;
     failing.event_record = fail_to_record;
     bridge->graphics->ops = &graphics;
+    bridge->ledger.driver_maps = true;
 
     via_resource buffer = create_word(bridge);
     assert_ok(via_map(bridge, &(via_access){buffer, VIA_READ}, 1, NULL, &mapped));
@@ -91,15 +94,14 @@ static via_status count_signal(via_semaphore_set *set, via_stream stream, via_sy
     return VIA_OK;
 }
 
-static void a_binary_signal_with_no_wait_loses_the_bridge(void **state)
+static void a_binary_signal_with_no_event_loses_the_bridge(void **state)
 {
     (void)state;
     via_mapping mapped;
-    via_use *use = NULL;
     via_bridge *bridge = create_bridge(VIA_API_NONE, VIA_TRANSPORT_DEFAULT);
     via_resource buffer = create_word(bridge);
     via_access access = {buffer, VIA_READ};
-    assert_ok(via_batch_fill(bridge, &access, 1));
+    assert_ok(via_map(bridge, &access, 1, NULL, &mapped));
 
     via_semaphore_set semaphores = {&(via_semaphore_ops){.signal = count_signal}};
     via_compute_ops failing = *bridge->compute->ops;
@@ -108,7 +110,7 @@ static void a_binary_signal_with_no_wait_loses_the_bridge(void **state)
     bridge->graphics->semaphores = &semaphores;
     bridge->compute->ops = &failing;
     bridge->ledger.strategy = VIA_SYNC_BINARY;
-    assert_int_equal(via_use_begin(bridge, 1, &use), VIA_ERROR_OUT_OF_MEMORY);
+    assert_int_equal(via_unmap(bridge, &buffer, 1, NULL), VIA_ERROR_OUT_OF_MEMORY);
     bridge->ledger.strategy = VIA_SYNC_TIMELINE;
     bridge->graphics->semaphores = NULL;
     bridge->compute->ops = working;
@@ -116,6 +118,109 @@ static void a_binary_signal_with_no_wait_loses_the_bridge(void **state)
     assert_int_equal(binary_signals, 1);
     assert_int_equal(via_map(bridge, &access, 1, NULL, &mapped), VIA_ERROR_DEVICE_LOST);
     assert_ok(via_bridge_destroy(bridge));
+}
+
+static atomic_bool faulted;
+static atomic_bool fault_may_end;
+static const via_compute_ops *true_ops;
+
+static via_status query_stream(via_compute_side *side, via_stream stream, bool *idle)
+{
+    if (faulted)
+        return VIA_FAIL(VIA_ERROR_DEVICE_LOST, "an illegal address");
+    return true_ops->stream_query(side, stream, idle);
+}
+
+static void fault(const void *arguments)
+{
+    (void)arguments;
+    faulted = true;
+    while (!fault_may_end)
+        via_clock_sleep(VIA_NS_PER_MS);
+}
+
+/* The renderer waits for its own fence, and never calls the bridge. */
+static VkResult render_after_a_fault(bool watched, uint64_t limit_ms)
+{
+    via_mapping mapped;
+    via_bridge *bridge = create_bridge(VIA_API_VULKAN, VIA_TRANSPORT_DEFAULT);
+    via_resource buffer = create_word(bridge);
+    via_compute_ops failing = *bridge->compute->ops;
+    true_ops = bridge->compute->ops;
+    failing.stream_query = query_stream;
+    bridge->compute->ops = &failing;
+    faulted = fault_may_end = false;
+    if (watched)
+        assert_ok(via_watchdog_start(bridge));
+
+    const via_vk_device *device = &via_vk_side_of(bridge)->exporter.device;
+    VkFence fence = NULL;
+    VkFenceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO};
+    assert_int_equal(device->vk->vkCreateFence(device->info.device, &info, NULL, &fence),
+                     VK_SUCCESS);
+    assert_ok(via_map(bridge, &(via_access){buffer, VIA_WRITE}, 1, NULL, &mapped));
+    assert_ok(via_stream_call(bridge, NULL, fault, NULL, 0));
+    assert_ok(via_unmap(bridge, &buffer, 1, NULL));
+    assert_ok(via_vk_submit(bridge, &VIA_DESC(via_vk_submit_desc, .access_count = 1, .fence = fence,
+                                              .accesses = &(via_vk_access){.resource = buffer})));
+    VkResult result = device->vk->vkWaitForFences(device->info.device, 1, &fence, VK_TRUE,
+                                                  limit_ms * VIA_NS_PER_MS);
+
+    /* A lost device would never reach its signal, but this stream does. */
+    assert_int_equal(via_bridge_wait(bridge), VIA_ERROR_DEVICE_LOST);
+    via_vk_side_of(bridge)->exporter.semaphores.abandoned = true;
+    faulted = false;
+    fault_may_end = true;
+    assert_int_equal(
+        device->vk->vkWaitForFences(device->info.device, 1, &fence, VK_TRUE, UINT64_MAX),
+        VK_SUCCESS);
+    device->vk->vkDestroyFence(device->info.device, fence, NULL);
+    assert_ok(via_bridge_destroy(bridge));
+    return result;
+}
+
+static void a_fault_releases_the_queue_unasked(void **state)
+{
+    (void)state;
+    assert_int_equal(render_after_a_fault(false, 300), VK_TIMEOUT);
+    assert_int_equal(render_after_a_fault(true, 60000), VK_SUCCESS);
+}
+
+static const via_bridge *stuck_bridge;
+static uint32_t drain_limit_ms;
+
+static via_status never_drain(via_graphics_side *side, const via_ledger *ledger)
+{
+    (void)side;
+    (void)ledger;
+    drain_limit_ms = stuck_bridge->info.timeout_ms;
+    return VIA_FAIL(VIA_ERROR_TIMEOUT, "the queue is stuck");
+}
+
+static void a_bridge_with_a_stuck_queue_is_left_behind(void **state)
+{
+    (void)state;
+    via_bridge *bridge = create_bridge(VIA_API_NONE, VIA_TRANSPORT_DEFAULT);
+    via_graphics_ops graphics = *bridge->graphics->ops;
+    via_compute_ops failing = *bridge->compute->ops;
+    true_ops = bridge->compute->ops;
+    graphics.abandon = never_drain;
+    failing.stream_query = query_stream;
+    bridge->graphics->ops = &graphics;
+    bridge->compute->ops = &failing;
+    bridge->ledger.driver_maps = bridge->lost = true;
+    stuck_bridge = bridge;
+
+    /* While the compute side lives, the queue may yet finish. */
+    faulted = false;
+    assert_int_equal(via_bridge_destroy(bridge), VIA_ERROR_TIMEOUT);
+    assert_int_equal(drain_limit_ms, 10000);
+
+    faulted = true;
+    assert_ok(via_bridge_destroy(bridge));
+    assert_in_range(drain_limit_ms, 1, 1000);
+    assert_true(bridge->stranded);
+    via_bridge_free(bridge);
 }
 
 static via_status fail_to_pin(via_compute_side *side, void *host, size_t size)
@@ -175,7 +280,9 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_cpu_side_states_its_capabilities),
         cmocka_unit_test(the_driver_is_never_asked_to_unmap_twice),
-        cmocka_unit_test(a_binary_signal_with_no_wait_loses_the_bridge),
+        cmocka_unit_test(a_binary_signal_with_no_event_loses_the_bridge),
+        cmocka_unit_test(a_fault_releases_the_queue_unasked),
+        cmocka_unit_test(a_bridge_with_a_stuck_queue_is_left_behind),
         cmocka_unit_test(a_mirror_that_is_not_pinned_is_copied_in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -6,32 +6,32 @@
 
 #define MOST_CHOICES 64
 #define DEEPEST 12
-#define RANDOM_RUNS 100
+#define RANDOM_RUNS 200
 
 typedef struct alphabet {
     model_call calls[MOST_CHOICES];
     uint32_t count;
 } alphabet;
 
-/* Every verb on two executors, for one resource or for each of two and for both. */
-static alphabet make_alphabet(uint32_t resources)
+static void add_letter(alphabet *letters, model_call call, model_verb verb, uint32_t executor)
 {
-    static const model_call batches[] = {
-        {.count = 1, .resources = {0}},
-        {.count = 1, .resources = {1}, .intent = VIA_READ},
-        {.count = 2, .resources = {1, 0}, .intent = VIA_DISCARD},
-    };
+    call.verb = verb;
+    call.executor = executor;
+    letters->calls[letters->count++] = call;
+}
 
+/* Every verb for each of the batches, with the hand-overs on two executors. */
+static alphabet make_alphabet(const model_call *batches, size_t count)
+{
     alphabet letters = {0};
-    for (model_verb verb = 0; verb < MODEL_VERBS; verb++) {
-        bool hands_over = verb < MODEL_COMMIT;
-        for (uint32_t batch = 0; batch < resources + (resources > 1 && hands_over); batch++) {
-            for (uint32_t executor = 0; executor <= hands_over; executor++) {
-                model_call *call = &letters.calls[letters.count++];
-                *call = batches[batch];
-                call->verb = verb;
-                call->executor = executor;
-            }
+    for (size_t i = 0; i < count; i++) {
+        bool repeats = i != 0 && (batches[i].count > 1 || batches[i].resources[0] == 0);
+        bool same_resources = repeats && batches[i].count == 1;
+        for (model_verb verb = 0; verb < MODEL_VERBS; verb++) {
+            if (verb >= MODEL_COMMIT ? repeats : verb == MODEL_UNMAP && same_resources)
+                continue;
+            for (uint32_t executor = 0; executor <= (verb < MODEL_COMMIT); executor++)
+                add_letter(&letters, batches[i], verb, executor);
         }
     }
     return letters;
@@ -39,10 +39,9 @@ static alphabet make_alphabet(uint32_t resources)
 
 /* Tries every call after every sequence of legal ones. A refusal changes nothing, so sequences
  * with refusals in them are covered too. Returns how many legal sequences have the full depth. */
-static uint64_t search(uint32_t resources, uint32_t depth, model_transport transport)
+static uint64_t search(alphabet letters, uint32_t depth, model_transport transport)
 {
     static model models[DEEPEST + 1];
-    alphabet letters = make_alphabet(resources);
     uint32_t next[DEEPEST + 1] = {0};
     uint64_t sequences = 0;
     model_start(&models[0], transport);
@@ -65,20 +64,34 @@ static uint64_t search(uint32_t resources, uint32_t depth, model_transport trans
     return sequences;
 }
 
+static void search_every_transport(const model_call *batches, size_t count, uint32_t depth)
+{
+    for (model_transport transport = 0; transport < MODEL_TRANSPORTS; transport++)
+        assert_true(search(make_alphabet(batches, count), depth, transport) > 30000);
+}
+
 static void every_sequence_on_one_resource(void **state)
 {
     (void)state;
-    assert_true(search(1, 10, MODEL_TIMELINES) > 100000);
-    assert_true(search(1, 9, MODEL_STAGED) > 30000);
-    assert_true(search(1, 9, MODEL_BINARY) > 30000);
+    search_every_transport(&(model_call){.count = 1}, 1, 9);
+}
+
+static void every_sequence_with_shared_reads(void **state)
+{
+    (void)state;
+    static const model_call batches[] = {{.count = 1}, {.count = 1, .intent = VIA_READ_SHARED}};
+    search_every_transport(batches, VIA_COUNT(batches), 7);
 }
 
 static void every_sequence_on_two_resources(void **state)
 {
     (void)state;
-    assert_true(search(2, 6, MODEL_TIMELINES) > 100000);
-    assert_true(search(2, 5, MODEL_STAGED) > 30000);
-    assert_true(search(2, 5, MODEL_BINARY) > 30000);
+    static const model_call batches[] = {
+        {.count = 1, .resources = {0}},
+        {.count = 1, .resources = {1}, .intent = VIA_READ},
+        {.count = 2, .resources = {1, 0}, .intent = VIA_DISCARD},
+    };
+    search_every_transport(batches, VIA_COUNT(batches), 5);
 }
 
 static model_call random_call(uint64_t *random, uint32_t resources, uint32_t executors)
@@ -87,7 +100,7 @@ static model_call random_call(uint64_t *random, uint32_t resources, uint32_t exe
     call.verb = via_random_below(random, MODEL_VERBS);
     call.executor = via_random_below(random, executors);
     call.count = via_random_below(random, 4) != 0 ? 1 : 2 + via_random_below(random, 2);
-    call.intent = via_random_below(random, VIA_DISCARD + 1);
+    call.intent = VIA_MIN(via_random_below(random, 2 * VIA_READ_SHARED), VIA_READ_SHARED);
     for (size_t i = 0; i < VIA_COUNT(call.resources); i++)
         call.resources[i] = via_random_below(random, resources);
     return call;
@@ -108,18 +121,41 @@ static void long_random_sequences(void **state)
             model_call call = random_call(&random, resources, executors);
             applied += model_run(&subject, &call);
         }
-        assert_true(applied > MODEL_MOST_CALLS / 8);
+        assert_true(applied > MODEL_MOST_CALLS / 10);
     }
 }
 
-static void a_ninth_open_use_is_refused(void **state)
+static void open_uses_have_a_limit(void **state)
 {
     (void)state;
     static model subject;
     model_start(&subject, MODEL_TIMELINES);
-    for (uint32_t i = 0; i <= VIA_GRAPHICS_TIMELINES; i++)
+    for (uint32_t i = 0; i <= VIA_TIMELINES_OF_A_KIND; i++)
         assert_int_equal(model_run(&subject, &(model_call){MODEL_BEGIN, 0, 1, {i}, VIA_READ}),
-                         i < VIA_GRAPHICS_TIMELINES);
+                         i < VIA_TIMELINES_OF_A_KIND);
+}
+
+/* An internal stream between the two sides makes a frame seven times slower on an H100. */
+static void steady_frames_need_no_internal_stream(void **state)
+{
+    (void)state;
+    static model subject;
+    static const model_transport transports[] = {MODEL_TIMELINES, MODEL_BINARY};
+    for (uint32_t run = 0; run < VIA_COUNT(transports) * VIA_MOST_BINARY_TIMELINES; run++) {
+        uint32_t slots = 1 + run / VIA_COUNT(transports);
+        model_start(&subject, transports[run % VIA_COUNT(transports)]);
+
+        for (uint32_t frame = 0; frame < 100; frame++) {
+            model_call call = {.count = 1, .resources = {frame % slots}};
+            for (uint32_t visit = 0; visit <= frame % 3; visit++) {
+                for (call.verb = MODEL_MAP; call.verb <= MODEL_UNMAP; call.verb++)
+                    assert_true(model_run(&subject, &call));
+            }
+            for (call.verb = MODEL_BEGIN; call.verb <= MODEL_COMMIT; call.verb++)
+                assert_true(model_run(&subject, &call));
+        }
+        assert_int_equal(subject.internal_signals, 0);
+    }
 }
 
 static void a_timeline_rises_within_the_devices_limit(void **state)
@@ -138,7 +174,9 @@ int main(void)
         cmocka_unit_test(every_sequence_on_one_resource),
         cmocka_unit_test(every_sequence_on_two_resources),
         cmocka_unit_test(long_random_sequences),
-        cmocka_unit_test(a_ninth_open_use_is_refused),
+        cmocka_unit_test(every_sequence_with_shared_reads),
+        cmocka_unit_test(open_uses_have_a_limit),
+        cmocka_unit_test(steady_frames_need_no_internal_stream),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

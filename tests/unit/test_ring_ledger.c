@@ -121,9 +121,10 @@ static void start(world *world, via_ring_mode mode, uint32_t slots, uint32_t mem
 {
     *world = (struct world){.shown_slot = VIA_NO_SLOT};
     for (uint32_t i = 0; i < members; i++) {
-        (from_graphics ? world->consumers : world->producers)[i].timeline = 1 + i;
+        (from_graphics ? world->consumers : world->producers)[i].timeline =
+            VIA_TIMELINE_STREAM + i * VIA_TIMELINE_KINDS;
         (from_graphics ? world->producers : world->consumers)[i].timeline =
-            VIA_COMPUTE_TIMELINES + i;
+            VIA_TIMELINE_QUEUE + i * VIA_TIMELINE_KINDS;
     }
 
     via_entry *entries[VIA_MAX_RING_SLOTS * MOST_MEMBERS];

@@ -126,42 +126,63 @@ static void list_objects(const via_batch *batch, object_list *list)
     }
 }
 
-/* Waits for or signals a semaphore on behalf of the batch. The value is 0 for a binary one. */
+/* Waits for or signals a semaphore on behalf of the batch. */
 static void operate(const external_side *side, PFNGLWAITSEMAPHOREEXTPROC operation,
                     via_sync_point sync_point, const via_batch *batch)
 {
     object_list list;
     list_objects(batch, &list);
     GLuint semaphore = side->imported[sync_point.timeline];
-    if (sync_point.value != 0)
+    if (!via_ledger_is_binary(&side->base.bridge->ledger))
         side->base.gl->SemaphoreParameterui64vEXT(semaphore, GL_TIMELINE_SEMAPHORE_VALUE_NV,
                                                   &sync_point.value);
     operation(semaphore, list.buffer_count, list.buffers, list.texture_count, list.textures,
               list.layouts);
 }
 
+/* A timeline may be created on a thread with no context, so it is imported when a use needs it. */
+static via_status import_semaphore(external_side *side, uint32_t timeline)
+{
+    if (side->imported[timeline])
+        return VIA_OK;
+
+    const via_gl_table *gl = side->base.gl;
+    bool binary = via_ledger_is_binary(&side->base.bridge->ledger);
+    via_os_handle handle = VIA_NO_OS_HANDLE;
+    VIA_TRY(via_exporter_export_semaphore(&side->exporter, timeline, &handle));
+
+    GLuint name = 0;
+    via_gl_errors errors = via_gl_take_errors(gl);
+    (binary ? gl->GenSemaphoresEXT : gl->CreateSemaphoresNV)(1, &name);
+    if (!binary)
+        gl->SemaphoreParameterivNV(name, GL_SEMAPHORE_TYPE_NV,
+                                   &(GLint){GL_SEMAPHORE_TYPE_TIMELINE_NV});
+    gl->ImportSemaphoreFdEXT(name, GL_HANDLE_TYPE_OPAQUE_FD_EXT, handle.fd);
+    via_status status = finish_import(gl, &handle, "glImportSemaphoreFdEXT");
+    if (status == VIA_OK)
+        side->imported[timeline] = name;
+    else
+        gl->DeleteSemaphoresEXT(1, &name);
+    via_gl_return_errors(gl, errors);
+    return status;
+}
+
 static via_status begin_shared(via_gl_side *base, const via_use *use)
 {
-    const external_side *side = (external_side *)base;
-    if (via_ledger_is_binary(&base->bridge->ledger)) {
-        operate(side, base->gl->WaitSemaphoreEXT,
-                (via_sync_point){VIA_BINARY_TO_GRAPHICS(via_use_index(use)), 0}, &use->batch);
-        return VIA_OK;
-    }
+    external_side *side = (external_side *)base;
+    const via_sync_list *waits = &use->plan.waits;
+    VIA_TRY(import_semaphore(side, use->plan.end.timeline));
+    for (uint32_t i = 0; i < waits->count; i++)
+        VIA_TRY(import_semaphore(side, waits->items[i].timeline));
 
-    for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
-        if (use->plan.waits[timeline] != 0)
-            operate(side, base->gl->WaitSemaphoreEXT,
-                    (via_sync_point){timeline, use->plan.waits[timeline]}, &use->batch);
-    }
+    for (uint32_t i = 0; i < waits->count; i++)
+        operate(side, base->gl->WaitSemaphoreEXT, waits->items[i], &use->batch);
     return VIA_OK;
 }
 
 static via_status end_shared(via_gl_side *base, const via_use *use)
 {
-    via_sync_point binary = {VIA_BINARY_TO_COMPUTE(via_use_index(use)), 0};
-    operate((external_side *)base, base->gl->SignalSemaphoreEXT,
-            via_ledger_is_binary(&base->bridge->ledger) ? binary : use->plan.end, &use->batch);
+    operate((external_side *)base, base->gl->SignalSemaphoreEXT, use->plan.end, &use->batch);
     base->gl->Flush();
     return VIA_OK;
 }
@@ -184,27 +205,12 @@ static via_status abandon(via_graphics_side *side, const via_ledger *ledger)
 static void destroy(via_graphics_side *base)
 {
     external_side *side = (external_side *)base;
-    if (side->imported[0] && side->base.context.handle)
-        side->base.gl->DeleteSemaphoresEXT(VIA_TIMELINES, side->imported);
+    for (uint32_t timeline = 0; timeline < VIA_TIMELINES && side->base.context.handle; timeline++) {
+        if (side->imported[timeline])
+            side->base.gl->DeleteSemaphoresEXT(1, &side->imported[timeline]);
+    }
     via_exporter_close(&side->exporter);
     via_gl_side_destroy(base);
-}
-
-static via_status import_semaphores(external_side *side, bool timelines)
-{
-    const via_gl_table *gl = side->base.gl;
-    (timelines ? gl->CreateSemaphoresNV : gl->GenSemaphoresEXT)(VIA_TIMELINES, side->imported);
-
-    for (uint32_t i = 0; i < VIA_TIMELINES; i++) {
-        via_os_handle handle = VIA_NO_OS_HANDLE;
-        VIA_TRY(via_exporter_export_semaphore(&side->exporter, i, &handle));
-        if (timelines)
-            gl->SemaphoreParameterivNV(side->imported[i], GL_SEMAPHORE_TYPE_NV,
-                                       &(GLint){GL_SEMAPHORE_TYPE_TIMELINE_NV});
-        gl->ImportSemaphoreFdEXT(side->imported[i], GL_HANDLE_TYPE_OPAQUE_FD_EXT, handle.fd);
-        VIA_TRY(finish_import(gl, &handle, "glImportSemaphoreFdEXT"));
-    }
-    return VIA_OK;
 }
 
 #define COMMON_OPS                                                                                 \
@@ -251,8 +257,8 @@ via_status via_gl_external_create(via_bridge *bridge, const via_gl_context *cont
         return VIA_OK;
     VIA_TRY(via_exporter_create_semaphores(&side->exporter));
 
-    via_gl_errors errors = via_gl_take_errors(side->base.gl);
-    via_status status = import_semaphores(side, kind == VIA_SEMAPHORES_TIMELINE);
-    via_gl_return_errors(side->base.gl, errors);
-    return status;
+    /* A driver that cannot import a semaphore should fail here, and not in the first frame. */
+    via_semaphore_set *set = bridge->graphics->semaphores;
+    VIA_TRY(set->ops->create(set, VIA_TIMELINE_QUEUE));
+    return import_semaphore(side, VIA_TIMELINE_QUEUE);
 }

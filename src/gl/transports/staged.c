@@ -98,7 +98,7 @@ static via_status end(via_gl_side *side, const via_use *use)
     for (uint32_t i = 0; i < use->batch.count; i++) {
         const via_resource_state *state = via_batch_resource(&use->batch, i);
         const via_gl_resource *resource = state->storage;
-        if (use->batch.intents[i] == VIA_READ ||
+        if (!via_intent_writes(use->batch.intents[i]) ||
             (resource->borrowed &&
              via_gl_object_verify(side->gl, resource->object, &state->info) != VIA_OK))
             continue;

@@ -5,7 +5,8 @@
 
 #include <string.h>
 
-/* After this long, a wait asks whether the compute side is alive. */
+/* A wait sleeps for at most this long at a time, and then asks whether the compute side is alive.
+ */
 #define SUSPICIOUS_NS (100 * VIA_NS_PER_MS)
 
 void via_bridge_lock(via_bridge *bridge)
@@ -15,6 +16,8 @@ void via_bridge_lock(via_bridge *bridge)
 
 void via_bridge_unlock(via_bridge *bridge)
 {
+    if (bridge->sleepers != 0)
+        via_condition_broadcast(&bridge->changed);
     via_mutex_unlock(&bridge->lock);
 }
 
@@ -33,20 +36,23 @@ static via_status check_alive(const via_bridge *bridge)
                     bridge->lost_reason);
 }
 
+via_status via_bridge_check_compute(via_bridge *bridge)
+{
+    return bridge->compute->ops->stream_query(bridge->compute, bridge->internal_stream,
+                                              &(bool){false});
+}
+
 /* A lost compute device makes no more signals, and the caller's queues would wait for them for
  * ever. So the host makes them. */
 static void handle_device_loss(via_bridge *bridge)
 {
-    bool idle = false;
-    via_compute_side *compute = bridge->compute;
     char message[VIA_MESSAGE_SIZE];
     VIA_FORMAT(message, "%s", via_error_message());
     via_bridge_lose(bridge);
     bridge->loss_handled = true;
 
     via_semaphore_set *semaphores = bridge->graphics->semaphores;
-    if (semaphores && compute->ops->stream_query(compute, bridge->internal_stream, &idle) ==
-                          VIA_ERROR_DEVICE_LOST)
+    if (semaphores && via_bridge_check_compute(bridge) == VIA_ERROR_DEVICE_LOST)
         semaphores->ops->release(semaphores, &bridge->ledger);
     (void)via_error_set(VIA_ERROR_DEVICE_LOST, "%s", message);
 }
@@ -81,9 +87,30 @@ via_status via_bridge_leave(via_bridge *bridge, via_status status)
     return finish_call(bridge, status);
 }
 
-via_status via_bridge_poll(via_bridge *bridge, via_poll_condition condition, void *argument)
+/* Waking from a sleep takes tens of microseconds, so a wait spins at first. */
+static void pause_once(via_bridge *bridge, const via_deadline *deadline, via_sleeper sleeper,
+                       void *argument, bool polls)
+{
+    uint64_t now_ns = via_clock_ns();
+    uint64_t pause_ns = via_deadline_next_pause(deadline);
+    uint64_t until_ns = VIA_MIN(now_ns + SUSPICIOUS_NS, deadline->start_ns + deadline->limit_ns);
+    if (pause_ns != 0 && !sleeper) {
+        bridge->sleepers++;
+        via_condition_wait_until(&bridge->changed, &bridge->lock,
+                                 polls ? now_ns + pause_ns : until_ns);
+        bridge->sleepers--;
+    } else if (pause_ns == 0 || !sleeper(bridge, argument, until_ns)) {
+        via_mutex_unlock(&bridge->lock);
+        (void)via_deadline_pause(deadline);
+        via_mutex_lock(&bridge->lock);
+    }
+}
+
+via_status via_bridge_await(via_bridge *bridge, via_poll_condition condition, via_sleeper sleeper,
+                            void *argument)
 {
     bool met = false;
+    uint64_t queries = bridge->queries;
     VIA_TRY(condition(bridge, argument, &met));
     if (met)
         return VIA_OK;
@@ -91,21 +118,25 @@ via_status via_bridge_poll(via_bridge *bridge, via_poll_condition condition, voi
     via_deadline deadline = via_deadline_after(bridge->info.timeout_ms);
     via_status status = VIA_OK;
     while (status == VIA_OK && !met) {
-        via_bridge_unlock(bridge);
-        bool in_time = via_deadline_pause(&deadline);
-        via_bridge_lock(bridge);
+        pause_once(bridge, &deadline, sleeper, argument, bridge->queries != queries);
+        uint64_t waited_ns = via_clock_ns() - deadline.start_ns;
 
+        queries = bridge->queries;
         status = condition(bridge, argument, &met);
-        if (status == VIA_OK && !met && via_clock_ns() - deadline.start_ns > SUSPICIOUS_NS)
-            status = bridge->compute->ops->stream_query(bridge->compute, bridge->internal_stream,
-                                                        &(bool){0});
-        if (status == VIA_OK && !met && !in_time)
+        if (status == VIA_OK && !met && waited_ns > SUSPICIOUS_NS)
+            status = via_bridge_check_compute(bridge);
+        if (status == VIA_OK && !met && waited_ns >= deadline.limit_ns)
             status = VIA_ERROR_TIMEOUT;
     }
 
     bridge->counters.host_waits++;
     bridge->counters.host_wait_ns += via_clock_ns() - deadline.start_ns;
     return status;
+}
+
+via_status via_bridge_poll(via_bridge *bridge, via_poll_condition condition, void *argument)
+{
+    return via_bridge_await(bridge, condition, NULL, argument);
 }
 
 const via_bridge_info *via_bridge_get_info(const via_bridge *bridge)

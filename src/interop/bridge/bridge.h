@@ -12,23 +12,25 @@
 #include "interop/sides/compute_side.h"
 #include "interop/sides/graphics_side.h"
 #include "os/mutex.h"
+#include "os/thread.h"
 
-#define VIA_TIMELINE_EVENTS 32
-
-/* The events that were recorded at a timeline's latest sync points, oldest first. */
-typedef struct via_event_queue {
-    via_event *events[VIA_TIMELINE_EVENTS];
-    uint64_t values[VIA_TIMELINE_EVENTS];
-    uint32_t first;
-    uint32_t count;
-} via_event_queue;
+typedef struct via_timeline_objects via_timeline_objects;
 
 /* Resources that graphics holds between a begin and its commit or cancel. */
 typedef struct via_use {
-    uint64_t id; /* 0 unless it is open */
-    via_plan plan;
+    uint64_t id;   /* 0 unless it is open */
+    via_plan plan; /* without its `forwarded` */
     via_batch batch;
+    max_align_t state[]; /* the graphics side's use_state_size bytes */
 } via_use;
+
+typedef struct via_watchdog {
+    via_thread thread;
+    via_condition changed;
+    bool started;
+    bool asleep; /* no signal is outstanding */
+    bool stopping;
+} via_watchdog;
 
 struct via_bridge {
     via_bridge_info info;
@@ -36,25 +38,32 @@ struct via_bridge {
     char fallback[VIA_MESSAGE_SIZE];
     via_compute_side *compute;
     via_graphics_side *graphics;
-    via_stream internal_stream;
-    via_pool pool; /* has its own lock */
+    via_stream internal_stream; /* the one that zeroes; it never waits for the caller's work */
+    via_pool pool;              /* has its own lock */
 
     via_mutex lock;  /* guards all that follows */
     bool destroying; /* via_bridge_destroy is running, and restores the thread's context itself */
     bool lost;
     bool loss_handled; /* what waited for the lost side has been released */
+    bool stranded;     /* and a queue still waits for it, which nothing can release */
     char lost_reason[VIA_MESSAGE_SIZE];
     via_counters counters;
     via_ledger ledger;
     via_handles handles;
     via_deferred deferred;
     via_owned *streams;
+    uint32_t stream_count;
     via_hash_table memories;
-    via_event *join;                       /* joins the stream that mapped to the one that unmaps */
-    via_event_queue events[VIA_TIMELINES]; /* graphics' only with binary semaphores */
+    via_event *join; /* scratch: joins one stream to another */
+    via_timeline_objects *timelines[VIA_TIMELINES];
+    via_use *uses[VIA_TIMELINES_OF_A_KIND];
     uint64_t uses_begun;
-    via_use uses[VIA_GRAPHICS_TIMELINES];
-    via_batch batch; /* scratch; its contents do not survive a host wait */
+    uint32_t open_uses;
+    via_watchdog watchdog;
+    via_condition changed; /* some thread has released the lock */
+    uint32_t sleepers;     /* on `changed` */
+    uint64_t queries;      /* of a timeline's progress, made of a driver */
+    via_batch batch;       /* scratch; its contents do not survive a host wait */
 };
 
 static inline bool via_bridge_has(const via_bridge *bridge, via_bridge_capability capability)
@@ -76,10 +85,30 @@ void via_bridge_lock(via_bridge *bridge);
 /* Marks the bridge as lost, with this thread's latest error message as the reason. */
 void via_bridge_lose(via_bridge *bridge);
 
+/* Fails if the compute device is lost. */
+via_status via_bridge_check_compute(via_bridge *bridge);
+
+/* A stream has queued a signal. */
+static inline void via_bridge_wake_watchdog(via_bridge *bridge)
+{
+    if (bridge->watchdog.asleep)
+        via_condition_broadcast(&bridge->watchdog.changed);
+    bridge->watchdog.asleep = false;
+}
+
 typedef via_status (*via_poll_condition)(via_bridge *bridge, void *argument, bool *met);
 
-/* Polls the condition under the lock, and pauses without it. Returns VIA_ERROR_TIMEOUT with no
+/* Sleeps without the lock until the condition may be met, or until that time. False, at once, if
+ * the driver has no such wait. */
+typedef bool (*via_sleeper)(via_bridge *bridge, void *argument, uint64_t until_ns);
+
+/* Tests the condition under the lock, and sleeps without it. Returns VIA_ERROR_TIMEOUT with no
  * message, because only the caller can name what it waited for. */
+via_status via_bridge_await(via_bridge *bridge, via_poll_condition condition, via_sleeper sleeper,
+                            void *argument);
+
+/* The same for a condition that other threads' calls can meet. It sleeps until one of those ends,
+ * and polls besides only if the condition queries a timeline. */
 via_status via_bridge_poll(via_bridge *bridge, via_poll_condition condition, void *argument);
 
 #endif

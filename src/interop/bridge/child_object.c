@@ -1,5 +1,6 @@
 #include "interop/bridge/child_object.h"
 
+#include "interop/bridge/readers.h"
 #include "interop/bridge/timelines.h"
 
 via_status via_child_add(via_bridge *bridge, via_kind kind, via_child_object *child, uint64_t *id)
@@ -12,10 +13,11 @@ via_status via_child_add(via_bridge *bridge, via_kind kind, via_child_object *ch
 
 via_status via_child_follow(via_bridge *bridge, const via_child_object *child, via_stream stream)
 {
-    via_plan plan = {0};
-    VIA_TRY(bridge->compute->ops->stream_identify(bridge->compute, stream, &plan.executor));
-    via_ledger_plan_follow(&bridge->ledger, child->busy, &plan);
-    return via_timelines_order(bridge, plan.waits, VIA_COMPUTE_TIMELINES, stream);
+    uint64_t executor = 0;
+    via_plan plan;
+    VIA_TRY(bridge->compute->ops->stream_identify(bridge->compute, stream, &executor));
+    via_ledger_plan_follow(&bridge->ledger, &child->busy, executor, &plan);
+    return via_timelines_order(bridge, &plan.waits, executor, stream);
 }
 
 /* Records a sync point on the stream, by unmapping an empty batch. */
@@ -24,24 +26,33 @@ via_status via_child_touch(via_bridge *bridge, via_child_object *child, via_stre
     uint64_t executor = 0;
     via_plan plan;
     VIA_TRY(bridge->compute->ops->stream_identify(bridge->compute, stream, &executor));
+    VIA_TRY(via_readers_reserve(&child->busy));
     bridge->batch.count = 0;
-    VIA_TRY(via_ledger_plan_unmap(&bridge->ledger, &bridge->batch, executor, &plan));
-    VIA_TRY(via_timelines_order(bridge, plan.waits, VIA_TIMELINES, stream));
+    VIA_TRY(via_timelines_plan(bridge, via_ledger_plan_unmap, executor, "unmap", &plan));
+    VIA_TRY(via_timelines_order(bridge, &plan.waits, executor, stream));
     VIA_TRY(via_timelines_end(bridge, plan.end, false, stream));
 
     via_ledger_unmap(&bridge->ledger, &bridge->batch, &plan);
-    child->busy[plan.end.timeline] = plan.end.value;
+    via_ledger_add_reader(&bridge->ledger, &child->busy, plan.end);
     return VIA_OK;
+}
+
+static void destroy(via_bridge *bridge, via_child_object *child)
+{
+    via_readers_destroy(&child->busy);
+    child->destroy(bridge, child);
 }
 
 static via_status destroy_when_idle(via_bridge *bridge, via_kind kind, uint64_t id)
 {
     via_child_object *child = NULL;
-    for (uint32_t timeline = 0; timeline < VIA_COMPUTE_TIMELINES; timeline++) {
+    via_sync_list busy;
+    do {
+        busy.count = 0;
         VIA_TRY(via_handles_find(&bridge->handles, kind, id, (void **)&child));
-        VIA_TRY(via_timelines_await(bridge, (via_sync_point){timeline, child->busy[timeline]}));
-    }
-    VIA_TRY(via_handles_find(&bridge->handles, kind, id, (void **)&child));
+        via_ledger_list_readers(&bridge->ledger, &child->busy, &busy);
+        VIA_TRY(via_timelines_await_list(bridge, &busy));
+    } while (busy.count != 0);
     via_handles_remove(&bridge->handles, id);
 
     if (child->stop) {
@@ -49,7 +60,7 @@ static via_status destroy_when_idle(via_bridge *bridge, via_kind kind, uint64_t 
         child->stop(child);
         via_bridge_lock(bridge);
     }
-    child->destroy(bridge, child);
+    destroy(bridge, child);
     return VIA_OK;
 }
 
@@ -83,6 +94,6 @@ void via_children_destroy(via_bridge *bridge)
         if (!child)
             continue;
         bridge->handles.slots[i].kind = VIA_KIND_FREE;
-        child->destroy(bridge, child);
+        destroy(bridge, child);
     }
 }

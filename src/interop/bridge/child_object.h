@@ -11,8 +11,7 @@ typedef struct via_child_object {
     void (*destroy)(via_bridge *bridge, struct via_child_object *child);
     /* Ends its thread, if it has one, before the bridge is freed. The lock is not held. */
     void (*stop)(struct via_child_object *child);
-    /* For each compute timeline, the value at which its last work on this object ends. */
-    uint64_t busy[VIA_COMPUTE_TIMELINES];
+    via_readers busy; /* where the streams' work on this object ends */
 } via_child_object;
 
 /* Gives it a handle, or destroys it if that fails. */

@@ -17,12 +17,22 @@ static via_status stream_is_idle(via_bridge *bridge, void *stream, bool *met)
     return bridge->compute->ops->stream_query(bridge->compute, stream, met);
 }
 
+static bool sleep_on_stream(via_bridge *bridge, void *stream, uint64_t until_ns)
+{
+    via_compute_side *compute = bridge->compute;
+    if (!compute->ops->event_sleep ||
+        compute->ops->event_record(compute, bridge->join, stream) != VIA_OK)
+        return false;
+    compute->ops->event_sleep(compute, bridge->join, &bridge->lock, until_ns);
+    return true;
+}
+
 via_status via_stream_await(via_bridge *bridge, via_stream stream)
 {
     uint64_t id = 0;
     VIA_TRY(bridge->compute->ops->stream_identify(bridge->compute, stream, &id));
 
-    via_status status = via_bridge_poll(bridge, stream_is_idle, stream);
+    via_status status = via_bridge_await(bridge, stream_is_idle, sleep_on_stream, stream);
     if (status != VIA_ERROR_TIMEOUT)
         return status;
     return VIA_FAIL(status,
@@ -44,10 +54,16 @@ via_status via_streams_await_owned(via_bridge *bridge)
 static via_status stream_create(via_bridge *bridge, via_stream *stream)
 {
     VIA_REQUIRE(stream);
+    uint32_t most = bridge->compute->ops->most_streams;
+    if (most != 0 && bridge->stream_count == most)
+        return VIA_FAIL(VIA_ERROR_LIMIT,
+                        "this compute side has at most %u streams; destroy one first", most);
+
     via_stream created = NULL;
     VIA_TRY(bridge->compute->ops->stream_create(bridge->compute, &created));
 
     via_status status = via_owned_add(&bridge->streams, created);
+    bridge->stream_count += status == VIA_OK;
     if (status == VIA_OK)
         *stream = created;
     else
@@ -63,12 +79,14 @@ via_status via_stream_create(via_bridge *bridge, via_stream *stream)
 
 static via_status check_no_mapping(const via_bridge *bridge, via_stream stream)
 {
+    uint64_t id = 0;
+    VIA_TRY(bridge->compute->ops->stream_identify(bridge->compute, stream, &id));
     for (uint32_t i = 0; i < bridge->handles.count; i++) {
         if (bridge->handles.slots[i].kind != VIA_KIND_RESOURCE)
             continue;
 
         const via_resource_state *resource = bridge->handles.slots[i].object;
-        if (resource->entry.state == VIA_STATE_MAPPED && resource->map_stream == stream)
+        if (via_ledger_is_mapped_on(&resource->entry, id))
             return via_refuse(VIA_ERROR_STILL_MAPPED, "destroy the stream that mapped",
                               &resource->entry);
     }
@@ -84,8 +102,10 @@ static via_status stream_destroy(via_bridge *bridge, via_stream stream)
 
     VIA_TRY(check_no_mapping(bridge, stream));
     VIA_TRY(via_stream_await(bridge, stream));
-    if (via_owned_remove(&bridge->streams, stream))
+    if (via_owned_remove(&bridge->streams, stream)) {
         bridge->compute->ops->stream_destroy(bridge->compute, stream);
+        bridge->stream_count--;
+    }
     return VIA_OK;
 }
 
@@ -113,7 +133,10 @@ static via_status stream_call(via_bridge *bridge, via_stream stream, via_host_fu
     VIA_TRY(compute->ops->stream_identify(compute, stream, &id));
 
     via_bridge_unlock(bridge);
-    via_status status = compute->ops->stream_call(compute, stream, function, arguments, size);
+    via_status status =
+        compute->ops->stream_throttle ? compute->ops->stream_throttle(compute, stream) : VIA_OK;
+    if (status == VIA_OK)
+        status = compute->ops->stream_call(compute, stream, function, arguments, size);
     via_bridge_lock(bridge);
     return status;
 }

@@ -12,7 +12,9 @@ typedef struct rule {
 
 static const rule resource_rules[] = {
     {VIA_ERROR_DUPLICATE_RESOURCE, "a batch may name a resource only once", "remove the repeat"},
-    {VIA_ERROR_ALREADY_MAPPED, "a resource has one mapping at a time", "unmap it first"},
+    {VIA_ERROR_ALREADY_MAPPED,
+     "a resource has one mapping at a time, unless all are VIA_READ_SHARED", "unmap it first"},
+    {VIA_ERROR_INVALID_STREAM, "a shared read ends on the stream that began it", "unmap it there"},
     {VIA_ERROR_NOT_MAPPED, "that needs a mapping", "map it first"},
     {VIA_ERROR_STILL_MAPPED, "the compute side owns a resource until it is unmapped",
      "unmap it first"},

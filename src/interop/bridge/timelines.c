@@ -1,190 +1,283 @@
 #include "interop/bridge/timelines.h"
 
-#include <inttypes.h>
+#include "interop/bridge/event_queue.h"
+#include "interop/bridge/refusal.h"
+
+#include <stdlib.h>
+
+/* The timelines that a bridge starts with: the zeroing one, and two of each kind. */
+#define FIRST_TIMELINES (1 + 2 * VIA_TIMELINE_KINDS)
+
+struct via_timeline_objects {
+    bool complete;
+    via_stream stream; /* of an internal timeline */
+    via_event_queue events;
+};
 
 /* Compute timelines are tracked with events. Binary semaphores have no value to read, so with those
- * the graphics timelines are too, on the internal stream. */
+ * a queue's timeline is too, on the stream that consumes its signal. */
 static bool has_events(const via_bridge *bridge, uint32_t timeline)
 {
-    return timeline <
-           (via_ledger_is_binary(&bridge->ledger) ? VIA_TIMELINES : VIA_COMPUTE_TIMELINES);
+    return via_timeline_side(timeline) == VIA_SIDE_COMPUTE || via_ledger_is_binary(&bridge->ledger);
+}
+
+static bool has_semaphore(const via_bridge *bridge, uint32_t timeline)
+{
+    return bridge->graphics->semaphores && via_ledger_has_semaphore(&bridge->ledger, timeline);
+}
+
+/* After a failure, a later call goes on from there. */
+static via_status prepare(via_bridge *bridge, uint32_t timeline)
+{
+    if (!bridge->timelines[timeline])
+        bridge->timelines[timeline] = calloc(1, sizeof(via_timeline_objects));
+    via_timeline_objects *objects = bridge->timelines[timeline];
+    if (!objects)
+        return VIA_NO_MEMORY("a timeline");
+    if (objects->complete)
+        return VIA_OK;
+
+    via_semaphore_set *semaphores = bridge->graphics->semaphores;
+    if (has_events(bridge, timeline))
+        VIA_TRY(via_event_queue_fill(bridge->compute, &objects->events));
+    if (has_semaphore(bridge, timeline))
+        VIA_TRY(via_os_handle_diagnose(semaphores->ops->create(semaphores, timeline)));
+    objects->complete = true;
+    return VIA_OK;
+}
+
+/* Streams share the device's few hardware queues, so none is created before it has work. */
+static via_status prepare_internal(via_bridge *bridge, uint32_t timeline)
+{
+    VIA_TRY(prepare(bridge, timeline));
+    via_stream *stream = &bridge->timelines[timeline]->stream;
+    return *stream ? VIA_OK : bridge->compute->ops->stream_create(bridge->compute, stream);
 }
 
 via_status via_timelines_create(via_bridge *bridge)
 {
-    via_compute_side *compute = bridge->compute;
-    for (uint32_t timeline = 0; has_events(bridge, timeline); timeline++) {
-        for (uint32_t i = 0; i < VIA_TIMELINE_EVENTS; i++)
-            VIA_TRY(compute->ops->event_create(compute, &bridge->events[timeline].events[i]));
-    }
-    return compute->ops->event_create(compute, &bridge->join);
+    for (uint32_t timeline = 0; timeline < FIRST_TIMELINES; timeline++)
+        VIA_TRY(prepare(bridge, timeline));
+    return bridge->compute->ops->event_create(bridge->compute, &bridge->join);
 }
 
 void via_timelines_destroy(via_bridge *bridge)
 {
     via_compute_side *compute = bridge->compute;
-    for (uint32_t timeline = 0; has_events(bridge, timeline); timeline++) {
-        for (uint32_t i = 0; i < VIA_TIMELINE_EVENTS; i++)
-            compute->ops->event_destroy(compute, bridge->events[timeline].events[i]);
+    for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
+        via_timeline_objects *objects = bridge->timelines[timeline];
+        if (!objects)
+            continue;
+        if (objects->stream)
+            compute->ops->stream_destroy(compute, objects->stream);
+        via_event_queue_destroy(compute, &objects->events);
+        free(objects);
     }
     compute->ops->event_destroy(compute, bridge->join);
 }
 
-static uint32_t slot_at(const via_event_queue *queue, uint32_t position)
+void via_timelines_trim(via_bridge *bridge)
 {
-    return (queue->first + position) % VIA_TIMELINE_EVENTS;
-}
-
-/* The first event at or after a value that is submitted and not known to be reached. */
-static uint32_t position_of(const via_event_queue *queue, uint64_t value)
-{
-    uint32_t position = queue->count - 1;
-    while (position > 0 && queue->values[slot_at(queue, position - 1)] >= value)
-        position--;
-    return position;
-}
-
-/* If the event at `position` has happened, it and those before it leave the queue. */
-static via_status retire(via_bridge *bridge, uint32_t timeline, uint32_t position)
-{
-    via_event_queue *queue = &bridge->events[timeline];
-    uint32_t slot = slot_at(queue, position);
-
-    bool reached = false;
-    VIA_TRY(bridge->compute->ops->event_query(bridge->compute, queue->events[slot], &reached));
-    if (reached) {
-        via_ledger_observe(&bridge->ledger, (via_sync_point){timeline, queue->values[slot]});
-        queue->first = slot_at(queue, position + 1);
-        queue->count -= position + 1;
+    for (uint32_t timeline = 0; timeline < bridge->ledger.count; timeline++) {
+        if (bridge->timelines[timeline])
+            via_event_queue_trim(bridge->compute, &bridge->timelines[timeline]->events);
     }
-    return VIA_OK;
 }
 
-static via_status order_after(via_bridge *bridge, via_sync_point sync_point, via_stream stream)
+via_stream via_timelines_stream(const via_bridge *bridge, uint32_t timeline)
 {
-    if (!has_events(bridge, sync_point.timeline)) {
-        via_semaphore_set *semaphores = bridge->graphics->semaphores;
-        bridge->counters.semaphore_waits++;
-        return semaphores->ops->wait(semaphores, stream, sync_point);
-    }
-
-    const via_event_queue *queue = &bridge->events[sync_point.timeline];
-    via_event *event = queue->events[slot_at(queue, position_of(queue, sync_point.value))];
-    bridge->counters.event_waits++;
-    return bridge->compute->ops->event_wait(bridge->compute, event, stream);
+    return bridge->timelines[timeline]->stream;
 }
 
-via_status via_timelines_order(via_bridge *bridge, const uint64_t *values, uint32_t count,
-                               via_stream stream)
-{
-    for (uint32_t timeline = 0; timeline < count; timeline++) {
-        via_sync_point sync_point = {timeline, values[timeline]};
-        if (!via_ledger_reached(&bridge->ledger, sync_point))
-            VIA_TRY(order_after(bridge, sync_point, stream));
-    }
-    return VIA_OK;
-}
-
-/* When the queue is full of pending events, the newest is recorded again and then covers two sync
- * points. That can only make a later wait longer. */
 static via_status record_event(via_bridge *bridge, via_sync_point sync_point, via_stream stream)
 {
-    via_event_queue *queue = &bridge->events[sync_point.timeline];
-    if (queue->count == VIA_TIMELINE_EVENTS)
-        VIA_TRY(retire(bridge, sync_point.timeline, VIA_TIMELINE_EVENTS / 2));
+    via_sync_point reached = {sync_point.timeline, 0};
+    via_status status =
+        via_event_queue_record(bridge->compute, &bridge->timelines[sync_point.timeline]->events,
+                               sync_point.value, stream, &reached.value);
+    via_ledger_observe(&bridge->ledger, reached);
+    return status;
+}
 
-    uint32_t position = VIA_MIN(queue->count, VIA_TIMELINE_EVENTS - 1);
-    uint32_t slot = slot_at(queue, position);
-    VIA_TRY(bridge->compute->ops->event_record(bridge->compute, queue->events[slot], stream));
-    queue->values[slot] = sync_point.value;
-    queue->count = position + 1;
+static bool is_unconsumed(const via_bridge *bridge, via_sync_point sync_point)
+{
+    return via_timeline_side(sync_point.timeline) == VIA_SIDE_GRAPHICS &&
+           bridge->ledger.timelines[sync_point.timeline].unconsumed == sync_point.value;
+}
+
+static via_status wait_for_semaphore(via_bridge *bridge, via_sync_point sync_point,
+                                     via_stream stream)
+{
+    via_semaphore_set *semaphores = bridge->graphics->semaphores;
+    if (via_ledger_is_binary(&bridge->ledger))
+        sync_point.value = 0;
+    bridge->counters.semaphore_waits++;
+    return semaphores->ops->wait(semaphores, stream, sync_point);
+}
+
+/* A binary semaphore must alternate signal and wait. After a failure we cannot know its state. */
+static via_status consume(via_bridge *bridge, via_sync_point sync_point, uint64_t executor,
+                          via_stream stream)
+{
+    via_status status = wait_for_semaphore(bridge, sync_point, stream);
+    if (status == VIA_OK)
+        status = record_event(bridge, sync_point, stream);
+    if (status == VIA_OK)
+        via_ledger_consume(&bridge->ledger, sync_point.timeline, executor);
+    else
+        via_bridge_lose(bridge);
+    return status;
+}
+
+static via_status order_after(via_bridge *bridge, via_sync_point sync_point, uint64_t executor,
+                              via_stream stream)
+{
+    if (!has_events(bridge, sync_point.timeline))
+        return wait_for_semaphore(bridge, sync_point, stream);
+    if (is_unconsumed(bridge, sync_point))
+        return consume(bridge, sync_point, executor, stream);
+
+    const via_event_queue *events = &bridge->timelines[sync_point.timeline]->events;
+    bridge->counters.event_waits++;
+    return bridge->compute->ops->event_wait(bridge->compute,
+                                            via_event_queue_find(events, sync_point.value), stream);
+}
+
+via_status via_timelines_order(via_bridge *bridge, const via_sync_list *waits, uint64_t executor,
+                               via_stream stream)
+{
+    for (uint32_t i = 0; i < waits->count; i++) {
+        if (!via_ledger_reached(&bridge->ledger, waits->items[i]))
+            VIA_TRY(order_after(bridge, waits->items[i], executor, stream));
+    }
+    return VIA_OK;
+}
+
+static via_status signal_semaphore(via_bridge *bridge, via_sync_point sync_point, via_stream stream)
+{
+    via_semaphore_set *semaphores = bridge->graphics->semaphores;
+    if (bridge->ledger.timelines[sync_point.timeline].unconsumed != 0)
+        VIA_TRY(wait_for_semaphore(bridge, sync_point, stream));
+    if (via_ledger_is_binary(&bridge->ledger))
+        sync_point.value = 0;
+
+    VIA_TRY(semaphores->ops->signal(semaphores, stream, sync_point));
+    bridge->counters.semaphore_signals++;
+    via_bridge_wake_watchdog(bridge);
     return VIA_OK;
 }
 
 via_status via_timelines_end(via_bridge *bridge, via_sync_point sync_point, bool signal,
                              via_stream stream)
 {
+    if (!signal || !has_semaphore(bridge, sync_point.timeline))
+        return record_event(bridge, sync_point, stream);
+
     /* The signal goes first: graphics may be waiting for it, and then seeing the event proves that
      * the signal has been made too. */
-    via_semaphore_set *semaphores = bridge->graphics->semaphores;
-    if (signal && semaphores) {
-        VIA_TRY(semaphores->ops->signal(semaphores, stream, sync_point));
-        bridge->counters.semaphore_signals++;
-    }
+    via_status status = signal_semaphore(bridge, sync_point, stream);
+    if (status != VIA_OK && !via_ledger_is_binary(&bridge->ledger))
+        return status;
 
     /* A signal cannot be taken back and its value must not be used twice, so a failure after it
      * loses the bridge. */
-    via_status status = record_event(bridge, sync_point, stream);
-    if (status != VIA_OK && signal)
+    if (status == VIA_OK)
+        status = record_event(bridge, sync_point, stream);
+    if (status != VIA_OK)
         via_bridge_lose(bridge);
     return status;
 }
 
 static via_status observe(via_bridge *bridge, via_sync_point sync_point)
 {
-    if (has_events(bridge, sync_point.timeline))
-        return retire(bridge, sync_point.timeline,
-                      position_of(&bridge->events[sync_point.timeline], sync_point.value));
-
+    via_sync_point reached = {sync_point.timeline, 0};
     via_semaphore_set *semaphores = bridge->graphics->semaphores;
-    VIA_TRY(semaphores->ops->reached(semaphores, sync_point.timeline, &sync_point.value));
-    via_ledger_observe(&bridge->ledger, sync_point);
+    bridge->queries++;
+    VIA_TRY(has_events(bridge, sync_point.timeline)
+                ? via_event_queue_query(bridge->compute,
+                                        &bridge->timelines[sync_point.timeline]->events,
+                                        sync_point.value, &reached.value)
+                : semaphores->ops->reached(semaphores, sync_point.timeline, &reached.value));
+    via_ledger_observe(&bridge->ledger, reached);
     return VIA_OK;
 }
 
 via_status via_timelines_query(via_bridge *bridge, via_sync_point sync_point, bool *reached)
 {
-    if (!via_ledger_reached(&bridge->ledger, sync_point))
-        VIA_TRY(observe(bridge, sync_point));
+    *reached = via_ledger_reached(&bridge->ledger, sync_point);
+    if (*reached)
+        return VIA_OK;
+
+    if (is_unconsumed(bridge, sync_point)) {
+        uint32_t internal = via_timeline_internal_of(sync_point.timeline);
+        VIA_TRY(prepare_internal(bridge, internal));
+        VIA_TRY(consume(bridge, sync_point, VIA_INTERNAL_EXECUTOR,
+                        via_timelines_stream(bridge, internal)));
+    }
+    VIA_TRY(observe(bridge, sync_point));
     *reached = via_ledger_reached(&bridge->ledger, sync_point);
     return VIA_OK;
 }
 
-static via_status sync_point_is_reached(via_bridge *bridge, void *sync_point, bool *met)
+via_status via_timelines_query_entry(via_bridge *bridge, const via_entry *entry, bool *finished)
 {
-    return via_timelines_query(bridge, *(const via_sync_point *)sync_point, met);
+    *finished = true;
+    while (*finished && !via_ledger_finished(&bridge->ledger, entry))
+        VIA_TRY(
+            via_timelines_query(bridge, via_ledger_unfinished(&bridge->ledger, entry), finished));
+    return VIA_OK;
 }
 
-static via_status report_timeout(const via_bridge *bridge, via_sync_point sync_point)
+/* Finds the timelines of one kind that have become idle. A binary signal is left for the stream
+ * that needs it. */
+static via_status observe_all(via_bridge *bridge, via_timeline_kind kind)
 {
-    bool graphics = via_timeline_side(sync_point.timeline) == VIA_SIDE_GRAPHICS;
-    return VIA_FAIL(VIA_ERROR_TIMEOUT,
-                    "waited %u ms for %s timeline %u to reach %" PRIu64 "; look for a submit that "
-                    "lacks its use's signal, a use that was committed but not submitted or a "
-                    "kernel that does not end, or raise timeout_ms",
-                    bridge->info.timeout_ms, graphics ? "graphics" : "compute",
-                    graphics ? sync_point.timeline - VIA_COMPUTE_TIMELINES : sync_point.timeline,
-                    sync_point.value);
-}
-
-via_status via_timelines_await(via_bridge *bridge, via_sync_point sync_point)
-{
-    via_status status = via_bridge_poll(bridge, sync_point_is_reached, &sync_point);
-    return status == VIA_ERROR_TIMEOUT ? report_timeout(bridge, sync_point) : status;
-}
-
-typedef struct all_sync_points {
-    uint64_t values[VIA_TIMELINES];
-    via_sync_point late;
-} all_sync_points;
-
-static via_status all_are_reached(via_bridge *bridge, void *argument, bool *met)
-{
-    all_sync_points *sync_points = argument;
-    *met = true;
-    for (uint32_t timeline = 0; timeline < VIA_TIMELINES && *met; timeline++) {
-        sync_points->late = (via_sync_point){timeline, sync_points->values[timeline]};
-        VIA_TRY(via_timelines_query(bridge, sync_points->late, met));
+    for (uint32_t timeline = kind; timeline < bridge->ledger.count;
+         timeline += VIA_TIMELINE_KINDS) {
+        via_sync_point latest = via_ledger_latest(&bridge->ledger, timeline);
+        if (!via_ledger_reached(&bridge->ledger, latest) && !is_unconsumed(bridge, latest))
+            VIA_TRY(observe(bridge, latest));
+        VIA_TRY(via_timelines_query(bridge, bridge->ledger.timelines[timeline].cancelled,
+                                    &(bool){false}));
     }
     return VIA_OK;
 }
 
-via_status via_timelines_await_all(via_bridge *bridge)
+via_status via_timelines_plan(via_bridge *bridge, via_planner planner, uint64_t executor,
+                              const char *verb, via_plan *plan)
 {
-    all_sync_points sync_points = {0};
-    for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++)
-        sync_points.values[timeline] = bridge->ledger.timelines[timeline].submitted;
+    via_status status = planner(&bridge->ledger, &bridge->batch, executor, plan);
+    if (status == VIA_OK && plan->crowded) {
+        VIA_TRY(observe_all(bridge, via_timeline_kind_of(plan->end.timeline)));
+        status = planner(&bridge->ledger, &bridge->batch, executor, plan);
+    }
+    if (status == VIA_ERROR_LIMIT)
+        return VIA_FAIL(status, "%d uses are open, which is the limit; commit or cancel one first",
+                        VIA_TIMELINES_OF_A_KIND);
+    if (status != VIA_OK)
+        return via_refuse(status, verb, bridge->batch.entries[plan->refused]);
 
-    via_status status = via_bridge_poll(bridge, all_are_reached, &sync_points);
-    return status == VIA_ERROR_TIMEOUT ? report_timeout(bridge, sync_points.late) : status;
+    VIA_TRY(prepare(bridge, plan->end.timeline));
+    return plan->internal_end.value != 0 ? prepare_internal(bridge, plan->internal_end.timeline)
+                                         : VIA_OK;
+}
+
+bool via_timelines_sleep(via_bridge *bridge, via_sync_point sync_point, uint64_t until_ns)
+{
+    via_compute_side *compute = bridge->compute;
+    via_semaphore_set *semaphores = bridge->graphics->semaphores;
+    if (via_ledger_reached(&bridge->ledger, sync_point))
+        return true;
+    if (!has_events(bridge, sync_point.timeline)) {
+        via_bridge_unlock(bridge);
+        semaphores->ops->sleep(semaphores, sync_point, until_ns);
+        via_bridge_lock(bridge);
+        return true;
+    }
+
+    const via_event_queue *events = &bridge->timelines[sync_point.timeline]->events;
+    if (compute->ops->event_sleep)
+        compute->ops->event_sleep(compute, via_event_queue_find(events, sync_point.value),
+                                  &bridge->lock, until_ns);
+    return compute->ops->event_sleep != NULL;
 }

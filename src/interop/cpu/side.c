@@ -12,13 +12,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define STREAM_COUNT 64 /* with the default stream and the bridge's internal stream */
-#define QUEUE_LENGTH 1024
+#define MOST_STREAMS 256                    /* of the caller's */
+#define STREAM_COUNT (2 * MOST_STREAMS + 2) /* with the default stream and the bridge's own */
+#define MOST_CALLS 1024                     /* past this, the caller's wait for room */
 #define MEMORY_ALIGNMENT 256
 
 typedef struct cpu_side cpu_side;
 
 typedef struct queued_call {
+    struct queued_call *next;
     via_host_function function;
     alignas(max_align_t) unsigned char arguments[VIA_MAX_CALL_ARGUMENTS];
 } queued_call;
@@ -28,7 +30,8 @@ typedef struct queued_call {
 typedef struct cpu_stream {
     cpu_side *side;
     uint64_t id; /* 0 while the slot is free */
-    queued_call *calls;
+    queued_call *first;
+    queued_call *last;
     uint64_t queued;
     uint64_t finished;
     bool stopping;
@@ -71,11 +74,13 @@ static void *run_worker(void *argument)
             continue;
         }
 
-        const queued_call *call = &stream->calls[stream->finished % QUEUE_LENGTH];
+        queued_call *call = stream->first;
         via_mutex_unlock(lock);
         call->function(call->arguments);
         via_mutex_lock(lock);
 
+        stream->first = call->next;
+        free(call);
         stream->finished++;
         via_condition_broadcast(&stream->changed);
     }
@@ -89,15 +94,11 @@ static via_status start_stream(cpu_side *cpu, via_stream *started)
     while (stream < cpu->streams + STREAM_COUNT && stream->id != 0)
         stream++;
     if (stream == cpu->streams + STREAM_COUNT)
-        return VIA_FAIL(VIA_ERROR_LIMIT, "the CPU side has at most %d streams; destroy one first",
-                        STREAM_COUNT - 2);
+        return VIA_FAIL(VIA_ERROR_LIMIT, "the CPU side has no more streams; destroy one first");
 
     stream->stopping = false;
-    stream->calls = malloc(QUEUE_LENGTH * sizeof *stream->calls);
-    if (!stream->calls || !via_thread_create(&stream->worker, run_worker, stream)) {
-        free(stream->calls);
+    if (!via_thread_create(&stream->worker, run_worker, stream))
         return VIA_NO_MEMORY("a stream's thread");
-    }
 
     stream->id = ++cpu->streams_made;
     *started = stream;
@@ -124,7 +125,6 @@ static void stream_destroy(via_compute_side *side, via_stream handle)
     via_mutex_unlock(&cpu->lock);
 
     via_thread_join(stream->worker);
-    free(stream->calls);
     stream->id = 0;
 }
 
@@ -151,32 +151,48 @@ static via_status stream_query(via_compute_side *side, via_stream handle, bool *
     return VIA_OK;
 }
 
-static bool try_to_queue(cpu_stream *stream, via_host_function function, const void *arguments,
-                         size_t size)
-{
-    via_mutex_lock(&stream->side->lock);
-    bool room = stream->queued - stream->finished < QUEUE_LENGTH;
-    if (room) {
-        queued_call *call = &stream->calls[stream->queued++ % QUEUE_LENGTH];
-        call->function = function;
-        if (size != 0)
-            memcpy(call->arguments, arguments, size);
-        via_condition_broadcast(&stream->changed);
-    }
-    via_mutex_unlock(&stream->side->lock);
-    return room;
-}
-
-static via_status stream_call(via_compute_side *side, via_stream stream, via_host_function function,
+static via_status stream_call(via_compute_side *side, via_stream handle, via_host_function function,
                               const void *arguments, size_t size)
 {
-    via_deadline deadline = via_deadline_after(cpu_of(side)->timeout_ms);
-    while (!try_to_queue(stream_of(side, stream), function, arguments, size)) {
-        if (!via_deadline_pause(&deadline))
-            return VIA_FAIL(VIA_ERROR_TIMEOUT,
-                            "waited %u ms for room in a stream that has %d calls queued",
-                            cpu_of(side)->timeout_ms, QUEUE_LENGTH);
-    }
+    cpu_stream *stream = stream_of(side, handle);
+    queued_call *call = malloc(sizeof *call);
+    if (!call)
+        return VIA_NO_MEMORY("a stream's call");
+    call->next = NULL;
+    call->function = function;
+    if (size != 0)
+        memcpy(call->arguments, arguments, size);
+
+    via_mutex_lock(&cpu_of(side)->lock);
+    *(stream->first ? &stream->last->next : &stream->first) = call;
+    stream->last = call;
+    stream->queued++;
+    via_condition_broadcast(&stream->changed);
+    via_mutex_unlock(&cpu_of(side)->lock);
+    return VIA_OK;
+}
+
+/* Waits until the event has happened, or until that time. The side's lock is held. */
+static bool await_event(via_event event, uint64_t until_ns)
+{
+    while (event.stream->finished < event.finished && via_clock_ns() < until_ns)
+        via_condition_wait_until(&event.stream->changed, &event.stream->side->lock, until_ns);
+    return event.stream->finished >= event.finished;
+}
+
+static via_status stream_throttle(via_compute_side *side, via_stream handle)
+{
+    cpu_side *cpu = cpu_of(side);
+    cpu_stream *stream = stream_of(side, handle);
+    via_mutex_lock(&cpu->lock);
+    bool room = stream->queued - stream->finished < MOST_CALLS ||
+                await_event((via_event){stream, stream->queued - MOST_CALLS + 1},
+                            via_clock_ns() + cpu->timeout_ms * VIA_NS_PER_MS);
+    via_mutex_unlock(&cpu->lock);
+    if (!room)
+        return VIA_FAIL(VIA_ERROR_TIMEOUT,
+                        "waited %u ms for room in a stream that has %d calls queued",
+                        cpu->timeout_ms, MOST_CALLS);
     return VIA_OK;
 }
 
@@ -218,9 +234,19 @@ static void run_event_wait(const void *arguments)
     via_mutex *lock = &event->stream->side->lock;
 
     via_mutex_lock(lock);
-    while (event->stream->finished < event->finished)
-        via_condition_wait(&event->stream->changed, lock);
+    (void)await_event(*event, UINT64_MAX);
     via_mutex_unlock(lock);
+}
+
+static void event_sleep(via_compute_side *side, const via_event *event, via_mutex *lock,
+                        uint64_t until_ns)
+{
+    via_event copy = *event;
+    via_mutex_unlock(lock);
+    via_mutex_lock(&cpu_of(side)->lock);
+    (void)await_event(copy, until_ns);
+    via_mutex_unlock(&cpu_of(side)->lock);
+    via_mutex_lock(lock);
 }
 
 static via_status event_wait(via_compute_side *side, via_event *event, via_stream stream)
@@ -307,17 +333,20 @@ static const via_compute_ops cpu_ops = {
     .stream_identify = stream_identify,
     .stream_query = stream_query,
     .stream_call = stream_call,
+    .stream_throttle = stream_throttle,
     .event_create = event_create,
     .event_destroy = event_destroy,
     .event_record = event_record,
     .event_query = event_query,
     .event_wait = event_wait,
+    .event_sleep = event_sleep,
     .memory_create = memory_create,
     .memory_destroy = memory_destroy,
     .memory_zero = memory_zero,
     .memory_copy = memory_copy,
     .memory_copy_now = memory_copy_now,
     .capabilities = VIA_CAPABILITY_HOST_MEMORY | VIA_CAPABILITY_HOST_KERNELS,
+    .most_streams = MOST_STREAMS,
     .owns_default_stream = true,
     .image = &via_cpu_image_ops,
 };

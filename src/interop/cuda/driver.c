@@ -52,6 +52,25 @@ via_status via_cuda_driver_load(via_cuda_driver *driver)
     return via_cuda_check(driver, driver->init_result, "cuInit");
 }
 
+/* CUDA returns one of these from every later call of the process. */
+static bool is_sticky(CUresult result)
+{
+    switch (result) {
+    case CUDA_ERROR_ILLEGAL_ADDRESS:
+    case CUDA_ERROR_LAUNCH_TIMEOUT:
+    case CUDA_ERROR_ASSERT:
+    case CUDA_ERROR_HARDWARE_STACK_ERROR:
+    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+    case CUDA_ERROR_MISALIGNED_ADDRESS:
+    case CUDA_ERROR_INVALID_ADDRESS_SPACE:
+    case CUDA_ERROR_INVALID_PC:
+    case CUDA_ERROR_LAUNCH_FAILED:
+        return true;
+    default:
+        return false;
+    }
+}
+
 static via_status status_of(CUresult result)
 {
     switch (result) {
@@ -66,15 +85,6 @@ static via_status status_of(CUresult result)
     case CUDA_ERROR_INVALID_CONTEXT:
     case CUDA_ERROR_CONTEXT_IS_DESTROYED:
     case CUDA_ERROR_ECC_UNCORRECTABLE:
-    case CUDA_ERROR_ILLEGAL_ADDRESS:
-    case CUDA_ERROR_LAUNCH_TIMEOUT:
-    case CUDA_ERROR_ASSERT:
-    case CUDA_ERROR_HARDWARE_STACK_ERROR:
-    case CUDA_ERROR_ILLEGAL_INSTRUCTION:
-    case CUDA_ERROR_MISALIGNED_ADDRESS:
-    case CUDA_ERROR_INVALID_ADDRESS_SPACE:
-    case CUDA_ERROR_INVALID_PC:
-    case CUDA_ERROR_LAUNCH_FAILED:
     case CUDA_ERROR_EXTERNAL_DEVICE:
         return VIA_ERROR_DEVICE_LOST;
     default:
@@ -90,6 +100,11 @@ via_status via_cuda_check(const via_cuda_driver *driver, CUresult result, const 
     const char *name = NULL;
     if (driver->cuGetErrorName(result, &name) != CUDA_SUCCESS)
         name = "an unknown error";
+    if (is_sticky(result))
+        return via_error_set(VIA_ERROR_DEVICE_LOST,
+                             "%s failed with %s: a kernel has faulted, so CUDA needs a new "
+                             "process; a bridge with VIA_COMPUTE_CPU still works in this one",
+                             call, name);
     return via_error_set(status_of(result), "%s failed with %s", call, name);
 }
 

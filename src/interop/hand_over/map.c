@@ -1,10 +1,37 @@
 #include "interop/hand_over/map.h"
 
 #include "interop/bridge/compute.h"
-#include "interop/bridge/refusal.h"
 #include "interop/bridge/timelines.h"
 #include "interop/hand_over/trace.h"
 #include "interop/resources/staging.h"
+
+/* The driver is told only of the first of some shared maps, and of the last unmap. */
+static via_status tell_driver(via_bridge *bridge, bool maps, via_stream stream)
+{
+    const via_batch *batch = &bridge->batch;
+    via_batch changed;
+    changed.count = 0;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        if (batch->entries[i]->open_reads > (maps ? 0U : 1U))
+            continue;
+        changed.entries[changed.count] = batch->entries[i];
+        changed.intents[changed.count++] =
+            batch->intents[i] == VIA_READ_SHARED ? VIA_READ : batch->intents[i];
+    }
+
+    const via_graphics_ops *ops = bridge->graphics->ops;
+    return changed.count == 0 ? VIA_OK
+                              : (maps ? ops->map : ops->unmap)(bridge->graphics, &changed, stream);
+}
+
+/* The driver's map or unmap cannot be taken back, and would be refused a second time. */
+static via_status end_on_stream(via_bridge *bridge, const via_plan *plan, via_stream stream)
+{
+    via_status status = via_timelines_end(bridge, plan->end, plan->signal, stream);
+    if (status != VIA_OK && bridge->ledger.driver_maps)
+        via_bridge_lose(bridge);
+    return status;
+}
 
 via_status via_map_batch(via_bridge *bridge, via_stream stream, via_mapping *mappings)
 {
@@ -13,16 +40,19 @@ via_status via_map_batch(via_bridge *bridge, via_stream stream, via_mapping *map
     VIA_TRY(bridge->compute->ops->stream_identify(bridge->compute, stream, &executor));
 
     via_plan plan;
-    via_status status = via_ledger_plan_map(&bridge->ledger, batch, executor, &plan);
-    if (status != VIA_OK)
-        return via_refuse(status, "map", batch->entries[plan.refused]);
+    for (bool waited = true; waited;) {
+        VIA_TRY(via_timelines_plan(bridge, via_ledger_plan_map, executor, "map", &plan));
+        VIA_TRY(via_batch_await_copies(bridge, VIA_SIDE_COMPUTE, &plan.waits, stream, &waited));
+    }
 
-    VIA_TRY(via_timelines_order(bridge, plan.waits, VIA_TIMELINES, stream));
+    VIA_TRY(via_timelines_order(bridge, &plan.waits, executor, stream));
     VIA_TRY(via_staging_copy(bridge, VIA_SIDE_COMPUTE, stream));
-    if (bridge->graphics->ops->map)
-        VIA_TRY(bridge->graphics->ops->map(bridge->graphics, batch, stream));
+    if (bridge->ledger.driver_maps)
+        VIA_TRY(tell_driver(bridge, true, stream));
+    if (plan.end.value != 0)
+        VIA_TRY(end_on_stream(bridge, &plan, stream));
 
-    via_ledger_map(batch, &plan);
+    via_ledger_map(&bridge->ledger, batch, &plan);
     for (uint32_t i = 0; i < batch->count; i++) {
         via_resource_state *resource = via_batch_resource(batch, i);
         resource->map_stream = stream;
@@ -52,7 +82,8 @@ static via_status join_mappers(via_bridge *bridge, uint64_t executor, via_stream
     uint64_t joined = executor;
     for (uint32_t i = 0; i < bridge->batch.count; i++) {
         const via_resource_state *resource = via_batch_resource(&bridge->batch, i);
-        if (resource->entry.mapper == executor || resource->entry.mapper == joined)
+        if (resource->entry.open_reads != 0 || resource->entry.mapper == executor ||
+            resource->entry.mapper == joined)
             continue;
         VIA_TRY(join_mapper(bridge, resource, stream));
         joined = resource->entry.mapper;
@@ -67,20 +98,12 @@ via_status via_unmap_batch(via_bridge *bridge, via_stream stream)
     VIA_TRY(bridge->compute->ops->stream_identify(bridge->compute, stream, &executor));
 
     via_plan plan;
-    via_status status = via_ledger_plan_unmap(&bridge->ledger, batch, executor, &plan);
-    if (status != VIA_OK)
-        return via_refuse(status, "unmap", batch->entries[plan.refused]);
-
+    VIA_TRY(via_timelines_plan(bridge, via_ledger_plan_unmap, executor, "unmap", &plan));
     VIA_TRY(join_mappers(bridge, executor, stream));
-    VIA_TRY(via_timelines_order(bridge, plan.waits, VIA_TIMELINES, stream));
-    if (bridge->graphics->ops->unmap)
-        VIA_TRY(bridge->graphics->ops->unmap(bridge->graphics, batch, stream));
-
-    /* The driver's unmap cannot be taken back, and would be refused a second time. */
-    status = via_timelines_end(bridge, plan.end, plan.signal, stream);
-    if (status != VIA_OK && bridge->graphics->ops->unmap)
-        via_bridge_lose(bridge);
-    VIA_TRY(status);
+    VIA_TRY(via_timelines_order(bridge, &plan.waits, executor, stream));
+    if (bridge->ledger.driver_maps)
+        VIA_TRY(tell_driver(bridge, false, stream));
+    VIA_TRY(end_on_stream(bridge, &plan, stream));
 
     via_ledger_unmap(&bridge->ledger, batch, &plan);
     return VIA_OK;
@@ -92,6 +115,7 @@ static via_status map(via_bridge *bridge, const via_access *accesses, uint32_t c
     if (count == 0)
         return VIA_OK;
     VIA_REQUIRE(mappings);
+    VIA_TRY(via_timelines_throttle_stream(bridge, stream));
     VIA_TRY(via_batch_fill(bridge, accesses, count));
     return via_map_batch(bridge, stream, mappings);
 }
@@ -110,6 +134,7 @@ static via_status unmap(via_bridge *bridge, const via_resource *resources, uint3
     if (count == 0)
         return VIA_OK;
     VIA_REQUIRE(resources);
+    VIA_TRY(via_timelines_throttle_stream(bridge, stream));
     VIA_TRY(via_batch_start(bridge, count));
     for (uint32_t i = 0; i < count; i++)
         VIA_TRY(via_batch_add(bridge, resources[i], VIA_READ_WRITE));

@@ -17,7 +17,7 @@ typedef struct slot_request {
 via_status via_ring_observe(via_bridge *bridge, const via_ring_state *ring)
 {
     for (uint32_t i = 0; i < ring->ledger.slot_count * ring->ledger.member_count; i++)
-        VIA_TRY(via_timelines_query(bridge, ring->ledger.entries[i]->last, &(bool){false}));
+        VIA_TRY(via_timelines_query_entry(bridge, ring->ledger.entries[i], &(bool){false}));
     return VIA_OK;
 }
 
@@ -86,6 +86,7 @@ static void batch_slot(via_bridge *bridge, const via_ring_state *ring, uint32_t 
 {
     bridge->batch.count = 1;
     bridge->batch.by_ring = true;
+    bridge->batch.host_waits = ring->ledger.mode == VIA_RING_LATEST;
     bridge->batch.entries[0] = via_ring_entry(&ring->ledger, slot, 0);
     bridge->batch.intents[0] = VIA_DISCARD;
 }
@@ -107,6 +108,7 @@ static via_status ring_map(via_bridge *bridge, via_ring handle, via_stream strea
                            via_mapping *mapping, via_ring_slot *slot)
 {
     VIA_REQUIRE(mapping);
+    VIA_TRY(via_timelines_throttle_stream(bridge, stream));
     slot_request request = {.handle = handle};
     VIA_TRY(via_ring_find(bridge, handle, &request.ring));
     if (request.ring->ledger.member_count != 1)

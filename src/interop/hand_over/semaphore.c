@@ -2,6 +2,7 @@
 #include "interop/hand_over/semaphore.h"
 
 #include "interop/bridge/refusal.h"
+#include "interop/bridge/timelines.h"
 
 #include <viaduct/adopt.h>
 
@@ -30,6 +31,8 @@ static via_status queue(via_bridge *bridge, via_semaphore_state *semaphore, oper
 static via_status operate(via_bridge *bridge, via_semaphore handle, operation operation)
 {
     via_semaphore_state *semaphore = NULL;
+    if (operation.on_stream)
+        VIA_TRY(via_timelines_throttle_stream(bridge, operation.stream));
     VIA_TRY(via_handles_find(&bridge->handles, VIA_KIND_SEMAPHORE, handle.id, (void **)&semaphore));
 
     via_semaphore_entry after;

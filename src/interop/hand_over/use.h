@@ -9,13 +9,7 @@
 via_status via_use_begin(via_bridge *bridge, uint64_t queue, via_use **use);
 
 via_status via_use_find(via_bridge *bridge, uint64_t id, via_use **use);
-via_status via_use_commit(via_bridge *bridge, via_use *use);
-via_status via_use_cancel(via_bridge *bridge, via_use *use);
-
-/* Below VIA_GRAPHICS_TIMELINES, and different for each open use. */
-static inline uint32_t via_use_index(const via_use *use)
-{
-    return use->plan.end.timeline - VIA_COMPUTE_TIMELINES;
-}
+void via_use_commit(via_bridge *bridge, via_use *use);
+void via_use_cancel(via_bridge *bridge, via_use *use);
 
 #endif

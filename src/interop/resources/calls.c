@@ -44,7 +44,7 @@ static via_status resource_wait(via_bridge *bridge, via_resource resource)
 {
     via_resource_state *state = NULL;
     VIA_TRY(via_resource_find(bridge, resource, &state));
-    return via_timelines_await(bridge, state->entry.last);
+    return via_timelines_await_entry(bridge, &state->entry);
 }
 
 via_status via_resource_wait(via_bridge *bridge, via_resource resource)
@@ -65,7 +65,7 @@ static via_status resource_query(via_bridge *bridge, via_resource resource, bool
     VIA_TRY(status);
 
     if (via_ledger_check_destroy(&state->entry, true) == VIA_OK)
-        return via_timelines_query(bridge, state->entry.last, finished);
+        return via_timelines_query_entry(bridge, &state->entry, finished);
     *finished = false;
     return VIA_OK;
 }

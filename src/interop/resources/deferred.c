@@ -51,7 +51,7 @@ static void push(via_deferred *deferred, via_deferral *deferral)
 
 void via_deferred_add(via_bridge *bridge, via_resource_state *resource)
 {
-    resource->deferral.awaited = resource->entry.last;
+    resource->deferral.awaited = via_ledger_unfinished(&bridge->ledger, &resource->entry);
     push(&bridge->deferred, &resource->deferral);
     via_hash_add(&bridge->deferred.by_handle, &resource->deferral.by_handle, resource->handle.id);
     bridge->counters.deferred_resources++;
@@ -81,7 +81,15 @@ via_status via_deferred_take(via_bridge *bridge, bool all, via_deferral **taken)
             continue;
         }
 
+        /* After shared reads there may be more to wait for, in a heap that has been passed. */
         replace_heap(place, merge(root->left, root->right), root->next);
+        root->awaited = via_ledger_unfinished(&bridge->ledger, &via_deferred_resource(root)->entry);
+        if (!all && root->awaited.value != 0) {
+            push(&bridge->deferred, root);
+            place = &bridge->deferred.heaps;
+            continue;
+        }
+
         via_hash_remove(&bridge->deferred.by_handle, &root->by_handle);
         bridge->counters.deferred_resources--;
         root->next = *taken;

@@ -3,6 +3,7 @@
 #include "base/descriptor.h"
 #include "base/text.h"
 #include "interop/bridge/compute.h"
+#include "interop/bridge/readers.h"
 #include "interop/bridge/refusal.h"
 #include "interop/bridge/timelines.h"
 #include "interop/memory/release.h"
@@ -38,6 +39,7 @@ static void free_resource(via_bridge *bridge, via_resource_state *resource)
         via_staging_destroy(bridge, resource);
     if (resource->storage)
         bridge->graphics->ops->resource_destroy(bridge->graphics, resource);
+    via_readers_destroy(&resource->entry.readers);
     free(resource->levels);
     free(resource);
 }
@@ -109,7 +111,7 @@ static via_status zero_contents(via_bridge *bridge, via_resource_state *resource
                                    graphics->ops->unmap(graphics, batch, bridge->internal_stream));
     VIA_TRY(status);
 
-    VIA_TRY(via_timelines_end(bridge, via_ledger_next_internal_sync_point(&bridge->ledger), false,
+    VIA_TRY(via_timelines_end(bridge, via_ledger_next(&bridge->ledger, VIA_ZEROING_TIMELINE), false,
                               bridge->internal_stream));
     via_ledger_create(&bridge->ledger, &resource->entry);
     return VIA_OK;

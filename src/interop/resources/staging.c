@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "interop/resources/private_memory.h"
-#include "os/clock.h"
 
 via_status via_staging_create(via_bridge *bridge, via_resource_state *resource)
 {
@@ -31,24 +30,21 @@ void via_staging_destroy(via_bridge *bridge, via_resource_state *resource)
     via_resource_deallocate(bridge, resource);
 }
 
-/* Waits until the stream is idle, because CUDA may read memory that is not pinned as soon as the
- * copy is queued, ahead of the stream's waits. The bridge stays locked meanwhile, because the
- * scratch batch is in use. */
-static via_status drain(via_bridge *bridge, const via_resource_state *resource, via_stream stream)
+static bool is_copied(const via_bridge *bridge, uint32_t index, via_side side)
 {
-    via_deadline deadline = via_deadline_after(bridge->info.timeout_ms);
-    bool idle = false;
-    do {
-        VIA_TRY(bridge->compute->ops->stream_query(bridge->compute, stream, &idle));
-    } while (!idle && via_deadline_pause(&deadline));
+    return via_ledger_stream_copies(&bridge->ledger, bridge->batch.entries[index], side,
+                                    bridge->batch.intents[index]);
+}
 
-    bridge->counters.host_waits++;
-    bridge->counters.host_wait_ns += via_clock_ns() - deadline.start_ns;
-    if (!idle)
-        return VIA_FAIL(VIA_ERROR_TIMEOUT,
-                        "waited %u ms for the last access to '%s', whose mirror is not pinned",
-                        bridge->info.timeout_ms, resource->label);
-    return VIA_OK;
+bool via_staging_is_unpinned(const via_bridge *bridge, via_side side)
+{
+    if (!via_ledger_is_staged(&bridge->ledger) || !bridge->compute->ops->host_pin)
+        return false;
+    for (uint32_t i = 0; i < bridge->batch.count; i++) {
+        if (is_copied(bridge, i, side) && !via_batch_resource(&bridge->batch, i)->pinned)
+            return true;
+    }
+    return false;
 }
 
 static via_status copy_contents(via_compute_side *compute, const via_resource_state *resource,
@@ -72,12 +68,10 @@ via_status via_staging_copy(via_bridge *bridge, via_side side, via_stream stream
 {
     const via_batch *batch = &bridge->batch;
     for (uint32_t i = 0; via_ledger_is_staged(&bridge->ledger) && i < batch->count; i++) {
-        if (!via_ledger_needs_copy(&bridge->ledger, batch->entries[i], side, batch->intents[i]))
+        if (!is_copied(bridge, i, side))
             continue;
 
         const via_resource_state *resource = via_batch_resource(batch, i);
-        if (bridge->compute->ops->host_pin && !resource->pinned)
-            VIA_TRY(drain(bridge, resource, stream));
         VIA_TRY(copy_contents(bridge->compute, resource, side == VIA_SIDE_GRAPHICS, stream));
         bridge->counters.bytes_copied += resource->info.size;
     }

@@ -9,6 +9,9 @@
 via_status via_staging_create(via_bridge *bridge, via_resource_state *resource);
 void via_staging_destroy(via_bridge *bridge, via_resource_state *resource);
 
+/* Whether the scratch batch needs a copy to `side` through a mirror that is not pinned. */
+bool via_staging_is_unpinned(const via_bridge *bridge, via_side side);
+
 /* Queues the copies that the scratch batch needs on its way to `side`: from the mirrors for the
  * compute side, and to them for graphics. */
 via_status via_staging_copy(via_bridge *bridge, via_side side, via_stream stream);

@@ -28,7 +28,7 @@ void via_ring_ledger_init(via_ring_ledger *ring, via_ring_mode mode, via_entry *
 static bool has_finished(const via_ring_ledger *ring, const via_ledger *ledger, uint32_t slot)
 {
     for (uint32_t member = 0; member < ring->member_count; member++) {
-        if (!via_ledger_reached(ledger, via_ring_entry(ring, slot, member)->last))
+        if (!via_ledger_finished(ledger, via_ring_entry(ring, slot, member)))
             return false;
     }
     return true;
@@ -116,11 +116,6 @@ void via_ring_ledger_start_write(via_ring_ledger *ring, uint32_t slot, bool acqu
     ring->consumed[slot] = false;
     if (acquired)
         set_role(ring, slot, VIA_ROLE_TAKEN_SLOT);
-
-    /* Only finished frames are taken from such a ring, so its unmaps need no signal. */
-    for (uint32_t member = 0; ring->mode == VIA_RING_LATEST && member < ring->member_count;
-         member++)
-        via_ring_entry(ring, slot, member)->expected_unmaps = 0;
 }
 
 via_status via_ring_ledger_check_end_write(const via_ring_ledger *ring, bool acquired)

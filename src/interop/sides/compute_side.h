@@ -4,6 +4,7 @@
 
 #include "base/layout.h"
 #include "os/handle.h"
+#include "os/mutex.h"
 
 typedef struct via_compute_side via_compute_side;
 typedef struct via_event via_event;
@@ -89,12 +90,18 @@ typedef struct via_compute_ops {
     via_status (*stream_query)(via_compute_side *side, via_stream stream, bool *idle);
     via_status (*stream_call)(via_compute_side *side, via_stream stream, via_host_function function,
                               const void *arguments, size_t size);
+    /* Waits while the stream has too many calls queued, as stream_call does not. May be absent. */
+    via_status (*stream_throttle)(via_compute_side *side, via_stream stream);
 
     via_status (*event_create)(via_compute_side *side, via_event **event);
     void (*event_destroy)(via_compute_side *side, via_event *event);
     via_status (*event_record)(via_compute_side *side, via_event *event, via_stream stream);
     via_status (*event_query)(via_compute_side *side, via_event *event, bool *reached);
     via_status (*event_wait)(via_compute_side *side, via_event *event, via_stream stream);
+    /* Releases `lock`, which guards the event, and sleeps until the event happens or until that
+     * time. Absent where the host's waits have no time limit. */
+    void (*event_sleep)(via_compute_side *side, const via_event *event, via_mutex *lock,
+                        uint64_t until_ns);
 
     via_status (*memory_create)(via_compute_side *side, size_t size, void **memory);
     void (*memory_destroy)(via_compute_side *side, void *memory);
@@ -117,6 +124,7 @@ typedef struct via_compute_ops {
                             via_stream stream);
 
     uint32_t capabilities;    /* via_bridge_capability bits */
+    uint32_t most_streams;    /* that the caller may create; 0 leaves it to the driver */
     bool owns_default_stream; /* the NULL stream ends with the side, and is not the process's */
 
     const via_image_ops *image;

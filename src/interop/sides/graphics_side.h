@@ -13,14 +13,14 @@ typedef struct via_resource_state via_resource_state;
 
 typedef struct via_semaphore_set via_semaphore_set;
 
-/* With binary semaphores, a sync point's `timeline` is one of these indices and its value is 0.
- * `use` is a via_use_index. */
-#define VIA_BINARY_TO_GRAPHICS(use) (use)
-#define VIA_BINARY_TO_COMPUTE(use) (VIA_COMPUTE_TIMELINES + (use))
-
+/* With binary semaphores, a sync point's value is 0. */
 typedef struct via_semaphore_ops {
+    /* Creates a timeline's semaphore unless it exists, before any other call names it. */
+    via_status (*create)(via_semaphore_set *set, uint32_t timeline);
     /* Reads the value that a graphics timeline has reached. */
     via_status (*reached)(via_semaphore_set *set, uint32_t timeline, uint64_t *value);
+    /* Sleeps until it reaches the sync point, or until that time. The lock is not held. */
+    void (*sleep)(via_semaphore_set *set, via_sync_point sync_point, uint64_t until_ns);
     /* Holds the stream's later work back until graphics reaches the sync point. */
     via_status (*wait)(via_semaphore_set *set, via_stream stream, via_sync_point sync_point);
     /* Signals the sync point to graphics once the stream's work so far has finished. */
@@ -29,7 +29,7 @@ typedef struct via_semaphore_ops {
     void (*release)(via_semaphore_set *set, const via_ledger *ledger);
 } via_semaphore_ops;
 
-/* The semaphores between streams and graphics: one for each of the ledger's timelines. */
+/* The semaphores between streams and graphics: one for each timeline that needs it. */
 struct via_semaphore_set {
     const via_semaphore_ops *ops;
 };
@@ -76,6 +76,7 @@ struct via_graphics_side {
     char name[256];
     via_semaphore_set *semaphores; /* NULL where synchronisation is implicit, or there is no API */
     bool switches_context;         /* check_thread may make its context current */
+    size_t use_state_size;         /* of what it keeps with each use */
     bool exports;                  /* it can share memory with another process */
     uint8_t uuids[2 * VIA_UUID_SIZE]; /* of the device and the driver that export */
 };

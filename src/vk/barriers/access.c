@@ -21,7 +21,7 @@
 
 #define COPY_LANE_CAPABILITIES                                                                     \
     (VK_QUEUE_TRANSFER_BIT | VK_QUEUE_SPARSE_BINDING_BIT | VK_QUEUE_PROTECTED_BIT)
-#define KNOWN_FLAGS (VIA_VK_DISCARD | VIA_VK_OWN_BARRIERS)
+#define KNOWN_FLAGS (VIA_VK_DISCARD | VIA_VK_OWN_BARRIERS | VIA_VK_READ_SHARED)
 
 /* Vulkan adds no more stages or accesses to its 32-bit flags, and numbers the layouts of its
  * extensions from a thousand million. */
@@ -71,6 +71,23 @@ static via_status check_32_bit_masks(const via_vk_access *access)
     return VIA_OK;
 }
 
+static bool is_general(VkImageLayout layout)
+{
+    return layout == VK_IMAGE_LAYOUT_UNDEFINED || layout == VK_IMAGE_LAYOUT_GENERAL;
+}
+
+static via_status check_shared(const via_vk_access2 *access)
+{
+    if (via_vk_writes_of(access->access) || (access->flags & VIA_VK_DISCARD))
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "an access with VIA_VK_READ_SHARED can neither write nor discard");
+    if (!is_general(access->layout) || !is_general(access->final_layout))
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "an access with VIA_VK_READ_SHARED needs VK_IMAGE_LAYOUT_GENERAL, because "
+                        "a change of layout writes to the image");
+    return VIA_OK;
+}
+
 via_status via_vk_check_access(via_vk_access_list list, uint32_t index, VkQueueFlags capabilities)
 {
     if (!list.synchronization2)
@@ -83,6 +100,8 @@ via_status via_vk_check_access(via_vk_access_list list, uint32_t index, VkQueueF
         access.layout == VK_IMAGE_LAYOUT_PREINITIALIZED ||
         access.final_layout == VK_IMAGE_LAYOUT_PREINITIALIZED)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "an access has an unknown flag or layout");
+    if (access.flags & VIA_VK_READ_SHARED)
+        VIA_TRY(check_shared(&access));
     if (access.stages & VK_PIPELINE_STAGE_2_HOST_BIT)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "a use cannot have the host stage; map the resource instead");
@@ -103,6 +122,8 @@ VkAccessFlags2 via_vk_writes_of(VkAccessFlags2 access)
 
 via_intent via_vk_intent(const via_vk_access2 *access)
 {
+    if (access->flags & VIA_VK_READ_SHARED)
+        return VIA_READ_SHARED;
     if (access->flags & VIA_VK_DISCARD)
         return VIA_DISCARD;
     return access->access == 0 || via_vk_writes_of(access->access) ? VIA_READ_WRITE : VIA_READ;

@@ -12,7 +12,7 @@ static via_vk_cached_barriers *find_recorded(via_vk_barrier_cache *cache, const 
     for (uint32_t i = 0; i < cache->count; i++) {
         via_vk_cached_barriers *cached = &cache->entries[i];
         if (cached->recorded && cached->key_count == use->batch.count && !cached->held &&
-            cached->follows_own == use->plan.follows_own &&
+            cached->queue == use->plan.executor && cached->follows_own == use->plan.follows_own &&
             memcmp(cached->keys, state->keys, use->batch.count * sizeof *state->keys) == 0)
             return cached;
     }
@@ -44,7 +44,7 @@ static via_status add_to_cache(const via_vk_device *device, uint32_t family,
     return VIA_OK;
 }
 
-/* Fewer uses can be open than the cache has entries, so one is always not held. */
+/* No more uses can be open than the cache has entries, so one is always not held. */
 static via_vk_cached_barriers *longest_unused(via_vk_barrier_cache *cache)
 {
     via_vk_cached_barriers *oldest = &cache->entries[cache->count - 1];
@@ -86,6 +86,7 @@ static via_status record(via_bridge *bridge, const via_vk_table *vk, const via_u
     memcpy(keys, state->keys, size);
     cached->key_count = use->batch.count;
     cached->recorded = true;
+    cached->queue = use->plan.executor;
     cached->follows_own = use->plan.follows_own;
     return VIA_OK;
 }

@@ -5,13 +5,14 @@
 
 #include "vk/barriers/barriers.h"
 
-#define VIA_VK_BARRIER_CACHE_SIZE 128
+#define VIA_VK_BARRIER_CACHE_SIZE VIA_TIMELINES_OF_A_KIND
 
 typedef struct via_vk_cached_barriers {
     VkCommandBuffer commands[2]; /* the prologue, then the epilogue */
     via_vk_barrier_key *keys;
     uint32_t key_count;
     bool recorded;
+    uint64_t queue; /* shared reads on two queues are not ordered, and `last` covers only one */
     bool follows_own;
     bool held;           /* a submit is using it, so it may not be recorded over */
     via_sync_point last; /* when its last submit ends */

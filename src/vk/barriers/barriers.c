@@ -4,27 +4,45 @@
 
 #define ANY_ACCESS (VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT)
 
+static bool is_first_use(const via_resource_state *resource)
+{
+    return resource->info.shape != VIA_SHAPE_BUFFER && resource->entry.last_use.value == 0;
+}
+
+static bool is_untouched(const via_resource_state *resource)
+{
+    return ((const via_vk_resource *)resource->storage)->borrowed &&
+           resource->entry.last.value == 0;
+}
+
+bool via_vk_first_use_writes(const via_ledger *ledger, const via_resource_state *resource,
+                             uint32_t memory)
+{
+    return is_untouched(resource) || (is_first_use(resource) && !(memory & VIA_VK_EXPORTED)) ||
+           via_ledger_needs_copy(ledger, &resource->entry, VIA_SIDE_GRAPHICS, VIA_READ);
+}
+
 static via_vk_barrier_key make_key(const via_ledger *ledger, const via_resource_state *resource,
                                    const via_vk_access2 *access)
 {
     via_intent intent = via_vk_intent(access);
     VkImageLayout layout = access->layout ? access->layout : VK_IMAGE_LAYOUT_GENERAL;
-    bool first = resource->info.shape != VIA_SHAPE_BUFFER && resource->entry.last_use.value == 0;
-    bool untouched =
-        ((const via_vk_resource *)resource->storage)->borrowed && resource->entry.last.value == 0;
+    VkAccessFlags2 any = intent == VIA_READ_SHARED ? VK_ACCESS_MEMORY_READ_BIT : ANY_ACCESS;
+    bool first = is_first_use(resource);
+    bool untouched = is_untouched(resource);
     bool upload = via_ledger_needs_copy(ledger, &resource->entry, VIA_SIDE_GRAPHICS, intent);
 
     return (via_vk_barrier_key){
         .resource = access->resource.id,
         .stages = access->stages ? access->stages : VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-        .access = access->access ? access->access : ANY_ACCESS,
+        .access = access->access ? access->access : any,
         .layout = layout,
         .final_layout = access->final_layout ? access->final_layout : layout,
-        .steps =
-            (upload ? VIA_VK_UPLOAD : 0U) | (first && !upload ? VIA_VK_FIRST_USE : 0U) |
-            (via_ledger_is_staged(ledger) && (intent != VIA_READ || untouched) ? VIA_VK_DOWNLOAD
-                                                                               : 0U) |
-            (untouched ? VIA_VK_NEVER_RELEASED : 0U),
+        .steps = (upload ? VIA_VK_UPLOAD : 0U) | (first && !upload ? VIA_VK_FIRST_USE : 0U) |
+                 (via_ledger_is_staged(ledger) && (via_intent_writes(intent) || untouched)
+                      ? VIA_VK_DOWNLOAD
+                      : 0U) |
+                 (untouched ? VIA_VK_NEVER_RELEASED : 0U),
     };
 }
 

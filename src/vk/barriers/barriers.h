@@ -44,6 +44,10 @@ typedef struct via_vk_use_state {
     VkSemaphoreSubmitInfo signals[VIA_VK_MAX_SUBMIT_ITEMS + 1];
 } via_vk_use_state;
 
+/* Whether the resource's next use would write to it even if the caller only reads. */
+bool via_vk_first_use_writes(const via_ledger *ledger, const via_resource_state *resource,
+                             uint32_t memory);
+
 /* Fills the state from its family and the accesses. `memory` has via_vk_memory_flag bits. */
 void via_vk_build_barriers(const via_ledger *ledger, const via_use *use,
                            via_vk_access_list accesses, uint32_t memory, via_vk_use_state *state);

@@ -25,8 +25,9 @@ via_status via_vk_semaphore_import(const via_vk_device *device, via_compute_side
     return status;
 }
 
-static via_status create_semaphore(via_vk_semaphores *semaphores, uint32_t index)
+static via_status create_semaphore(via_semaphore_set *set, uint32_t index)
 {
+    via_vk_semaphores *semaphores = (via_vk_semaphores *)set;
     const via_vk_device *device = semaphores->device;
     bool shared = semaphores->kind != VIA_SEMAPHORES_DEFAULT;
     VkExportSemaphoreCreateInfo exported = {
@@ -41,10 +42,11 @@ static via_status create_semaphore(via_vk_semaphores *semaphores, uint32_t index
     };
     VkSemaphoreCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, .pNext = &type};
 
-    VkSemaphore handle = NULL;
-    VIA_TRY(VIA_VK(device->vk, vkCreateSemaphore, device->info.device, &info, NULL, &handle));
+    VkSemaphore handle = semaphores->handles[index];
+    if (!handle)
+        VIA_TRY(VIA_VK(device->vk, vkCreateSemaphore, device->info.device, &info, NULL, &handle));
     semaphores->handles[index] = handle;
-    if (!shared)
+    if (!shared || semaphores->imported[index])
         return VIA_OK;
     return via_vk_semaphore_import(device, semaphores->compute, handle,
                                    semaphores->kind == VIA_SEMAPHORES_TIMELINE,
@@ -81,22 +83,36 @@ static void note_result(via_vk_semaphores *semaphores, VkResult result)
         atomic_store(&semaphores->host_failure, result);
 }
 
+static VkResult wait_from_host(const via_vk_device *device, VkSemaphore timeline, uint64_t value,
+                               uint64_t limit_ns)
+{
+    VkSemaphoreWaitInfo info = {
+        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
+        .semaphoreCount = 1,
+        .pSemaphores = &timeline,
+        .pValues = &value,
+    };
+    return device->vk->vkWaitSemaphores(device->info.device, &info, limit_ns);
+}
+
+/* A failure shows when the caller next reads the timeline. */
+static void sleep_until(via_semaphore_set *set, via_sync_point sync_point, uint64_t until_ns)
+{
+    const via_vk_semaphores *semaphores = (via_vk_semaphores *)set;
+    uint64_t now_ns = via_clock_ns();
+    (void)wait_from_host(semaphores->device, semaphores->handles[sync_point.timeline],
+                         sync_point.value, until_ns - VIA_MIN(now_ns, until_ns));
+}
+
 /* Like a wait on the device, this has no limit of its own: the host's wait for the stream has. */
 static void run_wait(const void *arguments)
 {
     const host_operation *operation = arguments;
     via_vk_semaphores *semaphores = operation->semaphores;
-    const via_vk_device *device = semaphores->device;
-    VkSemaphoreWaitInfo info = {
-        .sType = VK_STRUCTURE_TYPE_SEMAPHORE_WAIT_INFO,
-        .semaphoreCount = 1,
-        .pSemaphores = &operation->timeline,
-        .pValues = &operation->value,
-    };
-
     VkResult result = VK_TIMEOUT;
     while (result == VK_TIMEOUT && !atomic_load(&semaphores->abandoned))
-        result = device->vk->vkWaitSemaphores(device->info.device, &info, WAIT_SLICE_NS);
+        result = wait_from_host(semaphores->device, operation->timeline, operation->value,
+                                WAIT_SLICE_NS);
     note_result(semaphores, result);
 }
 
@@ -155,10 +171,10 @@ void via_vk_semaphores_poll(via_vk_semaphores *semaphores, const via_ledger *led
 {
     if (via_ledger_is_binary(ledger))
         return;
-    for (uint32_t timeline = VIA_COMPUTE_TIMELINES; timeline < VIA_TIMELINES; timeline++) {
+    for (uint32_t timeline = VIA_TIMELINE_QUEUE; timeline < ledger->count;
+         timeline += VIA_TIMELINE_KINDS) {
         uint64_t value = 0;
-        if (!via_ledger_reached(ledger,
-                                (via_sync_point){timeline, ledger->timelines[timeline].submitted}))
+        if (!via_ledger_reached(ledger, via_ledger_latest(ledger, timeline)))
             (void)reached(&semaphores->base, timeline, &value);
     }
 }
@@ -182,6 +198,8 @@ static void force_timeline(const via_vk_semaphores *semaphores, const via_ledger
     const via_vk_device *device = semaphores->device;
     uint64_t pending = ledger->timelines[timeline].submitted;
     uint64_t value = 0;
+    if (!semaphores->handles[timeline])
+        return;
     VkResult result = device->vk->vkGetSemaphoreCounterValue(device->info.device,
                                                              semaphores->handles[timeline], &value);
     if (result != VK_ERROR_DEVICE_LOST && value < pending)
@@ -192,16 +210,18 @@ static void release(via_semaphore_set *set, const via_ledger *ledger)
 {
     if (via_ledger_is_binary(ledger))
         return;
-    for (uint32_t timeline = 0; timeline < VIA_COMPUTE_TIMELINES; timeline++)
-        force_timeline((via_vk_semaphores *)set, ledger, timeline);
+    for (uint32_t timeline = 0; timeline < ledger->count; timeline++) {
+        if (via_timeline_side(timeline) == VIA_SIDE_COMPUTE)
+            force_timeline((via_vk_semaphores *)set, ledger, timeline);
+    }
 }
 
 void via_vk_semaphores_abandon(via_vk_semaphores *semaphores, const via_ledger *ledger)
 {
     atomic_store(&semaphores->abandoned, true);
 
-    for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
-        via_sync_point last = {timeline, ledger->timelines[timeline].submitted};
+    for (uint32_t timeline = 0; timeline < ledger->count; timeline++) {
+        via_sync_point last = via_ledger_latest(ledger, timeline);
         if (!via_ledger_is_binary(ledger))
             force_timeline(semaphores, ledger, timeline);
         else if (via_timeline_side(timeline) == VIA_SIDE_GRAPHICS &&
@@ -214,13 +234,17 @@ via_status via_vk_semaphores_create(const via_vk_device *device, via_compute_sid
                                     via_semaphores kind, via_vk_semaphores *semaphores)
 {
     static const via_semaphore_ops ops = {
-        .reached = reached, .wait = stream_wait, .signal = stream_signal, .release = release};
+        .create = create_semaphore,
+        .reached = reached,
+        .sleep = sleep_until,
+        .wait = stream_wait,
+        .signal = stream_signal,
+        .release = release,
+    };
     semaphores->base.ops = &ops;
     semaphores->device = device;
     semaphores->compute = compute;
     semaphores->kind = kind;
-    for (uint32_t index = 0; index < VIA_TIMELINES; index++)
-        VIA_TRY(create_semaphore(semaphores, index));
 
     if (kind != VIA_SEMAPHORES_DEFAULT || !compute->ops->host_wait)
         return VIA_OK;

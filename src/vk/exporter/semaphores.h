@@ -1,4 +1,4 @@
-/* One Vulkan semaphore for each of the ledger's timelines. A stream waits and signals on the device
+/* One Vulkan semaphore for each timeline that needs it. A stream waits and signals on the device
  * where the compute side has imported them, and through the host elsewhere. */
 #ifndef VIA_VK_EXPORTER_SEMAPHORES_H
 #define VIA_VK_EXPORTER_SEMAPHORES_H

@@ -12,7 +12,7 @@
 #define EVERYTHING (UINT64_C(1) << 62)
 
 struct via_vk_timeline_proxy {
-    _Atomic uint64_t *words; /* one page */
+    _Atomic uint64_t *words; /* one page, with a word for each queue's timeline */
     bool pinned;
     const via_vk_device *device;
     via_compute_side *compute;
@@ -22,15 +22,15 @@ struct via_vk_timeline_proxy {
 
     via_mutex lock; /* guards what follows */
     via_condition changed;
-    uint64_t wanted[VIA_TIMELINES];
+    uint64_t wanted[VIA_TIMELINES_OF_A_KIND];
     bool stopping;
 };
 
 typedef struct wait_set {
     uint32_t count;
-    uint32_t timelines[VIA_TIMELINES];
-    VkSemaphore semaphores[VIA_TIMELINES];
-    uint64_t values[VIA_TIMELINES];
+    uint32_t indices[VIA_TIMELINES_OF_A_KIND];
+    VkSemaphore semaphores[VIA_TIMELINES_OF_A_KIND];
+    uint64_t values[VIA_TIMELINES_OF_A_KIND];
 } wait_set;
 
 /* Sleeps until some stream waits for a value that has not been copied. False means stop. */
@@ -39,12 +39,13 @@ static bool next_wait_set(via_vk_timeline_proxy *proxy, wait_set *set)
     set->count = 0;
     via_mutex_lock(&proxy->lock);
     while (!proxy->stopping) {
-        for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++) {
-            uint64_t copied = atomic_load(&proxy->words[timeline]);
-            if (copied >= proxy->wanted[timeline])
+        for (uint32_t index = 0; index < VIA_TIMELINES_OF_A_KIND; index++) {
+            uint64_t copied = atomic_load(&proxy->words[index]);
+            if (copied >= proxy->wanted[index])
                 continue;
-            set->timelines[set->count] = timeline;
-            set->semaphores[set->count] = proxy->timelines[timeline];
+            set->indices[set->count] = index;
+            set->semaphores[set->count] =
+                proxy->timelines[index * VIA_TIMELINE_KINDS + VIA_TIMELINE_QUEUE];
             set->values[set->count++] = copied + 1;
         }
         if (set->count != 0)
@@ -76,8 +77,7 @@ static void *run_timeline_proxy(void *argument)
         for (uint32_t i = 0; i < set.count; i++) {
             uint64_t value = 0;
             VkResult result = vk->vkGetSemaphoreCounterValue(device, set.semaphores[i], &value);
-            atomic_store(&proxy->words[set.timelines[i]],
-                         result == VK_SUCCESS ? value : EVERYTHING);
+            atomic_store(&proxy->words[set.indices[i]], result == VK_SUCCESS ? value : EVERYTHING);
         }
     }
     return NULL;
@@ -97,8 +97,8 @@ via_status via_vk_timeline_proxy_create(const via_vk_device *device, via_compute
     proxy->words = via_aligned_alloc(page, page);
     if (!proxy->words)
         return VIA_NO_MEMORY("the timeline proxy");
-    for (uint32_t timeline = 0; timeline < VIA_TIMELINES; timeline++)
-        atomic_init(&proxy->words[timeline], 0);
+    for (uint32_t index = 0; index < VIA_TIMELINES_OF_A_KIND; index++)
+        atomic_init(&proxy->words[index], 0);
 
     VIA_TRY(compute->ops->host_pin(compute, (void *)proxy->words, page));
     proxy->pinned = true;
@@ -127,12 +127,12 @@ void via_vk_timeline_proxy_destroy(via_vk_timeline_proxy *proxy)
 via_status via_vk_timeline_proxy_wait(via_vk_timeline_proxy *proxy, via_stream stream,
                                       via_sync_point sync_point)
 {
+    uint32_t index = via_timeline_index(sync_point.timeline);
     via_mutex_lock(&proxy->lock);
-    proxy->wanted[sync_point.timeline] =
-        VIA_MAX(proxy->wanted[sync_point.timeline], sync_point.value);
+    proxy->wanted[index] = VIA_MAX(proxy->wanted[index], sync_point.value);
     via_condition_broadcast(&proxy->changed);
     via_mutex_unlock(&proxy->lock);
 
-    return proxy->compute->ops->host_wait(
-        proxy->compute, (const void *)&proxy->words[sync_point.timeline], sync_point.value, stream);
+    return proxy->compute->ops->host_wait(proxy->compute, (const void *)&proxy->words[index],
+                                          sync_point.value, stream);
 }

@@ -10,6 +10,7 @@ typedef struct via_vk_resource {
     via_vk_storage own;         /* what graphics uses */
     via_vk_storage mirror;      /* on the staged transport */
     VkImageLayout first_layout; /* of an image, before its first use */
+    bool preparing;             /* for shared reads, on some thread */
     bool concurrent;            /* the engine's object has VK_SHARING_MODE_CONCURRENT */
     bool borrowed;              /* `own` has only the engine's handles */
     bool retired;

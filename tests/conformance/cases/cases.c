@@ -18,6 +18,8 @@ const fixture_case *case_at(uint32_t index)
         lifetime_cases,
         pool_cases,
         memory_stall_cases,
+        stall_cases,
+        shared_read_cases,
         thread_cases,
         random_call_cases,
         vulkan_cases,
@@ -38,6 +40,9 @@ const fixture_case *case_at(uint32_t index)
         host_control_cases,
         load_cases,
         fault_cases,
+#ifdef VIA_WITH_CUDA
+        kernel_fault_cases,
+#endif
     };
 
     for (size_t list = 0; list < VIA_COUNT(lists); list++) {

@@ -8,7 +8,7 @@
 #define OLD 1
 #define NEW 2
 #define FRAMES 1000
-#define STREAMS 12 /* more than the ledger has timelines */
+#define STREAMS 12
 
 /* Makes a buffer that holds OLD and that both sides have used, as in a running program. */
 static via_status prepare(fixture *fixture, via_resource *buffer)
@@ -52,9 +52,8 @@ static via_status race_to_copy_lane(fixture *fixture, race *race)
     return race_to_graphics(fixture, race, true, 1);
 }
 
-/* The last unmap does not expect graphics next and signals no semaphore, so the bridge's internal
- * stream has to. */
-static via_status race_through_internal_stream(fixture *fixture, race *race)
+/* The frame has more maps than the one before it. */
+static via_status race_after_more_maps(fixture *fixture, race *race)
 {
     return race_to_graphics(fixture, race, true, 3);
 }
@@ -155,7 +154,7 @@ static via_status race_to_unmap_elsewhere(fixture *fixture, race *race)
 
 RACE_CASE(graphics_waits_for_kernel, race_to_queue)
 RACE_CASE(copy_lane_waits_for_kernel, race_to_copy_lane)
-RACE_CASE(unexpected_graphics_waits, race_through_internal_stream)
+RACE_CASE(unexpected_graphics_waits, race_after_more_maps)
 RACE_CASE(kernel_waits_for_graphics, race_from_graphics)
 RACE_CASE(writer_waits_for_reader, race_to_overwrite)
 RACE_CASE(stream_waits_for_stream, race_between_streams)

@@ -4,7 +4,6 @@
 #include "tests/conformance/fixture/steps.h"
 #include "tests/conformance/renderer/vk_renderer.h"
 
-#define MOST_OPEN_USES 8
 #define PAUSE_US 5000
 #define SHORT_LIMIT_MS 250
 
@@ -39,20 +38,20 @@ static via_status cancel_drops_a_frame(fixture *fixture)
 
 static via_status open_uses_end_in_any_order(fixture *fixture)
 {
-    via_resource buffers[MOST_OPEN_USES + 1];
-    via_vk_use uses[MOST_OPEN_USES + 1];
-    for (uint32_t i = 0; i <= MOST_OPEN_USES; i++) {
+    via_resource buffers[VIA_MAX_OPEN_USES + 1];
+    via_vk_use uses[VIA_MAX_OPEN_USES + 1];
+    for (uint32_t i = 0; i <= VIA_MAX_OPEN_USES; i++) {
         VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffers[i]));
-        VIA_TRY(kernel_stamp(fixture, fixture->stream, buffers[i], i + 1, PAUSE_US));
+        VIA_TRY(kernel_stamp(fixture, fixture->stream, buffers[i], i + 1, i < 8 ? PAUSE_US : 0));
     }
-    for (uint32_t i = 0; i < MOST_OPEN_USES; i++)
+    for (uint32_t i = 0; i < VIA_MAX_OPEN_USES; i++)
         VIA_TRY(begin(fixture, buffers[i], &uses[i]));
     REFUSED(VIA_ERROR_LIMIT, "commit or cancel",
-            begin(fixture, buffers[MOST_OPEN_USES], &uses[MOST_OPEN_USES]));
+            begin(fixture, buffers[VIA_MAX_OPEN_USES], &uses[VIA_MAX_OPEN_USES]));
 
-    for (uint32_t i = MOST_OPEN_USES; i-- > 0;)
+    for (uint32_t i = VIA_MAX_OPEN_USES; i-- > 0;)
         VIA_TRY(submit_and_commit(fixture, &uses[i], stamp_copy(buffers[i], i)));
-    return host_buffer_expect_counting(fixture, MOST_OPEN_USES);
+    return host_buffer_expect_counting(fixture, VIA_MAX_OPEN_USES);
 }
 
 static via_status misuse(fixture *fixture)

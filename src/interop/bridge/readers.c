@@ -1,0 +1,27 @@
+#include "interop/bridge/readers.h"
+
+#include "base/common.h"
+
+#include <stdlib.h>
+
+#define FIRST_CAPACITY 8
+
+via_status via_readers_reserve(via_readers *readers)
+{
+    if (readers->count < readers->capacity)
+        return VIA_OK;
+
+    uint32_t capacity = VIA_MAX(2 * readers->capacity, FIRST_CAPACITY);
+    via_shared_read *items = realloc(readers->items, capacity * sizeof *items);
+    if (!items)
+        return VIA_NO_MEMORY("a list of readers");
+    readers->items = items;
+    readers->capacity = capacity;
+    return VIA_OK;
+}
+
+void via_readers_destroy(via_readers *readers)
+{
+    free(readers->items);
+    *readers = (via_readers){0};
+}

@@ -1,0 +1,149 @@
+#include "interop/rules/timeline_ledger.h"
+
+#include "base/common.h"
+
+void via_sync_list_add(via_sync_list *list, const via_ledger *ledger, via_sync_point sync_point)
+{
+    if (via_ledger_reached(ledger, sync_point))
+        return;
+
+    uint32_t i = 0;
+    while (i < list->count && list->items[i].timeline != sync_point.timeline)
+        i++;
+    if (i == list->count)
+        list->items[list->count++] = sync_point;
+    else
+        list->items[i].value = VIA_MAX(list->items[i].value, sync_point.value);
+}
+
+bool via_ledger_has_semaphore(const via_ledger *ledger, uint32_t timeline)
+{
+    if (via_ledger_is_implicit(ledger) || timeline == VIA_ZEROING_TIMELINE)
+        return false;
+    return !via_ledger_is_staged(ledger) || via_timeline_kind_of(timeline) != VIA_TIMELINE_STREAM;
+}
+
+bool via_ledger_holds(const via_ledger *ledger, uint32_t timeline, via_timeline_kind kind,
+                      uint64_t executor)
+{
+    const via_timeline *held = &ledger->timelines[timeline];
+    return via_timeline_kind_of(timeline) == kind && held->submitted != 0 &&
+           held->executor == executor;
+}
+
+/* Whether the stream has consumed the signal of the use that consumed this timeline's. */
+static bool stream_follows_consumer(const via_ledger *ledger, const via_timeline *timeline,
+                                    uint64_t stream)
+{
+    const via_timeline *use = &ledger->timelines[timeline->consumed_by.timeline];
+    return use->consumer == stream && use->consumed_by.value >= timeline->consumed_by.value;
+}
+
+/* Whether the use waits for something that the consuming stream did after its wait. */
+static bool use_follows_consumer(const via_ledger *ledger, const via_timeline *timeline,
+                                 const via_sync_list *waits)
+{
+    for (uint32_t i = 0; i < waits->count; i++) {
+        via_sync_point wait = waits->items[i];
+        const via_timeline *awaited = &ledger->timelines[wait.timeline];
+        if (via_ledger_holds(ledger, wait.timeline, VIA_TIMELINE_STREAM, timeline->consumer) &&
+            wait.value == awaited->submitted && awaited->last_used > timeline->consumed_at)
+            return true;
+    }
+    return false;
+}
+
+bool via_ledger_may_signal(const via_ledger *ledger, uint32_t index,
+                           const via_timeline_request *request)
+{
+    const via_timeline *timeline = &ledger->timelines[index];
+    bool stream = request->kind == VIA_TIMELINE_STREAM;
+    if (!via_ledger_is_binary(ledger))
+        return true;
+    if (timeline->open)
+        return false;
+
+    /* A stream consumes an unwanted signal itself. A use cannot, as it may yet be cancelled. */
+    if (timeline->unconsumed != 0)
+        return stream;
+    if (via_ledger_reached(ledger, timeline->consumed_by))
+        return true;
+    return stream ? stream_follows_consumer(ledger, timeline, request->executor)
+                  : use_follows_consumer(ledger, timeline, request->waits);
+}
+
+static void keep_older(const via_ledger *ledger, uint32_t *oldest, uint32_t timeline)
+{
+    if (*oldest == VIA_NO_TIMELINE ||
+        ledger->timelines[timeline].last_used < ledger->timelines[*oldest].last_used)
+        *oldest = timeline;
+}
+
+uint32_t via_ledger_choose(const via_ledger *ledger, const via_timeline_request *request,
+                           bool *crowded)
+{
+    uint32_t idle = VIA_NO_TIMELINE;
+    uint32_t unused = VIA_NO_TIMELINE;
+    uint32_t own = VIA_NO_TIMELINE;
+    uint32_t any = VIA_NO_TIMELINE;
+    uint32_t owned = 0;
+    uint32_t end = VIA_MIN(ledger->count + VIA_TIMELINE_KINDS, (uint32_t)VIA_TIMELINES);
+    *crowded = false;
+
+    for (uint32_t index = request->kind; index < end; index += VIA_TIMELINE_KINDS) {
+        const via_timeline *timeline = &ledger->timelines[index];
+        if (timeline->open && request->kind == VIA_TIMELINE_QUEUE)
+            continue;
+        if (timeline->submitted == 0) {
+            unused = VIA_MIN(unused, index);
+            continue;
+        }
+
+        bool fits = via_ledger_reached(ledger, timeline->cancelled) &&
+                    (!request->signals || via_ledger_may_signal(ledger, index, request));
+        if (timeline->executor == request->executor) {
+            if (fits)
+                return index;
+            owned++;
+            keep_older(ledger, &own, index);
+        }
+        if (fits && timeline->reached == timeline->submitted)
+            keep_older(ledger, &idle, index);
+        keep_older(ledger, &any, index);
+    }
+
+    if (idle != VIA_NO_TIMELINE)
+        return idle;
+    *crowded = true;
+    if (unused != VIA_NO_TIMELINE && owned < VIA_MOST_BINARY_TIMELINES)
+        return unused;
+    return own != VIA_NO_TIMELINE ? own : any;
+}
+
+void via_ledger_advance(via_ledger *ledger, uint64_t executor, via_sync_point end, bool signal)
+{
+    via_timeline *timeline = &ledger->timelines[end.timeline];
+    ledger->count = VIA_MAX(ledger->count, end.timeline + 1);
+    timeline->executor = executor;
+    timeline->submitted = end.value;
+    timeline->last_used = ++ledger->clock;
+    if (signal)
+        timeline->signalled = end.value;
+    if (signal && via_ledger_is_binary(ledger))
+        timeline->unconsumed = end.value;
+}
+
+void via_ledger_consume(via_ledger *ledger, uint32_t index, uint64_t stream)
+{
+    via_timeline *timeline = &ledger->timelines[index];
+    timeline->consumed_by = (via_sync_point){index, timeline->unconsumed};
+    timeline->unconsumed = 0;
+    timeline->consumer = stream;
+    timeline->consumed_at = ++ledger->clock;
+}
+
+void via_ledger_observe(via_ledger *ledger, via_sync_point reached)
+{
+    via_timeline *timeline = &ledger->timelines[reached.timeline];
+    timeline->reached = VIA_MAX(timeline->reached, reached.value);
+}
