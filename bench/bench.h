@@ -54,6 +54,7 @@ via_status bench_handoff_opengl(bench_context *context, bench_result *result);
 via_status bench_handoff_batch(bench_context *context, bench_result *result);
 via_status bench_handoff_copy_lane(bench_context *context, bench_result *result);
 via_status bench_handoff_same_lane(bench_context *context, bench_result *result);
+via_status bench_handoff_threads(bench_context *context, bench_result *result);
 via_status bench_isolation_bake(bench_context *context, bench_result *result);
 via_status bench_isolation_resize(bench_context *context, bench_result *result);
 via_status bench_create(bench_context *context, bench_result *result);

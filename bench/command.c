@@ -37,6 +37,8 @@ static const bench_case cases[] = {
     {"handoff.copy_lane", bench_handoff_copy_lane, "raw on the graphics queue", VIA_API_VULKAN, 0,
      NULL},
     {"handoff.same_lane", bench_handoff_same_lane, "raw on the copy lane", VIA_API_VULKAN, 0, NULL},
+    {"handoff.threads16", bench_handoff_threads, "the same with 4 threads", VIA_API_VULKAN, 0,
+     NULL},
     {"isolation.bake", bench_isolation_bake, "the job is not handed over", VIA_API_VULKAN, 0, NULL},
     {"isolation.resize", bench_isolation_resize, "nothing is replaced", VIA_API_VULKAN, 0, NULL},
     {"create.4KiB", bench_create, "raw export and import", VIA_API_VULKAN, 0, NULL},

@@ -8,7 +8,7 @@ def test_a_small_buffer_takes_at_most_twice_its_size(viaduct):
     assert case["ours_us"] > 0 and 4096 <= case["ours_bytes"] <= 8192
 
 
-@pytest.mark.parametrize("name", ["isolation.bake", "isolation.resize"])
+@pytest.mark.parametrize("name", ["handoff.threads16", "isolation.bake", "isolation.resize"])
 def test_frames_are_right_beside_other_work(viaduct, name):
     (case,) = viaduct.json("bench", "--filter", name)["cases"]
     assert case["ours_us"] > 0 and case["baseline_us"] > 0 and "ours_bytes" not in case
