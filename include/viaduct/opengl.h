@@ -16,6 +16,13 @@ VIA_BEGIN_C
 
 typedef void (*via_gl_function)(void);
 
+typedef enum via_gl_flag {
+    /* Any context that shares objects with the bridge's may stand for it, on any thread, and the
+     * bridge orders their accesses to each resource. A use ends in the context that began it. It
+     * needs OpenGL 4.3, and excludes make_current. */
+    VIA_GL_SHARE_GROUP = 1 << 0,
+} via_gl_flag;
+
 typedef struct via_gl_desc {
     size_t struct_size;
 
@@ -31,6 +38,9 @@ typedef struct via_gl_desc {
     bool (*make_current)(void *user);
     void (*restore_current)(void *user);
     void *user;
+
+    uint32_t flags; /* via_gl_flag bits */
+    uint32_t reserved;
 } via_gl_desc;
 
 typedef struct via_gl_use {
@@ -79,8 +89,8 @@ VIA_EXPORT via_status via_gl_register(via_bridge *bridge, const via_gl_object_de
  * Errors: those of via_gl_register, VIA_ERROR_STILL_MAPPED, VIA_ERROR_IN_GRAPHICS. */
 VIA_EXPORT via_status via_gl_register_again(via_bridge *bridge, via_resource resource);
 
-/* Says that the bridge's context has been destroyed. The bridge is then lost, and
- * via_bridge_destroy needs no context. */
+/* Says that the bridge's context, or its whole share group, has been destroyed. The bridge is then
+ * lost, and via_bridge_destroy needs no context. */
 VIA_EXPORT via_status via_gl_forget_context(via_bridge *bridge);
 
 VIA_END_C

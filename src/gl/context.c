@@ -15,6 +15,9 @@ via_status via_gl_context_open(const via_gl_desc *theirs, via_gl_context *contex
     if (!desc.make_current != !desc.restore_current)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "via_gl_desc needs make_current and restore_current together");
+    if ((desc.flags & ~(uint32_t)VIA_GL_SHARE_GROUP) || (desc.flags && desc.make_current))
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "via_gl_desc has an unknown flag, or VIA_GL_SHARE_GROUP with make_current");
     if (!desc.get_proc_address)
         VIA_TRY(via_gl_system_loader(&desc));
 
@@ -34,7 +37,8 @@ via_status via_gl_context_check(const via_gl_context *context)
     if (current != context->handle)
         return VIA_FAIL(VIA_ERROR_WRONG_CONTEXT,
                         "the current OpenGL context is not the one that the bridge was created in; "
-                        "make that current first");
+                        "make that current first or, if the two share objects, create the bridge "
+                        "with VIA_GL_SHARE_GROUP");
     return VIA_OK;
 }
 

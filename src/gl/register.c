@@ -104,7 +104,8 @@ static via_status register_object(via_bridge *bridge, const via_gl_object_desc *
     if (bridge->info.transport == VIA_TRANSPORT_EXTERNAL)
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
                         "OpenGL cannot export its own objects; create the bridge with "
-                        "VIA_TRANSPORT_REGISTERED or VIA_TRANSPORT_STAGED");
+                        "VIA_TRANSPORT_REGISTERED or VIA_TRANSPORT_STAGED, or let "
+                        "VIA_BRIDGE_REGISTER_OBJECTS choose");
 
     char label[VIA_LABEL_SIZE];
     via_gl_object object = {.name = desc.name, .target = desc.target};

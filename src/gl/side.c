@@ -5,6 +5,13 @@
 
 #include <stdlib.h>
 
+static bool ask_compatibility(const via_gl_table *gl)
+{
+    GLint profile = 0;
+    gl->GetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
+    return !(profile & GL_CONTEXT_CORE_PROFILE_BIT);
+}
+
 via_status via_gl_side_create(via_bridge *bridge, const via_gl_context *context,
                               const via_gl_ops *ops, size_t size)
 {
@@ -18,16 +25,42 @@ via_status via_gl_side_create(via_bridge *bridge, const via_gl_context *context,
     side->base.switches_context = context->desc.make_current != NULL;
     bridge->graphics = &side->base;
 
-    GLint profile = 0;
-    side->gl->GetIntegerv(GL_CONTEXT_PROFILE_MASK, &profile);
-    side->compatibility = !(profile & GL_CONTEXT_CORE_PROFILE_BIT);
-    return VIA_OK;
+    side->compatibility = ask_compatibility(side->gl);
+    bool shares = context->desc.flags & VIA_GL_SHARE_GROUP;
+    return shares ? via_gl_group_open(&side->context, &side->group) : VIA_OK;
+}
+
+bool via_gl_has_compatibility_profile(const via_gl_side *side)
+{
+    return side->group.marker ? ask_compatibility(side->gl) : side->compatibility;
 }
 
 void via_gl_flush_vertices(const via_gl_side *side)
 {
-    if (side->compatibility)
+    if (via_gl_has_compatibility_profile(side))
         side->gl->Flush();
+}
+
+void via_gl_follow_batch(const via_gl_side *side, const via_batch *batch)
+{
+    for (uint32_t i = 0; side->group.marker && i < batch->count; i++) {
+        const via_gl_resource *resource = via_batch_resource(batch, i)->storage;
+        via_gl_fence_follow(&side->context, resource->fence);
+    }
+}
+
+via_status via_gl_fence_batch(const via_gl_side *side, const via_batch *batch)
+{
+    if (!side->group.marker)
+        return VIA_OK;
+
+    via_status status = VIA_OK;
+    for (uint32_t i = 0; i < batch->count && status == VIA_OK; i++) {
+        via_gl_resource *resource = via_batch_resource(batch, i)->storage;
+        status = via_gl_fence_advance(&side->context, &resource->fence);
+    }
+    side->gl->Flush();
+    return status;
 }
 
 static bool switched_on_this_thread(const via_gl_side *side)
@@ -43,9 +76,11 @@ static void restore_context(via_gl_side *side, uint32_t switches_left)
     side->switches_for_uses = VIA_MIN(side->switches_for_uses, side->switches);
 }
 
-void via_gl_side_destroy(via_graphics_side *side)
+void via_gl_side_destroy(via_graphics_side *base)
 {
-    restore_context((via_gl_side *)side, 0);
+    via_gl_side *side = (via_gl_side *)base;
+    via_gl_group_close(&side->context, &side->group);
+    restore_context(side, 0);
     free(side);
 }
 
@@ -53,6 +88,8 @@ via_status via_gl_side_check_thread(via_graphics_side *base)
 {
     via_gl_side *side = (via_gl_side *)base;
     const via_gl_desc *desc = &side->context.desc;
+    if (side->context.handle && side->group.marker)
+        return via_gl_group_check(&side->context, &side->group);
     if (!side->context.handle || desc->get_current_context() == side->context.handle)
         return VIA_OK;
 
@@ -87,6 +124,22 @@ via_status via_gl_side_finish(via_graphics_side *base)
     return status;
 }
 
+via_status via_gl_side_finish_group(via_graphics_side *base)
+{
+    const via_gl_side *side = (via_gl_side *)base;
+    const via_bridge *bridge = side->bridge;
+    bool follows =
+        side->group.marker && side->context.handle && via_gl_side_check_thread(base) == VIA_OK;
+
+    /* A resource that another thread is still creating has had no use. */
+    for (uint32_t i = 0; follows && i < bridge->handles.count; i++) {
+        const via_resource_state *state = bridge->handles.slots[i].object;
+        if (bridge->handles.slots[i].kind == VIA_KIND_RESOURCE && state->entry.last_use.value != 0)
+            via_gl_fence_follow(&side->context, ((const via_gl_resource *)state->storage)->fence);
+    }
+    return via_gl_side_finish(base);
+}
+
 via_status via_gl_side_abandon(via_graphics_side *base, const via_ledger *ledger)
 {
     (void)ledger;
@@ -116,12 +169,16 @@ via_status via_gl_resource_create(via_graphics_side *base, via_resource_state *s
     if (status == VIA_OK && !resource->borrowed && side->gl->ObjectLabel)
         side->gl->ObjectLabel(resource->object.target ? GL_TEXTURE : GL_BUFFER,
                               resource->object.name, -1, state->label);
+    if (status == VIA_OK)
+        status = via_gl_fence_batch(side, &(via_batch){.count = 1, .entries = {&state->entry}});
     via_gl_return_errors(side->gl, errors);
     return status;
 }
 
 void via_gl_resource_release(const via_gl_side *side, const via_gl_resource *resource)
 {
+    if (resource->fence && side->context.handle)
+        side->gl->DeleteSync(resource->fence);
     if (!resource->borrowed && side->context.handle)
         via_gl_object_delete(side->gl, resource->object);
 }

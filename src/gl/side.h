@@ -4,6 +4,7 @@
 
 #include "gl/context.h"
 #include "gl/objects.h"
+#include "gl/share_group.h"
 #include "interop/hand_over/use.h"
 #include "os/thread.h"
 
@@ -14,6 +15,7 @@ typedef struct via_gl_resource {
     via_gl_object object;
     bool borrowed; /* the caller's */
     bool frozen;   /* a texture that glTexImage could reallocate, if CUDA had not registered it */
+    GLsync fence;  /* in a share group: after the last commands that touched it */
 } via_gl_resource;
 
 typedef struct via_gl_ops {
@@ -30,7 +32,8 @@ struct via_gl_side {
     via_bridge *bridge;
     via_gl_context context;
     const via_gl_table *gl;
-    bool compatibility; /* the context has the compatibility profile */
+    via_gl_share_group group;
+    bool compatibility; /* the first context has the compatibility profile */
 
     /* `switches` counts the calls of make_current that restore_current has yet to undo. */
     via_thread_id switching_thread;
@@ -45,6 +48,7 @@ void via_gl_side_destroy(via_graphics_side *side);
 via_status via_gl_side_check_thread(via_graphics_side *side);
 void via_gl_side_restore_thread(via_graphics_side *side);
 via_status via_gl_side_finish(via_graphics_side *side);
+via_status via_gl_side_finish_group(via_graphics_side *side); /* other contexts' uses too */
 via_status via_gl_side_abandon(via_graphics_side *side, const via_ledger *ledger);
 
 /* Allocates `size` bytes of storage, borrows the via_gl_object at `origin` if there is one, and
@@ -57,6 +61,13 @@ via_status via_gl_resource_create(via_graphics_side *side, via_resource_state *r
 
 /* Deletes the object unless it is borrowed or its context is gone. */
 void via_gl_resource_release(const via_gl_side *side, const via_gl_resource *resource);
+
+/* These order the current context after, or before, other contexts' accesses to the batch. */
+void via_gl_follow_batch(const via_gl_side *side, const via_batch *batch);
+via_status via_gl_fence_batch(const via_gl_side *side, const via_batch *batch);
+
+/* Of the current context. */
+bool via_gl_has_compatibility_profile(const via_gl_side *side);
 
 /* Drivers hold back the vertices of glBegin and glRect, and neither CUDA's map nor Mesa's fences
  * wait for those. This submits them. */

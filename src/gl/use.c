@@ -8,6 +8,12 @@ static const via_gl_ops *ops_of(const via_gl_side *side)
     return (const via_gl_ops *)side->base.ops;
 }
 
+/* To the ledger, each context is a queue. */
+static uint64_t current_queue(const via_gl_side *side)
+{
+    return (uintptr_t)side->context.desc.get_current_context();
+}
+
 static via_status get_name(via_bridge *bridge, via_resource resource, uint32_t *name)
 {
     VIA_REQUIRE(name);
@@ -32,9 +38,10 @@ static via_status begin(via_bridge *bridge, const via_access *accesses, uint32_t
     via_gl_side *side = NULL;
     via_use *open = NULL;
     VIA_TRY(via_gl_side_of(bridge, true, &side));
-    VIA_TRY(via_timelines_throttle_queue(bridge, (uintptr_t)side->context.handle));
+    VIA_TRY(via_timelines_throttle_queue(bridge, current_queue(side)));
     VIA_TRY(via_batch_fill(bridge, accesses, count));
-    VIA_TRY(via_use_begin(bridge, (uintptr_t)side->context.handle, &open));
+    VIA_TRY(via_use_begin(bridge, current_queue(side), &open));
+    via_gl_follow_batch(side, &open->batch);
 
     via_status status = ops_of(side)->begin ? ops_of(side)->begin(side, open) : VIA_OK;
     if (status != VIA_OK) {
@@ -60,11 +67,16 @@ static via_status end(via_bridge *bridge, via_gl_use use)
     via_use *open = NULL;
     VIA_TRY(via_gl_side_of(bridge, true, &side));
     VIA_TRY(via_use_find(bridge, use.id, &open));
+    if (open->plan.executor != current_queue(side))
+        return VIA_FAIL(VIA_ERROR_WRONG_CONTEXT,
+                        "a use ends in the OpenGL context that began it; make that current first");
     via_gl_flush_vertices(side);
 
     via_status status = ops_of(side)->end ? ops_of(side)->end(side, open) : VIA_OK;
-    if (status != VIA_ERROR_TIMEOUT && status != VIA_ERROR_DEVICE_LOST)
-        via_use_commit(bridge, open);
+    if (status == VIA_ERROR_TIMEOUT || status == VIA_ERROR_DEVICE_LOST)
+        return status;
+    VIA_TRY(via_gl_fence_batch(side, &open->batch));
+    via_use_commit(bridge, open);
     return status;
 }
 

@@ -184,6 +184,7 @@ static via_status map(via_graphics_side *base, const via_batch *batch, via_strea
     VIA_TRY(via_gl_side_check_thread(base));
     VIA_TRY(via_gl_verify_batch(side, batch));
     VIA_TRY(set_intents(compute, batch));
+    via_gl_follow_batch(side, batch);
 
     via_registration *registrations[VIA_MAX_BATCH];
     list_registrations(batch, registrations);
@@ -207,7 +208,8 @@ static via_status unmap(via_graphics_side *base, const via_batch *batch, via_str
 
     via_registration *registrations[VIA_MAX_BATCH];
     list_registrations(batch, registrations);
-    return compute->ops->registration->unmap(compute, registrations, batch->count, stream);
+    VIA_TRY(compute->ops->registration->unmap(compute, registrations, batch->count, stream));
+    return via_gl_fence_batch(side, batch);
 }
 
 via_status via_gl_registered_create(via_bridge *bridge, const via_gl_context *context)
@@ -221,7 +223,7 @@ via_status via_gl_registered_create(via_bridge *bridge, const via_gl_context *co
         .graphics.resource_destroy = resource_destroy,
         .graphics.map = map,
         .graphics.unmap = unmap,
-        .graphics.finish = via_gl_side_finish,
+        .graphics.finish = via_gl_side_finish_group,
         .graphics.abandon = via_gl_side_abandon,
     };
     bridge->ledger.strategy = VIA_SYNC_IMPLICIT;

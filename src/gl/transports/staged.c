@@ -122,7 +122,7 @@ via_status via_gl_staged_create(via_bridge *bridge, const via_gl_context *contex
         .graphics.image_check = image_check,
         .graphics.resource_create = resource_create,
         .graphics.resource_destroy = resource_destroy,
-        .graphics.finish = via_gl_side_finish,
+        .graphics.finish = via_gl_side_finish_group,
         .graphics.abandon = via_gl_side_abandon,
         .begin = begin,
         .end = end,

@@ -45,7 +45,7 @@ typedef struct pixel_transfer {
 static pixel_transfer swap_transfer(const via_gl_side *side, const pixel_transfer *next)
 {
     pixel_transfer previous = {0};
-    if (!side->compatibility)
+    if (!via_gl_has_compatibility_profile(side))
         return previous;
 
     void (*set)(GLenum, GLfloat) =

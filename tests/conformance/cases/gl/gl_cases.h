@@ -18,5 +18,9 @@ via_status gl_rgb_formats(fixture *fixture);
 via_status gl_luminance_formats(fixture *fixture);
 via_status gl_renderbuffer_formats(fixture *fixture);
 via_status gl_unshareable_formats(fixture *fixture);
+via_status gl_group_takes_turns(fixture *fixture);
+via_status gl_group_on_two_threads(fixture *fixture);
+via_status gl_group_fences(fixture *fixture);
+via_status gl_group_misuse(fixture *fixture);
 
 #endif

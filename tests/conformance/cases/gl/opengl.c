@@ -194,5 +194,9 @@ const fixture_case opengl_cases[] = {
     {"opengl.pixel_transfer_modes", gl_pixel_transfer_modes, NEEDS_OPENGL},
     {"opengl.label_reaches_opengl", label_reaches_opengl, NEEDS_OPENGL},
     {"opengl.misuse", misuse, NEEDS_OPENGL},
+    {"share_group.takes_turns", gl_group_takes_turns, NEEDS_OPENGL},
+    {"share_group.on_two_threads", gl_group_on_two_threads, NEEDS_OPENGL},
+    {"share_group.fences", gl_group_fences, NEEDS_OPENGL},
+    {"share_group.misuse", gl_group_misuse, NEEDS_OPENGL},
     {0},
 };
