@@ -77,6 +77,7 @@ typedef struct via_frame_info {
     uint32_t warning_count;
     via_role_source roles[VIA_ROLES];
     bool geographic; /* the file's x and y are longitude and latitude, in degrees */
+    bool fillable;   /* via_reader_fill accepts this frame: it is HDF5, LAZ, or LAS in a file */
 } via_frame_info;
 
 /* The reader owns it, until the next call on that reader. Later releases may add fields. */
@@ -116,6 +117,13 @@ VIA_IO_EXPORT const via_frame_info *via_reader_info(const via_reader *reader);
  * is an empty frame of a trajectory. After a failure, only via_reader_seek, via_reader_info and
  * via_reader_close are of use. Errors: VIA_ERROR_FILE. */
 VIA_IO_EXPORT via_status via_reader_next(via_reader *reader, const via_particle_batch **batch);
+
+/* As via_reader_next, but faster for a whole frame: it writes as many particles as suits it
+ * straight into `arrays`, one for each attribute, and gives no roles. `capacity` is at least
+ * VIA_READER_BATCH. `count` is 0 at the end of the frame, which must be `fillable` and have no
+ * attribute skipped. Errors: VIA_ERROR_FILE, VIA_ERROR_UNSUPPORTED. */
+VIA_IO_EXPORT via_status via_reader_fill(via_reader *reader, void *const *arrays, size_t capacity,
+                                         size_t *count);
 
 /* Saves the work of decoding an attribute, for the rest of this frame. Its roles are still read.
  * Errors: VIA_ERROR_OUT_OF_RANGE. */

@@ -133,6 +133,49 @@ static PyObject *reader_next(PyObject *module, PyObject *arguments)
     return Py_BuildValue("nN", (Py_ssize_t)batch->count, arrays);
 }
 
+/* None, or the count that the frame claims and each attribute's type and components. */
+static PyObject *reader_fill_layout(PyObject *module, PyObject *arguments)
+{
+    handle reader;
+    PARSE(arguments, "O&", to_handle, &reader);
+    const via_frame_info *info = via_reader_info(reader.pointer);
+    if (!info->fillable)
+        Py_RETURN_NONE;
+
+    PyObject *list = PyList_New(0);
+    for (uint32_t i = 0; i < info->attribute_count && list; i++)
+        append(&list,
+               Py_BuildValue("II", info->attributes[i].type, info->attributes[i].components));
+    return Py_BuildValue("KN", (unsigned long long)info->count, list);
+}
+
+/* It takes the address of an array for each attribute, and their capacity. */
+static PyObject *reader_fill(PyObject *module, PyObject *arguments)
+{
+    handle reader;
+    PyObject *addresses = NULL;
+    Py_ssize_t capacity = 0;
+    PARSE(arguments, "O&O!n", to_handle, &reader, &PyTuple_Type, &addresses, &capacity);
+
+    uint32_t columns = via_reader_info(reader.pointer)->attribute_count;
+    void **arrays = (void **)PyMem_Calloc((size_t)columns + 1, sizeof *arrays);
+    if (!arrays)
+        return PyErr_NoMemory();
+    for (uint32_t i = 0; i < columns && !PyErr_Occurred(); i++) {
+        PyObject *address = PyTuple_GetItem(addresses, i);
+        arrays[i] = address ? PyLong_AsVoidPtr(address) : NULL;
+    }
+
+    size_t count = 0;
+    via_status status = VIA_OK;
+    if (!PyErr_Occurred())
+        UNLOCKED(status, via_reader_fill(reader.pointer, arrays, (size_t)capacity, &count));
+    PyMem_Free((void *)arrays);
+    if (status != VIA_OK)
+        return raise_status(status);
+    return PyErr_Occurred() ? NULL : PyLong_FromSize_t(count);
+}
+
 static PyObject *reader_seek(PyObject *module, PyObject *arguments)
 {
     handle reader;
@@ -153,4 +196,5 @@ static PyObject *reader_count_frames(PyObject *module, PyObject *arguments)
 
 PyMethodDef reader_functions[] = {FUNCTION(reader_open),         FUNCTION(reader_info),
                                   FUNCTION(reader_next),         FUNCTION(reader_seek),
-                                  FUNCTION(reader_count_frames), {0}};
+                                  FUNCTION(reader_count_frames), FUNCTION(reader_fill_layout),
+                                  FUNCTION(reader_fill),         {0}};

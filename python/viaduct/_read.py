@@ -16,6 +16,7 @@ Paths = Path | Iterable[Path]
 Columns = str | Sequence[str | int]
 Decimal = Literal["point", "comma"]
 
+_BATCH = 4096  # VIA_READER_BATCH
 _DECIMALS = (None, "point", "comma")
 _TYPES = ("", "i4", "u4", "i8", "u8", "f4", "f8", "i1", "u1", "i2", "u2", "f2", "", "?")
 _ROLES = {"position": (0, 3), "velocity": (3, 6), "colour": (6, 9)}
@@ -106,8 +107,37 @@ class _Column:
         return _numpy().frombuffer(self._bytes, _TYPES[self._type])
 
 
-def _join(arrays: list[Any], sources: list["_native.RoleSource | None"], count: int) -> Any:
-    """The columns of one role, side by side. Where it can, it shares memory with `arrays`."""
+def _fill(
+    reader: "_native.Handle", claimed: int, layout: list[tuple[int, int]]
+) -> tuple[int, list[Any]]:
+    """Has the library write straight into arrays, which grow if the header's count was too low."""
+    numpy = _numpy()
+    arrays = [numpy.empty((claimed + _BATCH, width), _TYPES[scalar]) for scalar, width in layout]
+    total, count = 0, 1
+    while count:
+        if len(arrays[0]) < total + _BATCH:
+            arrays = [numpy.pad(array, ((0, total + _BATCH), (0, 0))) for array in arrays]
+        addresses = tuple(array[total:].ctypes.data for array in arrays)
+        count = _call(_native.reader_fill, reader, addresses, len(arrays[0]) - total)
+        total += count
+    return total, [array[:total].reshape(-1) for array in arrays]
+
+
+def _brightness(colours: Any, scale: float) -> Any:
+    """From 0 to 1, and 0 for a gap."""
+    numpy = _numpy()
+    with numpy.errstate(over="ignore"):
+        scaled = numpy.divide(colours, scale, dtype="f4")
+    return numpy.fmin(numpy.fmax(scaled, 0, out=scaled), 1, out=scaled)
+
+
+def _join(
+    arrays: list[Any], sources: list["_native.RoleSource | None"], count: int, whole: str
+) -> Any:
+    """The columns of one role, side by side. Integers become floats of the type `whole`.
+
+    Where it can, it shares memory with `arrays`.
+    """
     numpy = _numpy()
     used = [(axis, *source[1:]) for axis, source in enumerate(sources) if source]
     first = arrays[used[0][1]]
@@ -116,7 +146,7 @@ def _join(arrays: list[Any], sources: list["_native.RoleSource | None"], count: 
         return first
 
     kind = numpy.result_type(*(arrays[index] for _, index, _ in used))
-    joined = numpy.zeros((count, len(sources)), kind if kind.kind == "f" else "f8")
+    joined = numpy.zeros((count, len(sources)), kind if kind.kind == "f" else whole)
     for axis, index, part in used:
         column = arrays[index]
         joined[:, axis] = column[:, part] if column.ndim == 2 else column
@@ -150,9 +180,14 @@ class _Files:
         return _native.reader_count_frames(self.open(0, self._folder))
 
     def _read_columns(self, reader: "_native.Handle") -> tuple[int, list[Any]]:
-        """With `metres`, the last two are those of the position."""
-        wanted = len(_native.reader_info(reader)[5]) + 2 * self._metres
-        columns = [_Column() for _ in range(wanted)]
+        """Where degrees become metres, two more at the end are the position's x and y."""
+        geographic, own = _native.reader_info(reader)[4:6]
+        projected = geographic and self._metres
+        layout = _native.reader_fill_layout(reader)
+        if layout and not projected:
+            return _fill(reader, *layout)
+
+        columns = [_Column() for _ in range(len(own) + 2 * projected)]
         total, count = 0, 1
         while count:
             count, batch = _call(_native.reader_next, reader)
@@ -176,9 +211,12 @@ class _Files:
                 arrays[index] = arrays[index].reshape(count, components)
 
         taken = {role: sources[a:b] for role, (a, b) in _ROLES.items() if any(sources[a:b])}
-        roles = {role: _join(arrays, each, count) for role, each in taken.items()}
+        roles = {
+            role: _join(arrays, each, count, "f4" if role == "colour" else "f8")
+            for role, each in taken.items()
+        }
         if "colour" in roles:
-            roles["colour"] = (numpy.nan_to_num(roles["colour"]) / scale).clip(0, 1).astype("f4")
+            roles["colour"] = _brightness(roles["colour"], scale)
         if geographic and self._metres:
             roles["position"] = numpy.column_stack([*arrays[-2:], roles["position"][:, 2]])
 

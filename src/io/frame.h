@@ -41,6 +41,7 @@ typedef struct io_frame {
     double time;             /* default: NaN */
     double colour_scale;     /* default: 0, which infers it from the values */
     bool geographic;
+    bool fillable; /* `count` has been checked, no type changes, and `read` takes any capacity */
     via_particle_kind kind; /* of the latest batch */
 
     /* Changed through the functions below. */

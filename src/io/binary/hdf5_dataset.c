@@ -1,6 +1,7 @@
 #include "io/binary/hdf5_dataset.h"
 
 #include "base/text.h"
+#include "io/binary/hdf5_parallel.h"
 #include "io/frame.h"
 
 #include <math.h>
@@ -54,8 +55,9 @@ static int read_shape(hdf5_dataset *dataset)
     return rank;
 }
 
-static void find_missing_filter(hdf5_dataset *dataset, hid_t creation)
+static void read_filters(hdf5_dataset *dataset, hid_t creation)
 {
+    bool others = false;
     for (int i = 0; i < H5Pget_nfilters(creation); i++) {
         char name[sizeof dataset->filter / 2] = "";
         unsigned flags = 0;
@@ -63,7 +65,15 @@ static void find_missing_filter(hdf5_dataset *dataset, hid_t creation)
             H5Pget_filter2(creation, (unsigned)i, &flags, NULL, NULL, sizeof name, name, NULL);
         if (H5Zfilter_avail(filter) <= 0)
             VIA_FORMAT(dataset->filter, "%d (%s)", filter, name);
+
+        if (filter == H5Z_FILTER_SHUFFLE && i == 0)
+            dataset->shuffled = true;
+        else if (filter == H5Z_FILTER_DEFLATE && !dataset->deflated)
+            dataset->deflated = true;
+        else
+            others |= filter != H5Z_FILTER_FLETCHER32 || !dataset->deflated;
     }
+    dataset->deflated &= !others;
 }
 
 /* A batch is far shorter than a chunk. Unless the cache holds a whole row of chunks, each batch
@@ -72,7 +82,9 @@ static via_status reopen_with_cache(const hdf5_file *file, hdf5_dataset *dataset
 {
     hsize_t chunk[2] = {1, 1};
     (void)H5Pget_chunk(creation, 2, chunk);
-    double across = ceil((double)dataset->width / (double)VIA_MAX(chunk[1], 1)) * (double)chunk[1];
+    dataset->chunk[0] = (size_t)VIA_MAX(chunk[0], 1);
+    dataset->chunk[1] = (size_t)VIA_MAX(chunk[1], 1);
+    double across = ceil((double)dataset->width / (double)dataset->chunk[1]) * (double)chunk[1];
     double band = (double)chunk[0] * across * dataset->type.size;
     dataset->unpacked = fmax(dataset->unpacked, band);
 
@@ -106,7 +118,8 @@ static via_status describe(const hdf5_file *file, hdf5_dataset *dataset, hid_t c
 
     haddr_t offset = exact && layout == H5D_CONTIGUOUS ? H5Dget_offset(dataset->id) : HADDR_UNDEF;
     dataset->offset = offset < file->size ? offset : 0;
-    find_missing_filter(dataset, creation);
+    read_filters(dataset, creation);
+    dataset->deflated &= exact && layout == H5D_CHUNKED;
     return layout == H5D_CHUNKED ? reopen_with_cache(file, dataset, creation) : VIA_OK;
 }
 
@@ -133,15 +146,9 @@ void io_hdf5_dataset_close(hdf5_dataset *dataset)
     dataset->id = 0;
 }
 
-via_status io_hdf5_dataset_read(const hdf5_file *file, const hdf5_dataset *dataset, via_scalar type,
-                                uint64_t first, size_t count, void *values)
+static via_status read_hyperslab(const hdf5_file *file, const hdf5_dataset *dataset,
+                                 via_scalar type, uint64_t first, size_t count, void *values)
 {
-    if (dataset->filter[0] != '\0')
-        return SOURCE_FAIL(&file->named,
-                           "has %s compressed with the filter %s, which this HDF5 lacks; set "
-                           "HDF5_PLUGIN_PATH, or save it with gzip",
-                           dataset->path, dataset->filter);
-
     const hsize_t start[2] = {first, 0};
     const hsize_t extents[2] = {count, dataset->width};
     hid_t stored = H5Dget_space(dataset->id);
@@ -153,4 +160,30 @@ via_status io_hdf5_dataset_read(const hdf5_file *file, const hdf5_dataset *datas
     io_hdf5_release(wanted);
     io_hdf5_release(stored);
     return status;
+}
+
+via_status io_hdf5_dataset_read(const hdf5_file *file, const hdf5_dataset *dataset, via_scalar type,
+                                uint64_t first, size_t count, void *values)
+{
+    if (dataset->filter[0] != '\0')
+        return SOURCE_FAIL(&file->named,
+                           "has %s compressed with the filter %s, which this HDF5 lacks; set "
+                           "HDF5_PLUGIN_PATH, or save it with gzip",
+                           dataset->path, dataset->filter);
+    if (count <= VIA_READER_BATCH || type != field_scalar(dataset->type))
+        return read_hyperslab(file, dataset, type, first, count, values);
+
+    size_t row_size = (size_t)dataset->width * dataset->type.size;
+    for (size_t done = 0, part = 0; done < count; done += part) {
+        void *place = (char *)values + done * row_size;
+        part = io_hdf5_read_parallel(file, dataset, first + done, count - done, place);
+        if (part != 0)
+            continue;
+
+        /* After the rest of a chunk, the parallel reader may take over. */
+        size_t inside = dataset->deflated ? (size_t)((first + done) % dataset->chunk[0]) : 0;
+        part = inside != 0 ? VIA_MIN(dataset->chunk[0] - inside, count - done) : count - done;
+        VIA_TRY(read_hyperslab(file, dataset, type, first + done, part, place));
+    }
+    return VIA_OK;
 }

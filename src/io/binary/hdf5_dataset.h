@@ -14,6 +14,9 @@ typedef struct hdf5_dataset {
     uint64_t rows;
     uint64_t width;
     uint64_t offset; /* in the file, if it is one plain run of values there; otherwise 0 */
+    size_t chunk[2]; /* rows and columns, if it has chunks */
+    bool deflated;   /* its type is native, and its filters are deflate and at most these two: */
+    bool shuffled;   /* shuffle before it, and Fletcher's sum after it */
     double unpacked; /* the bytes that reading it may unpack */
     char filter[HDF5_NAME_SIZE / 4]; /* one that it needs, and this HDF5 lacks */
 } hdf5_dataset;

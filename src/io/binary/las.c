@@ -186,6 +186,7 @@ static via_status open_las(io_frame *frame)
     las->layout.size = las->header.record_size;
     VIA_TRY(add_standard_fields(frame));
     VIA_TRY(add_extra_fields(frame));
+    frame->fillable = las->header.compressed || frame->source->size >= 0;
     if (las->header.compressed)
 #ifdef VIA_WITH_LASZIP
         return io_laz_open(frame, &las->header, &las->laz);

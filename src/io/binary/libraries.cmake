@@ -30,7 +30,8 @@ function(viaduct_optional_format name library what)
 endfunction()
 
 viaduct_optional_format(HDF5 PkgConfig::VIADUCT_HDF5 "HDF5 snapshots"
-    binary/hdf5_file.c binary/hdf5_dataset.c binary/snapshot.c binary/snapshot_file.c)
+    binary/hdf5_file.c binary/hdf5_dataset.c binary/hdf5_parallel.c binary/snapshot.c
+    binary/snapshot_file.c)
 viaduct_optional_format(libzip PkgConfig::VIADUCT_LIBZIP ".npz files" binary/npz.c)
 viaduct_optional_format(liblzf PkgConfig::VIADUCT_LIBLZF "compressed PCD files")
 viaduct_optional_format(LASzip "${VIADUCT_LASZIP_LIBRARY};stdc++" "LAZ files"

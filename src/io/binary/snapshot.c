@@ -280,6 +280,7 @@ static via_status open_inside(void *argument)
     io_snapshot_read_header(&snapshot->file, &snapshot->header);
     snapshot->file_header = snapshot->header;
     frame->time = snapshot->header.time;
+    frame->fillable = true;
 
     bool complete = false;
     find_files(frame, &complete, &snapshot->size);

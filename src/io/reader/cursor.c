@@ -176,7 +176,7 @@ static size_t drop_invalid(cursor *cursor, size_t count)
     return kept;
 }
 
-static via_status finish(cursor *cursor)
+via_status io_cursor_finish(cursor *cursor)
 {
     io_frame *frame = &cursor->frame;
     cursor->ended = true;
@@ -205,8 +205,19 @@ via_status io_cursor_next(cursor *cursor)
     cursor->started = true;
     VIA_TRY(check_role_faults(frame));
     if (count == 0)
-        return finish(cursor);
+        return io_cursor_finish(cursor);
+    io_cursor_accept(cursor, count);
+    return VIA_OK;
+}
 
+bool io_cursor_infers_colour_scale(const cursor *cursor)
+{
+    return cursor->frame.roles[VIA_ROLE_COLOUR].name && cursor->frame.colour_scale == 0;
+}
+
+void io_cursor_accept(cursor *cursor, size_t count)
+{
+    io_frame *frame = &cursor->frame;
     for (size_t role = 0; role < VIA_ROLES; role++) {
         const via_role_source *source = &frame->roles[role];
         if (source->name)
@@ -220,9 +231,8 @@ via_status io_cursor_next(cursor *cursor)
     cursor->batch.count = drop_invalid(cursor, count);
     cursor->invalid += count - cursor->batch.count;
     frame->taken += count;
-    if (frame->roles[VIA_ROLE_COLOUR].name && frame->colour_scale == 0)
+    if (io_cursor_infers_colour_scale(cursor))
         io_tally_colours(&cursor->colours, &cursor->batch);
-    return VIA_OK;
 }
 
 void io_cursor_describe(cursor *cursor, via_frame_info *info)
@@ -244,13 +254,14 @@ void io_cursor_describe(cursor *cursor, via_frame_info *info)
 
     const via_role_source *red = &frame->roles[VIA_ROLE_COLOUR];
     info->colour_scale = frame->colour_scale;
-    if (red->name && frame->colour_scale == 0)
+    if (io_cursor_infers_colour_scale(cursor))
         info->colour_scale = io_colour_scale(&cursor->colours, frame->columns[red->attribute].type);
     info->format = frame->format_name;
     info->count = frame->count;
     info->invalid = cursor->invalid;
     info->time = frame->time;
     info->geographic = frame->geographic;
+    info->fillable = frame->fillable;
     info->attributes = cursor->attributes;
     info->attribute_count = frame->column_count;
     info->warnings = (const char *const *)cursor->warnings.texts;

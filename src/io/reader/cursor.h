@@ -17,7 +17,7 @@ typedef struct cursor {
     colour_tally colours;
     uint64_t invalid;
     size_t bad_role; /* to blame, if no particle is valid */
-    size_t waiting; /* particles that were read to find the roles, and not handed out yet */
+    size_t waiting;  /* particles that were read to find the roles, and not handed out yet */
     bool started;
     bool ended;
     via_particle_batch batch;
@@ -37,6 +37,13 @@ void io_cursor_skip(cursor *cursor, uint32_t attribute);
 
 /* Fills `batch`, which may be left empty before the cursor has ended. */
 via_status io_cursor_next(cursor *cursor);
+
+/* The steps of io_cursor_next after a read: making a batch of what the columns hold, or ending. */
+void io_cursor_accept(cursor *cursor, size_t count);
+via_status io_cursor_finish(cursor *cursor);
+
+/* Whether the colours' range is found from their values, so that each must be seen. */
+bool io_cursor_infers_colour_scale(const cursor *cursor);
 
 /* All but the path and the frame's number. */
 void io_cursor_describe(cursor *cursor, via_frame_info *info);

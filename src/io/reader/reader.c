@@ -1,5 +1,6 @@
 /* The public functions of via_reader. */
 #include "base/descriptor.h"
+#include "io/reader/fill.h"
 #include "io/reader/geography.h"
 #include "io/reader/series.h"
 #include "io/roles/roles.h"
@@ -175,6 +176,44 @@ via_status via_reader_next(via_reader *reader, const via_particle_batch **batch)
     reader->failed = status != VIA_OK;
     describe(reader);
     *batch = &reader->cursor.batch;
+    return status;
+}
+
+static via_status check_fillable(const via_reader *reader, void *const *arrays, size_t capacity)
+{
+    VIA_TRY(check_usable(reader));
+    if (capacity < VIA_READER_BATCH)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "the capacity is %zu; it must be at least %d",
+                        capacity, VIA_READER_BATCH);
+
+    bool fillable = reader->info.fillable;
+    for (uint32_t i = 0; i < reader->info.attribute_count && fillable; i++) {
+        VIA_REQUIRE_AS(arrays[i], "arrays[i]");
+        fillable = !reader->cursor.unwanted[i];
+    }
+    if (!fillable)
+        return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
+                        "'%s' is not fillable, or has an attribute skipped; use via_reader_next",
+                        reader->info.path);
+    return VIA_OK;
+}
+
+via_status via_reader_fill(via_reader *reader, void *const *arrays, size_t capacity, size_t *count)
+{
+    VIA_REQUIRE(arrays);
+    VIA_REQUIRE(count);
+    VIA_TRY(check_fillable(reader, arrays, capacity));
+
+    cursor *cursor = &reader->cursor;
+    via_status status = VIA_OK;
+    for (*count = 0; *count == 0 && !cursor->ended && status == VIA_OK;) {
+        status = io_cursor_fill(cursor, arrays, capacity, count);
+        if (status == VIA_OK)
+            status = io_series_report(&reader->series, progress_of(&cursor->frame));
+    }
+    cursor->batch.count = 0;
+    reader->failed = status != VIA_OK;
+    describe(reader);
     return status;
 }
 
