@@ -1,4 +1,4 @@
-"""What `show` draws for a particle file."""
+"""The framing and the colours of points that `show` draws."""
 
 from typing import Any
 
@@ -15,16 +15,26 @@ def bounds_of(positions: Any) -> list[list[float]] | None:
     import numpy
 
     sample = positions[:: len(positions) // _SAMPLED + 1]
-    placed = sample[sample.any(axis=1)]  # scanners write 0, 0, 0 where they measured nothing
+    # Scanners write 0, 0, 0 where they measured nothing.
+    placed = sample[sample.any(axis=1) & numpy.isfinite(sample).all(axis=1)].astype("f8")
     if len(placed) < 2:
         return None
 
     low, high = numpy.percentile(placed, [_STRAYS, 100 - _STRAYS], axis=0)
     reach = _REACH * (high - low).max()
     near = ((positions >= low - reach) & (positions <= high + reach)).all(axis=1)
-    if reach == 0 or near.all() or not near.any():
+    if reach == 0 or not near.any() or near.sum() == numpy.isfinite(positions).all(axis=1).sum():
         return None
     return [positions[near].min(axis=0).tolist(), positions[near].max(axis=0).tolist()]
+
+
+def frame_array(array: Any, looks: dict[str, Any]) -> None:
+    """Gives bounds to points in a NumPy array. An array on a GPU is never read from the host."""
+    if type(array).__module__ != "numpy" or array.ndim != 2 or array.dtype.kind not in "fiu":
+        return
+    widths = {None: (2, 3), "points": (2, 3, 4)}.get(looks.get("kind"), ())
+    if array.shape[1] in widths and "bounds" not in looks:
+        looks["bounds"] = bounds_of(array[:, :3])
 
 
 def colours_of(data: Particles, name: str | None) -> Any:

@@ -138,8 +138,28 @@ def test_the_field_files_match_their_true_figures(viaduct, data):
     assert truths
     for truth in truths:
         found = viaduct.json("inspect", data / "field" / truth["file"])
-        for key in truth.keys() & {"count", "bbox_min", "bbox_max", "total_mass", "frames"}:
+        for key in truth.keys() & {
+            "count",
+            "bbox_min",
+            "bbox_max",
+            "centroid",
+            "total_mass",
+            "frames",
+        }:
             assert found[key] == pytest.approx(truth[key], rel=1e-6, abs=1e-6), truth["file"]
+
+
+def test_the_field_files_look_like_their_references(viaduct, data):
+    def picture(name):
+        flags = ("--headless", "--api", "none", "--size", "160x120", "--output", "a.png")
+        viaduct.run("particles", data / "field" / name, *flags)
+        return np.asarray(Image.open(viaduct.folder / "a.png").convert("RGB"), int)
+
+    truths = json.loads((data / "field" / "truth.json").read_text())
+    pairs = [(truth["file"], truth["looks_like"]) for truth in truths if "looks_like" in truth]
+    assert pairs
+    for name, reference in pairs:
+        assert (abs(picture(name) - picture(reference)) > 8).mean() < 0.003, name
 
 
 def lit_pixels(viaduct, name, *flags):

@@ -161,3 +161,11 @@ def test_impossible_requests(viaduct):
     assert "only one of" in viaduct.refuse("scan", "--values", "1", "--count", 5, status=2)
     assert "do not fit in memory" in viaduct.refuse("scan", "--print", "--count", 2**60)
     assert "--view live" in viaduct.refuse("scan", "--view", "steps", "--count", 129)
+
+
+def test_a_word_in_the_first_row_never_drops_it_silently(viaduct):
+    flags = ("scan", "--print", "--compute", "cpu", "--column")
+    dated = "Date,Amount\n2024-01-05,pending\n2024-01-06,2\n2024-01-07,5\n"
+    assert "line 2: 'pending' is not a number" in viaduct.refuse(*flags, "Amount", piped=dated)
+    output, errors = viaduct.run(*flags, 2, piped="Item,Amount\nRent,pending\nFood,2\nGas,5\n")
+    assert output.split() == ["2", "7"] and "line 2, 'Rent,pending', was taken for" in errors

@@ -148,6 +148,14 @@ static void misuse_is_refused(void **state)
     assert_int_equal(via_numbers_read(&VIA_DESC(via_numbers_desc, .list = "1,x"), &numbers),
                      VIA_ERROR_INVALID_ARGUMENT);
     assert_null(numbers);
+
+    size_t count = 0;
+    void *const arrays[3] = {&count, &count, &count};
+    reader = open_reader((via_reader_desc){.frame = 0});
+    assert_int_equal(via_reader_fill(reader, arrays, 1, &count), VIA_ERROR_INVALID_ARGUMENT);
+    assert_int_equal(via_reader_fill(reader, arrays, ATOMS, &count), VIA_ERROR_UNSUPPORTED);
+    check_rest(reader, 0, 0);
+    via_reader_close(reader);
 }
 
 /* It takes the environment's locale, as a host program may. */

@@ -190,3 +190,57 @@ def test_the_hosts_hdf5_is_left_as_it_was(tmp_path):
             h5py._errors.silence_errors()
         assert h5py.h5f.get_obj_count() == objects
         assert_same(file["PartType1/Coordinates"][:], DARK["Coordinates"])
+
+
+MANY = group("Coordinates:3f8 Velocities:3f4 ParticleIDs:u2 Masses:f4", 150_000)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"compression": "gzip", "compression_opts": 1},
+        {"compression": "gzip", "compression_opts": 1, "shuffle": True, "fletcher32": True},
+    ],
+)
+def test_long_datasets_are_read_on_several_threads(tmp_path, options):
+    many = {name: values.copy() for name, values in MANY.items()}
+    data = read(tmp_path, snapshot({1: many}, **options))
+    for name in many:
+        assert_same(data[name], many[name])
+
+    for name, fault in ("Coordinates", np.nan), ("Velocities", -np.inf), ("Masses", -1):
+        many[name][-1:].flat[-1] = fault
+        data = read(tmp_path, snapshot({1: many}, **options), ["left out 1 with a NaN"])
+        assert_same(data["position"], MANY["Coordinates"][:-1])
+        many[name][-1] = MANY[name][-1]
+
+
+@pytest.mark.parametrize("chunks", [(7, 3), (1000, 2), (4096, 1), (100_000, 3)])
+def test_chunks_of_any_shape_and_one_that_was_never_written(tmp_path, chunks):
+    positions = MANY["Coordinates"].copy()
+    positions[100_000:] = 0
+
+    def write(file):
+        options = {"chunks": chunks, "compression": "gzip", "shuffle": True}
+        file["PartType1"].create_dataset("whole", data=MANY["Velocities"], **options)
+        partial = file["PartType1"].create_dataset("partial", positions.shape, "f8", **options)
+        partial[:100_000] = positions[:100_000]
+
+    data = read(tmp_path, snapshot({1: {"Coordinates": positions}}, change=write))
+    assert_same(data["whole"], MANY["Velocities"])
+    assert_same(data["partial"], positions)
+
+
+def test_a_damaged_chunk_far_into_a_dataset(tmp_path):
+    places = []
+
+    def write(file):
+        dataset = file.create_dataset(
+            "PartType1/Coordinates", data=MANY["Coordinates"], chunks=(50_000, 3), compression=1
+        )
+        places.append(dataset.id.get_chunk_info(2).byte_offset + 999)
+
+    contents = bytearray(snapshot({}, change=write))
+    contents[places[0]] ^= 0xFF
+    refuse(tmp_path, contents, "PartType1/Coordinates cannot be read")

@@ -172,10 +172,12 @@ static bool is_data(const row *row, const dialect *dialect, bool under_names)
     size_t numeric = 0;
     size_t numbers = 0;
     size_t empty = 0;
+    size_t dates = 0;
     for (size_t i = 0; i < VIA_MIN(dialect->width, KNOWN_COLUMNS); i++) {
         numeric += dialect->numeric[i];
         empty += dialect->numeric[i] && io_row_cell(row, i).length == 0;
         numbers += dialect->numeric[i] && resembles_number(io_row_cell(row, i));
+        dates += !io_cell_is_gap(io_row_cell(row, i)) && resembles_number(io_row_cell(row, i));
     }
     if (row->count > 1 && count_numbers(row) == row->count)
         return true;
@@ -183,7 +185,7 @@ static bool is_data(const row *row, const dialect *dialect, bool under_names)
         return false;
     if (row->count + 1 < dialect->width && !(under_names && count_numbers(row) != 0))
         return false;
-    return 2 * numbers > numeric || (under_names && numbers + empty != 0);
+    return 2 * numbers > numeric || (under_names && numbers + empty + dates != 0);
 }
 
 static bool is_rule(const char *line)
@@ -248,9 +250,13 @@ static via_status read_with(const sample *sample, char separator, row *row, read
         VIA_TRY(split(sample, line, separator, row));
         if (dialect->first_row == NO_LINE && is_data(row, dialect, under_names))
             dialect->first_row = line;
-        if (dialect->first_row == NO_LINE && !is_units(row, under_names))
-            under_names = dialect->width > 1 && row->count == dialect->width &&
-                          count_numbers(row) == 0 && separator != SEPARATOR_BLANKS;
+        if (dialect->first_row == NO_LINE && !is_units(row, under_names) &&
+            !is_rule(sample->texts[line])) {
+            bool names = dialect->width > 1 && row->count == dialect->width &&
+                         count_numbers(row) == 0 && separator != SEPARATOR_BLANKS;
+            dialect->stacked_headers = under_names && names;
+            under_names = names;
+        }
         if (line >= dialect->first_row)
             tally(row, reading);
     }

@@ -23,8 +23,9 @@ typedef struct dialect {
     size_t width;
     bool numeric[KNOWN_COLUMNS];
     bool words[KNOWN_COLUMNS]; /* a column of gaps is neither */
-    bool doubtful_header; /* "0,1,2": names, or a row */
-    bool doubtful_commas; /* "1,5": two columns, or one with a decimal comma */
+    bool doubtful_header;      /* "0,1,2": names, or a row */
+    bool stacked_headers;      /* so the lower may be a row with words in place of its numbers */
+    bool doubtful_commas;      /* "1,5": two columns, or one with a decimal comma */
 } dialect;
 
 /* The rest of the line if it is a comment, and otherwise NULL. */

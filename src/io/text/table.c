@@ -95,6 +95,11 @@ via_status io_table_open(source *source, via_decimal_mark mark, string_list *war
     if (dialect->doubtful_header)
         io_warn(warnings, "%s starts with '%.*s', which was taken for a header of column numbers",
                 source->name, SHOWN, header);
+    if (dialect->stacked_headers)
+        io_warn(warnings,
+                "%s has more than one line of names; line %" PRIu64 ", '%.*s', was taken for the "
+                "header",
+                source->name, sample->numbers[dialect->header], SHOWN, header);
     return io_row_split_names(&opened->names, comment ? comment : header, dialect->separator);
 }
 
