@@ -70,8 +70,9 @@ def compare(title: str, path: Path, baseline: Callable[[Path], Arrays]) -> None:
     del ours, values
 
     times: list[list[float]] = [[], []]
+    loads: list[Callable[[Path], object]] = [viaduct.read, baseline]
     for _ in range(RUNS):
-        for load, taken in zip((viaduct.read, baseline), times, strict=True):
+        for load, taken in zip(loads, times, strict=True):
             start = time.perf_counter()
             load(path)
             taken.append(1000 * (time.perf_counter() - start))

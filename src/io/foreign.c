@@ -81,6 +81,9 @@ static const struct {
     {MAGIC("<"), "xmlns", "XML", AS_CSV},
     {MAGIC("{"), "\":", "JSON", AS_CSV},
     {MAGIC("["), "\":", "JSON", AS_CSV},
+    {MAGIC("[["), "", "a nested list, as in JSON", AS_CSV},
+    {MAGIC("[\n"), "],", "a nested list, as in JSON", AS_CSV},
+    {MAGIC("[\r"), "],", "a nested list, as in JSON", AS_CSV},
 };
 
 static bool is_off(const preview *text)

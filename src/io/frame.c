@@ -55,6 +55,15 @@ via_status io_frame_add_column(io_frame *frame, const char *name, size_t length,
     return VIA_OK;
 }
 
+bool io_frame_has_role(const io_frame *frame, uint32_t column)
+{
+    for (size_t role = 0; role < VIA_ROLES; role++) {
+        if (frame->roles[role].name && frame->roles[role].attribute == column)
+            return true;
+    }
+    return false;
+}
+
 void io_frame_warn(const io_frame *frame, const char *format, ...)
 {
     char text[VIA_MESSAGE_SIZE];

@@ -41,6 +41,7 @@ typedef struct io_frame {
     double time;             /* default: NaN */
     double colour_scale;     /* default: 0, which infers it from the values */
     bool geographic;
+    bool settles_units; /* so if it is not `geographic`, x and y are lengths */
     bool fillable; /* `count` has been checked, no type changes, and `read` takes any capacity */
     via_particle_kind kind; /* of the latest batch */
 
@@ -79,6 +80,8 @@ static inline void io_frame_set_role(io_frame *frame, int role, uint32_t column,
 {
     frame->roles[role] = (via_role_source){frame->columns[column].name, column, component};
 }
+
+bool io_frame_has_role(const io_frame *frame, uint32_t column);
 
 /* How many to read next, where `count` is known. */
 static inline size_t io_frame_next_count(const io_frame *frame)

@@ -70,8 +70,10 @@ def test_a_colour_and_then_a_label(tmp_path, write, order):
 
 def test_four_columns_or_four_long_rows(tmp_path):
     table = np.column_stack([POSITIONS, STATE["mass"]])
-    assert_same(read(tmp_path, npy(table))["column4"], STATE["mass"])
-    assert_same(read(tmp_path, npy(table.T.copy()), ["each column"])["position"], POSITIONS)
+    assert_same(read(tmp_path, npy(table), ["first three"])["column4"], STATE["mass"])
+    assert_same(
+        read(tmp_path, npy(table.T.copy()), ["each column", "first three"])["position"], POSITIONS
+    )
 
 
 def test_a_stack_of_arrays_is_frames(tmp_path):

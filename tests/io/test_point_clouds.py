@@ -63,7 +63,7 @@ def test_text_keeps_digits_that_its_header_denies(tmp_path):
     header += "property list uchar int seen\nproperty uchar q\nend_header\n"
     contents = f"{header}5335000.004 1 2 8 9 7\n2 3 0 0.5\n4 5 1 6 300\n"
     for encoding in ("ascii", "utf-8-sig", "utf-16"):
-        data = read(tmp_path, contents.encode(encoding), ["a list, 'seen'"])
+        data = read(tmp_path, contents.encode(encoding), ["a list, 'seen'", "flat"])
         assert (data["x"][0], data["q"].tolist()) == (5335000.004, [7, 0.5, 300])
 
 

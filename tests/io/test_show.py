@@ -39,7 +39,8 @@ def test_a_file_is_drawn_as_its_arrays_are(picture):
 
 
 def test_a_fourth_column_is_the_colour(picture):
-    assert np.array_equal(picture(rows(POINTS, MASSES)), picture(POINTS, MASSES))
+    with pytest.warns(viaduct.FileWarning, match="first three"):
+        assert np.array_equal(picture(rows(POINTS, MASSES)), picture(POINTS, MASSES))
 
 
 @pytest.mark.parametrize("strays", ["0,0,0\n" * 30, "9e7,7e7,4e7\n"], ids=["placeholders", "far"])

@@ -244,3 +244,10 @@ def test_a_damaged_chunk_far_into_a_dataset(tmp_path):
     contents = bytearray(snapshot({}, change=write))
     contents[places[0]] ^= 0xFF
     refuse(tmp_path, contents, "PartType1/Coordinates cannot be read")
+
+
+@pytest.mark.parametrize("size", [512, 2048])
+def test_a_user_block_before_the_data(tmp_path, size):
+    with h5py.File(tmp_path / "file", "w", userblock_size=size) as file:
+        file["PartType1/Coordinates"] = MANY["Coordinates"]
+    assert_same(read(tmp_path, None)["position"], MANY["Coordinates"])

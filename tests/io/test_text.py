@@ -55,12 +55,12 @@ def test_vectors_and_the_time_of_extended_xyz(read):
 
 
 def test_a_late_fraction_widens_its_column(read):
-    data = read("x,y,n\n" + "".join(f"0,0,{n}\n" for n in range(9000)) + "0,0,0.5\n")
+    data = read("x,y,n\n" + "".join(f"0,0,{n}\n" for n in range(9000)) + "0,0,0.5\n", columns="x,y")
     assert data["n"].tolist() == [*range(9000), 0.5]
 
 
 def test_a_column_may_start_with_gaps(read):
-    data = read("x,q,y\n" + "1,,2\n" * 2000 + "1,5,2\n")
+    data = read("x,q,y\n" + "1,,2\n" * 2000 + "1,5,2\n", columns="x,y")
     assert np.isnan(data["q"][0]) and data["q"][-1] == 5
 
 
@@ -88,6 +88,7 @@ def test_the_position_can_be_chosen(read, columns):
         (rows(POINTS, COLOURS, IDS * 0 + 255), "columns 4 to 6 were taken for its colours"),
         (rows(POINTS, IDS + 99, COLOURS), "columns 5 to 7 were taken for its colours"),
         (rows(POINTS, COLOURS / 255), "columns 4 to 6 were taken for its colours"),
+        (rows(POINTS, MASSES), "first three numeric columns were taken for the position"),
         (csv("0,1,2", POINTS), "taken for a header"),
         ("# some scanned things\n" + rows(POINTS), "taken for a title"),
         (made.pts(second=99), f"claims 139 rows and has {COUNT}"),
@@ -107,16 +108,28 @@ def test_what_is_inferred_is_said(read, text, words):
     assert "colours" not in words or same(data["colour"], COLOURS / 255)
 
 
-@pytest.mark.parametrize("first", [IDS, IDS / 100, TYPES])
+@pytest.mark.parametrize("first", [IDS, IDS / 100, IDS**2 / 8, TYPES])
 def test_a_doubtful_coordinate_is_never_taken_silently(read, first):
     with pytest.warns(viaduct.FileWarning, match="column 1 was taken for x although"):
         assert same(read(rows(first, POINTS[:, :2]))["position"][:, 0], first)
 
 
 def test_normals_are_not_colours(read):
-    assert "colour" not in read(
-        rows(POINTS, np.abs(POINTS / np.linalg.norm(POINTS, axis=1)[:, None]))
-    )
+    normals = np.abs(POINTS / np.linalg.norm(POINTS, axis=1)[:, None])
+    with pytest.warns(viaduct.FileWarning, match="first three"):
+        assert "colour" not in read(rows(POINTS, normals))
+
+
+def test_a_height_under_another_name_is_not_dropped_silently(read):
+    with pytest.warns(viaduct.FileWarning, match="its points are flat"):
+        assert same(read(csv("x,y,depth", POINTS))["position"], POINTS * [1, 1, 0])
+    assert same(read(csv("x,y,depth", POINTS), columns="x,y")["position"], POINTS * [1, 1, 0])
+
+
+def test_degrees_named_x_and_y_are_pointed_out(read):
+    degrees = POINTS / [1e5, 1e5, 1] + [11, 48, 500]
+    with pytest.warns(viaduct.FileWarning, match="may have degrees"):
+        assert same(read(csv("X,Y,Z", degrees), metres=True)["position"], degrees)
 
 
 @pytest.mark.parametrize("full", [1, 255])
@@ -142,9 +155,9 @@ def test_projected_coordinates_are_not_taken_for_degrees(read):
 
 
 def test_names_in_any_encoding_are_valid_text(read):
-    assert read("x,y,H\xf6he\n1,2,3\n".encode("latin-1")).attributes[2] == "H?he"
+    assert read("x,y,z,H\xf6he\n1,2,3,4\n".encode("latin-1")).attributes[3] == "H?he"
     assert (
-        read("x,y,H\xf6he \U0001f5fb\n1,2,3\n".encode("utf-16")).attributes[2]
+        read("x,y,z,H\xf6he \U0001f5fb\n1,2,3,4\n".encode("utf-16")).attributes[3]
         == "H\xf6he \U0001f5fb"
     )
     assert read("x,y,a\ud800b\n1,2,3\n".encode("utf-16", "surrogatepass")).attributes[2] == "a?b"
@@ -246,6 +259,9 @@ def test_the_shell_s_order_becomes_that_of_the_numbers(tmp_path):
         ("Si\n1.0\n5 0 0\n0 5 0\n0 0 5\nSi\n1\nDirect\n0 0 0\n", "is a VASP"),
         ("1\n1\n0 0 0\n1 0 0\n0 1 0\n0 0 1\n1 0 0 0\n0 1 0 0\n", "is PTX"),
         ('[\n{"x": 1, "y": 2},\n{"x": 3, "y": 4}\n]', "is JSON"),
+        ("[[1.5, 2, 3], [4, 5, 6], [7, 8, 9], [1, 2, 3]]", "is a nested list"),
+        ("[\n [\n  1.5,\n  2\n ],\n [\n  4,\n  5\n ]\n]", "is a nested list"),
+        ("fid,geometry,q\n1,POINT (1 2),3\n2,POINT (4 5),6\n", "as WKT in 'geometry'"),
         ('<?xml version="1.0"?>\n<a>\n1 2 3\n</a>', "is XML"),
         (b"BZh91AY&SY\x01\x02", "is bzip2"),
         (b"\xd0\xcf\x11\xe0" + bytes(99), "workbook.*save as CSV"),

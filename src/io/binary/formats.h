@@ -20,6 +20,13 @@ extern const io_format io_tipsy_format;
 /* A build recognises these two formats even if it cannot read them. */
 static inline bool is_hdf5(bytes start)
 {
+    static const char magic[] = "\x89HDF\r\n\x1a\n";
+    const size_t least_user_block =
+        512; /* which may come first, with a power of two for its size */
+    for (size_t at = least_user_block; at + strlen(magic) <= start.size; at *= 2) {
+        if (memcmp(start.data + at, magic, strlen(magic)) == 0)
+            return true;
+    }
     return bytes_start_with(start, "\x89HDF");
 }
 

@@ -193,6 +193,7 @@ static void settle_units(io_frame *frame, const parser *parser)
                 (i < 2 ? 360 : 90);
     bool fine = scales[0] <= 1e-6 && scales[1] <= 1e-6 && scales[2] > 999 * scales[0];
 
+    frame->settles_units = true;
     frame->geographic =
         fits && (parser->units == UNITS_DEGREES || (parser->units == UNITS_UNSTATED && fine));
     if (parser->units == UNITS_DEGREES && !fits)

@@ -41,15 +41,6 @@ void io_cursor_close(cursor *cursor)
     memset(cursor, 0, sizeof *cursor);
 }
 
-static bool has_role(const io_frame *frame, uint32_t attribute)
-{
-    for (size_t role = 0; role < VIA_ROLES; role++) {
-        if (frame->roles[role].name && frame->roles[role].attribute == attribute)
-            return true;
-    }
-    return false;
-}
-
 static via_status check_role_faults(const io_frame *frame)
 {
     for (size_t role = 0; role < VIA_ROLES; role++) {
@@ -109,7 +100,7 @@ via_status io_cursor_prepare(cursor *cursor, const char *columns)
 void io_cursor_skip(cursor *cursor, uint32_t attribute)
 {
     cursor->unwanted[attribute] = true;
-    cursor->frame.columns[attribute].skipped = !has_role(&cursor->frame, attribute);
+    cursor->frame.columns[attribute].skipped = !io_frame_has_role(&cursor->frame, attribute);
 }
 
 /* A test that vectorises. Only a NaN or an infinity has an exponent of all ones, and adding one to

@@ -11,6 +11,8 @@
 #include <stdlib.h>
 
 #define POLE 90
+#define HALF_TURN 180
+#define NEEDLE 100 /* times as tall as it is wide */
 
 struct via_reader {
     series series;
@@ -31,10 +33,37 @@ static void describe(via_reader *reader)
         io_cursor_describe(&reader->cursor, &reader->info);
 }
 
-/* Columns named as degrees sometimes hold projected coordinates. */
+/* GIS programs call degrees X and Y too. Beside a height in metres, they make a needle. */
+static void suspect_degrees(cursor *cursor)
+{
+    const io_frame *frame = &cursor->frame;
+    double least[3] = {INFINITY, INFINITY, INFINITY};
+    double most[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (size_t axis = 0; axis < 3; axis++) {
+        const via_role_source *source = &frame->roles[VIA_ROLE_POSITION + axis];
+        double *values = cursor->roles[VIA_ROLE_POSITION + axis];
+        io_column_to_doubles(&frame->columns[source->attribute], source->component, cursor->waiting,
+                             values);
+        for (size_t i = 0; i < cursor->waiting; i++) {
+            least[axis] = fmin(least[axis], values[i]);
+            most[axis] = fmax(most[axis], values[i]);
+        }
+    }
+
+    double width = fmax(most[0] - least[0], most[1] - least[1]);
+    if (width > 0 && most[2] - least[2] > NEEDLE * width && fabs(most[0]) <= HALF_TURN &&
+        fabs(most[1]) <= POLE && fabs(most[1]) > NEEDLE * width)
+        io_frame_warn(frame, "may have degrees for x and y, which were taken as lengths; if so, "
+                             "name those columns 'lon' and 'lat'");
+}
+
+/* Columns named as degrees sometimes hold projected coordinates, and the reverse. */
 static void check_degrees(cursor *cursor)
 {
     io_frame *frame = &cursor->frame;
+    if (!frame->geographic && !frame->settles_units && frame->roles[VIA_ROLE_POSITION + 2].name &&
+        !frame->roles[VIA_ROLE_MASS].name)
+        suspect_degrees(cursor);
     if (!frame->geographic)
         return;
 

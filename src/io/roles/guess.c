@@ -16,7 +16,7 @@ typedef struct profile {
     double most;
     double mean_square;
     bool whole;
-    bool counts_up; /* in equal steps or, if whole, in any */
+    bool counts_up; /* in equal steps or, if whole or long enough, in any */
     bool few_small_integers;
 } profile;
 
@@ -58,18 +58,9 @@ static profile measure(const io_frame *frame, uint32_t column, size_t count)
         rises &= i == 0 || values[i] > values[i - 1];
         even &= i == 0 || fabs(values[i] - values[i - 1] - step) <= STEP_TOLERANCE * step;
     }
-    found.counts_up = rises && (even || found.whole);
+    found.counts_up = rises && (even || found.whole || count >= ENOUGH_ROWS);
     found.few_small_integers = has_few_small_integers(&found, values, count);
     return found;
-}
-
-static bool has_role(const io_frame *frame, uint32_t column)
-{
-    for (size_t role = 0; role < VIA_ROLES; role++) {
-        if (frame->roles[role].name && frame->roles[role].attribute == column)
-            return true;
-    }
-    return false;
 }
 
 static const char *describe(const profile *profile)
@@ -182,13 +173,17 @@ void io_guess_roles(io_frame *frame, size_t first_column, size_t count)
     size_t first = x->name ? x->attribute : first_column;
     for (uint32_t i = (uint32_t)first; i < frame->column_count && all.count < CONSIDERED; i++) {
         const column *column = &frame->columns[i];
-        if (!column->has_labels && column->components == 1 && !has_role(frame, i))
+        if (!column->has_labels && column->components == 1 && !io_frame_has_role(frame, i))
             all.each[all.count++] = measure(frame, i, count);
     }
 
+    uint32_t warnings = frame->warnings->count;
     size_t used = x->name ? 0 : guess_position(frame, &all);
     bool sure = false;
     const profile *colours = find_colours(all.each + used, all.count - used, count, &sure);
+    if (!colours && used != 0 && used < all.count && frame->warnings->count == warnings)
+        io_frame_warn(frame, "has no names, so its first three numeric columns were taken for the "
+                             "position; --columns overrides that");
     if (!colours || frame->roles[VIA_ROLE_COLOUR].name)
         return;
 

@@ -221,8 +221,38 @@ static size_t first_unnamed_column(const io_frame *frame)
     return index || (frame->column_count > 1 && columns[0].unnamed && !columns[1].unnamed);
 }
 
+/* GIS programs write a position as one cell of well-known text, such as "POINT (11.5 48.1)". */
+static via_status refuse_well_known_text(const io_frame *frame)
+{
+    for (const column *next = frame->columns; next < frame->columns + frame->column_count; next++) {
+        const char *first = next->labels.count != 0 ? next->labels.texts[0] : "";
+        if (strncmp(first, "POINT", strlen("POINT")) == 0 && strchr(first, '('))
+            return SOURCE_FAIL(
+                frame->source,
+                "has its position as WKT in '%s'; export it with columns for x and y", next->name);
+    }
+    return VIA_OK;
+}
+
+/* Any numeric column that has no role could be a height under a name that is not known. */
+static void warn_if_flat(const io_frame *frame)
+{
+    for (uint32_t i = 0; i < frame->column_count && !frame->roles[2].name; i++) {
+        const column *column = &frame->columns[i];
+        if (column->has_labels || io_frame_has_role(frame, i) || column->unnamed ||
+            io_name_is_row_number(name_of(column)))
+            continue;
+        io_frame_warn(frame,
+                      "has no name that is known for z, so its points are flat; --columns can "
+                      "choose one");
+        return;
+    }
+}
+
 static via_status check_position(const io_frame *frame, bool has_names)
 {
+    if (!frame->roles[1].name)
+        VIA_TRY(refuse_well_known_text(frame));
     if (!frame->roles[1].name && has_names && frame->width > 1)
         return SOURCE_FAIL(frame->source,
                            "has %s, and no name is known as a position; choose it with --columns "
@@ -256,5 +286,8 @@ via_status io_assign_roles(io_frame *frame, const char *columns, size_t count)
     size_t first = first_unnamed_column(frame);
     if (first < frame->column_count)
         io_guess_roles(frame, first, count);
-    return check_position(frame, first == frame->column_count);
+    VIA_TRY(check_position(frame, first == frame->column_count));
+    if (!columns)
+        warn_if_flat(frame);
+    return VIA_OK;
 }
