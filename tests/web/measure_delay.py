@@ -1,7 +1,7 @@
 """Measures the delay from moving a slider to seeing its effect, in Chromium, over a slow link.
 
-The program shows a photograph that moves at every frame, with a square whose brightness is the
-slider's value. Each line of the report covers a tenth of the time.
+The program shows 20,000 coloured points that move at every frame, which JPEG compresses badly,
+round a square whose brightness is the slider's value. Each line of the report covers a tenth of the time.
 """
 
 import argparse
@@ -16,10 +16,9 @@ from urllib.parse import urlsplit
 
 import numpy as np
 import viaduct
-from PIL import Image
 from playwright.sync_api import sync_playwright
 
-PHOTOGRAPH = Path(__file__).parents[2] / "docs/pictures/galaxies.jpg"
+POINTS = 20_000
 PACKET_SIZE = 8192
 
 # The time runs until the canvas has been painted, so it leaves out the screen's own delay.
@@ -49,16 +48,19 @@ FLIP_THE_SLIDER = """async seconds => {
 
 
 def run_program(size, report):
-    scene = np.asarray(Image.open(PHOTOGRAPH).convert("RGB").resize(size))
-    width, height = size
+    random = np.random.default_rng(1)
+    square = np.mgrid[-0.03:0.03:30j, -0.03:0.03:30j].reshape(2, -1).T
+    points = np.vstack([random.uniform(-1, 1, (POINTS, 2)), square]).astype(np.float32)
+    points[:POINTS, 1] += np.copysign(0.05, points[:POINTS, 1])  # clear of the square
+    colours = random.integers(0, 256, (len(points), 3), np.uint8)
+    looks = {"bounds": ((-1, -1), (1, 1)), "blend": "depth", "point_size": 3}
     with viaduct.Viewer(size=size, serve=True, api="none") as viewer:
         slider = viewer.slider("brightness", 0, 1)
         report.put(viewer.url)
         while viewer.is_open:
-            picture = np.roll(scene, int(200 * time.monotonic()) % width, axis=1)
-            square = picture[height // 2 - 32 : height // 2 + 32, width // 2 - 32 : width // 2 + 32]
-            square[:] = 255 * slider.value
-            viewer.update(picture)
+            points[:POINTS, 0] = (points[:POINTS, 0] + 1.002) % 2 - 1
+            colours[POINTS:] = 255 * slider.value
+            viewer.update(points, colours, **looks)
             time.sleep(1 / 120)
 
 
@@ -75,7 +77,9 @@ def run_link(port, megabits, round_trip_ms, carried, report):
 
     async def connect(near_reader, near_writer):
         far_reader, far_writer = await asyncio.open_connection("127.0.0.1", port)
-        await asyncio.gather(carry(near_reader, far_writer), carry(far_reader, near_writer))
+        await asyncio.gather(
+            carry(near_reader, far_writer), carry(far_reader, near_writer), return_exceptions=True
+        )
 
     async def listen():
         server = await asyncio.start_server(connect, "127.0.0.1", 0)

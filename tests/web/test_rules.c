@@ -76,13 +76,13 @@ static uint64_t carry_pictures(via_flow *flow, uint64_t round_trip_ms, uint64_t 
     uint64_t taken = 0;
     for (int i = 0; i < 400; i++) {
         uint32_t ping = via_flow_send_ping(flow, now);
-        via_flow_receive(flow, ping, now += round_trip_ms * VIA_NS_PER_MS);
+        via_flow_receive(flow, ping, 0, now += round_trip_ms * VIA_NS_PER_MS);
 
         taken = best_picture_ms * VIA_NS_PER_MS;
         for (uint32_t level = 0; level < flow->level; level++)
             taken = taken * 2 / 3;
         uint32_t id = via_flow_send_picture(flow, flow->level, now, now);
-        via_flow_receive(flow, id, now += round_trip_ms * VIA_NS_PER_MS + taken);
+        via_flow_receive(flow, id, 0, now += round_trip_ms * VIA_NS_PER_MS + taken);
         assert_int_equal(flow->in_flight, 0);
     }
     return taken / VIA_NS_PER_MS;
@@ -94,11 +94,26 @@ static void quality_follows_the_bandwidth_and_not_the_distance(void **state)
     via_flow flow = {0};
     (void)carry_pictures(&flow, 300, 5);
     assert_int_equal(flow.level, 0);
-    assert_in_range(carry_pictures(&flow, 40, 200), 15, 45);
+    assert_in_range(carry_pictures(&flow, 40, 200), 12, 35);
     (void)carry_pictures(&flow, 40, 100000);
     assert_int_equal(flow.level, VIA_QUALITY_LEVELS - 1);
     (void)carry_pictures(&flow, 40, 5);
     assert_int_equal(flow.level, 0);
+}
+
+static void a_slow_browser_and_a_hiccup_cost_no_quality(void **state)
+{
+    (void)state;
+    via_flow flow = {.round_trip_ns = VIA_NS_PER_MS};
+    uint64_t now = 1;
+    for (int i = 0; i < 100; i++) {
+        uint64_t held = 300 * VIA_NS_PER_MS;
+        uint64_t carried = (i % 5 < 2 ? 100 : 5) * VIA_NS_PER_MS;
+        uint32_t id = via_flow_send_picture(&flow, flow.level, now, now);
+        via_flow_receive(&flow, id, held, now += held + carried);
+        assert_int_equal(flow.level, 0);
+        assert_int_equal(flow.delay_ns, held + carried);
+    }
 }
 
 int main(void)
@@ -107,6 +122,7 @@ int main(void)
         cmocka_unit_test(addresses_are_read_or_refused),
         cmocka_unit_test(only_our_token_host_and_origin_pass),
         cmocka_unit_test(quality_follows_the_bandwidth_and_not_the_distance),
+        cmocka_unit_test(a_slow_browser_and_a_hiccup_cost_no_quality),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

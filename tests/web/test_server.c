@@ -154,7 +154,7 @@ static bool receive(viewer *viewer, uint32_t timeout_ms)
     if (kind != VIA_REPLY_PING)
         viewer->last_id = header[1];
     if (!viewer->stalled)
-        ASK(viewer, VIA_REQUEST_RECEIPT, header[1]);
+        ASK(viewer, VIA_REQUEST_RECEIPT, header[1], 0);
     return true;
 }
 
@@ -264,7 +264,7 @@ static void a_stalled_client_has_two_pictures_and_then_the_newest(void **state)
 
     draw(BLUE);
     RECEIVE_UNTIL(&second, is_near(second.centre, BLUE));
-    ASK(&first, VIA_REQUEST_RECEIPT, first.last_id);
+    ASK(&first, VIA_REQUEST_RECEIPT, first.last_id, 0);
     RECEIVE_UNTIL(&first, first.jpegs == 3);
     assert_true(is_near(first.centre, BLUE));
 }
@@ -277,7 +277,7 @@ static void receipts_for_unread_pictures_are_ignored(void **state)
         draw(RED + 5 * i);
         via_clock_sleep(20 * VIA_NS_PER_MS);
         for (int id = 0; id < 20; id++)
-            ASK(&first, VIA_REQUEST_RECEIPT, id);
+            ASK(&first, VIA_REQUEST_RECEIPT, id, 0);
     }
     assert_in_range(counters().jpegs, 0, 2);
     expect_the_views_picture(&first);

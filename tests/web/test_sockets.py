@@ -79,7 +79,7 @@ class Client:
             kind, number = struct.unpack_from("<2d", payload)
             frames -= kind == JPEG
             if kind != STATE:
-                self.send(RECEIPT, number)
+                self.send(RECEIPT, number, 0)
 
     def refusal(self):
         while (frame := self.read_frame())[0] != CLOSE:

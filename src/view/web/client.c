@@ -17,7 +17,7 @@ via_status via_client_join(via_hub *hub, via_client **joined)
     via_mutex_lock(&hub->lock);
     bool full = hub->counters.clients == VIA_SERVER_MAX_CLIENTS;
     if (!full) {
-        *client = (via_client){.hub = hub, .next = hub->clients};
+        *client = (via_client){.hub = hub, .next = hub->clients, .flow.level = VIA_FIRST_LEVEL};
         *joined = hub->clients = client;
         hub->counters.clients++;
         hub->references++;
@@ -79,14 +79,14 @@ static void take_event(const via_client *client, via_event event)
 }
 
 /* A receipt for a picture that has not been read is a guess, and would overfill the queue. */
-static void take_receipt(via_client *client, uint32_t id)
+static void take_receipt(via_client *client, uint32_t id, uint64_t held_ns)
 {
     via_flow *flow = &client->flow;
     for (uint32_t i = flow->in_flight - client->queued; i < flow->in_flight; i++) {
         if (flow->pictures[i].id == id)
             return;
     }
-    via_flow_receive(flow, id, via_clock_ns());
+    via_flow_receive(flow, id, held_ns, via_clock_ns());
     via_condition_broadcast(&client->hub->changed);
 }
 
@@ -103,7 +103,7 @@ via_status via_client_write(via_client *client, const void *message, size_t size
         start_afresh(client);
         via_hub_notify(hub);
     } else if (request.kind == VIA_REQUEST_RECEIPT) {
-        take_receipt(client, request.id);
+        take_receipt(client, request.id, request.held_ns);
     } else if (request.kind == VIA_REQUEST_SIZE) {
         hub->size = request.size;
     } else if (request.kind == VIA_REQUEST_CONTROL) {

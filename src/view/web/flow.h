@@ -8,6 +8,7 @@
 
 #define VIA_PICTURES_IN_FLIGHT 2
 #define VIA_QUALITY_LEVELS 9 /* 0 is the best */
+#define VIA_FIRST_LEVEL 2    /* until the link is known */
 #define VIA_LOSSLESS UINT32_MAX
 
 typedef struct via_flight {
@@ -24,7 +25,8 @@ typedef struct via_flow {
     via_flight ping; /* its id is 0 once it has been answered */
 
     uint32_t level;
-    uint32_t prompt_pictures; /* in a row, at this level */
+    uint32_t prompt_pictures; /* lately, at this level */
+    uint32_t slow_pictures;   /* in a row */
     uint64_t round_trip_ns;   /* of the idle link; 0 until it is known */
     uint64_t delay_ns;        /* of the latest frame, from its drawing to its receipt */
 } via_flow;
@@ -33,7 +35,8 @@ typedef struct via_flow {
 uint32_t via_flow_send_picture(via_flow *flow, uint32_t level, uint64_t drawn_ns, uint64_t now);
 uint32_t via_flow_send_ping(via_flow *flow, uint64_t now);
 
-/* A picture's receipt also covers those before it. An unknown id is ignored. */
-void via_flow_receive(via_flow *flow, uint32_t id, uint64_t now);
+/* A picture's receipt also covers those before it. An unknown id is ignored. `held_ns` is how long
+ * the client took to show it, which is not the link's doing. */
+void via_flow_receive(via_flow *flow, uint32_t id, uint64_t held_ns, uint64_t now);
 
 #endif

@@ -1,6 +1,7 @@
 #include "view/web/protocol.h"
 
 #include "base/common.h"
+#include "os/clock.h"
 
 #include <float.h>
 #include <math.h>
@@ -22,7 +23,7 @@ static const struct layout {
     size_t count;
     field fields[MOST_FIELDS];
 } layouts[VIA_REQUEST_KINDS] = {
-    [VIA_REQUEST_RECEIPT] = {1, {{0, UINT32_MAX, true}}},
+    [VIA_REQUEST_RECEIPT] = {2, {{0, UINT32_MAX, true}, {0, UINT32_MAX, true}}},
     [VIA_REQUEST_SIZE] = {3,
                           {{1, VIA_SERVER_MAX_SIZE, true},
                            {1, VIA_SERVER_MAX_SIZE, true},
@@ -47,7 +48,8 @@ static via_request request_of(via_request_kind kind, const double *fields)
 {
     via_request request = {.kind = kind};
     if (kind == VIA_REQUEST_RECEIPT)
-        request.id = (uint32_t)fields[0];
+        request = (via_request){kind, .id = (uint32_t)fields[0],
+                                .held_ns = (uint64_t)fields[1] * VIA_NS_PER_MS};
     else if (kind == VIA_REQUEST_SIZE)
         request.size =
             (via_screen_size){(uint32_t)fields[0], (uint32_t)fields[1], (float)fields[2]};

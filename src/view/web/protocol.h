@@ -11,7 +11,7 @@
 /* From a client. */
 typedef enum via_request_kind {
     VIA_REQUEST_HELLO,   /* it has nothing, and wants everything */
-    VIA_REQUEST_RECEIPT, /* the id of a ping, or of a picture that it has shown */
+    VIA_REQUEST_RECEIPT, /* the id of a ping or a picture, and the milliseconds to show it */
     VIA_REQUEST_SIZE,    /* width, height, scale */
     VIA_REQUEST_CONTROL, /* id, value */
     VIA_REQUEST_POINTER, /* x, y, buttons, shift, inside */
@@ -39,7 +39,10 @@ typedef struct via_screen_size {
 typedef struct via_request {
     via_request_kind kind;
     union {
-        uint32_t id;
+        struct {
+            uint32_t id;
+            uint64_t held_ns;
+        };
         via_screen_size size;
         struct {
             via_control control;

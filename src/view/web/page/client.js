@@ -89,14 +89,15 @@ class Client {
       this.ended = true;
       this.say("The job has ended.", false);
     } else if (kind === Reply.ping) {
-      this.send(Ask.receipt, reader.number());
+      this.send(Ask.receipt, reader.number(), 0);
     } else {
       const id = reader.number();
       if (!this.ended) this.say("", true);
-      // A hidden page keeps its receipts, so that nothing is drawn for it.
-      this.picture
-        .paint(reader, kind === Reply.png)
-        .then(() => document.hidden || this.send(Ask.receipt, id));
+      const start = performance.now();
+      this.picture.paint(reader, kind === Reply.png).then(() => {
+        // A hidden page keeps its receipts, so that nothing is drawn for it.
+        if (!document.hidden) this.send(Ask.receipt, id, Math.round(performance.now() - start));
+      });
     }
   }
 }
