@@ -12,6 +12,7 @@
 #include <stdio.h>
 
 #define HEADLESS_FRAMES 300
+#define SERVED_FRAME_SECONDS (1.0 / 60)
 #define TITLE_SECONDS 0.5
 #define MOST_LOSSES_IN_A_ROW 3
 #define RECOVERY_FRAMES 1000 /* good frames, after which earlier losses are forgotten */
@@ -23,7 +24,26 @@ static via_status explain_headless(app *app, const char *reason)
         VIA_TRY(outputs_check_picture(app->options, app->default_output));
         app->output = app->default_output;
     }
-    console_note("%s, so this runs headless and writes '%s'", reason, app->output);
+    console_note("%s, so this runs headless and writes '%s'; to watch in a browser, add "
+                 "--serve 0",
+                 reason, app->output);
+    return VIA_OK;
+}
+
+static via_status start_server(app *app)
+{
+    const options *options = app->options;
+    bool keeps_size = options->size[0] != 0 || app->recorder;
+    VIA_TRY(via_server_create(&VIA_DESC(via_server_desc, .address = options->serve,
+                                        .flags = keeps_size ? VIA_SERVER_KEEP_SIZE : 0),
+                              &app->server));
+
+    const via_server_info *info = via_server_get_info(app->server);
+    console_note("watch at %s", info->url);
+    if (info->ssh_command[0] != '\0')
+        console_note("from another machine, first run: %s", info->ssh_command);
+    if (info->warning[0] != '\0')
+        console_note("warning: %s", info->warning);
     return VIA_OK;
 }
 
@@ -38,9 +58,10 @@ static via_status open_view(app *app, uint32_t timeout_ms)
         .width = options->size[0],
         .height = options->size[1],
         .flags = VIA_VIEW_ALLOW_OPENGL | VIA_VIEW_ALLOW_HEADLESS |
-                 (options->headless || options->print ? VIA_VIEW_HEADLESS : 0) |
+                 (options->headless || options->print || app->server ? VIA_VIEW_HEADLESS : 0) |
                  (options->no_vsync ? VIA_VIEW_NO_VSYNC : 0),
         .raster = (via_raster)options->raster,
+        .server = app->server,
     };
     VIA_TRY(via_view_create(&desc, &app->view));
 
@@ -56,7 +77,8 @@ static via_status open_view(app *app, uint32_t timeout_ms)
     app->button_count = 0;
     via_steering_show_panel(via_view_get_steering(app->view), false);
     app->bridge = via_view_get_bridge(app->view);
-    app->frame_limit = options->frames == 0 && info->headless ? HEADLESS_FRAMES : options->frames;
+    app->frame_limit =
+        options->frames == 0 && !app_is_interactive(app) ? HEADLESS_FRAMES : options->frames;
     return VIA_OK;
 }
 
@@ -111,13 +133,16 @@ via_status app_run(const options *options, app_show show)
     if (!options->print)
         via_program_catch_interrupts();
 
-    via_status status = play_through_losses(&app, show);
+    via_status status = options->serve ? start_server(&app) : VIA_OK;
+    if (status == VIA_OK)
+        status = play_through_losses(&app, show);
     char message[VIA_MESSAGE_SIZE];
     VIA_FORMAT(message, "%s", via_error_message());
 
     /* After a failure, the frames so far still make a video. */
     console_end_progress();
     (void)via_recorder_destroy(app.recorder);
+    via_server_destroy(app.server);
     return via_error_set(status, "%s", message);
 }
 
@@ -172,7 +197,7 @@ static void update_title(app *app)
 {
     const via_view_info *view = via_view_get_info(app->view);
     double elapsed = via_clock_seconds() - app->title_time;
-    if (view->headless || elapsed < TITLE_SECONDS)
+    if (!app_is_interactive(app) || elapsed < TITLE_SECONDS)
         return;
 
     const via_bridge_info *bridge = via_bridge_get_info(app->bridge);
@@ -202,9 +227,28 @@ static void handle_controls(app *app)
     }
 }
 
+/* No display sets a served demo's pace. It goes on as soon as a browser has room for a frame, and
+ * otherwise as often as a window would. */
+static void wait_for_browser(app *app)
+{
+    double due = app->frame_time + SERVED_FRAME_SECONDS;
+    while (!via_view_wants_frame(app->view) && via_clock_seconds() < due)
+        via_clock_sleep(VIA_NS_PER_MS);
+    app->frame_time = via_clock_seconds();
+}
+
+/* Frames that are counted or kept are drawn for nobody too, and so are the first and the last. */
+static bool must_draw(const app *app)
+{
+    return !app->server || app->frame_limit != 0 || app->recorder || app->wants_screenshot ||
+           app->ending || via_view_get_info(app->view)->frames == 0;
+}
+
 /* Keys that were pressed before the end still get their frame. */
 bool app_next_frame(app *app)
 {
+    if (app->server && !app->recorder)
+        wait_for_browser(app);
     bool open = via_view_poll(app->view) && !via_program_is_interrupted();
     app->key_count = app->keys_read = 0;
     for (uint32_t key; !app->ending && app->key_count < APP_KEYS &&
@@ -218,7 +262,8 @@ bool app_next_frame(app *app)
         handle_controls(app);
     update_title(app);
 
-    bool running = !app->ending || app->key_count != 0;
+    bool running = !app->ending || app->key_count != 0 || !app->draws;
+    app->draws = must_draw(app) || via_view_wants_frame(app->view);
     bool within_limit = app->frame_limit == 0 || app_frames(app) < app->frame_limit;
     return via_view_get_info(app->view)->frames == 0 || (running && within_limit);
 }

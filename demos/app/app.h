@@ -6,6 +6,7 @@
 #include "demos/app/settings.h"
 
 #include <viaduct/recorder.h>
+#include <viaduct/server.h>
 
 #include <cjson/cJSON.h>
 
@@ -25,6 +26,9 @@ typedef struct app {
     via_bridge *bridge;
     const char *output;     /* NULL if no picture is written */
     via_recorder *recorder; /* if that is every frame */
+    via_server *server;     /* NULL without --serve */
+    bool draws;             /* this frame: false while no browser would see it */
+    double frame_time;
     bool wants_screenshot;
     bool ending;
     char default_output[64];
@@ -64,7 +68,8 @@ via_status app_add_button(app *app, const char *label, uint32_t key);
 /* Starts the clock. The camera as it stands is the one that R returns to. */
 void app_start(app *app);
 
-/* Handles input. False when the run is over: by the frame limit, the user or Ctrl-C. */
+/* Handles input. False when the run is over: by the frame limit, the user or Ctrl-C.
+ * A demo goes on with its work either way, and draws only if `draws` is set. */
 bool app_next_frame(app *app);
 
 /* The frame's next key press, or VIA_KEY_NONE. */
@@ -73,6 +78,12 @@ uint32_t app_next_key(app *app);
 static inline bool app_is_recording(const app *app)
 {
     return app->recorder != NULL;
+}
+
+/* Whether a person can watch and steer, in a window or in a browser. */
+static inline bool app_is_interactive(const app *app)
+{
+    return app->server || !via_view_get_info(app->view)->headless;
 }
 
 /* After each via_view_draw: records the frame, and takes a screenshot if one was asked for. */

@@ -91,6 +91,18 @@ static via_status parse_device(const flag *flag, const char *text, void *field)
     return VIA_OK;
 }
 
+/* The server checks the host. */
+static via_status parse_address(const flag *flag, const char *text, void *field)
+{
+    const char *colon = strrchr(text, ':');
+    uint64_t port = 0;
+    const char *rest = read_whole(colon ? colon + 1 : text, &port);
+    if (!rest || *rest != '\0' || port > UINT16_MAX || colon == text)
+        return USAGE("%s takes PORT or HOST:PORT, with a port from 0 to %d, not '%s'", flag->name,
+                     UINT16_MAX, text);
+    return parse_text(flag, text, field);
+}
+
 static via_status parse_size(const flag *flag, const char *text, void *field)
 {
     uint64_t width = 0;
@@ -210,8 +222,10 @@ static const flag flags[] = {
     {"--jobs", "N", parse_whole, FIELD(jobs), COMMAND_CONFORMANCE, 1,
      "paths to test at once (default: up to 4; 1 with --long)"},
     {"--headless", NULL, parse_switch, FIELD(headless), WITH_BRIDGE, 0, "open no window"},
+    {"--serve", "[HOST:]PORT", parse_address, FIELD(serve), DEMOS, 0,
+     "show it in browsers instead; port 0 takes a free one"},
     {"--frames", "N", parse_whole, FIELD(frames), DEMOS, 1,
-     "stop after N frames (default: 300 when headless)"},
+     "stop after N frames (default: 300 when headless and not served)"},
     {"--size", "WxH", parse_size, FIELD(size), DEMOS, 0, "of the picture (default: 1280x720)"},
     {"--output", "FILE", parse_text, FIELD(output), DEMOS, 0,
      "the last frame as a PNG; or all as .mp4, .gif or NAME%04d.png"},
@@ -286,6 +300,8 @@ static via_status check_combination(command_bit command, const options *parsed)
     if (parsed->transport == VIA_TRANSPORT_REGISTERED &&
         (parsed->api == VIA_API_VULKAN || parsed->compute == VIA_COMPUTE_CPU))
         return USAGE("the registered transport joins CUDA and OpenGL only");
+    if (parsed->serve && parsed->print)
+        return USAGE("--print draws nothing, so there is nothing for --serve to show");
     if (!parsed->file && (parsed->columns || parsed->has_frame))
         return USAGE("%s needs a FILE", parsed->columns ? "--columns" : "--frame");
     if (parsed->file && parsed->count != 0)

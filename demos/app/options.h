@@ -53,21 +53,22 @@ typedef struct options {
     const char *column;
     const char *columns;
     const char *colour_by;
-    int api;          /* via_api */
-    int compute;      /* via_compute */
-    int transport;    /* via_transport */
-    int semaphores;   /* via_semaphores */
-    int raster;       /* via_raster */
-    int blend;        /* via_blend */
-    int simulation;   /* simulation_kind */
-    int view;         /* scan_view */
-    int op;           /* via_scan_op */
-    int type;         /* via_scalar */
-    int decimal;      /* via_decimal_mark */
-    int colours;      /* colouring */
-    int overlay;      /* 1 for on, and 2 for off */
-    int legend;       /* likewise */
-    int colour_scale; /* scale_kind */
+    const char *serve; /* as via_server_desc.address */
+    int api;           /* via_api */
+    int compute;       /* via_compute */
+    int transport;     /* via_transport */
+    int semaphores;    /* via_semaphores */
+    int raster;        /* via_raster */
+    int blend;         /* via_blend */
+    int simulation;    /* simulation_kind */
+    int view;          /* scan_view */
+    int op;            /* via_scan_op */
+    int type;          /* via_scalar */
+    int decimal;       /* via_decimal_mark */
+    int colours;       /* colouring */
+    int overlay;       /* 1 for on, and 2 for off */
+    int legend;        /* likewise */
+    int colour_scale;  /* scale_kind */
     int no_vsync;
     uint32_t device; /* as in via_bridge_desc */
     uint32_t size[2];

@@ -41,7 +41,7 @@ static void add_time(ui *ui, int row, const char *name, double seconds)
 static void add_figures(ui *ui, const player *player)
 {
     const via_bridge_info *bridge = via_bridge_get_info(player->model->bridge);
-    bool headless = via_view_get_info(ui->view)->headless;
+    bool headless = !app_is_interactive(player->app);
     char text[64];
     ui_box(ui,
            (via_area){MARGIN, MARGIN, PANEL_WIDTH, 2 * PADDING + LINE * (headless ? 6.7F : 7.7F)},

@@ -121,6 +121,11 @@ static via_status advance(player *player, double *hand_over)
         VIA_TRY(stopwatch_stop(&player->step_time, model->bridge, model->stream, steps));
     player->steps += steps;
 
+    if (!player->app->draws) {
+        player->stale |= steps != 0 && model->points.buffer.id == 0;
+        return VIA_OK;
+    }
+
     bool stale = player->stale;
     player->stale = false;
     if (model->points.buffer.id != 0)
@@ -164,6 +169,8 @@ static via_status show_points(player *player)
     if (player->app->options->file)
         VIA_TRY(update_playback(player));
     VIA_TRY(advance(player, &hand_over));
+    if (!player->app->draws)
+        return VIA_OK;
 
     via_points_desc points = model->points;
     points.blend = blend_of(player);
@@ -196,6 +203,9 @@ static via_status show_light(player *player)
 {
     model *model = player->model;
     uint32_t steps = steps_due(player);
+    if (steps == 0 && !player->app->draws)
+        return VIA_OK;
+
     via_light_desc light;
     if (is_timed(player))
         VIA_TRY(stopwatch_start(&player->step_time, model->bridge, model->stream));
@@ -208,6 +218,8 @@ static via_status show_light(player *player)
 
     if (is_timed(player))
         VIA_TRY(stopwatch_stop(&player->step_time, model->bridge, model->stream, steps));
+    if (!player->app->draws)
+        return VIA_OK;
     return present(player, VIA_DESC(via_frame_desc, .stream = model->stream, .light = &light));
 }
 
@@ -305,15 +317,17 @@ static via_status prepare(player *player)
 static void keep_time(player *player)
 {
     double now = via_clock_seconds();
-    if (via_view_get_info(player->app->view)->frames != 0)
-        player->frame_seconds = smoothed(player->frame_seconds, now - player->last_frame);
+    if (player->app->draws && via_view_get_info(player->app->view)->frames != 0)
+        player->frame_seconds = smoothed(player->frame_seconds, now - player->last_drawn);
+    if (player->app->draws)
+        player->last_drawn = now;
     player->owed_steps += (now - player->last_frame) * NOMINAL_FPS * player->steps_per_frame;
     player->last_frame = now;
 }
 
 via_status player_play(app *app, model *model, playback *playback, player *player)
 {
-    bool headless = via_view_get_info(app->view)->headless;
+    bool live = app_is_interactive(app) && !app_is_recording(app);
     int overlay = app->options->overlay;
     *player = (struct player){
         .app = app,
@@ -321,8 +335,8 @@ via_status player_play(app *app, model *model, playback *playback, player *playe
         .playback = playback,
         .stale = true,
         .stale_colours = true,
-        .runs_free = !headless && !app_is_recording(app),
-        .shows_overlay = overlay != 0 ? overlay == 1 : !headless && !app_is_recording(app),
+        .runs_free = live,
+        .shows_overlay = overlay != 0 ? overlay == 1 : live,
     };
     VIA_TRY(prepare(player));
     console_explain_fallback(app->bridge);

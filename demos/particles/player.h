@@ -27,6 +27,7 @@ typedef struct player {
     uint64_t steps;
     double owed_steps;
     double last_frame;
+    double last_drawn;
 
     struct {
         setting frame;

@@ -180,7 +180,7 @@ static via_status draw(live *live)
     VIA_TRY(draw_plot(live, &ui, 1));
 
     float foot = ui.height - FOOTING / 2.0F;
-    if (!via_view_get_info(ui.view)->headless)
+    if (app_is_interactive(live->app))
         ui_text(
             &ui, MARGIN, foot, (lettering){14, COLOUR_QUIET, 0, max_width * 0.58F},
             "Wheel: zoom     Drag: pan     R: show all     C: check     Space: pause     Q: quit");
@@ -223,6 +223,8 @@ via_status live_play(app *app, const values *values, cJSON *report)
         if (checks && live.verdict[0] == '\0')
             check(&live);
         handle_input(&live);
+        if (!app->draws)
+            continue;
         VIA_TRY(draw(&live));
         VIA_TRY(app_keep_frame(app));
     }

@@ -103,7 +103,7 @@ static via_status handle_keys(app *app, steps *steps)
     return VIA_OK;
 }
 
-/* A headless run takes a step each frame, and stays on the result. */
+/* A run that nobody can watch takes a step each frame, and stays on the result. */
 static via_status advance(const app *app, steps *steps, double *since)
 {
     const via_view_info *view = via_view_get_info(app->view);
@@ -112,8 +112,9 @@ static via_status advance(const app *app, steps *steps, double *since)
     if (app->paused)
         *since = now;
 
-    bool due = view->headless ? view->frames > 0 && !finished
-                              : now - *since > SECONDS_PER_ROW * (finished ? ROWS_OF_REST : 1);
+    bool due = !app_is_interactive(app)
+                   ? view->frames > 0 && !finished
+                   : now - *since > SECONDS_PER_ROW * (finished ? ROWS_OF_REST : 1);
     if (!due)
         return VIA_OK;
     *since = now;
@@ -129,7 +130,7 @@ via_status steps_play(app *app, const values *values, cJSON *report)
                          .op = (via_scan_op)options->op, .exclusive = options->exclusive),
     };
     VIA_TRY(prepare(&steps, values, report));
-    if (via_view_get_info(app->view)->headless && options->frames == 0)
+    if (!app_is_interactive(app) && options->frames == 0)
         app->frame_limit = steps.last_row + 1;
 
     VIA_TRY(app_add_pause(app));
@@ -140,6 +141,8 @@ via_status steps_play(app *app, const values *values, cJSON *report)
     for (double since = via_clock_seconds(); app_next_frame(app);) {
         VIA_TRY(handle_keys(app, &steps));
         VIA_TRY(advance(app, &steps, &since));
+        if (!app->draws)
+            continue;
         VIA_TRY(steps_draw(app->view, &steps, app->paused));
         VIA_TRY(via_view_draw(app->view, NULL));
         VIA_TRY(app_keep_frame(app));

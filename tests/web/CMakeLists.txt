@@ -47,7 +47,7 @@ endif()
 
 # Playwright and JupyterLab come from PyPI, into the environment that ./dev test makes.
 find_program(VIADUCT_BROWSER_PYTHON python PATHS ${PROJECT_SOURCE_DIR}/build/browser/bin NO_DEFAULT_PATH)
-foreach(name page notebook)
+foreach(name demos notebook page)
     if(VIADUCT_BROWSER_PYTHON)
         viaduct_test(web.${name} ${VIADUCT_BROWSER_PYTHON} -m pytest ${pytest_options}
                      ${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py)
