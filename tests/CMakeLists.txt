@@ -26,6 +26,7 @@ function(viaduct_unit name)
     target_link_libraries(test_${name} PRIVATE ${unit_LIBRARIES} ${VIADUCT_CMOCKA_LIBRARY} m)
 endfunction()
 
+viaduct_unit(allocator LIBRARIES viaduct)
 viaduct_unit(choose LIBRARIES viaduct_static)
 viaduct_unit(hand_over LIBRARIES viaduct_static)
 viaduct_unit(ledger LIBRARIES viaduct_static SOURCES
@@ -37,7 +38,7 @@ viaduct_unit(ring_ledger LIBRARIES viaduct_static)
 viaduct_unit(input LIBRARIES viaduct_static SOURCES
     ../src/view/input/controls.c ../src/view/input/events.c ../src/view/input/panel.c
     ../src/view/input/steering.c ../src/view/scene/camera.c)
-foreach(name choose hand_over input ledger pool ring_ledger)
+foreach(name allocator choose hand_over input ledger pool ring_ledger)
     viaduct_test(${name} test_${name})
 endforeach()
 

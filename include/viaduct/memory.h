@@ -1,5 +1,5 @@
-/* The pool from which a bridge takes the memory of resources, and to which that returns. See
- * docs/memory.md. */
+/* The pool from which a bridge takes the memory of resources, and the allocator from which the
+ * library takes host memory. See docs/memory.md. */
 #ifndef VIADUCT_MEMORY_H
 #define VIADUCT_MEMORY_H
 
@@ -26,6 +26,21 @@ VIA_EXPORT via_status via_bridge_set_pool_limit(via_bridge *bridge, uint64_t byt
 
 /* Fills `usage` up to its struct_size, which the caller sets. Works on a lost bridge too. */
 VIA_EXPORT via_status via_bridge_get_pool_usage(via_bridge *bridge, via_pool_usage *usage);
+
+/* Both functions may be called on any thread and under a bridge's lock, so they must call neither
+ * Viaduct nor CUDA. */
+typedef struct via_allocator {
+    size_t struct_size;
+    /* `size` is not 0, and `alignment` is a power of two, at most a page. NULL means no memory. */
+    void *(*allocate)(void *user, size_t size, size_t alignment);
+    void (*release)(void *user, void *memory); /* never of NULL */
+    void *user;
+} via_allocator;
+
+/* Sets where libviaduct takes host memory, for the whole process. NULL means the C library. No
+ * other thread may be calling Viaduct, and no bridge or via_machine may exist.
+ * Errors: VIA_ERROR_INVALID_ARGUMENT, VIA_ERROR_INVALID_DESCRIPTOR. */
+VIA_EXPORT via_status via_set_allocator(const via_allocator *allocator);
 
 VIA_END_C
 

@@ -2,8 +2,7 @@
 
 #include "base/text.h"
 #include "interop/bridge/timelines.h"
-
-#include <stdlib.h>
+#include "interop/memory/host.h"
 
 static bool ask_compatibility(const via_gl_table *gl)
 {
@@ -15,7 +14,7 @@ static bool ask_compatibility(const via_gl_table *gl)
 via_status via_gl_side_create(via_bridge *bridge, const via_gl_context *context,
                               const via_gl_ops *ops, size_t size)
 {
-    via_gl_side *side = calloc(1, size);
+    via_gl_side *side = VIA_ALLOCATE(1, size);
     if (!side)
         return VIA_NO_MEMORY("the OpenGL side");
 
@@ -81,7 +80,7 @@ void via_gl_side_destroy(via_graphics_side *base)
     via_gl_side *side = (via_gl_side *)base;
     via_gl_group_close(&side->context, &side->group);
     restore_context(side, 0);
-    free(side);
+    via_free(side);
 }
 
 via_status via_gl_side_check_thread(via_graphics_side *base)
@@ -156,7 +155,7 @@ via_status via_gl_resource_create(via_graphics_side *base, via_resource_state *s
         return VIA_FAIL(VIA_ERROR_OUT_OF_MEMORY, "%.0f MiB do not fit in the memory of %s",
                         (double)state->info.size / VIA_MEBIBYTE, side->bridge->info.compute_device);
 
-    via_gl_resource *resource = calloc(1, size);
+    via_gl_resource *resource = VIA_ALLOCATE(1, size);
     if (!resource)
         return VIA_NO_MEMORY("a resource");
     if (origin && origin->object)

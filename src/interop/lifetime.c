@@ -5,9 +5,8 @@
 #include "interop/bridge/memory.h"
 #include "interop/bridge/timelines.h"
 #include "interop/bridge/watchdog.h"
+#include "interop/memory/host.h"
 #include "interop/resources/resource.h"
-
-#include <stdlib.h>
 
 #define MEMORY_OVER_POOL_LIMIT 16
 #define MOST_POOL_LIMIT ((uint64_t)1 << 30) /* of the default */
@@ -15,7 +14,7 @@
 
 via_status via_bridge_allocate(via_bridge **allocated)
 {
-    via_bridge *bridge = calloc(1, sizeof *bridge);
+    via_bridge *bridge = VIA_ALLOCATE(1, sizeof *bridge);
     if (!bridge)
         return VIA_NO_MEMORY("a bridge");
 
@@ -66,9 +65,9 @@ void via_bridge_free(via_bridge *bridge)
     }
 
     for (uint32_t i = 0; i < VIA_TIMELINES_OF_A_KIND; i++)
-        free(bridge->uses[i]);
+        via_free(bridge->uses[i]);
     via_handles_destroy(&bridge->handles);
-    free(bridge);
+    via_free(bridge);
 }
 
 static via_status wait_and_collect(via_bridge *bridge)

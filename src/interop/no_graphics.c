@@ -1,9 +1,8 @@
 #include "interop/no_graphics.h"
 
 #include "base/text.h"
+#include "interop/memory/host.h"
 #include "interop/resources/private_memory.h"
-
-#include <stdlib.h>
 
 typedef struct no_graphics {
     via_graphics_side base;
@@ -39,7 +38,7 @@ static via_status abandon(via_graphics_side *side, const via_ledger *ledger)
 
 static void destroy(via_graphics_side *side)
 {
-    free(side);
+    via_free(side);
 }
 
 via_status via_no_graphics_create(via_bridge *bridge)
@@ -51,7 +50,7 @@ via_status via_no_graphics_create(via_bridge *bridge)
         .resource_destroy = resource_destroy,
         .abandon = abandon,
     };
-    no_graphics *side = malloc(sizeof *side);
+    no_graphics *side = VIA_ALLOCATE(1, sizeof *side);
     if (!side)
         return VIA_NO_MEMORY("a bridge");
 

@@ -1,11 +1,10 @@
 /* Creating and destroying a link, and passing a resource over it. */
 #include "base/descriptor.h"
 #include "interop/bridge/refusal.h"
+#include "interop/memory/host.h"
 #include "link/link.h"
 #include "link/service.h"
 #include "os/wake_up.h"
-
-#include <stdlib.h>
 
 static void stop(via_child_object *base)
 {
@@ -30,7 +29,7 @@ static void destroy(via_bridge *bridge, via_child_object *base)
         via_ipc_shut_down(link->ipc);
     via_os_handle_close(&link->ipc);
     via_os_handle_close(&link->wake_up);
-    free(link);
+    via_free(link);
 }
 
 static via_status link_create(via_bridge *bridge, const via_link_desc *theirs, via_link *handle)
@@ -44,7 +43,7 @@ static via_status link_create(via_bridge *bridge, const via_link_desc *theirs, v
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
                         "a link needs the external transport, with CUDA or on a software renderer");
 
-    via_link_state *link = calloc(1, sizeof *link);
+    via_link_state *link = VIA_ALLOCATE(1, sizeof *link);
     if (!link)
         return VIA_NO_MEMORY("a link");
     link->base = (via_child_object){.destroy = destroy, .stop = stop};

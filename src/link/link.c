@@ -1,9 +1,8 @@
 #include "link/link.h"
 
 #include "base/text.h"
+#include "interop/memory/host.h"
 #include "os/wake_up.h"
-
-#include <stdlib.h>
 
 void via_link_wake(const via_link_state *link)
 {
@@ -43,7 +42,7 @@ via_status via_share_add(via_link_state *link, via_share **share)
     via_share **last = &link->shares;
     while (*last)
         last = &(*last)->next;
-    *share = *last = calloc(1, sizeof **share);
+    *share = *last = VIA_ALLOCATE(1, sizeof **share);
     return *share ? VIA_OK : VIA_NO_MEMORY("a link's records");
 }
 
@@ -56,5 +55,5 @@ void via_share_remove(via_link_state *link, via_share *share)
 
     for (uint32_t slot = 0; slot < share->offered; slot++)
         via_os_handle_close(&share->memory[slot]);
-    free(share);
+    via_free(share);
 }

@@ -1,10 +1,10 @@
 #include "module/input.h"
 
 #include "base/common.h"
+#include "interop/memory/host.h"
 #include "os/file.h"
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define FATBIN_MAGIC 0xba55ed50U
@@ -33,7 +33,7 @@ typedef struct elf_header {
 static via_status allocate_code(via_code *code, size_t size)
 {
     code->size = size;
-    code->bytes = size < SIZE_MAX ? calloc(size + 1, 1) : NULL;
+    code->bytes = size < SIZE_MAX ? VIA_ALLOCATE(size + 1, 1) : NULL;
     return code->bytes ? VIA_OK : VIA_NO_MEMORY("a module");
 }
 

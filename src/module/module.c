@@ -4,11 +4,10 @@
 #include "interop/bridge/child_object.h"
 #include "interop/bridge/refusal.h"
 #include "interop/bridge/timelines.h"
+#include "interop/memory/host.h"
 #include "interop/resources/resource.h"
 #include "interop/sides/module_loader.h"
 #include "module/nvrtc.h"
-
-#include <stdlib.h>
 
 typedef struct module_state {
     via_child_object base;
@@ -24,7 +23,7 @@ typedef struct builder {
 static void destroy(via_bridge *bridge, via_child_object *base)
 {
     bridge->compute->ops->loader->unload(bridge->compute, ((module_state *)base)->native);
-    free(base);
+    via_free(base);
 }
 
 static via_status read_desc(const via_module_desc *theirs, via_module_desc *desc)
@@ -60,7 +59,7 @@ static via_status build(via_compute_side *compute, builder *build, void **native
 /* Compiling takes long, and other threads' frames go on meanwhile. */
 static via_status build_unlocked(via_bridge *bridge, const via_module_desc *desc, void **native)
 {
-    builder *work = calloc(1, sizeof *work);
+    builder *work = VIA_ALLOCATE(1, sizeof *work);
     if (!work)
         return VIA_NO_MEMORY("a module");
 
@@ -73,15 +72,15 @@ static via_status build_unlocked(via_bridge *bridge, const via_module_desc *desc
     if (work->desc.log && work->desc.log_size != 0)
         via_text_format(work->desc.log, work->desc.log_size, "%s", work->log);
     for (size_t i = 0; i < VIA_COUNT(work->codes); i++)
-        free(work->codes[i].bytes);
-    free(work);
+        via_free(work->codes[i].bytes);
+    via_free(work);
     return status;
 }
 
 static via_status module_create(via_bridge *bridge, const via_module_desc *desc, via_module *handle)
 {
     VIA_REQUIRE_AS(handle, "module");
-    module_state *module = calloc(1, sizeof *module);
+    module_state *module = VIA_ALLOCATE(1, sizeof *module);
     if (!module)
         return VIA_NO_MEMORY("a module");
     module->base.destroy = destroy;
@@ -89,7 +88,7 @@ static via_status module_create(via_bridge *bridge, const via_module_desc *desc,
     via_status status = build_unlocked(bridge, desc, &module->native);
     if (status == VIA_OK)
         return via_child_add(bridge, VIA_KIND_MODULE, &module->base, &handle->id);
-    free(module);
+    via_free(module);
     return status;
 }
 

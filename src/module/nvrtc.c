@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 #include "base/text.h"
+#include "interop/memory/host.h"
 #include "os/file.h"
 #include "os/library.h"
 #include "os/thread.h"
@@ -66,10 +67,10 @@ static void load_library(void)
 static void append_log(void *program, char *log)
 {
     size_t size = 0;
-    char *text = nvrtc.log_size(program, &size) == 0 ? calloc(size + 1, 1) : NULL;
+    char *text = nvrtc.log_size(program, &size) == 0 ? VIA_ALLOCATE(size + 1, 1) : NULL;
     if (text && nvrtc.log(program, text) == 0)
         via_text_append(log, VIA_MODULE_LOG_SIZE, "%s", text);
-    free(text);
+    via_free(text);
 }
 
 /* The newest architecture that NVRTC knows and that is not newer than the GPU's. */
@@ -77,7 +78,7 @@ static via_status find_architecture(int of_gpu, int *found)
 {
     int count = 0;
     int *known =
-        nvrtc.architecture_count(&count) == 0 ? calloc((size_t)count, sizeof *known) : NULL;
+        nvrtc.architecture_count(&count) == 0 ? VIA_ALLOCATE((size_t)count, sizeof *known) : NULL;
     if (!known)
         return VIA_NO_MEMORY("the compiler");
 
@@ -87,7 +88,7 @@ static via_status find_architecture(int of_gpu, int *found)
         if (known[i] <= of_gpu)
             *found = VIA_MAX(*found, known[i]);
     }
-    free(known);
+    via_free(known);
 
     if (*found == 0)
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED,
@@ -117,8 +118,8 @@ static via_status take_code(void *program, via_code *code)
 {
     size_t size = 0;
     bool cubin = nvrtc.cubin_size(program, &size) == 0 && size != 0;
-    free(code->bytes);
-    code->bytes = cubin || nvrtc.ptx_size(program, &size) == 0 ? calloc(size + 1, 1) : NULL;
+    via_free(code->bytes);
+    code->bytes = cubin || nvrtc.ptx_size(program, &size) == 0 ? VIA_ALLOCATE(size + 1, 1) : NULL;
     if (!code->bytes || (cubin ? nvrtc.cubin : nvrtc.ptx)(program, code->bytes) != 0)
         return VIA_NO_MEMORY("compiled code");
 

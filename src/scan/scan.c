@@ -7,10 +7,9 @@
 #include "interop/sides/module_loader.h"
 #include "kernels/scan/scan_job.h"
 
-#include <stdlib.h>
-
 #ifdef VIA_WITH_CUDA
 #include "generated/scan_fatbin.h"
+#include "interop/memory/host.h"
 #else
 static const unsigned char scan_fatbin[1];
 #endif
@@ -31,7 +30,7 @@ static void destroy(via_bridge *bridge, via_child_object *base)
     if (scanner->module)
         compute->ops->loader->unload(compute, scanner->module);
     compute->ops->memory_destroy(compute, scanner->scratch);
-    free(scanner);
+    via_free(scanner);
 }
 
 static via_status load_kernels(via_bridge *bridge, scanner_state *scanner)
@@ -61,7 +60,7 @@ static via_status load_kernels(via_bridge *bridge, scanner_state *scanner)
 static via_status scanner_create(via_bridge *bridge, via_scanner *handle)
 {
     VIA_REQUIRE_AS(handle, "scanner");
-    scanner_state *scanner = calloc(1, sizeof *scanner);
+    scanner_state *scanner = VIA_ALLOCATE(1, sizeof *scanner);
     if (!scanner)
         return VIA_NO_MEMORY("a scanner");
     scanner->base.destroy = destroy;

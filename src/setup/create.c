@@ -6,11 +6,10 @@
 #include "interop/cuda/probe.h"
 #include "interop/cuda/side.h"
 #include "interop/lifetime.h"
+#include "interop/memory/host.h"
 #include "interop/no_graphics.h"
 #include "setup/probe.h"
 #include "vk/side.h"
-
-#include <stdlib.h>
 
 typedef struct builder {
     via_bridge_desc desc;
@@ -189,7 +188,7 @@ via_status via_bridge_create(const via_bridge_desc *desc, via_bridge **bridge)
 {
     VIA_REQUIRE(bridge);
     *bridge = NULL;
-    builder *build = calloc(1, sizeof *build);
+    builder *build = VIA_ALLOCATE(1, sizeof *build);
     if (!build)
         return VIA_NO_MEMORY("a bridge");
 
@@ -207,6 +206,6 @@ via_status via_bridge_create(const via_bridge_desc *desc, via_bridge **bridge)
         if (build->bridge)
             via_bridge_free(build->bridge);
     }
-    free(build);
+    via_free(build);
     return status;
 }

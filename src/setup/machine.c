@@ -1,10 +1,10 @@
 /* via_machine_probe: the capabilities and a verdict on every path, in their public form. */
 #include "base/text.h"
 #include "interop/cuda/probe.h"
+#include "interop/memory/host.h"
 #include "setup/probe.h"
 #include "setup/support/vulkan.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define MOST_DEVICES (2 * VIA_MAX_DEVICES + 1)
@@ -134,7 +134,7 @@ static void list_paths(machine_store *store)
 via_status via_machine_probe(const via_machine **machine)
 {
     VIA_REQUIRE(machine);
-    machine_store *store = calloc(1, sizeof *store);
+    machine_store *store = VIA_ALLOCATE(1, sizeof *store);
     if (!store)
         return VIA_NO_MEMORY("the machine's description");
 
@@ -160,5 +160,5 @@ via_status via_machine_probe(const via_machine **machine)
 
 void via_machine_destroy(const via_machine *machine)
 {
-    free((void *)machine);
+    via_free((void *)machine);
 }

@@ -1,8 +1,7 @@
 /* via_vk_query_needs: what an engine must enable before its device exists. */
 #include "base/descriptor.h"
+#include "interop/memory/host.h"
 #include "setup/probe.h"
-
-#include <stdlib.h>
 
 static via_status find_needs(via_bridge_desc *desc, via_vk_desc *vulkan,
                              via_capabilities *capabilities, via_vk_needs *needs)
@@ -47,10 +46,10 @@ via_status via_vk_query_needs(const via_bridge_desc *theirs, via_vk_needs *needs
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
                         "the query needs via_bridge_desc.vulkan with an instance and no device");
 
-    via_capabilities *capabilities = calloc(1, sizeof *capabilities);
+    via_capabilities *capabilities = VIA_ALLOCATE(1, sizeof *capabilities);
     if (!capabilities)
         return VIA_NO_MEMORY("the query");
     via_status status = find_needs(&desc, &vulkan, capabilities, needs);
-    free(capabilities);
+    via_free(capabilities);
     return status;
 }

@@ -2,9 +2,8 @@
 #include "base/descriptor.h"
 #include "base/text.h"
 #include "interop/hand_over/semaphore.h"
+#include "interop/memory/host.h"
 #include "vk/side.h"
-
-#include <stdlib.h>
 
 typedef struct adopted_semaphore {
     via_semaphore_state base;
@@ -29,7 +28,7 @@ static void destroy(via_bridge *bridge, via_child_object *base)
     adopted_semaphore *semaphore = (adopted_semaphore *)base;
     if (semaphore->imported)
         bridge->compute->ops->import->semaphore_destroy(bridge->compute, semaphore->imported);
-    free(semaphore);
+    via_free(semaphore);
 }
 
 static via_status share(const via_vk_side *side, adopted_semaphore *semaphore)
@@ -67,7 +66,7 @@ static via_status adopt(via_bridge *bridge, const via_vk_semaphore_desc *theirs,
                         "via_vk_semaphore_desc.type is %u, which is no VkSemaphoreType",
                         (unsigned)desc.type);
 
-    adopted_semaphore *semaphore = malloc(sizeof *semaphore);
+    adopted_semaphore *semaphore = VIA_ALLOCATE(1, sizeof *semaphore);
     if (!semaphore)
         return VIA_NO_MEMORY("a semaphore");
     *semaphore = (adopted_semaphore){
@@ -81,7 +80,7 @@ static via_status adopt(via_bridge *bridge, const via_vk_semaphore_desc *theirs,
     via_status status = share(via_vk_side_of(bridge), semaphore);
     if (status == VIA_OK)
         return via_child_add(bridge, VIA_KIND_SEMAPHORE, &semaphore->base.base, &handle->id);
-    free(semaphore);
+    via_free(semaphore);
     return status;
 }
 

@@ -1,9 +1,8 @@
 #include "vk/side.h"
 
 #include "base/text.h"
+#include "interop/memory/host.h"
 #include "interop/memory/release.h"
-
-#include <stdlib.h>
 
 static via_status image_check(via_graphics_side *base, const via_resource_info *info)
 {
@@ -53,7 +52,7 @@ static void destroy(via_graphics_side *base)
     for (uint32_t family = 0; family < VIA_VK_MAX_FAMILIES; family++)
         via_vk_barrier_cache_destroy(device, &side->barrier_cache[family]);
     via_exporter_close(&side->exporter);
-    free(side);
+    via_free(side);
 }
 
 static const via_graphics_ops vulkan_ops = {
@@ -77,7 +76,7 @@ via_status via_vk_side_create(via_bridge *bridge, via_vk_instance *instance,
                               const via_vk_desc *desc,
                               const via_vk_device_capabilities *capabilities)
 {
-    via_vk_side *side = calloc(1, sizeof *side);
+    via_vk_side *side = VIA_ALLOCATE(1, sizeof *side);
     if (!side)
         return VIA_NO_MEMORY("the Vulkan side");
     bridge->graphics = &side->base;

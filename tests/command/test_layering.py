@@ -62,6 +62,7 @@ def calling(function, name="caller"):
 
 # The rule, and what is added to the ends of which files to break it.
 BREAKS = [
+    ("the_core_uses_its_allocator", {"src/interop/map/a.h": "#define DROP(p) free(p)"}),
     ("includes_carry_their_folder", {"src/base/more.h": '#include "text.h"'}),
     ("includes_carry_their_folder", {"src/view/a.h": '#include "../interop/map/map.h"'}),
     ("includes_carry_their_folder", {"src/view/scene/a.h": '#include "scene/draw.h"'}),

@@ -61,6 +61,7 @@ SYSTEM_NAMES = re.compile(
     r"pthread_\w+|(ssize|off|pid|mode|uid|dev|ino|locale|sigset|socklen)_t|(PATH|NAME|SSIZE)_MAX"
     r"|STD(IN|OUT|ERR)_FILENO|CLOCK_MONOTONIC|_WIN32|__linux__|HANDLE|DWORD|HMODULE"
 )
+HEAP_FUNCTIONS = {"malloc", "calloc", "realloc", "free", "via_aligned_alloc", "via_aligned_free"}
 PURE_FUNCTIONS = re.compile(r"mem(cpy|move|set|cmp)|v?snprintf|strlen|_\w+")
 
 # (word, what the field says instead, where). Some words have an ordinary sense in other folders,
@@ -249,6 +250,14 @@ def only_os_names_the_system(tree):
                 yield f"{file}: {name} belongs in src/os"
 
 
+def the_core_uses_its_allocator(tree):
+    for file, names in tree.names.items():
+        own = re.match(IN_THE_CORE, file) and layer_of(file) not in DRIVERS
+        if own and not file.startswith("src/interop/memory/host."):
+            for name in sorted(names & HEAP_FUNCTIONS):
+                yield f"{file}: {name} bypasses via_set_allocator; use interop/memory/host.h"
+
+
 def no_private_words(tree):
     """Public names cannot change, and those with capitals inside are other libraries'."""
     for file, names in tree.names.items():
@@ -315,6 +324,7 @@ SOURCE_RULES = (
     no_include_cycle,
     base_and_rules_are_portable,
     only_os_names_the_system,
+    the_core_uses_its_allocator,
     no_private_words,
 )
 OBJECT_RULES = (calls_point_down, no_call_cycle, rules_are_pure, only_os_calls_the_system)

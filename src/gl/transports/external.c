@@ -3,9 +3,8 @@
  * waits instead. */
 #include "gl/side.h"
 #include "gl/transports/transports.h"
+#include "interop/memory/host.h"
 #include "vk/exporter/exporter.h"
-
-#include <stdlib.h>
 
 typedef struct external_side {
     via_gl_side base;
@@ -92,7 +91,7 @@ static void resource_destroy(via_graphics_side *base, via_resource_state *state)
     via_gl_resource_release(&side->base, &resource->base);
     release_memory(base, resource->memory);
     via_exporter_free(&side->exporter, state, &resource->storage);
-    free(resource);
+    via_free(resource);
 }
 
 static via_status export_memory(via_graphics_side *side, const via_resource_state *resource,

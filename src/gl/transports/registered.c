@@ -1,8 +1,7 @@
 /* The registered transport: CUDA maps OpenGL's objects, and the driver orders the two. */
 #include "gl/side.h"
 #include "gl/transports/transports.h"
-
-#include <stdlib.h>
+#include "interop/memory/host.h"
 
 typedef struct registered_resource {
     via_gl_resource base;
@@ -154,7 +153,7 @@ static void resource_destroy(via_graphics_side *base, via_resource_state *state)
     if (resource->registration)
         compute->ops->registration->drop(compute, resource->registration);
     via_gl_resource_release(side, &resource->base);
-    free(resource);
+    via_free(resource);
 }
 
 static void list_registrations(const via_batch *batch, via_registration **registrations)

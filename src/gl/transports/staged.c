@@ -2,11 +2,11 @@
 #include "gl/side.h"
 #include "gl/transports/transfer.h"
 #include "gl/transports/transports.h"
+#include "interop/memory/host.h"
 #include "interop/memory/release.h"
 #include "os/system.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
 static via_status image_check(via_graphics_side *side, const via_resource_info *info)
 {
@@ -37,7 +37,7 @@ static via_status build_resource(via_gl_side *side, via_resource_state *state,
 {
     (void)foreign;
     via_gl_resource *resource = state->storage;
-    state->mirror = via_aligned_alloc(via_page_size(), state->info.size);
+    state->mirror = via_host_allocate_aligned(via_page_size(), state->info.size);
     if (!state->mirror)
         return VIA_NO_MEMORY("its mirror");
     if (!resource->borrowed)
@@ -64,8 +64,8 @@ static via_status resource_create(via_graphics_side *side, via_resource_state *r
 static void resource_destroy(via_graphics_side *side, via_resource_state *resource)
 {
     via_gl_resource_release((via_gl_side *)side, resource->storage);
-    via_aligned_free(resource->mirror);
-    free(resource->storage);
+    via_host_free_aligned(resource->mirror);
+    via_free(resource->storage);
 }
 
 static via_status hand_over(via_gl_side *side, const via_resource_state *state, bool to_mirror)

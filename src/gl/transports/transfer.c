@@ -1,7 +1,7 @@
 #include "gl/transports/transfer.h"
+#include "interop/memory/host.h"
 
 #include <limits.h>
-#include <stdlib.h>
 
 #define STORE_SETTINGS 7
 
@@ -80,7 +80,7 @@ static via_status transfer_planes(const via_gl_table *gl, via_gl_object texture,
     uint32_t shift = words == 1 ? CHAR_BIT : 0;
     uint32_t *depths = host;
     uint8_t *stencils = (uint8_t *)host + via_level_of(info, 1).offset;
-    uint32_t *texels = calloc(count * words, sizeof *texels);
+    uint32_t *texels = VIA_ALLOCATE(count * words, sizeof *texels);
     if (!texels)
         return VIA_NO_MEMORY("its depth and stencil");
 
@@ -98,7 +98,7 @@ static via_status transfer_planes(const via_gl_table *gl, via_gl_object texture,
         }
         via_gl_write_level(gl, texture.name, texture.format, info, 0, texels);
     }
-    free(texels);
+    via_free(texels);
     return VIA_OK;
 }
 

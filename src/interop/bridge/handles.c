@@ -1,10 +1,11 @@
 #include "interop/bridge/handles.h"
 
 #include "base/common.h"
+#include "interop/memory/host.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
-#include <stdlib.h>
+#include <string.h>
 
 #define INDEX_BITS 20
 #define INDEX_MASK ((1U << INDEX_BITS) - 1)
@@ -20,7 +21,7 @@ void via_handles_init(via_handles *handles)
 
 void via_handles_destroy(via_handles *handles)
 {
-    free(handles->slots);
+    via_free(handles->slots);
     *handles = (via_handles){0};
 }
 
@@ -31,9 +32,12 @@ static via_status add_free_slot(via_handles *handles)
 
     if (handles->count == handles->capacity) {
         uint32_t capacity = VIA_MAX(FIRST_CAPACITY, 2 * handles->capacity);
-        via_handle_slot *slots = realloc(handles->slots, capacity * sizeof *slots);
+        via_handle_slot *slots = VIA_ALLOCATE(capacity, sizeof *slots);
         if (!slots)
             return VIA_NO_MEMORY("the handle table");
+        if (handles->slots)
+            memcpy(slots, handles->slots, handles->count * sizeof *slots);
+        via_free(handles->slots);
         handles->slots = slots;
         handles->capacity = capacity;
     }

@@ -1,10 +1,9 @@
 #include "interop/bridge/memory.h"
 
 #include "interop/bridge/compute.h"
+#include "interop/memory/host.h"
 #include "interop/memory/private.h"
 #include "interop/memory/release.h"
-
-#include <stdlib.h>
 
 typedef struct owned_memory {
     via_hash_link by_pointer;
@@ -15,7 +14,7 @@ typedef struct owned_memory {
 static void release(via_bridge *bridge, owned_memory *owned)
 {
     via_private_memory_destroy(bridge, &owned->memory);
-    free(owned);
+    via_free(owned);
 }
 
 /* Nobody has named the last stream to use these, and it may be one that the bridge does not know.
@@ -45,7 +44,7 @@ static via_status memory_create(via_bridge *bridge, size_t size, void **memory)
     VIA_REQUIRE(memory);
     if (size == 0)
         return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "cannot allocate memory whose size is zero");
-    owned_memory *owned = malloc(sizeof *owned);
+    owned_memory *owned = VIA_ALLOCATE(1, sizeof *owned);
     if (!owned)
         return VIA_NO_MEMORY("the bridge's records");
 
@@ -55,7 +54,7 @@ static via_status memory_create(via_bridge *bridge, size_t size, void **memory)
         status = via_private_memory_create(bridge, size, &owned->memory);
     via_driver_calls_end(bridge);
     if (status != VIA_OK) {
-        free(owned);
+        via_free(owned);
         return status;
     }
     void *created = owned->memory.pointer;

@@ -1,12 +1,11 @@
 #include "interop/bridge/owned.h"
 
 #include "base/common.h"
-
-#include <stdlib.h>
+#include "interop/memory/host.h"
 
 via_status via_owned_add(via_owned **list, void *object)
 {
-    via_owned *owned = malloc(sizeof *owned);
+    via_owned *owned = VIA_ALLOCATE(1, sizeof *owned);
     if (!owned)
         return VIA_NO_MEMORY("the bridge's records");
     *owned = (via_owned){object, *list};
@@ -30,6 +29,6 @@ bool via_owned_remove(via_owned **list, const void *object)
     if (!owned)
         return false;
     *list = owned->next;
-    free(owned);
+    via_free(owned);
     return true;
 }

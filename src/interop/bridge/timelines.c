@@ -2,8 +2,7 @@
 
 #include "interop/bridge/event_queue.h"
 #include "interop/bridge/refusal.h"
-
-#include <stdlib.h>
+#include "interop/memory/host.h"
 
 /* The timelines that a bridge starts with: the zeroing one, and two of each kind. */
 #define FIRST_TIMELINES (1 + 2 * VIA_TIMELINE_KINDS)
@@ -30,7 +29,7 @@ static bool has_semaphore(const via_bridge *bridge, uint32_t timeline)
 static via_status prepare(via_bridge *bridge, uint32_t timeline)
 {
     if (!bridge->timelines[timeline])
-        bridge->timelines[timeline] = calloc(1, sizeof(via_timeline_objects));
+        bridge->timelines[timeline] = VIA_ALLOCATE(1, sizeof(via_timeline_objects));
     via_timeline_objects *objects = bridge->timelines[timeline];
     if (!objects)
         return VIA_NO_MEMORY("a timeline");
@@ -71,7 +70,7 @@ void via_timelines_destroy(via_bridge *bridge)
         if (objects->stream)
             compute->ops->stream_destroy(compute, objects->stream);
         via_event_queue_destroy(compute, &objects->events);
-        free(objects);
+        via_free(objects);
     }
     compute->ops->event_destroy(compute, bridge->join);
 }

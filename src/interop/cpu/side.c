@@ -3,13 +3,13 @@
 #include "base/common.h"
 #include "base/text.h"
 #include "interop/cpu/image.h"
+#include "interop/memory/host.h"
 #include "os/clock.h"
 #include "os/mutex.h"
 #include "os/system.h"
 #include "os/thread.h"
 
 #include <stdalign.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define MOST_STREAMS 256                    /* of the caller's */
@@ -80,7 +80,7 @@ static void *run_worker(void *argument)
         via_mutex_lock(lock);
 
         stream->first = call->next;
-        free(call);
+        via_free(call);
         stream->finished++;
         via_condition_broadcast(&stream->changed);
     }
@@ -155,7 +155,7 @@ static via_status stream_call(via_compute_side *side, via_stream handle, via_hos
                               const void *arguments, size_t size)
 {
     cpu_stream *stream = stream_of(side, handle);
-    queued_call *call = malloc(sizeof *call);
+    queued_call *call = VIA_ALLOCATE(1, sizeof *call);
     if (!call)
         return VIA_NO_MEMORY("a stream's call");
     call->next = NULL;
@@ -198,7 +198,7 @@ static via_status stream_throttle(via_compute_side *side, via_stream handle)
 
 static via_status event_create(via_compute_side *side, via_event **event)
 {
-    *event = malloc(sizeof **event);
+    *event = VIA_ALLOCATE(1, sizeof **event);
     if (!*event)
         return VIA_NO_MEMORY("an event");
     **event = (via_event){stream_of(side, NULL), 0};
@@ -208,7 +208,7 @@ static via_status event_create(via_compute_side *side, via_event **event)
 static void event_destroy(via_compute_side *side, via_event *event)
 {
     (void)side;
-    free(event);
+    via_free(event);
 }
 
 static via_status event_record(via_compute_side *side, via_event *event, via_stream handle)
@@ -256,7 +256,7 @@ static via_status event_wait(via_compute_side *side, via_event *event, via_strea
 
 static via_status memory_create(via_compute_side *side, size_t size, void **memory)
 {
-    *memory = size <= side->memory ? via_aligned_alloc(MEMORY_ALIGNMENT, size) : NULL;
+    *memory = size <= side->memory ? via_host_allocate_aligned(MEMORY_ALIGNMENT, size) : NULL;
     if (!*memory)
         return VIA_FAIL(VIA_ERROR_OUT_OF_MEMORY, "%.0f MiB do not fit in %.0f MiB of host memory",
                         (double)size / VIA_MEBIBYTE, (double)side->memory / VIA_MEBIBYTE);
@@ -266,7 +266,7 @@ static via_status memory_create(via_compute_side *side, size_t size, void **memo
 static void memory_destroy(via_compute_side *side, void *memory)
 {
     (void)side;
-    via_aligned_free(memory);
+    via_host_free_aligned(memory);
 }
 
 typedef struct byte_job {
@@ -321,7 +321,7 @@ static void destroy(via_compute_side *side)
     if (cpu->streams[0].id != 0)
         stream_destroy(side, NULL);
 
-    free(cpu);
+    via_free(cpu);
 }
 
 static const via_compute_ops cpu_ops = {
@@ -360,7 +360,7 @@ static void describe_host(via_compute_side *side)
 
 via_status via_cpu_create(uint32_t timeout_ms, via_compute_side **side)
 {
-    cpu_side *cpu = calloc(1, sizeof *cpu);
+    cpu_side *cpu = VIA_ALLOCATE(1, sizeof *cpu);
     if (!cpu)
         return VIA_NO_MEMORY("the CPU side");
 

@@ -5,10 +5,10 @@
 #include "base/text.h"
 #include "interop/cuda/driver.h"
 #include "interop/cuda/memory.h"
+#include "interop/memory/host.h"
 #include "interop/sides/module_loader.h"
 
 #include <stdalign.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* While any thread captures a graph, CUDA by default forbids other threads to allocate or query,
@@ -97,13 +97,13 @@ static void run_host_call(void *argument)
 {
     host_call *call = argument;
     call->function(call->arguments);
-    free(call);
+    via_free(call);
 }
 
 static via_status stream_call(via_compute_side *side, via_stream stream, via_host_function function,
                               const void *arguments, size_t size)
 {
-    host_call *call = malloc(sizeof *call + size);
+    host_call *call = VIA_ALLOCATE(1, sizeof *call + size);
     if (!call)
         return VIA_NO_MEMORY("a host call");
     call->function = function;
@@ -112,7 +112,7 @@ static via_status stream_call(via_compute_side *side, via_stream stream, via_hos
 
     via_status status = VIA_CUDA(via_cuda_of(side), cuLaunchHostFunc, stream, run_host_call, call);
     if (status != VIA_OK)
-        free(call);
+        via_free(call);
     return status;
 }
 
@@ -196,7 +196,7 @@ static void destroy(via_compute_side *side)
     }
     if (cuda->retained)
         (void)cuda->driver.cuDevicePrimaryCtxRelease(cuda->device);
-    free(cuda);
+    via_free(cuda);
 }
 
 static const via_compute_ops cuda_ops = {
@@ -257,7 +257,7 @@ static via_status open_device(via_cuda_side *cuda, uint32_t ordinal)
 
 via_status via_cuda_create(uint32_t device, void *context, via_compute_side **side)
 {
-    via_cuda_side *cuda = calloc(1, sizeof *cuda);
+    via_cuda_side *cuda = VIA_ALLOCATE(1, sizeof *cuda);
     if (!cuda)
         return VIA_NO_MEMORY("the CUDA side");
     cuda->base.ops = &cuda_ops;

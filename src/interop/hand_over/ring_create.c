@@ -4,10 +4,9 @@
 #include "base/descriptor.h"
 #include "base/text.h"
 #include "interop/bridge/refusal.h"
+#include "interop/memory/host.h"
 #include "interop/resources/image.h"
 #include "os/wake_up.h"
-
-#include <stdlib.h>
 
 #define DEFAULT_IN_ORDER_SLOTS 3
 #define DEFAULT_LATEST_SLOTS 4
@@ -68,7 +67,7 @@ static void destroy(via_bridge *bridge, via_child_object *base)
     via_ring_state *ring = (via_ring_state *)base;
     for (uint32_t i = 0; i < resource_count(ring); i++)
         via_resource_retire(bridge, (via_resource_state *)ring->ledger.entries[i]);
-    free(ring);
+    via_free(ring);
 }
 
 static void retire_resources(via_bridge *bridge, via_resource_state **resources, uint32_t count)
@@ -81,7 +80,7 @@ via_status via_ring_assemble(via_bridge *bridge, const via_ring_desc *desc,
                              via_resource_state **resources, via_ring *handle)
 {
     uint32_t members = VIA_MAX(desc->member_count, 1);
-    via_ring_state *ring = malloc(sizeof *ring);
+    via_ring_state *ring = VIA_ALLOCATE(1, sizeof *ring);
     if (!ring) {
         retire_resources(bridge, resources, desc->slot_count * members);
         return VIA_NO_MEMORY("a ring");

@@ -1,10 +1,10 @@
 #include "interop/hand_over/use.h"
 
 #include "interop/bridge/timelines.h"
+#include "interop/memory/host.h"
 #include "interop/resources/staging.h"
 
 #include <stddef.h>
-#include <stdlib.h>
 #include <string.h>
 
 static via_status plan_begin(via_bridge *bridge, uint64_t queue, via_plan *plan)
@@ -46,7 +46,7 @@ via_status via_use_begin(via_bridge *bridge, uint64_t queue, via_use **begun)
 
     uint32_t index = via_timeline_index(plan.end.timeline);
     if (!bridge->uses[index])
-        bridge->uses[index] = calloc(1, sizeof(via_use) + bridge->graphics->use_state_size);
+        bridge->uses[index] = VIA_ALLOCATE(1, sizeof(via_use) + bridge->graphics->use_state_size);
     via_use *use = bridge->uses[index];
     if (!use)
         return VIA_NO_MEMORY("a use");

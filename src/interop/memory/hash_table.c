@@ -1,6 +1,5 @@
 #include "interop/memory/hash_table.h"
-
-#include <stdlib.h>
+#include "interop/memory/host.h"
 
 #define GOLDEN_RATIO UINT64_C(0x9e3779b97f4a7c15)
 #define LINKS_PER_BUCKET 8 /* on average, before the table grows */
@@ -26,7 +25,7 @@ static void push(via_hash_table *table, via_hash_link *link)
 static void grow(via_hash_table *table)
 {
     via_hash_table grown = {.bits = table->bits + 3, .count = table->count};
-    grown.buckets = (via_hash_link **)calloc((size_t)1 << grown.bits, sizeof *grown.buckets);
+    grown.buckets = (via_hash_link **)VIA_ALLOCATE((size_t)1 << grown.bits, sizeof *grown.buckets);
     if (!grown.buckets)
         return;
 
@@ -77,6 +76,6 @@ via_hash_link *via_hash_next(via_hash_table *table, const via_hash_link *link)
 
 void via_hash_clear(via_hash_table *table)
 {
-    free((void *)table->buckets);
+    via_free((void *)table->buckets);
     *table = (via_hash_table){0};
 }

@@ -2,8 +2,7 @@
 
 #include "base/common.h"
 #include "interop/memory/hash_table.h"
-
-#include <stdlib.h>
+#include "interop/memory/host.h"
 
 #define LEAST_ALIGNMENT 256
 #define CLASSES_PER_OCTAVE 4 /* so a slot is at most a quarter larger than what it holds */
@@ -113,7 +112,7 @@ static via_status create_block(const via_pool_request *request, uint64_t slot_si
 {
     uint64_t size = shared ? VIA_POOL_BLOCK_SIZE : slot_size;
     uint32_t count = (uint32_t)(size / slot_size);
-    uint16_t *free_slots = malloc(count * sizeof *free_slots);
+    uint16_t *free_slots = VIA_ALLOCATE(1, count * sizeof *free_slots);
     if (!free_slots)
         return VIA_NO_MEMORY("a memory block");
     for (uint32_t i = 0; i < count; i++)
@@ -121,7 +120,7 @@ static via_status create_block(const via_pool_request *request, uint64_t slot_si
 
     via_status status = request->create(request->context, size, created);
     if (status != VIA_OK) {
-        free(free_slots);
+        via_free(free_slots);
         return status;
     }
 
@@ -208,7 +207,7 @@ bool via_pool_trim(via_pool *pool, uint64_t keep)
     bool trimmed = false;
     for (via_pool_item *item; (item = take_oldest(pool, keep)); trimmed = true) {
         if (item->is_block)
-            free(((via_pool_block *)item)->free_slots);
+            via_free(((via_pool_block *)item)->free_slots);
         item->destroy(item);
     }
     return trimmed;

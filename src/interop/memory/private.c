@@ -1,6 +1,5 @@
 #include "interop/memory/private.h"
-
-#include <stdlib.h>
+#include "interop/memory/host.h"
 
 #define PRIVATE_KIND 0 /* a graphics side's kinds are never 0 */
 
@@ -13,13 +12,13 @@ static void destroy_block(via_pool_item *item)
 {
     via_compute_side *compute = item->owner;
     compute->ops->block_destroy(compute, ((private_block *)item)->pointer, item->size);
-    free(item);
+    via_free(item);
 }
 
 static via_status create_block(void *context, uint64_t size, via_pool_block **created)
 {
     via_compute_side *compute = context;
-    private_block *block = calloc(1, sizeof *block);
+    private_block *block = VIA_ALLOCATE(1, sizeof *block);
     if (!block)
         return VIA_NO_MEMORY("a memory block");
     block->base.item = (via_pool_item){.destroy = destroy_block, .owner = compute};
@@ -28,7 +27,7 @@ static via_status create_block(void *context, uint64_t size, via_pool_block **cr
     if (status == VIA_OK)
         *created = &block->base;
     else
-        free(block);
+        via_free(block);
     return status;
 }
 

@@ -1,8 +1,7 @@
 #include "interop/memory/release.h"
 
 #include "base/text.h"
-
-#include <stdlib.h>
+#include "interop/memory/host.h"
 
 typedef struct postponed {
     via_pool_item item;
@@ -36,14 +35,14 @@ static void release(via_compute_side *compute, const via_compute_objects *object
 static void release_postponed(via_pool_item *item)
 {
     release(item->owner, &((postponed *)item)->objects);
-    free(item);
+    via_free(item);
 }
 
 void via_release_later(via_bridge *bridge, via_compute_objects objects)
 {
     size_t levels_size = objects.image ? via_mapping_count(objects.image) * sizeof(via_mapping) : 0;
     bool waits = !via_bridge_has(bridge, VIA_CAPABILITY_HOST_MEMORY);
-    postponed *later = waits ? malloc(sizeof *later + levels_size) : NULL;
+    postponed *later = waits ? VIA_ALLOCATE(1, sizeof *later + levels_size) : NULL;
     if (!later) {
         release(bridge->compute, &objects);
         return;

@@ -6,10 +6,9 @@
 #include "interop/bridge/readers.h"
 #include "interop/bridge/refusal.h"
 #include "interop/bridge/timelines.h"
+#include "interop/memory/host.h"
 #include "interop/memory/release.h"
 #include "interop/resources/staging.h"
-
-#include <stdlib.h>
 
 #define BUFFER_USAGES                                                                              \
     (VIA_USAGE_VERTEX | VIA_USAGE_INDEX | VIA_USAGE_UNIFORM | VIA_USAGE_STORAGE |                  \
@@ -40,8 +39,8 @@ static void free_resource(via_bridge *bridge, via_resource_state *resource)
     if (resource->storage)
         bridge->graphics->ops->resource_destroy(bridge->graphics, resource);
     via_readers_destroy(&resource->entry.readers);
-    free(resource->levels);
-    free(resource);
+    via_free(resource->levels);
+    via_free(resource);
 }
 
 static void free_postponed(via_pool_item *item)
@@ -119,7 +118,7 @@ static via_status zero_contents(via_bridge *bridge, via_resource_state *resource
 
 static via_status describe_levels(via_resource_state *resource)
 {
-    resource->levels = calloc(via_mapping_count(&resource->info), sizeof *resource->levels);
+    resource->levels = VIA_ALLOCATE(via_mapping_count(&resource->info), sizeof *resource->levels);
     if (!resource->levels)
         return VIA_NO_MEMORY("a resource");
 
@@ -151,7 +150,7 @@ static via_status build_storage(via_bridge *bridge, via_resource_state *resource
 static via_status allocate(via_bridge *bridge, const via_resource_info *info,
                            const via_origin *origin, via_resource_state **allocated)
 {
-    via_resource_state *resource = calloc(1, sizeof *resource);
+    via_resource_state *resource = VIA_ALLOCATE(1, sizeof *resource);
     if (!resource)
         return VIA_NO_MEMORY("a resource");
     VIA_FORMAT(resource->label, "%s", info->label);

@@ -1,9 +1,9 @@
 #include "vk/barriers/barrier_cache.h"
 
 #include "interop/bridge/timelines.h"
+#include "interop/memory/host.h"
 #include "vk/barriers/prologue_epilogue.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 static via_vk_cached_barriers *find_recorded(via_vk_barrier_cache *cache, const via_use *use,
@@ -75,9 +75,10 @@ static via_status record(via_bridge *bridge, const via_vk_table *vk, const via_u
     VIA_TRY(via_timelines_await(bridge, cached->last));
 
     size_t size = use->batch.count * sizeof *state->keys;
-    via_vk_barrier_key *keys = realloc(cached->keys, VIA_MAX(size, sizeof *keys));
+    via_vk_barrier_key *keys = VIA_ALLOCATE(VIA_MAX(use->batch.count, 1), sizeof *keys);
     if (!keys)
         return VIA_NO_MEMORY("a submit's barriers");
+    via_free(cached->keys);
     cached->keys = keys;
     cached->recorded = false;
 
@@ -112,7 +113,7 @@ via_status via_vk_barrier_cache_hold(via_bridge *bridge, const via_vk_device *de
 void via_vk_barrier_cache_destroy(const via_vk_device *device, via_vk_barrier_cache *cache)
 {
     for (uint32_t i = 0; i < cache->count; i++)
-        free(cache->entries[i].keys);
+        via_free(cache->entries[i].keys);
     if (cache->pool)
         device->vk->vkDestroyCommandPool(device->info.device, cache->pool, NULL);
 }

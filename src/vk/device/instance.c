@@ -2,10 +2,10 @@
 
 #include "base/descriptor.h"
 #include "base/text.h"
+#include "interop/memory/host.h"
 #include "os/mutex.h"
 #include "vk/device/features.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #define VALIDATION_LAYER "VK_LAYER_KHRONOS_validation"
@@ -214,7 +214,7 @@ bool via_vk_has_extension(const via_vk_table *vk, VkPhysicalDevice device, const
     uint32_t count = 0;
     if (vk->vkEnumerateDeviceExtensionProperties(device, NULL, &count, NULL) != VK_SUCCESS)
         return false;
-    VkExtensionProperties *extensions = calloc(count + 1, sizeof *extensions);
+    VkExtensionProperties *extensions = VIA_ALLOCATE(count + 1, sizeof *extensions);
     if (!extensions)
         return false;
 
@@ -223,7 +223,7 @@ bool via_vk_has_extension(const via_vk_table *vk, VkPhysicalDevice device, const
         for (uint32_t i = 0; i < count && !found; i++)
             found = strcmp(extensions[i].extensionName, name) == 0;
     }
-    free(extensions);
+    via_free(extensions);
     return found;
 }
 

@@ -1,9 +1,8 @@
 /* Where a resource's memory comes from: a block of the bridge's pool, or an allocation of its own.
  */
+#include "interop/memory/host.h"
 #include "interop/memory/release.h"
 #include "vk/exporter/exporter.h"
-
-#include <stdlib.h>
 
 static void destroy_block(via_pool_item *item)
 {
@@ -18,7 +17,7 @@ static void destroy_block(via_pool_item *item)
         compute->ops->import->memory_destroy(compute, block->storage.imported);
     }
     via_vk_storage_destroy(&exporter->device, &block->storage);
-    free(block);
+    via_free(block);
 }
 
 static via_status share_block(const via_exporter *exporter, bool for_buffers,
@@ -48,7 +47,7 @@ static via_status create_block(void *context, uint64_t size, via_pool_block **cr
 {
     const block_request *request = context;
     const via_exporter *exporter = request->exporter;
-    via_exporter_block *block = calloc(1, sizeof *block);
+    via_exporter_block *block = VIA_ALLOCATE(1, sizeof *block);
     if (!block)
         return VIA_NO_MEMORY("a memory block");
 

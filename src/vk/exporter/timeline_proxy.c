@@ -1,12 +1,12 @@
 #include "vk/exporter/timeline_proxy.h"
 
+#include "interop/memory/host.h"
 #include "os/clock.h"
 #include "os/mutex.h"
 #include "os/system.h"
 #include "os/thread.h"
 
 #include <stdatomic.h>
-#include <stdlib.h>
 
 #define WAIT_SLICE_NS (VIA_NS_PER_MS / 2) /* then the thread checks for new requests */
 #define EVERYTHING (UINT64_C(1) << 62)
@@ -87,14 +87,14 @@ via_status via_vk_timeline_proxy_create(const via_vk_device *device, via_compute
                                         const VkSemaphore *timelines,
                                         via_vk_timeline_proxy **created)
 {
-    via_vk_timeline_proxy *proxy = malloc(sizeof *proxy);
+    via_vk_timeline_proxy *proxy = VIA_ALLOCATE(1, sizeof *proxy);
     if (!proxy)
         return VIA_NO_MEMORY("the timeline proxy");
     *proxy = (via_vk_timeline_proxy){.device = device, .compute = compute, .timelines = timelines};
     *created = proxy;
 
     size_t page = via_page_size();
-    proxy->words = via_aligned_alloc(page, page);
+    proxy->words = via_host_allocate_aligned(page, page);
     if (!proxy->words)
         return VIA_NO_MEMORY("the timeline proxy");
     for (uint32_t index = 0; index < VIA_TIMELINES_OF_A_KIND; index++)
@@ -120,8 +120,8 @@ void via_vk_timeline_proxy_destroy(via_vk_timeline_proxy *proxy)
 
     if (proxy->pinned)
         proxy->compute->ops->host_unpin(proxy->compute, (void *)proxy->words);
-    via_aligned_free((void *)proxy->words);
-    free(proxy);
+    via_host_free_aligned((void *)proxy->words);
+    via_free(proxy);
 }
 
 via_status via_vk_timeline_proxy_wait(via_vk_timeline_proxy *proxy, via_stream stream,

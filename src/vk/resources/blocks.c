@@ -1,8 +1,7 @@
 #include "vk/resources/blocks.h"
 
+#include "interop/memory/host.h"
 #include "interop/memory/release.h"
-
-#include <stdlib.h>
 
 static via_vk_block *find_or_add(via_vk_blocks *blocks, const via_vk_object_desc *desc)
 {
@@ -10,7 +9,7 @@ static via_vk_block *find_or_add(via_vk_blocks *blocks, const via_vk_object_desc
     if (block)
         return block;
 
-    block = calloc(1, sizeof *block);
+    block = VIA_ALLOCATE(1, sizeof *block);
     if (!block)
         return NULL;
     block->blocks = blocks;
@@ -75,5 +74,5 @@ void via_vk_block_release(via_bridge *bridge, via_vk_block *block)
     via_release_later(bridge, (via_compute_objects){.buffer = block->pointer,
                                                     .imported = block->storage.imported,
                                                     .size = block->storage.memory_size});
-    free(block);
+    via_free(block);
 }

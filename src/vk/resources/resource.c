@@ -1,8 +1,7 @@
 #include "vk/resources/resource.h"
 
+#include "interop/memory/host.h"
 #include "interop/memory/release.h"
-
-#include <stdlib.h>
 
 static via_status borrow(const via_exporter *exporter, via_vk_blocks *blocks,
                          via_resource_state *state, const via_vk_object_desc *desc)
@@ -44,7 +43,7 @@ static via_status create_own(const via_exporter *exporter, via_resource_state *s
 via_status via_vk_resource_create(const via_exporter *exporter, via_vk_blocks *blocks,
                                   via_resource_state *state, const via_origin *origin)
 {
-    via_vk_resource *resource = calloc(1, sizeof *resource);
+    via_vk_resource *resource = VIA_ALLOCATE(1, sizeof *resource);
     if (!resource)
         return VIA_NO_MEMORY("a resource");
     state->storage = resource;
@@ -83,5 +82,5 @@ void via_vk_resource_destroy(const via_exporter *exporter, via_resource_state *s
     if (!resource->borrowed)
         via_exporter_free(exporter, state, &resource->own);
     via_vk_storage_destroy(&exporter->device, &resource->mirror);
-    free(resource);
+    via_free(resource);
 }
