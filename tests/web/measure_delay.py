@@ -1,7 +1,8 @@
 """Measures the delay from moving a slider to seeing its effect, in Chromium, over a slow link.
 
 The program shows 20,000 coloured points that move at every frame, which JPEG compresses badly,
-round a square whose brightness is the slider's value. Each line of the report covers a tenth of the time.
+round a square whose brightness is the slider's value. Each line of the report covers a tenth of
+the time.
 """
 
 import argparse
