@@ -71,6 +71,19 @@ def test_a_status_becomes_an_exception(library, bridge):
         contents(library, buffer)
 
 
+def test_shared_reads_overlap_and_keep_a_writer_out(library, bridge):
+    buffer = bridge.buffer(4)
+    with buffer.map(library.stream) as mapped:
+        library.fill(library.view(mapped), 5)
+    with buffer.map(library.stream, "read_shared") as first:
+        with buffer.map(library.stream, "read_shared") as second:
+            assert library.host(library.view(second)).tolist() == [5] * 4
+        with pytest.raises(viaduct.OrderingError), buffer.map(library.stream, "write"):
+            pass
+        assert library.host(library.view(first)).tolist() == [5] * 4
+    assert contents(library, buffer).tolist() == [5] * 4
+
+
 def test_an_image_refuses_texels_of_another_type(library):
     with viaduct.Bridge("none", compute=library.compute) as bridge:
         image = bridge.image(8, 4)
