@@ -6,13 +6,14 @@
 
 #define HEADER 4096 /* before each block, so that the C library's free would not accept it */
 #define PRIVATE_SIZE 100000
+#define LARGE_SIZE (40 << 20) /* slow to copy, and unmapped when it is freed */
 #define DIRT 0xa5
 
 typedef struct heap {
     atomic_uint requests;
     atomic_int live;
     atomic_size_t bytes;
-    unsigned refused; /* which request, from 1 */
+    atomic_uint refused; /* which request, from 1 */
 } heap;
 
 static void *allocate(void *user, size_t size, size_t alignment)
@@ -105,6 +106,39 @@ static void any_request_may_be_refused(void **state)
     assert_true(failures > 10);
 }
 
+/* The first buffer's copy is queued by the time that the second's is refused. */
+static void a_failed_hand_over_leaves_no_copy_running(void **state)
+{
+    (void)state;
+    heap ours = {0};
+    via_bridge *bridge = NULL;
+    assert_ok(use_heap(&ours));
+    assert_ok(via_bridge_create(&VIA_DESC(via_bridge_desc, .compute = VIA_COMPUTE_CPU,
+                                          .api = VIA_API_VULKAN, .transport = VIA_TRANSPORT_STAGED),
+                                &bridge));
+
+    unsigned failures = 0;
+    for (via_status status = VIA_ERROR_OUT_OF_MEMORY; status != VIA_OK;) {
+        via_vk_access accesses[2] = {0};
+        for (size_t i = 0; i < 2; i++)
+            assert_ok(via_buffer_create(bridge, &VIA_DESC(via_buffer_desc, .size = LARGE_SIZE),
+                                        &accesses[i].resource));
+        assert_ok(via_bridge_wait(bridge));
+
+        ours.refused = ours.requests + 1 + failures;
+        status = via_vk_submit(
+            bridge, &VIA_DESC(via_vk_submit_desc, .accesses = accesses, .access_count = 2));
+        ours.refused = 0;
+        assert_true(status == VIA_OK || status == VIA_ERROR_OUT_OF_MEMORY);
+        failures += status != VIA_OK;
+        for (size_t i = 0; i < 2; i++)
+            assert_ok(via_resource_destroy(bridge, accesses[i].resource));
+    }
+    assert_true(failures >= 2);
+    assert_ok(via_bridge_destroy(bridge));
+    assert_ok(via_set_allocator(NULL));
+}
+
 static void misuse_is_refused(void **state)
 {
     (void)state;
@@ -125,6 +159,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(all_that_is_taken_is_given_back),
         cmocka_unit_test(any_request_may_be_refused),
+        cmocka_unit_test(a_failed_hand_over_leaves_no_copy_running),
         cmocka_unit_test(misuse_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -46,11 +46,13 @@ via_status via_map_batch(via_bridge *bridge, via_stream stream, via_mapping *map
     }
 
     VIA_TRY(via_timelines_order(bridge, &plan.waits, executor, stream));
-    VIA_TRY(via_staging_copy(bridge, VIA_SIDE_COMPUTE, stream));
-    if (bridge->ledger.driver_maps)
-        VIA_TRY(tell_driver(bridge, true, stream));
-    if (plan.end.value != 0)
-        VIA_TRY(end_on_stream(bridge, &plan, stream));
+    via_status status = via_staging_copy(bridge, VIA_SIDE_COMPUTE, stream);
+    if (status == VIA_OK && bridge->ledger.driver_maps)
+        status = tell_driver(bridge, true, stream);
+    if (status == VIA_OK && plan.end.value != 0)
+        status = end_on_stream(bridge, &plan, stream);
+    if (status != VIA_OK)
+        return via_staging_abandon(bridge, stream, status);
 
     via_ledger_map(&bridge->ledger, batch, &plan);
     for (uint32_t i = 0; i < batch->count; i++) {

@@ -24,8 +24,10 @@ static via_status run_internal_stream(via_bridge *bridge, const via_plan *plan)
 {
     via_stream stream = via_timelines_stream(bridge, plan->internal_end.timeline);
     VIA_TRY(via_timelines_order(bridge, &plan->forwarded, VIA_INTERNAL_EXECUTOR, stream));
-    VIA_TRY(via_staging_copy(bridge, VIA_SIDE_GRAPHICS, stream));
-    return via_timelines_end(bridge, plan->internal_end, true, stream);
+    via_status status = via_staging_copy(bridge, VIA_SIDE_GRAPHICS, stream);
+    if (status == VIA_OK)
+        status = via_timelines_end(bridge, plan->internal_end, true, stream);
+    return status == VIA_OK ? VIA_OK : via_staging_abandon(bridge, stream, status);
 }
 
 /* Both are large, and mostly unused. */

@@ -1,6 +1,7 @@
 #include "interop/resources/staging.h"
 
 #include "base/text.h"
+#include "interop/bridge/compute.h"
 #include "interop/resources/private_memory.h"
 
 via_status via_staging_create(via_bridge *bridge, via_resource_state *resource)
@@ -76,4 +77,16 @@ via_status via_staging_copy(via_bridge *bridge, via_side side, via_stream stream
         bridge->counters.bytes_copied += resource->info.size;
     }
     return VIA_OK;
+}
+
+via_status via_staging_abandon(via_bridge *bridge, via_stream stream, via_status status)
+{
+    if (!via_ledger_is_staged(&bridge->ledger) || bridge->lost || status == VIA_ERROR_DEVICE_LOST)
+        return status;
+
+    char message[VIA_MESSAGE_SIZE];
+    VIA_FORMAT(message, "%s", via_error_message());
+    if (via_stream_await(bridge, stream) != VIA_OK)
+        via_bridge_lose(bridge);
+    return via_error_set(status, "%s", message);
 }

@@ -16,4 +16,8 @@ bool via_staging_is_unpinned(const via_bridge *bridge, via_side side);
  * compute side, and to them for graphics. */
 via_status via_staging_copy(via_bridge *bridge, via_side side, via_stream stream);
 
+/* Ends a hand-over that has failed with `status` since via_staging_copy began. The ledger does not
+ * know of its copies, so they must finish before a resource can be freed. It releases the lock. */
+via_status via_staging_abandon(via_bridge *bridge, via_stream stream, via_status status);
+
 #endif
