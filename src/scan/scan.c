@@ -4,12 +4,12 @@
 #include "interop/bridge/child_object.h"
 #include "interop/bridge/compute.h"
 #include "interop/bridge/timelines.h"
+#include "interop/memory/host.h"
 #include "interop/sides/module_loader.h"
 #include "kernels/scan/scan_job.h"
 
 #ifdef VIA_WITH_CUDA
 #include "generated/scan_fatbin.h"
-#include "interop/memory/host.h"
 #else
 static const unsigned char scan_fatbin[1];
 #endif

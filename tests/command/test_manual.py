@@ -12,6 +12,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 # A fragment becomes the body of a function that has what it mentions.
 FRAGMENT = """
+#include <viaduct/io.h>
 #include <viaduct/opengl.h>
 #include <viaduct/preview.h>
 #include <viaduct/scan.h>
@@ -40,6 +41,7 @@ extern int count;
 extern unsigned texture;
 void launch_step(void *, int, via_stream), launch_paint(uint64_t, uint32_t, uint32_t, via_stream);
 extern via_view *view;
+extern void *heap, *heap_allocate(void *, size_t, size_t), heap_release(void *, void *);
 void step(double), seed(const float *);
 void cudaGraphLaunch(void *, via_stream);
 void fragment(void) {

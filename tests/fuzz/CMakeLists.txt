@@ -10,7 +10,8 @@ endif()
 get_target_property(sources viaduct_io_objects SOURCES)
 list(TRANSFORM sources PREPEND src/io/)
 list(APPEND sources tests/fuzz/fuzz_files.c src/base/descriptor.c src/base/error.c src/base/text.c
-     src/os/posix/file.c src/os/posix/system.c src/os/posix/utf16.c)
+     src/os/posix/clock.c src/os/posix/file.c src/os/posix/mutex.c src/os/posix/system.c
+     src/os/posix/thread.c src/os/posix/utf16.c)
 set(definitions $<TARGET_PROPERTY:viaduct_io_objects,COMPILE_DEFINITIONS>)
 set(folders $<TARGET_PROPERTY:viaduct_io_objects,INCLUDE_DIRECTORIES>)
 set(sanitizers address,undefined -fno-sanitize-recover=all)
@@ -42,7 +43,8 @@ foreach(library ${linked})
 endforeach()
 
 add_custom_command(OUTPUT fuzz_files DEPENDS ${objects} COMMAND_EXPAND_LISTS VERBATIM
-    COMMAND ${VIADUCT_CLANG} -fsanitize=fuzzer,${sanitizers} ${objects} "${libraries}" -o fuzz_files)
+    COMMAND ${VIADUCT_CLANG} --driver-mode=g++ -fsanitize=fuzzer,${sanitizers} ${objects}
+            "${libraries}" -o fuzz_files)
 add_custom_target(viaduct_fuzzer ALL DEPENDS fuzz_files)
 
 list(APPEND environment VIADUCT_FUZZER=${CMAKE_CURRENT_BINARY_DIR}/fuzz_files)

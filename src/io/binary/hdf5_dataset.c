@@ -1,7 +1,6 @@
 #include "io/binary/hdf5_dataset.h"
 
 #include "base/text.h"
-#include "io/binary/hdf5_parallel.h"
 #include "io/frame.h"
 
 #include <math.h>
@@ -146,9 +145,15 @@ void io_hdf5_dataset_close(hdf5_dataset *dataset)
     dataset->id = 0;
 }
 
-static via_status read_hyperslab(const hdf5_file *file, const hdf5_dataset *dataset,
-                                 via_scalar type, uint64_t first, size_t count, void *values)
+via_status io_hdf5_dataset_read(const hdf5_file *file, const hdf5_dataset *dataset, via_scalar type,
+                                uint64_t first, size_t count, void *values)
 {
+    if (dataset->filter[0] != '\0')
+        return SOURCE_FAIL(&file->named,
+                           "has %s compressed with the filter %s, which this HDF5 lacks; set "
+                           "HDF5_PLUGIN_PATH, or save it with gzip",
+                           dataset->path, dataset->filter);
+
     const hsize_t start[2] = {first, 0};
     const hsize_t extents[2] = {count, dataset->width};
     hid_t stored = H5Dget_space(dataset->id);
@@ -160,30 +165,4 @@ static via_status read_hyperslab(const hdf5_file *file, const hdf5_dataset *data
     io_hdf5_release(wanted);
     io_hdf5_release(stored);
     return status;
-}
-
-via_status io_hdf5_dataset_read(const hdf5_file *file, const hdf5_dataset *dataset, via_scalar type,
-                                uint64_t first, size_t count, void *values)
-{
-    if (dataset->filter[0] != '\0')
-        return SOURCE_FAIL(&file->named,
-                           "has %s compressed with the filter %s, which this HDF5 lacks; set "
-                           "HDF5_PLUGIN_PATH, or save it with gzip",
-                           dataset->path, dataset->filter);
-    if (count <= VIA_READER_BATCH || type != field_scalar(dataset->type))
-        return read_hyperslab(file, dataset, type, first, count, values);
-
-    size_t row_size = (size_t)dataset->width * dataset->type.size;
-    for (size_t done = 0, part = 0; done < count; done += part) {
-        void *place = (char *)values + done * row_size;
-        part = io_hdf5_read_parallel(file, dataset, first + done, count - done, place);
-        if (part != 0)
-            continue;
-
-        /* After the rest of a chunk, the parallel reader may take over. */
-        size_t inside = dataset->deflated ? (size_t)((first + done) % dataset->chunk[0]) : 0;
-        part = inside != 0 ? VIA_MIN(dataset->chunk[0] - inside, count - done) : count - done;
-        VIA_TRY(read_hyperslab(file, dataset, type, first + done, part, place));
-    }
-    return VIA_OK;
 }

@@ -155,8 +155,10 @@ static size_t read_chunks(const hdf5_file *file, const hdf5_dataset *dataset, ui
     return read ? round.rows : 0;
 }
 
-size_t io_hdf5_read_parallel(const hdf5_file *file, const hdf5_dataset *dataset, uint64_t first,
-                             size_t count, void *values)
+/* Reads the first few of `count` rows, and returns how many. It is 0 for another layout, for a row
+ * inside a chunk, and for damage, which libhdf5 is left to describe. */
+static size_t read_some(const hdf5_file *file, const hdf5_dataset *dataset, uint64_t first,
+                        size_t count, void *values)
 {
     if (dataset->deflated)
         return first % dataset->chunk[0] == 0 ? read_chunks(file, dataset, first, count, values)
@@ -169,4 +171,25 @@ size_t io_hdf5_read_parallel(const hdf5_file *file, const hdf5_dataset *dataset,
                      (uintptr_t)values % SLICE_BYTES};
     size_t slices = (run.lead + run.size + SLICE_BYTES - 1) / SLICE_BYTES;
     return io_parallel(slices, read_slice, &run) ? count : 0;
+}
+
+via_status io_hdf5_read_parallel(const hdf5_file *file, const hdf5_dataset *dataset,
+                                 via_scalar type, uint64_t first, size_t count, void *values)
+{
+    if (count <= VIA_READER_BATCH || type != field_scalar(dataset->type))
+        return io_hdf5_dataset_read(file, dataset, type, first, count, values);
+
+    size_t row_size = (size_t)dataset->width * dataset->type.size;
+    for (size_t done = 0, part = 0; done < count; done += part) {
+        void *place = (char *)values + done * row_size;
+        part = read_some(file, dataset, first + done, count - done, place);
+        if (part != 0)
+            continue;
+
+        /* After the rest of a chunk, the parallel reader may take over. */
+        size_t inside = dataset->deflated ? (size_t)((first + done) % dataset->chunk[0]) : 0;
+        part = inside != 0 ? VIA_MIN(dataset->chunk[0] - inside, count - done) : count - done;
+        VIA_TRY(io_hdf5_dataset_read(file, dataset, type, first + done, part, place));
+    }
+    return VIA_OK;
 }

@@ -5,9 +5,8 @@
 
 #include "io/binary/hdf5_dataset.h"
 
-/* Reads the first few of `count` rows, in the dataset's own type, and returns how many. It is 0 for
- * another layout, for a row inside a chunk, and for damage, which libhdf5 is left to describe. */
-size_t io_hdf5_read_parallel(const hdf5_file *file, const hdf5_dataset *dataset, uint64_t first,
-                             size_t count, void *values);
+/* As io_hdf5_dataset_read, to which it leaves the other layouts. */
+via_status io_hdf5_read_parallel(const hdf5_file *file, const hdf5_dataset *dataset,
+                                 via_scalar type, uint64_t first, size_t count, void *values);
 
 #endif

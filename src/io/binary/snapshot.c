@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "io/binary/container.h"
 #include "io/binary/formats.h"
+#include "io/binary/hdf5_parallel.h"
 #include "io/binary/records.h"
 #include "io/binary/snapshot_file.h"
 #include "os/file.h"
@@ -354,8 +355,8 @@ static via_status read_inside(void *argument)
         if (column->skipped)
             continue;
         if (dataset)
-            VIA_TRY(io_hdf5_dataset_read(&snapshot->file, dataset, column->type, snapshot->row,
-                                         count, column->values));
+            VIA_TRY(io_hdf5_read_parallel(&snapshot->file, dataset, column->type, snapshot->row,
+                                          count, column->values));
         else
             io_fill_values(column->type,
                            i < snapshot->column_count ? value_if_absent(frame, i)

@@ -34,8 +34,6 @@ static via_status kernel_faults(fixture *parent)
 {
     static fixture doomed;
     via_bridge_desc desc = parent->desc;
-    if (!parent->thorough)
-        return fixture_skip(parent, "the driver logs a fault for the whole machine; use --long");
 
     via_status status =
         desc.api == VIA_API_OPENGL ? via_egl_create(desc.device, &doomed.egl) : VIA_OK;
@@ -45,6 +43,10 @@ static via_status kernel_faults(fixture *parent)
     if (parent->no_path)
         return fixture_skip(parent, via_error_message());
     VIA_TRY(status);
+    if (!parent->thorough) {
+        VIA_TRY(fixture_close(&doomed));
+        return fixture_skip(parent, "the driver logs a fault for the whole machine; use --long");
+    }
 
     /* The renderer waits for its own work, and does not call the bridge. */
     bool released =
