@@ -52,8 +52,13 @@ static inline colour_scale player_colour_scale(const player *player)
     const model *model = player->model;
     if (playback_has_attribute(player->playback))
         return playback_scale(player->playback, player->map);
-    return (colour_scale){model->quantity, SCALE_LINEAR, player->map,
-                          model->low,      model->high,  .gaps = NULL};
+    return (colour_scale){.title = model->quantity,
+                          .kind = SCALE_LINEAR,
+                          .map = player->map,
+                          .low = model->low,
+                          .high = model->high,
+                          .has_lower = model->low != 0,
+                          .has_higher = true};
 }
 
 via_status controls_add(player *player);

@@ -22,8 +22,12 @@ def _points_of(file: Any, colours: Any, looks: dict[str, Any]) -> tuple[Any, Any
             name: looks.pop(name) for name in ("columns", "frame", "decimal") if name in looks
         }
         file = read(file, metres=True, **options)
-    if colours is None or isinstance(colours, str):
-        colours = _show_file.colours_of(file, colours)
+    if colours is None:
+        colours = _show_file.default_colours(file)
+    if isinstance(colours, str):
+        colours, caption = _show_file.colours_of(file, colours)
+        if looks.get("legend", True):
+            looks.setdefault("caption", caption)
     looks.setdefault("kind", "points")
     if "bounds" not in looks:
         looks["bounds"] = _show_file.bounds_of(file["position"])

@@ -6,6 +6,7 @@ from ._errors import ArgumentError
 from ._read import Particles
 
 _SAMPLED = 100_000
+_NAMED = 8  # words in a caption
 _STRAYS = 1  # per cent at each end that may lie far out
 _REACH = 1  # how far beyond the rest, in their extent, a point is still framed
 
@@ -37,20 +38,27 @@ def frame_array(array: Any, looks: dict[str, Any]) -> None:
         looks["bounds"] = bounds_of(array[:, :3])
 
 
-def colours_of(data: Particles, name: str | None) -> Any:
-    """The named attribute, the file's own colours, or its only column beside the position."""
+def default_colours(data: Particles) -> str | None:
+    """The file's own colours, unless all are black, or else its only column beside the position."""
+    if "colour" in data:
+        return "colour" if data["colour"].any() else None
+    others = [each for each in data.attributes if each not in data.columns["position"]]
+    return others[0] if len(others) == 1 and data[others[0]].ndim == 1 else None
+
+
+def colours_of(data: Particles, name: str) -> tuple[Any, str | None]:
+    """An attribute's values, and a caption that says what the legend's numbers stand for."""
     import numpy
 
-    if name is None:
-        others = [each for each in data.attributes if each not in data.columns["position"]]
-        only = others[0] if len(others) == 1 and data[others[0]].ndim == 1 else None
-        return data.get("colour") if "colour" in data or not only else colours_of(data, only)
     if name not in data:
         raise ArgumentError(f"colours is {name!r}; expected one of {', '.join(data)}")
-
     values = data[name]
+    if name == "colour":
+        return values, None
+
     if values.dtype == object:
-        values = numpy.unique(values, return_inverse=True)[1].reshape(values.shape)
-    if values.ndim == 2 and name != "colour":
-        return numpy.linalg.norm(values, axis=1)
-    return values
+        words, indices = numpy.unique(values, return_inverse=True)
+        key = ", ".join(f"{index} {word:.12}" for index, word in enumerate(words[:_NAMED]))
+        values, name = indices.reshape(values.shape), f"{name}: {key}"
+        name += ", ..." * (len(words) > _NAMED)
+    return numpy.linalg.norm(values, axis=1) if values.ndim == 2 else values, name

@@ -62,6 +62,9 @@ static const struct {
     {MAGIC(""), "@<TRIPOS>", "MOL2", AS_XYZ},
     {MAGIC(""), "999 V2000", "a MOL or SDF file", AS_XYZ},
     {MAGIC(""), " xlo xhi", "a LAMMPS data file", AS_XYZ},
+    {MAGIC(""), "OUTER LOOP:", "a Gaussian cube file", AS_XYZ},
+    {MAGIC(""), "\nPRIMCOORD", "XSF", AS_XYZ},
+    {MAGIC("Number of particles ="), "", "AtomEye CFG", AS_XYZ},
     {MAGIC("T\0\0\0CORD"), "", "DCD", AS_XYZ},
     {MAGIC("\0\0\x07\xcb"), "", "GROMACS XTC", AS_XYZ},
 

@@ -150,6 +150,7 @@ def test_damaged_laz_is_refused_in_silence(tmp_path, capfd, point_format):
     refuse(tmp_path, patched(contents, start, "Q", start), "no chunk table")
     refuse(tmp_path, patched(contents, table + 4, "I", 2**31), "does not start a chunk table")
     refuse(tmp_path, patched(contents, record + 36, "H", 999), "does not fit point format")
+    refuse(tmp_path, patched(contents, record + 38, "H", 99), "LASzip refuses: .*version")
     refuse(tmp_path, patched(contents, record + 12, "I", 0), "size of 0")
     refuse(tmp_path, contents.replace(b"laszip encoded", b"something else"), "no record")
     refuse(tmp_path, patched(contents, start + 8 + records.itemsize + 4, "Q", 2**63 - 1), "damaged")

@@ -4,6 +4,7 @@ import ctypes
 import gzip
 import io
 import os
+import re
 from pathlib import Path
 
 import numpy as np
@@ -110,6 +111,32 @@ def test_a_last_value_that_may_be_a_total_is_kept_with_a_warning(read):
     assert read("1\n2\n3\n")[1] == ""
 
 
+@pytest.mark.parametrize(
+    ("text", "column", "values", "words"),
+    [
+        ("id,n\n#1001,10\nCash,5\n#1003,30\n", "n", [10, 5, 30], "line 2: .* read as rows"),
+        ("id;n\n#1;10\n#2;5\n", "n", [10, 5], "line 2: .* read as rows"),
+        ("id,n\n% fee,10\nB,20\n// adj,5\n", "n", [20], "line 2: .* left out as comments"),
+        ("id,n\n1,10\n#2,20\n3,5\n", "n", [10, 5], "line 3: .* left out as comments"),
+        ("#rate,50\nid,n\nA,10\n# a note\nB,5\n", "n", [10, 5], "^$"),
+        ("a,b,2019,2020\nA,AA,1.5,2.5\nB,BB,3.5,4\n", "2020", [2.5, 4], "taken for a header"),
+        ("a,2019,2020\nA,1,2\nB,3,4\n", "3", [2, 4], "taken for a header"),
+        ("a,2020\nA,2\nB,4\n", "2020", [2, 4], "^$"),
+        ("Rent,2000\nFood,300\n", None, [2000, 300], "if it is the header, give --column 2000"),
+        ('a\tn\npipe\t10\n"\t20\nvalve\t7\n"\t5\n', "n", [10, 20, 7, 5], "^$"),
+        ('a,n\nA,1\n"pipe,10\n"valve,7\nB,3\n', "n", [1, 7, 3], "line 3 ends in a number inside"),
+        ("n,n\n1,10\n2,20\n", "n", [1, 2], "as columns 1 and 2"),
+        ("a,n\nA,$10\nB,€20\n", "n", [10, 20], "line 3 has another currency"),
+        ('"mpg" "hp"\n"Mazda RX4" 21 110\n"Fiat" 32 66\n', "hp", [110, 66], "for row names"),
+        ("a,n\n1,7,10\n2,8,20\n3,9,40\n", "n", [10, 20, 40], "for row names"),
+    ],
+    ids=range(15),
+)
+def test_no_row_is_lost_or_gained_silently(read, text, column, values, words):
+    found, warnings = read(text, column)
+    assert found.tolist() == values and re.search(words, warnings), warnings
+
+
 def test_a_series_of_pandas(read):
     assert read(",0\n0,1.5\n1,2.5\n")[0].tolist() == [1.5, 2.5]
 
@@ -133,6 +160,8 @@ def test_the_type_is_inferred(read):
         ("n\n1\n2\n(-3)\n", {}, "line 4: '.-3.' is not a number"),
         ("1\n-2\n", {"type": "u4"}, "line 2: -2 does not fit u32"),
         ("1\n1.5e39\n", {"type": "f4"}, "line 2: 1.5e39 does not fit f32"),
+        ("a,b\nA,10%\nB,5%\n", {}, "save percentages as plain numbers"),
+        ("a,b\nA,TBD\nB,3\n", {"column": "b"}, "line 2, which has no number"),
         ("a,b\n1,2\n", {}, "choose one with --column"),
         ("a,b\n1,-\n2,-\n", {"column": "b"}, "holds no numbers"),
         ("1,5\n2,5\n", {}, "two columns, or one number with a decimal comma"),

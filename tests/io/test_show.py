@@ -12,9 +12,8 @@ def picture(tmp_path):
         if isinstance(what, str):
             (path := tmp_path / "file").write_text(what)
             what = path
-        with viaduct.show(
-            what, *colours, size=(160, 120), headless=True, legend=False, **options
-        ) as viewer:
+        options.setdefault("legend", False)
+        with viaduct.show(what, *colours, size=(160, 120), headless=True, **options) as viewer:
             return np.array(viewer.frame())
 
     return picture
@@ -52,3 +51,14 @@ def test_strays_do_not_spoil_the_framing(picture, strays):
 def test_degrees_are_drawn_in_metres(picture):
     in_degrees = csv("lon,lat,alt", POINTS / [111319.5, 110574.3, 1])
     assert lit(picture(in_degrees)) == pytest.approx(lit(picture(csv("x,y,z", POINTS))), rel=0.1)
+
+
+def test_colours_that_are_all_black_are_not_used(picture):
+    assert np.array_equal(picture(csv("x,y,z,r,g,b", POINTS, COLOURS * 0)), picture(POINTS))
+
+
+def test_a_caption_explains_the_legend(picture):
+    words = ["b", "a"] * (len(POINTS) // 2)
+    indices = np.array([word == "b" for word in words], "i8")
+    expected = picture(POINTS, indices, legend=True, caption="kind: 0 a, 1 b")
+    assert np.array_equal(picture(csv("kind,x,y,z", words, POINTS), "kind", legend=True), expected)

@@ -92,7 +92,8 @@ def test_an_invalid_particle_is_left_out_of_every_attribute(tmp_path, spoilt):
         np.inf,
         -1,
     )
-    data = read(tmp_path, snapshot({0: gas, 1: DARK}, TABLE), ["left out 3 with a NaN"])
+    warns = ["for their 'Masses'", "left out 3 with a NaN"]
+    data = read(tmp_path, snapshot({0: gas, 1: DARK}, TABLE), warns)
     for name in DARK:
         assert_same(data[name], np.delete(joined(name, GAS, DARK), [spoilt, 4500, 4600], axis=0))
 
@@ -211,7 +212,8 @@ def test_long_datasets_are_read_on_several_threads(tmp_path, options):
 
     for name, fault in ("Coordinates", np.nan), ("Velocities", -np.inf), ("Masses", -1):
         many[name][-1:].flat[-1] = fault
-        data = read(tmp_path, snapshot({1: many}, **options), ["left out 1 with a NaN"])
+        blamed = [f"for their '{name}"] * (name != "Coordinates")
+        data = read(tmp_path, snapshot({1: many}, **options), [*blamed, "left out 1 with a NaN"])
         assert_same(data["position"], MANY["Coordinates"][:-1])
         many[name][-1] = MANY[name][-1]
 

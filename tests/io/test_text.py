@@ -97,6 +97,13 @@ def test_the_position_can_be_chosen(read, columns):
         (made.xyz("", made.SPECIES, POINTS, count=10**15), f"claims {10**15} particles"),
         (csv("n,x,y,z", IDS, POINTS) + "Total,9,9,9\n", "line 62: .* is a total row"),
         (csv("x,y,z", POINTS) + "1,,3\n1,n/a,3\n-,2,3\n", "left out 3"),
+        (csv("n,x,y,z", [f"#{n}" for n in IDS], POINTS), "line 2: .* read as rows"),
+        ('"x" "y" "z"\n' + rows([f'"{n}"' for n in IDS], POINTS), "taken for row names"),
+        (",pos,pos,pos\n" + csv(",x,y,z", IDS, POINTS), "more than one line of names"),
+        (csv("x,y,z,M", POINTS, IDS - 30), "'M', so it was not taken for the mass"),
+        (csv("x,y,z,mass", POINTS, MASSES) + "1,2,3,\n", "for their 'mass'|left out 1"),
+        (csv("x (km),y (km),z (m)", POINTS), r"'z \(m\)', which was not converted to km"),
+        (csv("lon,lat,elev_ft", POINTS), "'elev_ft', which was not converted to m"),
         (csv("x,y,z,q", POINTS, ["1", "2", "3?"] * 20), "line 4: '3.' is not a number; such cells"),
     ],
     ids=lambda value: value[:30],
@@ -112,6 +119,19 @@ def test_what_is_inferred_is_said(read, text, words):
 def test_a_doubtful_coordinate_is_never_taken_silently(read, first):
     with pytest.warns(viaduct.FileWarning, match="column 1 was taken for x although"):
         assert same(read(rows(first, POINTS[:, :2]))["position"][:, 0], first)
+
+
+def test_magnitudes_are_not_colours(read):
+    with pytest.warns(viaduct.FileWarning, match="apart; some values are negative"):
+        assert "colour" not in read("x,y,z,g,r,i,b\n1,2,3,18.1,17.5,17.1,-45.2\n")
+    with pytest.warns(viaduct.FileWarning, match="apart; they were taken"):
+        assert same(read("b,g,i,r,x,y,z\n0,255,9,255,1,2,3\n")["colour"], [[1, 1, 0]])
+
+
+def test_a_world_map_ends_at_180_degrees(read):
+    longitudes = [100, 179, -179, -60, 140, 10]
+    data = read("lon,lat\n" + "".join(f"{each},0\n" for each in longitudes), metres=True)
+    assert data["position"][:, 0] / 111319.5 == pytest.approx(longitudes)
 
 
 def test_normals_are_not_colours(read):
@@ -160,7 +180,8 @@ def test_names_in_any_encoding_are_valid_text(read):
         read("x,y,z,H\xf6he \U0001f5fb\n1,2,3,4\n".encode("utf-16")).attributes[3]
         == "H\xf6he \U0001f5fb"
     )
-    assert read("x,y,a\ud800b\n1,2,3\n".encode("utf-16", "surrogatepass")).attributes[2] == "a?b"
+    broken = "x,y,z,a\ud800b\n1,2,3,4\n".encode("utf-16", "surrogatepass")
+    assert read(broken).attributes[3] == "a?b"
 
 
 @pytest.mark.parametrize("way", SAVED)
@@ -257,6 +278,9 @@ def test_the_shell_s_order_becomes_that_of_the_numbers(tmp_path):
         ("water\n 1\n    1SOL     OW    1   0.126   1.624   1.679\n 2 2 2\n", "is a GROMACS"),
         ("title\n\n1 atoms\n0 1 xlo xhi\n\nAtoms\n\n1 1 0.5 0.5 0.5\n", "is a LAMMPS data file"),
         ("Si\n1.0\n5 0 0\n0 5 0\n0 0 5\nSi\n1\nDirect\n0 0 0\n", "is a VASP"),
+        ("a\nOUTER LOOP: X\n1 0.0 0.0 0.0\n2 1.5 0.0 0.0\n", "is a Gaussian cube"),
+        ("CRYSTAL\nPRIMVEC\n1 0 0\n0 1 0\n0 0 1\nPRIMCOORD\n", "is XSF"),
+        ("Number of particles = 1\nA = 1.0 Angstrom\n", "is AtomEye"),
         ("1\n1\n0 0 0\n1 0 0\n0 1 0\n0 0 1\n1 0 0 0\n0 1 0 0\n", "is PTX"),
         ('[\n{"x": 1, "y": 2},\n{"x": 3, "y": 4}\n]', "is JSON"),
         ("[[1.5, 2, 3], [4, 5, 6], [7, 8, 9], [1, 2, 3]]", "is a nested list"),

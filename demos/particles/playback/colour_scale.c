@@ -43,7 +43,8 @@ colour_scale colour_scale_for(const char *title, const attribute_summary *summar
                               const double limits[2])
 {
     bool few_whole_numbers = !summary->has_fractions && !summary->has_more_categories &&
-                             summary->category_count <= MOST_INFERRED_CATEGORIES;
+                             (summary->category_count <= MOST_INFERRED_CATEGORIES ||
+                              strcmp(title, "classification") == 0);
     if (summary->has_words || (kind == 0 && !limits && few_whole_numbers))
         kind = SCALE_CATEGORIES;
 

@@ -16,7 +16,7 @@ static hid_t native_type(via_scalar type)
         [VIA_SCALAR_I64] = H5T_NATIVE_INT64, [VIA_SCALAR_U64] = H5T_NATIVE_UINT64,
         [VIA_SCALAR_F32] = H5T_NATIVE_FLOAT, [VIA_SCALAR_F64] = H5T_NATIVE_DOUBLE,
     };
-    return types[type];
+    return (size_t)type < VIA_COUNT(types) ? types[type] : H5I_INVALID_HID;
 }
 
 /* A number of an unusual size, such as SWIFT's shortened floats, gets the next type that holds it.

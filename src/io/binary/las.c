@@ -90,6 +90,7 @@ static bool recognise(bytes start)
 static via_status add_fields(io_frame *frame, const las_field *fields, size_t offset)
 {
     las *las = frame->state;
+    /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): each list ends in a field of zeros */
     for (const las_field *next = fields; next->name; next++) {
         record_field field = {.type = {.kind = (field_kind)next->kind, .size = next->size},
                               .offset = offset + next->offset,

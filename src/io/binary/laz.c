@@ -228,6 +228,10 @@ static via_status next_job(io_frame *frame, laz *laz, job **found)
 
     *found = job;
     wait_for(job);
+    const char *refusal = job->decoded != job->count ? io_laz_decoder_refusal(job->decoder) : NULL;
+    if (refusal)
+        return SOURCE_FAIL(frame->source, "is LAZ that LASzip refuses: %.*s",
+                           (int)strcspn(refusal, "("), refusal);
     if (job->decoded != job->count)
         return SOURCE_FAIL(frame->source, "is damaged LAZ: point %" PRIu64 " cannot be decoded",
                            job->first + job->decoded + 1);

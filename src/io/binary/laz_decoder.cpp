@@ -135,6 +135,14 @@ size_t io_laz_decode(laz_decoder *decoder, uint64_t first, size_t count, unsigne
     return done;
 }
 
+const char *io_laz_decoder_refusal(const laz_decoder *decoder)
+{
+    laszip_CHAR *reason = nullptr;
+    if (!decoder->point)
+        (void)laszip_get_error(decoder->laszip, &reason);
+    return reason;
+}
+
 uint64_t io_laz_decoder_offset(const laz_decoder *decoder)
 {
     return decoder->buffer.offset();

@@ -31,6 +31,9 @@ void io_laz_decoder_destroy(laz_decoder *decoder);
 /* Decodes the points from `first` on, and says how many it could. */
 size_t io_laz_decode(laz_decoder *decoder, uint64_t first, size_t count, unsigned char *records);
 
+/* LASzip's reason, if it has refused to start on the input; otherwise NULL. */
+const char *io_laz_decoder_refusal(const laz_decoder *decoder);
+
 /* How far it has read in the input. */
 uint64_t io_laz_decoder_offset(const laz_decoder *decoder);
 

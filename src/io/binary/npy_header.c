@@ -203,6 +203,11 @@ static via_status add_field(io_frame *frame, const char **text, const char *name
     return VIA_OK;
 }
 
+static bool take_opening(const char **text)
+{
+    return *(*text)++ == '(';
+}
+
 /* Moves past a name, or a pair of a title and a name, and puts it after the first `kept`
  * characters of `name`. */
 static bool take_name(const char **text, char name[NAME_SIZE], size_t kept)
@@ -239,7 +244,7 @@ via_status io_npy_add_fields(io_frame *frame, const npy_header *header, const ch
         } else if (*text == ']') {
             depth--;
             text += text[1] == ')' ? 2 : 1;
-        } else if (*text++ != '(' || !take_name(&text, path, prefixes[depth - 1])) {
+        } else if (!take_opening(&text) || !take_name(&text, path, prefixes[depth - 1])) {
             return SOURCE_FAIL(frame->source,
                                "has a structured type that cannot be read after the field '%s'",
                                path);

@@ -87,7 +87,7 @@ static void find_files(io_frame *frame, bool *complete, uint64_t *size)
     }
 
     uint32_t found = 0;
-    char path[VIA_PATH_SIZE];
+    char path[VIA_PATH_SIZE] = "";
     snapshot->files = (uint32_t)claimed;
     *size = 0;
     for (uint32_t i = snapshot->files; i-- != 0;) {

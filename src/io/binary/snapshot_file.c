@@ -113,6 +113,7 @@ via_status io_snapshot_group_open(const io_frame *frame, const hdf5_file *file,
 
     bool has_rows = false;
     for (size_t i = 0; i < group->dataset_count; i++)
+        /* NOLINTNEXTLINE(clang-analyzer-security.ArrayBound): there is one for each name */
         has_rows |= group->datasets[i].rows != 0;
     if (group->count == 0 && has_rows)
         io_frame_warn(frame, "has no Coordinates in %s, so that type was left out", path);

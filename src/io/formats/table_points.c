@@ -13,7 +13,7 @@ static bool recognise(bytes start)
 }
 
 /* Between blanks, a line of another width than the rows is a title. So is a comment above
- * two or three columns, if no word of it is a name that is known. */
+ * two or three columns, or a line above row names, if no word of it is a name that is known. */
 static bool is_title(const table *table)
 {
     const row *names = &table->names;
@@ -23,7 +23,8 @@ static bool is_title(const table *table)
         return true;
 
     bool prose =
-        names->count <= 3 && io_dialect_comment(table->sample.texts[table->dialect.header]);
+        table->has_row_names ||
+        (names->count <= 3 && io_dialect_comment(table->sample.texts[table->dialect.header]));
     for (size_t i = 0; i < names->count; i++)
         prose &= !io_name_has_role(names->cells[i]);
     return prose;
@@ -36,7 +37,9 @@ static via_status open_table(io_frame *frame)
     VIA_TRY(io_table_open(frame->source, frame->mark, frame->warnings, table));
 
     size_t named = is_title(table) ? 0 : table->names.count;
-    if (named == 0 && table->names.count == dialect->width)
+    if (named != 0)
+        io_table_warn_of_row_names(table);
+    if (named == 0 && table->names.count == dialect->width && !table->has_row_names)
         io_frame_warn(frame, "has the comment '%.*s', which was taken for a title", SHOWN,
                       table->sample.texts[dialect->header]);
     if (named > 1 && named < dialect->width)

@@ -1,5 +1,6 @@
 #include "io/numbers/table_column.h"
 
+#include "base/text.h"
 #include "io/text/table.h"
 #include "io/text/words.h"
 
@@ -25,6 +26,8 @@ typedef struct column_reader {
     uint64_t suspect_line; /* of the latest value, if that equals the sum of all before it */
     bool suspect_is_bare;  /* its row's first cell is empty, unlike that of the row before */
     bool had_label;
+    const char *currency;         /* the first */
+    uint64_t other_currency_line; /* the first */
 } column_reader;
 
 static size_t named_column(const table *table, const char *name)
@@ -36,6 +39,14 @@ static size_t named_column(const table *table, const char *name)
         found = match > best ? i : found;
         best = VIA_MAX(best, match);
     }
+
+    for (size_t i = found + 1; found != NO_COLUMN && i < table->names.count; i++) {
+        if (io_match_name(table->names.cells[i], (cell){name, strlen(name)}) == best)
+            io_warn(table->warnings, "%s has '%s' as columns %zu and %zu; the first was taken",
+                    table->lines.source->name, name, found + 1, i + 1);
+    }
+    if (found != NO_COLUMN)
+        io_table_warn_of_row_names(table);
 
     uint64_t number = 0;
     if (found == NO_COLUMN && io_cell_to_count((cell){name, strlen(name)}, &number) &&
@@ -66,6 +77,10 @@ static via_status choose_column(const table *table, const char *wanted, size_t *
 
     char columns[VIA_MESSAGE_SIZE / 2];
     io_table_list_columns(table, columns, sizeof columns);
+    if (table->dialect.stacked_headers)
+        VIA_APPEND(columns,
+                   " by line %" PRIu64 ", which has no number and was taken for the header",
+                   table->sample.numbers[table->dialect.header]);
     if (wanted)
         return SOURCE_FAIL(table->lines.source, "has no column '%s'; it has %s, counted from 1",
                            wanted, columns);
@@ -116,6 +131,14 @@ static double value_of(const numeral *numeral)
     return value;
 }
 
+static void note_currency(column_reader *reader, const char *currency)
+{
+    if (!reader->currency)
+        reader->currency = currency;
+    if (currency && currency != reader->currency && reader->other_currency_line == 0)
+        reader->other_currency_line = reader->table->line;
+}
+
 /* The table passes over a row labelled "Total". One labelled "North total" must add up, too. */
 static via_status add_row(column_reader *reader)
 {
@@ -125,6 +148,7 @@ static via_status add_row(column_reader *reader)
         return VIA_OK;
     VIA_TRY(io_table_numeral(table, reader->column, &numeral));
 
+    note_currency(reader, numeral.currency);
     double value = value_of(&numeral);
     if ((equals(&reader->all, value) || equals(&reader->section, value)) &&
         mentions_total(&table->row)) {
@@ -153,6 +177,10 @@ static void finish(const column_reader *reader)
                 "%s has %" PRIu64 " cell%s with no value, from line %" PRIu64
                 " on; they were left out",
                 name, reader->gaps, reader->gaps == 1 ? "" : "s", reader->first_gap);
+    if (reader->other_currency_line != 0)
+        io_warn(table->warnings,
+                "%s line %" PRIu64 " has another currency, which was not converted", name,
+                reader->other_currency_line);
     if (reader->suspect_line == 0)
         return;
 
@@ -198,6 +226,32 @@ static via_status check_layout(const table *table)
     return VIA_OK;
 }
 
+/* A first row such as "Country,2020" is the header if the column is asked for by that year. */
+static via_status choose_by_year(column_reader *reader, const char *wanted, bool *found)
+{
+    table *table = reader->table;
+    const row *first = &table->row;
+    for (size_t i = 0; wanted && i < first->count; i++) {
+        if (io_cell_is(first->cells[i], wanted)) {
+            reader->column = i;
+            return io_table_next(table, found);
+        }
+    }
+
+    VIA_TRY(choose_column(table, wanted, &reader->column));
+    cell year = io_row_cell(first, reader->column);
+    io_warn(table->warnings,
+            "%s line %" PRIu64 " was read as a row; if it is the header, give --column %.*s",
+            table->lines.source->name, table->line, (int)year.length, year.text);
+    return VIA_OK;
+}
+
+static bool may_be_header_of_years(const table *table)
+{
+    return table->names.count < table->dialect.width && table->dialect.words[0] &&
+           io_dialect_is_years(&table->row);
+}
+
 static via_status read_rows(column_reader *reader, const char *wanted)
 {
     table *table = reader->table;
@@ -208,7 +262,8 @@ static via_status read_rows(column_reader *reader, const char *wanted)
     if (!wanted && is_list(table))
         return read_list(reader);
 
-    VIA_TRY(choose_column(table, wanted, &reader->column));
+    VIA_TRY(may_be_header_of_years(table) ? choose_by_year(reader, wanted, &found)
+                                          : choose_column(table, wanted, &reader->column));
     while (found) {
         VIA_TRY(add_row(reader));
         VIA_TRY(io_table_next(table, &found));

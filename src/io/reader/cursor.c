@@ -156,10 +156,11 @@ static size_t drop_invalid(cursor *cursor, size_t count)
         return count;
 
     size_t kept = 0;
-    cursor->bad_role = first_bad_role(cursor, 0);
     for (size_t i = 0; i < count; i++) {
-        if (!are_valid(cursor, i, 1))
+        if (!are_valid(cursor, i, 1)) {
+            cursor->bad_role = VIA_MAX(cursor->bad_role, first_bad_role(cursor, i));
             continue;
+        }
         if (kept != i)
             move_particle(cursor, i, kept);
         kept++;
@@ -177,6 +178,9 @@ via_status io_cursor_finish(cursor *cursor)
                            "holds no particles but those with a NaN, an infinity, "
                            "a gap or a negative mass; see '%s'",
                            cursor->role_names[cursor->bad_role]);
+    if (cursor->bad_role >= VIA_ROLE_VELOCITY)
+        io_frame_warn(frame, "has particles that were left out for their '%s', which gravity needs",
+                      cursor->role_names[cursor->bad_role]);
 
     for (uint32_t i = 0; i < frame->column_count; i++) {
         if (frame->columns[i].fault)

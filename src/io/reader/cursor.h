@@ -16,7 +16,7 @@ typedef struct cursor {
     bool *unwanted;      /* for each attribute */
     colour_tally colours;
     uint64_t invalid;
-    size_t bad_role; /* to blame, if no particle is valid */
+    size_t bad_role; /* the last that has made a particle invalid */
     size_t waiting;  /* particles that were read to find the roles, and not handed out yet */
     bool started;
     bool ended;

@@ -120,17 +120,19 @@ via_status io_cursor_fill(cursor *cursor, void *const *arrays, size_t capacity, 
         return copy_first(cursor, arrays, count);
 
     io_frame *frame = &cursor->frame;
-    void **own = (void **)calloc(frame->column_count, sizeof *own);
+    uint32_t columns = frame->column_count;
+    void **own = (void **)calloc(columns, sizeof *own);
     if (!own)
         return VIA_NO_MEMORY("reading a file");
-    for (uint32_t i = 0; i < frame->column_count; i++)
+    for (uint32_t i = 0; i < columns; i++)
         own[i] = frame->columns[i].values;
     size_t own_capacity = frame->capacity;
 
     frame->capacity = capacity;
     via_status status = read_into(cursor, arrays, count);
     frame->capacity = own_capacity;
-    point_columns(frame, own, 0);
+    for (uint32_t i = 0; i < columns; i++)
+        frame->columns[i].values = own[i];
     free((void *)own);
     return status;
 }

@@ -4,6 +4,7 @@
 
 #define RADIANS_PER_DEGREE (3.14159265358979323846 / 180)
 #define FULL_TURN 360.0
+#define WORLDWIDE 0.6 /* longitudes whose mean on the circle is shorter get the usual world map */
 #define HIGHEST_CENTRE 89.9 /* at a pole, the map would have no width */
 
 /* WGS 84. */
@@ -29,6 +30,8 @@ static void centre_on(projection *map, const double *longitudes, const double *l
     }
     map->centre[0] = atan2(sine, cosine) / RADIANS_PER_DEGREE;
     map->centre[1] = fmax(-HIGHEST_CENTRE, fmin(latitude / fmax(fixes, 1), HIGHEST_CENTRE));
+    if (hypot(sine, cosine) < WORLDWIDE * fixes)
+        map->centre[0] = 0;
 
     double angle = map->centre[1] * RADIANS_PER_DEGREE;
     double squash = 1 - ECCENTRICITY_SQUARED * sin(angle) * sin(angle);

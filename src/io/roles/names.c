@@ -128,6 +128,16 @@ bool io_name_has_role(cell name)
     return io_role_of_name(name, false).role != NO_ROLE;
 }
 
+cell io_unit_of_name(cell name)
+{
+    size_t end = name.length - (name.length != 0 && strchr(")]", name.text[name.length - 1]));
+    size_t begin = end;
+    while (begin != 0 && !strchr("([_ ", name.text[begin - 1]))
+        begin--;
+    cell unit = {name.text + begin, end - begin};
+    return begin != 0 && io_cell_is_unit(unit) ? unit : (cell){"", 0};
+}
+
 bool io_name_is_placeholder(cell name)
 {
     plain_name plain = simplify(name);

@@ -23,6 +23,9 @@ named_role io_role_of_name(cell name, bool is_vector);
 
 bool io_name_has_role(cell name);
 
+/* The known unit that ends a name such as "z (ft)" or "z_ft"; otherwise an empty cell. */
+cell io_unit_of_name(cell name);
+
 /* Such as "0", "V1" or "column3": a program made it up. */
 bool io_name_is_placeholder(cell name);
 

@@ -1,6 +1,7 @@
 #include "io/roles/roles.h"
 
 #include "base/text.h"
+#include "io/roles/doubts.h"
 #include "io/roles/guess.h"
 #include "io/roles/names.h"
 #include "io/text/row.h"
@@ -289,5 +290,6 @@ via_status io_assign_roles(io_frame *frame, const char *columns, size_t count)
     VIA_TRY(check_position(frame, first == frame->column_count));
     if (!columns)
         warn_if_flat(frame);
+    io_doubt_roles(frame, count);
     return VIA_OK;
 }

@@ -6,6 +6,9 @@
 #include <ctype.h>
 #include <string.h>
 
+#define FIRST_YEAR 1800
+#define LAST_YEAR 2200
+
 /* Among readings that are equally good, the first wins. */
 static const char separators[] = {'\t', ';', '|', ',', SEPARATOR_BLANKS, SEPARATOR_NONE};
 
@@ -40,11 +43,37 @@ static size_t count_numbers(const row *row)
     return count;
 }
 
-/* A comment has no cells here. */
-static via_status split(const sample *sample, size_t line, char separator, row *row)
+bool io_dialect_is_marked_row(const char *line, const row *cells)
 {
-    return io_row_split(row, io_dialect_comment(sample->texts[line]) ? "" : sample->texts[line],
-                        separator);
+    const char *label = io_dialect_comment(line);
+    return *label != ' ' && *label != '\t' && cells->count > 1 && count_numbers(cells) != 0;
+}
+
+/* A comment has no cells here. */
+static via_status split(const sample *sample, size_t line, const dialect *dialect, row *row)
+{
+    const char *text = sample->texts[line];
+    VIA_TRY(io_row_split(row, text, dialect->separator));
+    if (io_dialect_comment(text) &&
+        (line < dialect->marked_rows || !io_dialect_is_marked_row(text, row)))
+        row->count = 0;
+    return VIA_OK;
+}
+
+/* Invoices and boreholes have labels such as "#17". Above the table, or before a number, the mark
+ * starts a comment. */
+static via_status find_marked_rows(const sample *sample, row *row, dialect *dialect)
+{
+    size_t first = NO_LINE;
+    for (size_t line = 0; line < sample->count && dialect->separator != SEPARATOR_BLANKS; line++) {
+        VIA_TRY(split(sample, line, dialect, row));
+        if (io_numeral_marks(io_row_cell(row, 0)) != 0)
+            return VIA_OK;
+        if (row->count > 1)
+            first = VIA_MIN(first, line);
+    }
+    dialect->marked_rows = first;
+    return VIA_OK;
 }
 
 /* The commonest width among the lines that have numbers. A tie goes to the wider line, since the
@@ -56,7 +85,7 @@ static via_status find_width(const sample *sample, row *row, dialect *dialect)
     size_t count = 0;
     size_t most = 0;
     for (size_t line = 0; line < sample->count; line++) {
-        VIA_TRY(split(sample, line, dialect->separator, row));
+        VIA_TRY(split(sample, line, dialect, row));
         if (count_numbers(row) == 0)
             continue;
 
@@ -76,7 +105,7 @@ static via_status find_numeric_columns(const sample *sample, row *row, dialect *
 {
     int votes[KNOWN_COLUMNS] = {0};
     for (size_t line = 0; line < sample->count; line++) {
-        VIA_TRY(split(sample, line, dialect->separator, row));
+        VIA_TRY(split(sample, line, dialect, row));
         if (row->count != dialect->width || count_numbers(row) == 0)
             continue;
         for (size_t i = 0; i < VIA_MIN(row->count, KNOWN_COLUMNS); i++)
@@ -146,7 +175,7 @@ static via_status find_numbered_header(const sample *sample, row *row, dialect *
 {
     size_t line = 0;
     for (; line + 1 < sample->count && dialect->separator != SEPARATOR_BLANKS; line++) {
-        VIA_TRY(split(sample, line, dialect->separator, row));
+        VIA_TRY(split(sample, line, dialect, row));
         if (row->count == dialect->width && 2 * count_numbers(row) >= row->count)
             break;
     }
@@ -155,7 +184,7 @@ static via_status find_numbered_header(const sample *sample, row *row, dialect *
         return VIA_OK;
 
     bool indexed = row->cells[0].length == 0;
-    VIA_TRY(split(sample, line + 1, dialect->separator, row));
+    VIA_TRY(split(sample, line + 1, dialect, row));
     bool fits = row->count != 0 && row->cells[0].length != 0;
     for (size_t i = 0; i < row->count && !indexed; i++)
         fits &= io_cell_has(row->cells[i], '.') || io_cell_has(row->cells[i], ',');
@@ -175,7 +204,7 @@ static bool is_data(const row *row, const dialect *dialect, bool under_names)
     size_t dates = 0;
     for (size_t i = 0; i < VIA_MIN(dialect->width, KNOWN_COLUMNS); i++) {
         numeric += dialect->numeric[i];
-        empty += dialect->numeric[i] && io_row_cell(row, i).length == 0;
+        empty += i != 0 && dialect->numeric[i] && io_row_cell(row, i).length == 0;
         numbers += dialect->numeric[i] && resembles_number(io_row_cell(row, i));
         dates += !io_cell_is_gap(io_row_cell(row, i)) && resembles_number(io_row_cell(row, i));
     }
@@ -193,6 +222,15 @@ static bool is_rule(const char *line)
     return line[strspn(line, "-=+|:;, \t")] == '\0';
 }
 
+static bool has_only_values(const row *row, const dialect *dialect)
+{
+    for (size_t i = 0; i < VIA_MIN(row->count, KNOWN_COLUMNS); i++) {
+        if (dialect->numeric[i] && io_numeral_marks(row->cells[i]) == 0)
+            return false;
+    }
+    return true;
+}
+
 /* The header is the last line above the data that is as wide as it, or else the last that is no
  * comment. A line of units goes with the header above it. */
 static via_status find_header(const sample *sample, row *row, reading *reading)
@@ -206,7 +244,7 @@ static via_status find_header(const sample *sample, row *row, reading *reading)
         const char *comment = io_dialect_comment(sample->texts[line]);
         VIA_TRY(
             io_row_split_names(row, comment ? comment : sample->texts[line], dialect->separator));
-        bool fits = row->count == dialect->width;
+        bool fits = row->count == dialect->width && !(comment && has_only_values(row, dialect));
         may_be_units = false;
         if ((line > 0 && is_bracketed_units(row)) || is_rule(sample->texts[line]) ||
             count_numbers(row) == row->count || (!fits && (comment || dialect->header != NO_LINE)))
@@ -215,6 +253,36 @@ static via_status find_header(const sample *sample, row *row, reading *reading)
         reading->header_width = row->count;
         may_be_units = is_bare_units(row);
     }
+    return VIA_OK;
+}
+
+bool io_dialect_is_years(const row *row)
+{
+    size_t years = 0;
+    for (const cell *cell = row->cells; cell < row->cells + row->count; cell++) {
+        uint64_t year = 0;
+        years += io_cell_to_count(*cell, &year) && year >= FIRST_YEAR && year <= LAST_YEAR;
+    }
+    return years != 0 && years == count_numbers(row);
+}
+
+/* A first row of several years is the header, if it also has a name and no later row is alike. */
+static via_status find_header_of_years(const sample *sample, row *row, reading *reading)
+{
+    dialect *dialect = &reading->dialect;
+    if (reading->header_width >= dialect->width || dialect->first_row + 1 == sample->count)
+        return VIA_OK;
+
+    for (size_t line = dialect->first_row; line < sample->count; line++) {
+        VIA_TRY(split(sample, line, dialect, row));
+        size_t numbers = count_numbers(row);
+        bool first = line == dialect->first_row;
+        if (io_dialect_is_years(row) != first || (first && (numbers < 2 || numbers == row->count)))
+            return VIA_OK;
+    }
+    dialect->header = dialect->first_row++;
+    dialect->doubtful_header = true;
+    reading->header_width = dialect->width;
     return VIA_OK;
 }
 
@@ -235,9 +303,12 @@ static void tally(const row *row, reading *reading)
 
 static via_status read_with(const sample *sample, char separator, row *row, reading *reading)
 {
-    *reading = (struct reading){
-        .dialect = {.separator = separator, .header = NO_LINE, .first_row = NO_LINE}};
+    *reading = (struct reading){.dialect = {.separator = separator,
+                                            .header = NO_LINE,
+                                            .first_row = NO_LINE,
+                                            .marked_rows = NO_LINE}};
     dialect *dialect = &reading->dialect;
+    VIA_TRY(find_marked_rows(sample, row, dialect));
     VIA_TRY(find_width(sample, row, dialect));
     VIA_TRY(find_numeric_columns(sample, row, dialect));
 
@@ -247,7 +318,7 @@ static via_status read_with(const sample *sample, char separator, row *row, read
 
     bool under_names = false;
     for (size_t line = 0; line < sample->count && dialect->width != 0; line++) {
-        VIA_TRY(split(sample, line, separator, row));
+        VIA_TRY(split(sample, line, dialect, row));
         if (dialect->first_row == NO_LINE && is_data(row, dialect, under_names))
             dialect->first_row = line;
         if (dialect->first_row == NO_LINE && !is_units(row, under_names) &&
@@ -260,9 +331,10 @@ static via_status read_with(const sample *sample, char separator, row *row, read
         if (line >= dialect->first_row)
             tally(row, reading);
     }
-    return dialect->first_row != NO_LINE && dialect->header == NO_LINE
-               ? find_header(sample, row, reading)
-               : VIA_OK;
+    if (dialect->first_row == NO_LINE || dialect->header != NO_LINE)
+        return VIA_OK;
+    VIA_TRY(find_header(sample, row, reading));
+    return find_header_of_years(sample, row, reading);
 }
 
 static bool has_names(const reading *reading)

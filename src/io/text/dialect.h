@@ -21,15 +21,22 @@ typedef struct dialect {
     size_t header;    /* a line of the sample, or NO_LINE */
     size_t first_row; /* likewise; NO_LINE if no line has a number */
     size_t width;
+    size_t marked_rows; /* the line from which "#17,5" is a row and no comment, or NO_LINE */
     bool numeric[KNOWN_COLUMNS];
     bool words[KNOWN_COLUMNS]; /* a column of gaps is neither */
-    bool doubtful_header;      /* "0,1,2": names, or a row */
+    bool doubtful_header;      /* "0,1,2" or "Country,2019,2020": names, or a row */
     bool stacked_headers;      /* so the lower may be a row with words in place of its numbers */
     bool doubtful_commas;      /* "1,5": two columns, or one with a decimal comma */
 } dialect;
 
 /* The rest of the line if it is a comment, and otherwise NULL. */
 const char *io_dialect_comment(const char *line);
+
+/* Whether a comment's cells are those of a row whose label starts with the comment's mark. */
+bool io_dialect_is_marked_row(const char *line, const row *cells);
+
+/* Whether the row has a year, and no other number. */
+bool io_dialect_is_years(const row *row);
 
 /* `mark` is the user's choice, if there is one. */
 via_status io_dialect_detect(const sample *sample, via_decimal_mark mark, dialect *detected);

@@ -14,6 +14,7 @@ typedef struct reader {
     const char *next;
     const char *end;
     char *written;
+    const char *currency;
 } reader;
 
 static bool take(reader *reader, const char *word)
@@ -110,6 +111,7 @@ static void take_currency(reader *reader)
                                         "CHF", "USD", "EUR", "GBP", "\x80", "\xa3", "\xa5"};
     for (size_t i = 0; i < VIA_COUNT(signs); i++) {
         if (take(reader, signs[i]) || take_last(reader, signs[i])) {
+            reader->currency = signs[i];
             take_blanks(reader);
             return;
         }
@@ -151,9 +153,10 @@ bool io_numeral_parse(cell cell, via_decimal_mark mark, numeral *parsed)
     if (cell.length == 0 || cell.length >= NUMERAL_SIZE)
         return false;
 
-    reader reader = {cell.text, cell.text + cell.length, parsed->text};
+    reader reader = {cell.text, cell.text + cell.length, parsed->text, NULL};
     parsed->whole = false;
     copy_sign_of_amount(&reader);
+    parsed->currency = reader.currency;
 
     const char *word = reader.next;
     if (take(&reader, "nan") || take(&reader, "infinity") || take(&reader, "inf")) {
@@ -254,7 +257,7 @@ bool io_cell_is_gap(cell cell)
 {
     if (cell.length == 0)
         return true;
-    reader reader = {cell.text, cell.text + cell.length, NULL};
+    reader reader = {cell.text, cell.text + cell.length, NULL, NULL};
     take_currency(&reader);
     return io_cell_is_one_of((struct cell){reader.next, (size_t)(reader.end - reader.next)},
                              "n/a na n.a. #n/a <na> null none - -- ? \u2013 \u2014 \x96 ");

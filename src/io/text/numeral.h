@@ -16,6 +16,7 @@ typedef struct cell {
 typedef struct numeral {
     char text[NUMERAL_SIZE]; /* as C writes it */
     bool whole;              /* it has only a sign and digits */
+    const char *currency;    /* static storage, or NULL */
 } numeral;
 
 /* False if the cell is no number under that mark. */

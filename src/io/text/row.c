@@ -94,6 +94,17 @@ via_status io_row_split_names(row *row, const char *line, char separator)
     return VIA_OK;
 }
 
+via_status io_row_prepend_empty(row *row)
+{
+    cell *cells = realloc(row->cells, ++row->capacity * sizeof *cells);
+    if (!cells)
+        return VIA_NO_MEMORY("a row of a table");
+    row->cells = cells;
+    memmove(cells + 1, cells, row->count++ * sizeof *cells);
+    cells[0] = (cell){"", 0};
+    return VIA_OK;
+}
+
 void io_row_destroy(row *row)
 {
     free(row->cells);
@@ -110,9 +121,12 @@ bool io_row_is_unfinished(const char *line)
     for (const char *quote = strchr(line, '"'); quote; quote = strchr(quote + 1, '"')) {
         if (quote != line && !strchr(",;\t|", quote[-1]))
             continue;
+
+        /* A quote that is a whole cell is a ditto mark. */
+        const char *next = quote + 1;
         quote = closing_quote(quote);
         if (!quote)
-            return true;
+            return *next == '\0' || !strchr(",;\t|", *next);
     }
     return false;
 }

@@ -21,6 +21,7 @@ via_status io_row_split(row *row, const char *line, char separator);
 
 /* The same for a header: between blanks, a unit in brackets stays with its name. */
 via_status io_row_split_names(row *row, const char *line, char separator);
+via_status io_row_prepend_empty(row *row);
 void io_row_destroy(row *row);
 
 /* An empty cell for one that the row lacks. */

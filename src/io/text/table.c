@@ -3,12 +3,14 @@
 #include "base/text.h"
 #include "io/text/words.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 #define SAMPLE_BYTES (1 << 20)
 #define MOST_LINES_IN_A_ROW 100
 #define LISTED 12
+#define LEAST_NUMBERED_ROWS 3
 
 /* A spreadsheet saves an empty row as separators. */
 static bool is_blank(const char *line)
@@ -26,6 +28,13 @@ static via_status read_line(table *table, bool *found)
 
     bool more = *found && !io_dialect_comment(lines->text);
     while (more && io_row_is_unfinished(lines->text)) {
+        if (isdigit((unsigned char)lines->text[lines->length - 1]) && !table->noted_line_break) {
+            table->noted_line_break = true;
+            io_warn(table->warnings,
+                    "%s line %" PRIu64 " ends in a number inside quotes, so the next line was "
+                    "taken for more of that cell",
+                    lines->source->name, table->line);
+        }
         VIA_TRY(io_lines_extend(lines, &more));
         if (!more || lines->source->line - table->line > MOST_LINES_IN_A_ROW)
             return TABLE_FAIL(table, "a %s is never closed", "quote");
@@ -67,6 +76,79 @@ static via_status find_first_count(table *table)
     return VIA_OK;
 }
 
+static via_status find_row_names(table *table)
+{
+    const dialect *dialect = &table->dialect;
+    const char *header = table->sample.texts[dialect->header];
+    if (table->names.count < 2 || table->names.count + 1 != dialect->width ||
+        io_dialect_comment(header) || strchr(",;|\t", header[strlen(header) - 1]))
+        return VIA_OK;
+
+    uint64_t first = 0;
+    for (size_t i = 0; i < LEAST_NUMBERED_ROWS && !dialect->words[0]; i++) {
+        uint64_t number = 0;
+        if (dialect->first_row + i == table->sample.count)
+            return VIA_OK;
+        VIA_TRY(io_row_split(&table->row, table->sample.texts[dialect->first_row + i],
+                             dialect->separator));
+        if (!io_cell_to_count(io_row_cell(&table->row, 0), i == 0 ? &first : &number) ||
+            (i != 0 && number <= first + i - 1))
+            return VIA_OK;
+    }
+    table->has_row_names = true;
+    return io_row_prepend_empty(&table->names);
+}
+
+void io_table_warn_of_row_names(const table *table)
+{
+    if (table->has_row_names)
+        io_warn(table->warnings,
+                "%s has one name fewer than columns, so its first column was taken for row names",
+                table->lines.source->name);
+}
+
+/* The latest row holds the cells of a line that starts like a comment. */
+static bool is_comment(table *table, const char *line, bool may_be_row)
+{
+    const dialect *dialect = &table->dialect;
+    bool is_row = may_be_row && io_dialect_is_marked_row(line, &table->row);
+    bool resembles_row = table->row.count == dialect->width && dialect->width > 1;
+    for (size_t i = 1; i < VIA_MIN(dialect->width, KNOWN_COLUMNS) && resembles_row; i++)
+        resembles_row = !dialect->numeric[i] || io_numeral_marks(table->row.cells[i]) != 0;
+
+    bool *noted = is_row ? &table->noted_marked_row : &table->noted_comment;
+    if ((is_row || resembles_row) && !*noted) {
+        *noted = true;
+        io_warn(table->warnings, "%s line %" PRIu64 ": '%.*s' and any like it were %s",
+                table->lines.source->name, table->line, SHOWN, line,
+                is_row ? "read as rows, and not as comments" : "left out as comments");
+    }
+    return !is_row;
+}
+
+/* Those between the header and the first row are reported as later ones are. */
+static via_status pass_first_comments(table *table)
+{
+    const dialect *dialect = &table->dialect;
+    for (size_t i = dialect->header == NO_LINE ? 0 : dialect->header + 1; i < dialect->first_row;
+         i++) {
+        const char *line = table->sample.texts[i];
+        table->line = table->sample.numbers[i];
+        VIA_TRY(io_row_split(&table->row, line, dialect->separator));
+        if (io_dialect_comment(line))
+            (void)is_comment(table, line, false);
+    }
+    return VIA_OK;
+}
+
+static via_status refuse_no_numbers(const source *source, const sample *sample)
+{
+    const char *last = sample->texts[sample->count - 1];
+    return SOURCE_FAIL(source, "holds no row of numbers; line %" PRIu64 " reads '%.*s'%s",
+                       sample->numbers[sample->count - 1], SHOWN, last,
+                       strchr(last + 1, '%') ? "; save percentages as plain numbers" : "");
+}
+
 via_status io_table_open(source *source, via_decimal_mark mark, string_list *warnings,
                          table *opened)
 {
@@ -81,26 +163,26 @@ via_status io_table_open(source *source, via_decimal_mark mark, string_list *war
     if (sample->count == 0)
         return SOURCE_FAIL(source, "is empty");
     if (dialect->first_row == NO_LINE)
-        return SOURCE_FAIL(source, "holds no row of numbers; line %" PRIu64 " reads '%.*s'",
-                           sample->numbers[sample->count - 1], SHOWN,
-                           sample->texts[sample->count - 1]);
+        return refuse_no_numbers(source, sample);
 
     opened->replayed = dialect->first_row;
     VIA_TRY(find_first_count(opened));
+    VIA_TRY(pass_first_comments(opened));
     if (dialect->header == NO_LINE)
         return VIA_OK;
 
     const char *header = sample->texts[dialect->header];
     const char *comment = io_dialect_comment(header);
     if (dialect->doubtful_header)
-        io_warn(warnings, "%s starts with '%.*s', which was taken for a header of column numbers",
-                source->name, SHOWN, header);
+        io_warn(warnings, "%s starts with '%.*s', which was taken for a header", source->name,
+                SHOWN, header);
     if (dialect->stacked_headers)
         io_warn(warnings,
                 "%s has more than one line of names; line %" PRIu64 ", '%.*s', was taken for the "
                 "header",
                 source->name, sample->numbers[dialect->header], SHOWN, header);
-    return io_row_split_names(&opened->names, comment ? comment : header, dialect->separator);
+    VIA_TRY(io_row_split_names(&opened->names, comment ? comment : header, dialect->separator));
+    return find_row_names(opened);
 }
 
 void io_table_close(table *table)
@@ -114,12 +196,12 @@ void io_table_close(table *table)
 }
 
 /* A header comes again in files that were joined. */
-static bool is_ignored(const table *table, const char *line)
+static bool is_ignored(table *table, const char *line)
 {
-    if (io_dialect_comment(line))
+    const dialect *dialect = &table->dialect;
+    if (dialect->header != NO_LINE && strcmp(line, table->sample.texts[dialect->header]) == 0)
         return true;
-    return table->dialect.header != NO_LINE &&
-           strcmp(line, table->sample.texts[table->dialect.header]) == 0;
+    return io_dialect_comment(line) && is_comment(table, line, dialect->marked_rows != NO_LINE);
 }
 
 static via_status next_line(table *table, const char **line, bool *found)
@@ -133,8 +215,9 @@ static via_status next_line(table *table, const char **line, bool *found)
             VIA_TRY(read_line(table, found));
             *line = table->lines.text;
         }
+        VIA_TRY(io_row_split(&table->row, *line, table->dialect.separator));
     } while (*found && is_ignored(table, *line));
-    return io_row_split(&table->row, *line, table->dialect.separator);
+    return VIA_OK;
 }
 
 /* Takes note of a row that is no data. */

@@ -19,6 +19,10 @@ typedef struct table {
     uint64_t rows;
     uint64_t claimed; /* rows, by the lines that hold only a count, as in PTS */
     bool has_counts;
+    bool has_row_names;    /* in a first column that the header lacks, as R and pandas write them */
+    bool noted_marked_row; /* each of these is reported once */
+    bool noted_comment;
+    bool noted_line_break;
     string_list *warnings;
 } table;
 
@@ -32,6 +36,9 @@ via_status io_table_next(table *table, bool *found);
 
 /* Of the latest row. An error names the line and the value, and is VIA_ERROR_FILE. */
 via_status io_table_numeral(const table *table, size_t column, numeral *parsed);
+
+/* Call it if the names are put to use. */
+void io_table_warn_of_row_names(const table *table);
 
 /* For messages: the names, or the count. */
 void io_table_list_columns(const table *table, char *text, size_t size);

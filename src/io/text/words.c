@@ -20,6 +20,11 @@ bool io_cell_is_unit(cell cell)
     return io_cell_is_one_of(cell, units);
 }
 
+bool io_cell_is_metres(cell cell)
+{
+    return io_cell_is_one_of(cell, "m meter meters metre metres ");
+}
+
 bool io_cell_is_total(cell cell)
 {
     if (cell.length < 2 || (unsigned char)cell.text[0] < 'A')

@@ -5,6 +5,7 @@
 #include "io/text/numeral.h"
 
 bool io_cell_is_unit(cell cell);
+bool io_cell_is_metres(cell cell);
 
 /* "Total", "Grand total:" and the like. */
 bool io_cell_is_total(cell cell);

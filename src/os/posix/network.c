@@ -17,7 +17,7 @@ via_status via_host_resolve(const char *host, via_ip_address *address)
 {
     struct addrinfo *list = NULL;
     int error = getaddrinfo(host, NULL, &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &list);
-    if (error != 0)
+    if (error != 0 || !list)
         return VIA_FAIL(VIA_ERROR_FILE, "cannot find the host '%s': %s", host, gai_strerror(error));
 
     const struct addrinfo *ipv4 = list;
