@@ -17,6 +17,7 @@ Columns = str | Sequence[str | int]
 Decimal = Literal["point", "comma"]
 
 _BATCH = 4096  # VIA_READER_BATCH
+_CACHED_ROWS = 16384  # a block of this many stays in the cache while its columns are filled
 _DECIMALS = (None, "point", "comma")
 _TYPES = ("", "i4", "u4", "i8", "u8", "f4", "f8", "i1", "u1", "i2", "u2", "f2", "", "?")
 _ROLES = {"position": (0, 3), "velocity": (3, 6), "colour": (6, 9)}
@@ -140,17 +141,20 @@ def _join(
     """
     numpy = _numpy()
     used = [(axis, *source[1:]) for axis, source in enumerate(sources) if source]
-    first = arrays[used[0][1]]
+    vector = arrays[used[0][1]]
     in_order = used == [(axis, used[0][1], axis) for axis in range(len(sources))]
-    if in_order and first.dtype.kind == "f" and first.size == count * len(sources):
-        return first
+    if in_order and vector.dtype.kind == "f" and vector.size == count * len(sources):
+        return vector
 
     kind = numpy.result_type(*(arrays[index] for _, index, _ in used))
     joined = numpy.zeros((count, len(sources)), kind if kind.kind == "f" else whole)
-    for axis, index, part in used:
-        column = arrays[index]
-        joined[:, axis] = column[:, part] if column.ndim == 2 else column
-        if column.ndim == 1 and column.dtype == joined.dtype:
+    for first in range(0, count, _CACHED_ROWS):
+        rows = slice(first, first + _CACHED_ROWS)
+        for axis, index, part in used:
+            column = arrays[index][rows]
+            joined[rows, axis] = column[:, part] if column.ndim == 2 else column
+    for axis, index, _ in used:
+        if arrays[index].ndim == 1 and arrays[index].dtype == joined.dtype:
             arrays[index] = joined[:, axis]
     return joined if len(sources) > 1 else joined[:, 0]
 

@@ -15,6 +15,8 @@ typedef struct column {
     via_scalar type;
     uint32_t components;
     void *values; /* `capacity` times `components`, packed and in the host's byte order */
+    unsigned
+        traits; /* io_float_traits of those, if the format looked while they were in the cache */
     bool unnamed;
     bool skipped; /* nobody will look at the values, so a format need not fill them */
     bool has_labels;

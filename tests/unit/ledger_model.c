@@ -401,6 +401,9 @@ static bool finish(model *model, const model_call *call)
 
 static bool hand_over(model *model, const model_call *call)
 {
+    if (call->verb > MODEL_BEGIN || call->count > VIA_COUNT(call->resources))
+        return false;
+
     uint32_t executor = 1 + call->executor + (call->verb == MODEL_BEGIN ? MODEL_STREAMS : 0U);
     for (uint32_t i = 0; i < call->count && call->verb != MODEL_UNMAP; i++) {
         if (model->resources[call->resources[i]].open_reads == MODEL_MOST_READS)

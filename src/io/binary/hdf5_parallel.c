@@ -1,9 +1,11 @@
 #include "io/binary/hdf5_parallel.h"
 
 #include "io/binary/records.h"
+#include "io/float_traits.h"
 #include "io/parallel.h"
 #include "os/file.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <zlib.h>
 
@@ -23,6 +25,8 @@ typedef struct plain_run {
     size_t size;
     unsigned char *values;
     size_t lead; /* from the start of the huge page that `values` is in */
+    via_scalar type;
+    atomic_uint *traits;
 } plain_run;
 
 /* Two threads that touch a new page at once would each clear one, so slices do not share pages. */
@@ -38,6 +42,9 @@ static bool read_slice(const void *user, size_t index)
     bool read = via_file_seek(stream, (int64_t)(run->offset + start), SEEK_SET) &&
                 fread(run->values + start, 1, size, stream) == size;
     (void)fclose(stream);
+    if (read)
+        *run->traits &=
+            io_float_traits(run->type, run->values + start, size / io_scalar_size(run->type));
     return read;
 }
 
@@ -155,41 +162,47 @@ static size_t read_chunks(const hdf5_file *file, const hdf5_dataset *dataset, ui
     return read ? round.rows : 0;
 }
 
-/* Reads the first few of `count` rows, and returns how many. It is 0 for another layout, for a row
- * inside a chunk, and for damage, which libhdf5 is left to describe. */
-static size_t read_some(const hdf5_file *file, const hdf5_dataset *dataset, uint64_t first,
-                        size_t count, void *values)
+static bool read_plain(const hdf5_file *file, const hdf5_dataset *dataset, uint64_t first,
+                       size_t count, column *column)
 {
-    if (dataset->deflated)
-        return first % dataset->chunk[0] == 0 ? read_chunks(file, dataset, first, count, values)
-                                              : 0;
-    if (dataset->offset == 0 || !file->path)
-        return 0;
-
     size_t row_size = (size_t)dataset->width * dataset->type.size;
-    plain_run run = {file->path, dataset->offset + first * row_size, count * row_size, values,
-                     (uintptr_t)values % SLICE_BYTES};
-    size_t slices = (run.lead + run.size + SLICE_BYTES - 1) / SLICE_BYTES;
-    return io_parallel(slices, read_slice, &run) ? count : 0;
+    atomic_uint traits =
+        (uintptr_t)column->values % dataset->type.size == 0 ? ALL_FINITE | NONE_NEGATIVE : 0U;
+    plain_run run = {.path = file->path,
+                     .offset = dataset->offset + first * row_size,
+                     .size = count * row_size,
+                     .values = column->values,
+                     .lead = (uintptr_t)column->values % SLICE_BYTES,
+                     .type = column->type,
+                     .traits = &traits};
+    if (!io_parallel((run.lead + run.size + SLICE_BYTES - 1) / SLICE_BYTES, read_slice, &run))
+        return false;
+    column->traits = traits;
+    return true;
 }
 
-via_status io_hdf5_read_parallel(const hdf5_file *file, const hdf5_dataset *dataset,
-                                 via_scalar type, uint64_t first, size_t count, void *values)
+/* Damage is left for libhdf5 to describe. */
+via_status io_hdf5_read_parallel(const hdf5_file *file, const hdf5_dataset *dataset, uint64_t first,
+                                 size_t count, column *column)
 {
-    if (count <= VIA_READER_BATCH || type != field_scalar(dataset->type))
-        return io_hdf5_dataset_read(file, dataset, type, first, count, values);
+    bool many = count > VIA_READER_BATCH && column->type == field_scalar(dataset->type);
+    if (many && dataset->offset != 0 && file->path &&
+        read_plain(file, dataset, first, count, column))
+        return VIA_OK;
+    if (!many || !dataset->deflated)
+        return io_hdf5_dataset_read(file, dataset, column->type, first, count, column->values);
 
     size_t row_size = (size_t)dataset->width * dataset->type.size;
     for (size_t done = 0, part = 0; done < count; done += part) {
-        void *place = (char *)values + done * row_size;
-        part = read_some(file, dataset, first + done, count - done, place);
+        void *place = (char *)column->values + done * row_size;
+        size_t inside = (size_t)((first + done) % dataset->chunk[0]);
+        part = inside == 0 ? read_chunks(file, dataset, first + done, count - done, place) : 0;
         if (part != 0)
             continue;
 
-        /* After the rest of a chunk, the parallel reader may take over. */
-        size_t inside = dataset->deflated ? (size_t)((first + done) % dataset->chunk[0]) : 0;
+        /* After the rest of a chunk, the threads may take over. */
         part = inside != 0 ? VIA_MIN(dataset->chunk[0] - inside, count - done) : count - done;
-        VIA_TRY(io_hdf5_dataset_read(file, dataset, type, first + done, part, place));
+        VIA_TRY(io_hdf5_dataset_read(file, dataset, column->type, first + done, part, place));
     }
     return VIA_OK;
 }

@@ -349,14 +349,13 @@ static via_status read_inside(void *argument)
 
     size_t count = (size_t)VIA_MIN(snapshot->group.count - snapshot->row, frame->capacity);
     for (uint32_t i = 0; i < frame->column_count; i++) {
-        const column *column = &frame->columns[i];
+        column *column = &frame->columns[i];
         const hdf5_dataset *dataset =
             i < snapshot->column_count ? snapshot->columns[i].dataset : NULL;
         if (column->skipped)
             continue;
         if (dataset)
-            VIA_TRY(io_hdf5_read_parallel(&snapshot->file, dataset, column->type, snapshot->row,
-                                          count, column->values));
+            VIA_TRY(io_hdf5_read_parallel(&snapshot->file, dataset, snapshot->row, count, column));
         else
             io_fill_values(column->type,
                            i < snapshot->column_count ? value_if_absent(frame, i)

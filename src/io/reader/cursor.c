@@ -1,6 +1,7 @@
 #include "io/reader/cursor.h"
 
 #include "base/text.h"
+#include "io/float_traits.h"
 #include "io/roles/roles.h"
 
 #include <float.h>
@@ -103,26 +104,14 @@ void io_cursor_skip(cursor *cursor, uint32_t attribute)
     cursor->frame.columns[attribute].skipped = !io_frame_has_role(&cursor->frame, attribute);
 }
 
-/* A test that vectorises. Only a NaN or an infinity has an exponent of all ones, and adding one to
- * that carries into the sign bit. */
-static bool are_finite(const double *values, size_t count)
-{
-    uint64_t carries = 0;
-    for (size_t i = 0; i < count; i++) {
-        uint64_t bits = 0;
-        memcpy(&bits, &values[i], sizeof bits);
-        carries |= (bits & INT64_MAX) + (UINT64_C(1) << (DBL_MANT_DIG - 1));
-    }
-    return carries <= INT64_MAX;
-}
-
 /* Velocities matter only to a simulation, which needs masses. */
 static bool are_valid(const cursor *cursor, size_t first, size_t count)
 {
     bool has_masses = cursor->frame.roles[VIA_ROLE_MASS].name != NULL;
     bool valid = true;
     for (size_t role = 0; role < (has_masses ? VIA_ROLE_COLOUR : VIA_ROLE_VELOCITY); role++)
-        valid &= are_finite(cursor->roles[role] + first, count);
+        valid &=
+            (io_float_traits(VIA_SCALAR_F64, cursor->roles[role] + first, count) & ALL_FINITE) != 0;
 
     const double *masses = cursor->roles[VIA_ROLE_MASS];
     for (size_t i = first; i < first + count && has_masses; i++)

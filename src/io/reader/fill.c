@@ -1,9 +1,9 @@
 /* Reading straight into the caller's arrays. The columns borrow them for one call. */
 #include "io/reader/fill.h"
 
+#include "io/float_traits.h"
 #include "io/parallel.h"
 
-#include <float.h>
 #include <stdlib.h>
 
 #define CHECKED_AT_ONCE ((size_t)1 << 17) /* particles, by one thread */
@@ -18,23 +18,6 @@ static void point_columns(const io_frame *frame, void *const *arrays, size_t row
     for (uint32_t i = 0; i < frame->column_count; i++)
         frame->columns[i].values = (char *)arrays[i] + row * row_size(&frame->columns[i]);
 }
-
-/* As are_finite in cursor.c, on the values' own type. `signs` is all ones to refuse negatives. */
-#define DEFINE_ARE_PLAIN(name, word, digits)                                                       \
-    static bool name(const unsigned char *values, size_t count, word signs)                        \
-    {                                                                                              \
-        const word magnitude = (word)-1 >> 1;                                                      \
-        word carries = 0;                                                                          \
-        for (size_t i = 0; i < count; i++) {                                                       \
-            word bits = 0;                                                                         \
-            memcpy(&bits, values + i * sizeof bits, sizeof bits);                                  \
-            carries |= ((bits & magnitude) + ((word)1 << ((digits)-1))) | (bits & signs);          \
-        }                                                                                          \
-        return carries <= magnitude;                                                               \
-    }
-
-DEFINE_ARE_PLAIN(are_plain_floats, uint32_t, FLT_MANT_DIG)
-DEFINE_ARE_PLAIN(are_plain_doubles, uint64_t, DBL_MANT_DIG)
 
 typedef struct filled {
     const io_frame *frame;
@@ -57,11 +40,9 @@ static bool is_surely_valid(const void *user, size_t part)
         const column *column = &all->frame->columns[roles[role].attribute];
         const unsigned char *values = (unsigned char *)column->values + first * row_size(column);
         size_t count = VIA_MIN(all->count - first, CHECKED_AT_ONCE) * column->components;
-        bool plain = column->type == VIA_SCALAR_F32
-                         ? are_plain_floats(values, count, is_mass ? UINT32_MAX : 0)
-                         : column->type == VIA_SCALAR_F64 &&
-                               are_plain_doubles(values, count, is_mass ? UINT64_MAX : 0);
-        if (!plain)
+        unsigned needed = is_mass ? ALL_FINITE | NONE_NEGATIVE : ALL_FINITE;
+        if ((column->traits & needed) != needed &&
+            (io_float_traits(column->type, values, count) & needed) != needed)
             return false;
     }
     return true;
@@ -89,6 +70,8 @@ static via_status read_into(cursor *cursor, void *const *arrays, size_t *count)
 {
     io_frame *frame = &cursor->frame;
     point_columns(frame, arrays, 0);
+    for (uint32_t i = 0; i < frame->column_count; i++)
+        frame->columns[i].traits = 0;
     VIA_TRY(cursor->format->read(frame, count));
     if (*count == 0)
         return io_cursor_finish(cursor);
