@@ -1,5 +1,6 @@
 """Particle files as NumPy arrays."""
 
+import concurrent.futures
 import functools
 import math
 import os
@@ -17,7 +18,7 @@ Columns = str | Sequence[str | int]
 Decimal = Literal["point", "comma"]
 
 _BATCH = 4096  # VIA_READER_BATCH
-_CACHED_ROWS = 16384  # a block of this many stays in the cache while its columns are filled
+_BLOCK_ROWS = 1 << 18
 _DECIMALS = (None, "point", "comma")
 _TYPES = ("", "i4", "u4", "i8", "u8", "f4", "f8", "i1", "u1", "i2", "u2", "f2", "", "?")
 _ROLES = {"position": (0, 3), "velocity": (3, 6), "colour": (6, 9)}
@@ -124,12 +125,27 @@ def _fill(
     return total, [array[:total].reshape(-1) for array in arrays]
 
 
-def _brightness(colours: Any, scale: float) -> Any:
-    """From 0 to 1, and 0 for a gap."""
+def _in_blocks(count: int, work: Callable[[slice], None]) -> None:
+    """NumPy releases the GIL, so threads share the cost of touching new memory."""
+    blocks = [slice(first, first + _BLOCK_ROWS) for first in range(0, count, _BLOCK_ROWS)]
+    if len(blocks) <= 1:
+        return work(slice(None))
+    with concurrent.futures.ThreadPoolExecutor(min(os.cpu_count() or 1, 8)) as pool:
+        list(pool.map(work, blocks))
+
+
+def _brightness(colours: Any, scale: float, shared: bool) -> Any:
+    """From 0 to 1, and 0 for a gap. `shared` says that an attribute has the same memory."""
     numpy = _numpy()
-    with numpy.errstate(over="ignore"):
-        scaled = numpy.divide(colours, scale, dtype="f4")
-    return numpy.fmin(numpy.fmax(scaled, 0, out=scaled), 1, out=scaled)
+    scaled = numpy.empty(colours.shape, "f4") if shared or colours.dtype != "f4" else colours
+
+    def convert(rows: slice) -> None:
+        with numpy.errstate(over="ignore"):
+            block = numpy.divide(colours[rows], scale, out=scaled[rows], dtype="f4")
+        numpy.fmin(numpy.fmax(block, 0, out=block), 1, out=block)
+
+    _in_blocks(len(colours), convert)
+    return scaled
 
 
 def _join(
@@ -148,11 +164,13 @@ def _join(
 
     kind = numpy.result_type(*(arrays[index] for _, index, _ in used))
     joined = numpy.zeros((count, len(sources)), kind if kind.kind == "f" else whole)
-    for first in range(0, count, _CACHED_ROWS):
-        rows = slice(first, first + _CACHED_ROWS)
+
+    def copy(rows: slice) -> None:
         for axis, index, part in used:
             column = arrays[index][rows]
             joined[rows, axis] = column[:, part] if column.ndim == 2 else column
+
+    _in_blocks(count, copy)
     for axis, index, _ in used:
         if arrays[index].ndim == 1 and arrays[index].dtype == joined.dtype:
             arrays[index] = joined[:, axis]
@@ -220,7 +238,8 @@ class _Files:
             for role, each in taken.items()
         }
         if "colour" in roles:
-            roles["colour"] = _brightness(roles["colour"], scale)
+            shared = any(numpy.may_share_memory(roles["colour"], array) for array in arrays)
+            roles["colour"] = _brightness(roles["colour"], scale, shared)
         if geographic and self._metres:
             roles["position"] = numpy.column_stack([*arrays[-2:], roles["position"][:, 2]])
 
