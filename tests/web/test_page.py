@@ -84,6 +84,28 @@ def test_a_phone_gets_its_true_resolution_and_takes_touch(viewer, open_page):
         until(page, lambda before=before: not np.array_equal(viewer.frame(), before))
 
 
+def test_the_picture_takes_its_size_back_when_a_viewer_leaves(viewer, open_page):
+    viewer.update(cloud())
+    page = open_page(viewer.url)
+    page.get_by_label("Pause").wait_for()
+    until(page, lambda: viewer.frame().shape == screen_of(page))
+    small = open_page(viewer.url, 300, 500)
+    until(small, lambda: viewer.frame().shape == screen_of(small) != screen_of(page))
+    small.close()
+    until(page, lambda: viewer.frame().shape == screen_of(page))
+
+
+def test_keys_reach_the_program_after_a_click_on_a_control(viewer, open_page):
+    button, toggle = viewer.button("shuffle"), viewer.toggle("mirror", key="m")
+    viewer.update(cloud())
+    page = open_page(viewer.url)
+    page.get_by_text("shuffle").click()
+    until(page, button.pressed)
+    until(page, lambda: page.evaluate("document.activeElement.tagName") == "CANVAS")
+    page.keyboard.press("m")
+    until(page, lambda: toggle.value)
+
+
 def test_controls_and_events_reach_the_program(viewer, open_page):
     feed = viewer.slider("feed", 0.01, 0.08, 0.035)
     rate = viewer.slider("rate", 1e-4, 1, log=True)

@@ -38,9 +38,9 @@ static const rule ring_rules[] = {
      "produce in one process and consume in the other"},
     {VIA_ERROR_PEER_GONE, "the other process has gone, or has destroyed it", "destroy the ring"},
     {VIA_ERROR_BAD_MESSAGE, "the other process has broken the link's rules", "destroy the ring"},
-    {VIA_ERROR_STILL_MAPPED, "the taken slot is mapped", "call via_unmap first"},
+    {VIA_ERROR_STILL_MAPPED, "the slot is mapped", "call via_unmap first"},
     {VIA_ERROR_NOT_TAKEN, "no slot is taken", "call via_ring_take first"},
-    {VIA_ERROR_IN_GRAPHICS, "the taken slot is in graphics until its use ends",
+    {VIA_ERROR_IN_GRAPHICS, "the slot is in graphics until its use ends",
      "commit or cancel that use first"},
 };
 

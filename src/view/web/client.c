@@ -31,6 +31,20 @@ via_status via_client_join(via_hub *hub, via_client **joined)
                     VIA_SERVER_MAX_CLIENTS);
 }
 
+/* A size that no remaining client has asked for gives way to that of the latest to arrive. */
+static void restore_size(via_hub *hub)
+{
+    const via_client *latest = NULL;
+    for (const via_client *client = hub->clients; client; client = client->next) {
+        if (client->size.width == hub->size.width && client->size.height == hub->size.height)
+            return;
+        if (!latest && client->size.width != 0)
+            latest = client;
+    }
+    if (latest)
+        hub->size = latest->size;
+}
+
 void via_client_destroy(via_client *client)
 {
     if (!client)
@@ -43,6 +57,7 @@ void via_client_destroy(via_client *client)
         link = &(*link)->next;
     *link = client->next;
     hub->counters.clients--;
+    restore_size(hub);
     if (hub->pointing == client) {
         hub->pointing = NULL;
         hub->dragging = false;
@@ -105,7 +120,7 @@ via_status via_client_write(via_client *client, const void *message, size_t size
     } else if (request.kind == VIA_REQUEST_RECEIPT) {
         take_receipt(client, request.id, request.held_ns);
     } else if (request.kind == VIA_REQUEST_SIZE) {
-        hub->size = request.size;
+        hub->size = client->size = request.size;
     } else if (request.kind == VIA_REQUEST_CONTROL) {
         if (hub->steering)
             (void)via_steering_operate(hub->steering, request.control, request.value);

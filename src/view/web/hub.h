@@ -45,6 +45,7 @@ struct via_client {
     via_hub *hub;
     via_client *next;
     via_flow flow;
+    via_screen_size size; /* that it has asked for, if it has */
 
     bool greeted; /* it has said hello */
     bool ping_due;

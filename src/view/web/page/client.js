@@ -25,6 +25,11 @@ class Client {
     this.input = new Input(this.picture, this.send, embedded);
     this.controls = new Controls(this.root, this.send);
 
+    // After the mouse has operated a control, keys go to the program again. Tab still reaches them.
+    this.root.addEventListener("click", (event) => {
+      if (event.detail !== 0) setTimeout(() => this.picture.canvas.focus({ preventScroll: true }));
+    });
+
     const bar = addElement(this.root, "div", "bar");
     this.heading = addElement(bar, "span", "title");
     this.statistics = addElement(bar, "span", "statistics");
