@@ -101,7 +101,6 @@ def test_the_position_can_be_chosen(read, columns):
         ('"x" "y" "z"\n' + rows([f'"{n}"' for n in IDS], POINTS), "taken for row names"),
         (",pos,pos,pos\n" + csv(",x,y,z", IDS, POINTS), "more than one line of names"),
         (csv("x,y,z,M", POINTS, IDS - 30), "'M', so it was not taken for the mass"),
-        (csv("x,y,z,mass", POINTS, MASSES) + "1,2,3,\n", "for their 'mass'|left out 1"),
         (csv("x (km),y (km),z (m)", POINTS), r"'z \(m\)', which was not converted to km"),
         (csv("lon,lat,elev_ft", POINTS), "'elev_ft', which was not converted to m"),
         (csv("x,y,z,q", POINTS, ["1", "2", "3?"] * 20), "line 4: '3.' is not a number; such cells"),
@@ -119,6 +118,14 @@ def test_what_is_inferred_is_said(read, text, words):
 def test_a_doubtful_coordinate_is_never_taken_silently(read, first):
     with pytest.warns(viaduct.FileWarning, match="column 1 was taken for x although"):
         assert same(read(rows(first, POINTS[:, :2]))["position"][:, 0], first)
+
+
+def test_a_missing_mass_is_counted_and_its_column_named(read):
+    with pytest.warns(viaduct.FileWarning):
+        data = read(csv("x,y,z,mass", POINTS, MASSES) + "1,2,3,\n")
+    named, counted = data.warnings
+    assert "for their 'mass'" in named and "left out 1" in counted
+    assert same(data["position"], POINTS)
 
 
 def test_magnitudes_are_not_colours(read):

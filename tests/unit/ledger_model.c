@@ -401,8 +401,10 @@ static bool finish(model *model, const model_call *call)
 
 static bool hand_over(model *model, const model_call *call)
 {
-    if (call->verb > MODEL_BEGIN || call->count > VIA_COUNT(call->resources))
+    if (call->verb > MODEL_BEGIN || call->count > VIA_COUNT(call->resources)) {
+        fail_msg("the model was given no valid hand-over");
         return false;
+    }
 
     uint32_t executor = 1 + call->executor + (call->verb == MODEL_BEGIN ? MODEL_STREAMS : 0U);
     for (uint32_t i = 0; i < call->count && call->verb != MODEL_UNMAP; i++) {
