@@ -29,15 +29,6 @@ def bounds_of(positions: Any) -> list[list[float]] | None:
     return [positions[near].min(axis=0).tolist(), positions[near].max(axis=0).tolist()]
 
 
-def frame_array(array: Any, looks: dict[str, Any]) -> None:
-    """Gives bounds to points in a NumPy array. An array on a GPU is never read from the host."""
-    if type(array).__module__ != "numpy" or array.ndim != 2 or array.dtype.kind not in "fiu":
-        return
-    widths = {None: (2, 3), "points": (2, 3, 4)}.get(looks.get("kind"), ())
-    if array.shape[1] in widths and "bounds" not in looks:
-        looks["bounds"] = bounds_of(array[:, :3])
-
-
 def default_colours(data: Particles) -> str | None:
     """The file's own colours, unless all are black, or else its only column beside the position."""
     if "colour" in data:

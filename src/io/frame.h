@@ -14,9 +14,8 @@ typedef struct column {
     const char *name;
     via_scalar type;
     uint32_t components;
-    void *values; /* `capacity` times `components`, packed and in the host's byte order */
-    unsigned
-        traits; /* io_float_traits of those, if the format looked while they were in the cache */
+    void *values;    /* `capacity` times `components`, packed and in the host's byte order */
+    unsigned traits; /* their io_float_traits, if the format has looked; otherwise 0 */
     bool unnamed;
     bool skipped; /* nobody will look at the values, so a format need not fill them */
     bool has_labels;

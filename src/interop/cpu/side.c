@@ -158,7 +158,6 @@ static via_status stream_call(via_compute_side *side, via_stream handle, via_hos
     queued_call *call = VIA_ALLOCATE(1, sizeof *call);
     if (!call)
         return VIA_NO_MEMORY("a stream's call");
-    call->next = NULL;
     call->function = function;
     if (size != 0)
         memcpy(call->arguments, arguments, size);

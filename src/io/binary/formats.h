@@ -21,8 +21,7 @@ extern const io_format io_tipsy_format;
 static inline bool is_hdf5(bytes start)
 {
     static const char magic[] = "\x89HDF\r\n\x1a\n";
-    const size_t least_user_block =
-        512; /* which may come first, with a power of two for its size */
+    const size_t least_user_block = 512; /* it may come first, and its size is a power of two */
     for (size_t at = least_user_block; at + strlen(magic) <= start.size; at *= 2) {
         if (memcmp(start.data + at, magic, strlen(magic)) == 0)
             return true;

@@ -228,14 +228,15 @@ static via_status next_job(io_frame *frame, laz *laz, job **found)
 
     *found = job;
     wait_for(job);
-    const char *refusal = job->decoded != job->count ? io_laz_decoder_refusal(job->decoder) : NULL;
+    if (job->decoded == job->count)
+        return VIA_OK;
+
+    const char *refusal = io_laz_decoder_refusal(job->decoder);
     if (refusal)
         return SOURCE_FAIL(frame->source, "is LAZ that LASzip refuses: %.*s",
                            (int)strcspn(refusal, "("), refusal);
-    if (job->decoded != job->count)
-        return SOURCE_FAIL(frame->source, "is damaged LAZ: point %" PRIu64 " cannot be decoded",
-                           job->first + job->decoded + 1);
-    return VIA_OK;
+    return SOURCE_FAIL(frame->source, "is damaged LAZ: point %" PRIu64 " cannot be decoded",
+                       job->first + job->decoded + 1);
 }
 
 via_status io_laz_read(io_frame *frame, laz *laz, const record_layout *layout, size_t *count)

@@ -60,8 +60,8 @@ via_status io_read_npy_column(source *source, const via_numbers_desc *desc, numb
         return read_elements(source, header.element, header.rows * header.columns, 1, list);
 
     uint64_t number = 0;
-    if (!desc->column || !io_cell_to_count((cell){desc->column, strlen(desc->column)}, &number) ||
-        number == 0 || number > header.columns)
+    if (!desc->column || !io_cell_to_count(io_cell_of(desc->column), &number) || number == 0 ||
+        number > header.columns)
         return SOURCE_FAIL(source, "has %" PRIu64 " columns; choose one with --column, from 1",
                            header.columns);
 

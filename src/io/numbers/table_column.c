@@ -35,13 +35,13 @@ static size_t named_column(const table *table, const char *name)
     size_t found = NO_COLUMN;
     name_match best = NAME_DIFFERS;
     for (size_t i = 0; i < table->names.count; i++) {
-        name_match match = io_match_name(table->names.cells[i], (cell){name, strlen(name)});
+        name_match match = io_match_name(table->names.cells[i], io_cell_of(name));
         found = match > best ? i : found;
         best = VIA_MAX(best, match);
     }
 
     for (size_t i = found + 1; found != NO_COLUMN && i < table->names.count; i++) {
-        if (io_match_name(table->names.cells[i], (cell){name, strlen(name)}) == best)
+        if (io_match_name(table->names.cells[i], io_cell_of(name)) == best)
             io_warn(table->warnings, "%s has '%s' as columns %zu and %zu; the first was taken",
                     table->lines.source->name, name, found + 1, i + 1);
     }
@@ -49,8 +49,8 @@ static size_t named_column(const table *table, const char *name)
         io_table_warn_of_row_names(table);
 
     uint64_t number = 0;
-    if (found == NO_COLUMN && io_cell_to_count((cell){name, strlen(name)}, &number) &&
-        number >= 1 && number <= VIA_MAX(table->dialect.width, table->names.count))
+    if (found == NO_COLUMN && io_cell_to_count(io_cell_of(name), &number) && number >= 1 &&
+        number <= VIA_MAX(table->dialect.width, table->names.count))
         return (size_t)number - 1;
     return found;
 }
@@ -127,7 +127,7 @@ static bool mentions_total(const row *row)
 static double value_of(const numeral *numeral)
 {
     double value = 0;
-    (void)io_cell_to_double((cell){numeral->text, strlen(numeral->text)}, &value);
+    (void)io_cell_to_double(io_cell_of(numeral->text), &value);
     return value;
 }
 

@@ -271,8 +271,7 @@ via_status via_reader_find(const via_reader *reader, const char *name, uint32_t 
     VIA_TRY(check_usable(reader));
 
     via_role_source found = {0};
-    VIA_TRY(io_find_column(&reader->cursor.frame, (cell){name, strlen(name)}, VIA_ERROR_NOT_FOUND,
-                           &found));
+    VIA_TRY(io_find_column(&reader->cursor.frame, io_cell_of(name), VIA_ERROR_NOT_FOUND, &found));
     *attribute = found.attribute;
     *component = found.component;
     return VIA_OK;

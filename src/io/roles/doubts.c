@@ -3,11 +3,6 @@
 #include "io/roles/names.h"
 #include "io/text/words.h"
 
-static cell name_of(const via_role_source *source)
-{
-    return (cell){source->name, strlen(source->name)};
-}
-
 static bool is_one_letter(const via_role_source *source)
 {
     return source->name && strlen(source->name) == 1;
@@ -30,17 +25,18 @@ static void doubt_colour(io_frame *frame, size_t count)
     via_role_source *colour = &frame->roles[VIA_ROLE_COLOUR];
     uint32_t first = UINT32_MAX;
     uint32_t last = 0;
-    size_t negatives = 0;
     for (size_t channel = 0; channel < 3; channel++) {
         if (!is_one_letter(&colour[channel]))
             return;
         first = VIA_MIN(first, colour[channel].attribute);
         last = VIA_MAX(last, colour[channel].attribute);
-        negatives += count_negatives(frame, &colour[channel], count);
     }
     if (last - first == 2)
         return;
 
+    size_t negatives = 0;
+    for (size_t channel = 0; channel < 3; channel++)
+        negatives += count_negatives(frame, &colour[channel], count);
     io_frame_warn(frame, "has '%s', '%s' and '%s' apart; %s taken for its colours", colour[0].name,
                   colour[1].name, colour[2].name,
                   negatives != 0 ? "some values are negative or missing, so they were not"
@@ -70,9 +66,9 @@ static bool are_one_unit(cell one, cell other)
 static void doubt_units(const io_frame *frame)
 {
     const via_role_source *axes = &frame->roles[VIA_ROLE_POSITION];
-    cell first = frame->geographic ? (cell){"m", 1} : io_unit_of_name(name_of(axes));
+    cell first = frame->geographic ? (cell){"m", 1} : io_unit_of_name(io_cell_of(axes->name));
     for (size_t axis = frame->geographic ? 2 : 1; axis < 3 && axes[axis].name; axis++) {
-        cell unit = io_unit_of_name(name_of(&axes[axis]));
+        cell unit = io_unit_of_name(io_cell_of(axes[axis].name));
         if (first.length != 0 && unit.length != 0 && !are_one_unit(first, unit))
             io_frame_warn(frame, "has '%s', which was not converted to %.*s", axes[axis].name,
                           (int)first.length, first.text);

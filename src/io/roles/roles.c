@@ -22,7 +22,7 @@ typedef struct candidate {
 
 static cell name_of(const column *column)
 {
-    return (cell){column->name, strlen(column->name)};
+    return io_cell_of(column->name);
 }
 
 static name_list list_names(const io_frame *frame)
@@ -113,7 +113,7 @@ static via_status find_chosen(io_frame *frame, const row *chosen)
 
 static bool is_named_as(const via_role_source *source, int role)
 {
-    return io_role_of_name((cell){source->name, strlen(source->name)}, false).role == role;
+    return io_role_of_name(io_cell_of(source->name), false).role == role;
 }
 
 static via_status choose_position(io_frame *frame, const char *columns)

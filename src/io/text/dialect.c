@@ -222,9 +222,9 @@ static bool is_rule(const char *line)
     return line[strspn(line, "-=+|:;, \t")] == '\0';
 }
 
-static bool has_only_values(const row *row, const dialect *dialect)
+bool io_dialect_has_values(const dialect *dialect, const row *row, size_t first)
 {
-    for (size_t i = 0; i < VIA_MIN(row->count, KNOWN_COLUMNS); i++) {
+    for (size_t i = first; i < VIA_MIN(row->count, KNOWN_COLUMNS); i++) {
         if (dialect->numeric[i] && io_numeral_marks(row->cells[i]) == 0)
             return false;
     }
@@ -244,7 +244,8 @@ static via_status find_header(const sample *sample, row *row, reading *reading)
         const char *comment = io_dialect_comment(sample->texts[line]);
         VIA_TRY(
             io_row_split_names(row, comment ? comment : sample->texts[line], dialect->separator));
-        bool fits = row->count == dialect->width && !(comment && has_only_values(row, dialect));
+        bool fits =
+            row->count == dialect->width && !(comment && io_dialect_has_values(dialect, row, 0));
         may_be_units = false;
         if ((line > 0 && is_bracketed_units(row)) || is_rule(sample->texts[line]) ||
             count_numbers(row) == row->count || (!fits && (comment || dialect->header != NO_LINE)))

@@ -35,6 +35,9 @@ const char *io_dialect_comment(const char *line);
 /* Whether a comment's cells are those of a row whose label starts with the comment's mark. */
 bool io_dialect_is_marked_row(const char *line, const row *cells);
 
+/* Whether the row has a number in each numeric column, from `first` on. */
+bool io_dialect_has_values(const dialect *dialect, const row *row, size_t first);
+
 /* Whether the row has a year, and no other number. */
 bool io_dialect_is_years(const row *row);
 

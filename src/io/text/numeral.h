@@ -3,6 +3,7 @@
 #ifndef VIA_IO_TEXT_NUMERAL_H
 #define VIA_IO_TEXT_NUMERAL_H
 
+#include <string.h>
 #include <viaduct/io.h>
 
 #define NUMERAL_SIZE 400 /* the largest double, written out */
@@ -12,6 +13,11 @@ typedef struct cell {
     const char *text;
     size_t length;
 } cell;
+
+static inline cell io_cell_of(const char *text)
+{
+    return (cell){text, strlen(text)};
+}
 
 typedef struct numeral {
     char text[NUMERAL_SIZE]; /* as C writes it */

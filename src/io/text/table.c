@@ -91,9 +91,10 @@ static via_status find_row_names(table *table)
             return VIA_OK;
         VIA_TRY(io_row_split(&table->row, table->sample.texts[dialect->first_row + i],
                              dialect->separator));
-        if (!io_cell_to_count(io_row_cell(&table->row, 0), i == 0 ? &first : &number) ||
-            (i != 0 && number <= first + i - 1))
+        if (!io_cell_to_count(io_row_cell(&table->row, 0), &number) || number < first + i)
             return VIA_OK;
+        if (i == 0)
+            first = number;
     }
     table->has_row_names = true;
     return io_row_prepend_empty(&table->names);
@@ -112,9 +113,8 @@ static bool is_comment(table *table, const char *line, bool may_be_row)
 {
     const dialect *dialect = &table->dialect;
     bool is_row = may_be_row && io_dialect_is_marked_row(line, &table->row);
-    bool resembles_row = table->row.count == dialect->width && dialect->width > 1;
-    for (size_t i = 1; i < VIA_MIN(dialect->width, KNOWN_COLUMNS) && resembles_row; i++)
-        resembles_row = !dialect->numeric[i] || io_numeral_marks(table->row.cells[i]) != 0;
+    bool resembles_row = table->row.count == dialect->width && dialect->width > 1 &&
+                         io_dialect_has_values(dialect, &table->row, 1);
 
     bool *noted = is_row ? &table->noted_marked_row : &table->noted_comment;
     if ((is_row || resembles_row) && !*noted) {
