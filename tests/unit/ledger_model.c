@@ -22,7 +22,9 @@ static made_sync_point *made(via_sync_point sync_point)
 
 static uint32_t internal_stream(uint32_t queue_timeline)
 {
-    return 1 + MODEL_STREAMS + MODEL_QUEUES + via_timeline_index(queue_timeline);
+    uint32_t index = via_timeline_index(queue_timeline);
+    require(index < VIA_TIMELINES_OF_A_KIND, "timeline %u has no internal stream", queue_timeline);
+    return 1 + MODEL_STREAMS + MODEL_QUEUES + index;
 }
 
 static void merge(model_clock *into, const model_clock *from)
@@ -47,12 +49,15 @@ static void require_after(const model *model, uint32_t executor, const model_clo
 
 static void wait_for_semaphore(model *model, uint32_t executor, via_sync_point sync_point)
 {
+    /* A binary wait that starts before the last one has ended can take that one's signal. */
+    model_binary_semaphore *semaphore = &model->semaphores[sync_point.timeline];
+    require_after(model, executor, &semaphore->last_wait);
+
     require(made(sync_point)->signalled, "a wait for a semaphore that is not signalled");
     merge(&model->clocks[executor], &made(sync_point)->clock);
     if (!via_ledger_is_binary(&model->ledger))
         return;
 
-    model_binary_semaphore *semaphore = &model->semaphores[sync_point.timeline];
     require(semaphore->signalled == sync_point.value, "a binary signal has two waits");
     *semaphore = (model_binary_semaphore){.last_wait = *step(model, executor)};
 }
@@ -65,10 +70,13 @@ static bool is_unconsumed(const model *model, via_sync_point sync_point)
 
 static void consume(model *model, uint32_t stream, via_sync_point sync_point)
 {
+    uint64_t executor = stream <= MODEL_STREAMS ? stream : VIA_INTERNAL_EXECUTOR;
+    if (!via_ledger_may_consume(&model->ledger, sync_point.timeline, executor))
+        merge(&model->clocks[stream],
+              &made(model->ledger.timelines[sync_point.timeline].consumed_by)->event);
     wait_for_semaphore(model, stream, sync_point);
     made(sync_point)->event = model->clocks[stream];
-    via_ledger_consume(&model->ledger, sync_point.timeline,
-                       stream <= MODEL_STREAMS ? stream : VIA_INTERNAL_EXECUTOR);
+    via_ledger_consume(&model->ledger, sync_point.timeline, executor);
 }
 
 static void order_stream(model *model, uint32_t stream, const via_sync_list *waits)
@@ -86,10 +94,6 @@ static void order_stream(model *model, uint32_t stream, const via_sync_list *wai
 static void signal_binary(model *model, uint32_t executor, via_sync_point sync_point)
 {
     model_binary_semaphore *semaphore = &model->semaphores[sync_point.timeline];
-    uint64_t unconsumed = model->ledger.timelines[sync_point.timeline].unconsumed;
-    if (unconsumed != 0 && via_timeline_side(sync_point.timeline) == VIA_SIDE_COMPUTE)
-        wait_for_semaphore(model, executor, (via_sync_point){sync_point.timeline, unconsumed});
-
     require(semaphore->signalled == 0, "a binary semaphore is signalled twice");
     require_after(model, executor, &semaphore->last_wait);
     semaphore->signalled = sync_point.value;
@@ -178,16 +182,22 @@ static uint32_t bits_of(const model_call *call)
     return bits;
 }
 
-/* Until the timelines run out, a wait is for an access that this one may not overlap. */
-static void require_related(const via_plan *plan, const via_sync_list *waits, via_side side,
-                            uint32_t resources, uint32_t shared)
+/* Until the timelines run out, a wait is for an access that this one may not overlap. Or it only
+ * frees a binary semaphore, whose signal has been made or precedes an earlier wait in the list. */
+static void require_related(const model *model, const via_plan *plan, const via_sync_list *waits,
+                            via_side side, uint32_t resources, uint32_t shared)
 {
+    model_clock passed = model->finished;
     for (uint32_t i = 0; i < waits->count && !plan->crowded; i++) {
         via_sync_point wait = waits->items[i];
         bool for_the_use = side == VIA_SIDE_GRAPHICS && (wait.timeline == plan->end.timeline ||
                                                          wait.timeline == plan->end.timeline + 1);
         uint32_t overlap = via_timeline_side(wait.timeline) == side ? shared : 0;
-        require(for_the_use ||
+        model_clock before = passed;
+        merge(&passed, &made(wait)->clock);
+        bool frees =
+            via_ledger_is_binary(&model->ledger) && memcmp(&before, &passed, sizeof passed) == 0;
+        require(for_the_use || frees ||
                     (made(wait)->resources & resources & ~(made(wait)->shared & overlap)),
                 "a wait for unrelated work");
     }
@@ -241,7 +251,7 @@ static void map(model *model, const model_call *call, uint32_t stream, const via
             resource->shared_maps[stream]++;
     }
 
-    require_related(plan, &plan->waits, VIA_SIDE_COMPUTE, bits_of(call),
+    require_related(model, plan, &plan->waits, VIA_SIDE_COMPUTE, bits_of(call),
                     shared ? bits_of(call) & ~prepared : 0);
     if (plan->end.value != 0)
         make_sync_point(model, stream, plan->end, false, prepared, 0);
@@ -251,7 +261,7 @@ static void map(model *model, const model_call *call, uint32_t stream, const via
 static void unmap(model *model, const model_call *call, uint32_t stream, const via_plan *plan)
 {
     uint32_t shared = 0;
-    require_related(plan, &plan->waits, VIA_SIDE_COMPUTE, bits_of(call), 0);
+    require_related(model, plan, &plan->waits, VIA_SIDE_COMPUTE, bits_of(call), 0);
     order_stream(model, stream, &plan->waits);
     for (uint32_t i = 0; i < call->count; i++) {
         const model_resource *resource = &model->resources[call->resources[i]];
@@ -286,8 +296,8 @@ static void begin(model *model, const model_call *call, const via_plan *plan)
 {
     uint32_t shared = call->intent == VIA_READ_SHARED ? bits_of(call) : 0;
     uint32_t stream = internal_stream(plan->end.timeline);
-    require_related(plan, &plan->waits, VIA_SIDE_GRAPHICS, bits_of(call), shared);
-    require_related(plan, &plan->forwarded, VIA_SIDE_GRAPHICS, bits_of(call), shared);
+    require_related(model, plan, &plan->waits, VIA_SIDE_GRAPHICS, bits_of(call), shared);
+    require_related(model, plan, &plan->forwarded, VIA_SIDE_GRAPHICS, bits_of(call), shared);
     assert_true(plan->waits.count <= VIA_MOST_USE_WAITS || via_ledger_is_implicit(&model->ledger));
     order_stream(model, stream, &plan->forwarded);
 
@@ -381,19 +391,41 @@ static bool end_use(model *model, const model_call *call)
     return true;
 }
 
+static void await(model *model, via_sync_point sync_point)
+{
+    if (is_unconsumed(model, sync_point))
+        consume(model, internal_stream(sync_point.timeline), sync_point);
+    merge(&model->finished, &made(sync_point)->event);
+    via_ledger_observe(&model->ledger, sync_point);
+}
+
+/* The model has so few timelines that binary semaphores often leave none free. Then everything on
+ * them finishes. */
+static void free_timelines(model *model)
+{
+    via_ledger *ledger = &model->ledger;
+    for (uint32_t index = VIA_TIMELINE_QUEUE; index < ledger->count; index += VIA_TIMELINE_KINDS) {
+        via_sync_point signal = via_ledger_latest(ledger, via_timeline_internal_of(index));
+        if (via_ledger_needs_drain(ledger, index)) {
+            wait_for_semaphore(model, internal_stream(index), signal);
+            make_sync_point(model, internal_stream(index), via_ledger_next(ledger, signal.timeline),
+                            false, 0, 0);
+            via_ledger_drain(ledger, index);
+            await(model, ledger->timelines[index].cancelled);
+        }
+        if (!via_ledger_reached(ledger, via_ledger_latest(ledger, index)))
+            await(model, via_ledger_latest(ledger, index));
+    }
+}
+
 static bool finish(model *model, const model_call *call)
 {
     const via_entry *entry = &model->entries[call->resources[0]];
     if (via_ledger_finished(&model->ledger, entry))
         return false;
 
-    while (!via_ledger_finished(&model->ledger, entry)) {
-        via_sync_point next = via_ledger_unfinished(&model->ledger, entry);
-        if (is_unconsumed(model, next))
-            consume(model, internal_stream(next.timeline), next);
-        merge(&model->finished, &made(next)->event);
-        via_ledger_observe(&model->ledger, next);
-    }
+    while (!via_ledger_finished(&model->ledger, entry))
+        await(model, via_ledger_unfinished(&model->ledger, entry));
 
     /* The zeroing stream waits for nothing, so it follows only what has finished, and itself. */
     require_turn(model, ZEROING_STREAM, &model->resources[call->resources[0]], VIA_SIDE_COMPUTE,
@@ -421,6 +453,11 @@ static bool hand_over(model *model, const model_call *call)
                          : call->verb == MODEL_UNMAP ? via_ledger_plan_unmap
                                                      : via_ledger_plan_begin)(
         &model->ledger, batch_of(model, call), executor, &plan);
+    if (status == VIA_ERROR_LIMIT && via_ledger_is_binary(&model->ledger) &&
+        expected_status(model, call, executor) == VIA_OK) {
+        free_timelines(model);
+        status = via_ledger_plan_begin(&model->ledger, batch_of(model, call), executor, &plan);
+    }
     assert_int_equal(status, expected_status(model, call, executor));
     assert_memory_equal(before, model->entries, sizeof before);
     if (status != VIA_OK)

@@ -143,11 +143,12 @@ static void steady_frames_need_no_internal_stream(void **state)
     static const model_transport transports[] = {MODEL_TIMELINES, MODEL_BINARY};
     for (uint32_t run = 0; run < VIA_COUNT(transports) * VIA_MOST_BINARY_TIMELINES; run++) {
         uint32_t slots = 1 + run / VIA_COUNT(transports);
+        uint32_t visits = VIA_MOST_BINARY_TIMELINES / slots; /* each needs a binary semaphore */
         model_start(&subject, transports[run % VIA_COUNT(transports)]);
 
         for (uint32_t frame = 0; frame < 100; frame++) {
             model_call call = {.count = 1, .resources = {frame % slots}};
-            for (uint32_t visit = 0; visit <= frame % 3; visit++) {
+            for (uint32_t visit = 0; visit <= frame % visits; visit++) {
                 for (call.verb = MODEL_MAP; call.verb <= MODEL_UNMAP; call.verb++)
                     assert_true(model_run(&subject, &call));
             }

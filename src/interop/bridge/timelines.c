@@ -114,20 +114,6 @@ static via_status wait_for_semaphore(via_bridge *bridge, via_sync_point sync_poi
     return semaphores->ops->wait(semaphores, stream, sync_point);
 }
 
-/* A binary semaphore must alternate signal and wait. After a failure we cannot know its state. */
-static via_status consume(via_bridge *bridge, via_sync_point sync_point, uint64_t executor,
-                          via_stream stream)
-{
-    via_status status = wait_for_semaphore(bridge, sync_point, stream);
-    if (status == VIA_OK)
-        status = record_event(bridge, sync_point, stream);
-    if (status == VIA_OK)
-        via_ledger_consume(&bridge->ledger, sync_point.timeline, executor);
-    else
-        via_bridge_lose(bridge);
-    return status;
-}
-
 static via_status wait_for_event(via_bridge *bridge, via_sync_point sync_point, via_stream stream)
 {
     if (via_ledger_reached(&bridge->ledger, sync_point))
@@ -135,6 +121,37 @@ static via_status wait_for_event(via_bridge *bridge, via_sync_point sync_point, 
     const via_event_queue *events = &bridge->timelines[sync_point.timeline]->events;
     return bridge->compute->ops->event_wait(bridge->compute,
                                             via_event_queue_find(events, sync_point.value), stream);
+}
+
+/* A binary semaphore must alternate signal and wait. After a failure we cannot know its state. */
+static via_status wait_and_record(via_bridge *bridge, via_sync_point sync_point, via_stream stream)
+{
+    via_status status = wait_for_semaphore(bridge, sync_point, stream);
+    if (status == VIA_OK)
+        status = record_event(bridge, sync_point, stream);
+    if (status != VIA_OK)
+        via_bridge_lose(bridge);
+    return status;
+}
+
+static via_status consume(via_bridge *bridge, via_sync_point sync_point, uint64_t executor,
+                          via_stream stream)
+{
+    via_ledger *ledger = &bridge->ledger;
+    if (!via_ledger_may_consume(ledger, sync_point.timeline, executor))
+        VIA_TRY(wait_for_event(bridge, ledger->timelines[sync_point.timeline].consumed_by, stream));
+    VIA_TRY(wait_and_record(bridge, sync_point, stream));
+    via_ledger_consume(ledger, sync_point.timeline, executor);
+    return VIA_OK;
+}
+
+static via_status drain(via_bridge *bridge, uint32_t timeline)
+{
+    uint32_t internal = via_timeline_internal_of(timeline);
+    VIA_TRY(wait_and_record(bridge, via_ledger_next(&bridge->ledger, internal),
+                            via_timelines_stream(bridge, internal)));
+    via_ledger_drain(&bridge->ledger, timeline);
+    return VIA_OK;
 }
 
 static bool waits_in_serial_calls(const via_bridge *bridge)
@@ -212,8 +229,6 @@ via_status via_timelines_order(via_bridge *bridge, const via_sync_list *waits, u
 static via_status signal_semaphore(via_bridge *bridge, via_sync_point sync_point, via_stream stream)
 {
     via_semaphore_set *semaphores = bridge->graphics->semaphores;
-    if (bridge->ledger.timelines[sync_point.timeline].unconsumed != 0)
-        VIA_TRY(wait_for_semaphore(bridge, sync_point, stream));
     if (via_ledger_is_binary(&bridge->ledger))
         sync_point.value = 0;
 
@@ -265,6 +280,14 @@ via_status via_timelines_query(via_bridge *bridge, via_sync_point sync_point, bo
         return VIA_OK;
 
     if (is_unconsumed(bridge, sync_point)) {
+        /* While any stream waits for another's event, each switch from CUDA to graphics takes an
+         * H100 2 ms. So the host does the waiting for the last consumer. */
+        via_sync_point last = bridge->ledger.timelines[sync_point.timeline].consumed_by;
+        if (!via_ledger_reached(&bridge->ledger, last))
+            VIA_TRY(observe(bridge, last));
+        if (!via_ledger_reached(&bridge->ledger, last))
+            return VIA_OK;
+
         uint32_t internal = via_timeline_internal_of(sync_point.timeline);
         VIA_TRY(prepare_internal(bridge, internal));
         VIA_TRY(consume(bridge, sync_point, VIA_INTERNAL_EXECUTOR,
@@ -284,15 +307,18 @@ via_status via_timelines_query_entry(via_bridge *bridge, const via_entry *entry,
     return VIA_OK;
 }
 
-/* Finds the timelines of one kind that have become idle. A binary signal is left for the stream
- * that needs it. */
+/* Finds the timelines of one kind that have become idle. One whose binary signal is unconsumed is
+ * of no use yet, and that signal is left for the executor that needs it. */
 static via_status observe_all(via_bridge *bridge, via_timeline_kind kind)
 {
     for (uint32_t timeline = kind; timeline < bridge->ledger.count;
          timeline += VIA_TIMELINE_KINDS) {
         via_sync_point latest = via_ledger_latest(&bridge->ledger, timeline);
-        if (!via_ledger_reached(&bridge->ledger, latest) && !is_unconsumed(bridge, latest))
+        if (!via_ledger_reached(&bridge->ledger, latest) &&
+            bridge->ledger.timelines[timeline].unconsumed == 0)
             VIA_TRY(observe(bridge, latest));
+        if (via_ledger_needs_drain(&bridge->ledger, timeline))
+            VIA_TRY(drain(bridge, timeline));
         VIA_TRY(via_timelines_query(bridge, bridge->ledger.timelines[timeline].cancelled,
                                     &(bool){false}));
     }
@@ -303,13 +329,19 @@ via_status via_timelines_plan(via_bridge *bridge, via_planner planner, uint64_t 
                               const char *verb, via_plan *plan)
 {
     via_status status = planner(&bridge->ledger, &bridge->batch, executor, plan);
-    if (status == VIA_OK && plan->crowded) {
-        VIA_TRY(observe_all(bridge, via_timeline_kind_of(plan->end.timeline)));
+    if (plan->crowded) {
+        VIA_TRY(observe_all(bridge, status == VIA_ERROR_LIMIT
+                                        ? VIA_TIMELINE_QUEUE
+                                        : via_timeline_kind_of(plan->end.timeline)));
         status = planner(&bridge->ledger, &bridge->batch, executor, plan);
     }
     if (status == VIA_ERROR_LIMIT)
-        return VIA_FAIL(status, "%d uses are open, which is the limit; commit or cancel one first",
-                        VIA_TIMELINES_OF_A_KIND);
+        return VIA_FAIL(status,
+                        "%d uses are open%s, which is the limit; commit or cancel one first",
+                        VIA_TIMELINES_OF_A_KIND,
+                        via_ledger_is_binary(&bridge->ledger)
+                            ? ", or cancelled before their kernels have finished"
+                            : "");
     if (status != VIA_OK)
         return via_refuse(status, verb, bridge->batch.entries[plan->refused]);
 

@@ -275,6 +275,8 @@ void via_ledger_unmap(via_ledger *ledger, const via_batch *batch, const via_plan
     for (uint32_t i = 0; i < batch->count; i++) {
         via_entry *entry = batch->entries[i];
         bool exclusive = entry->open_reads == 0 || ends_shared_reads(ledger, entry);
+        via_timeline *earlier = &ledger->timelines[entry->last.timeline];
+        earlier->superseded |= exclusive && earlier->unconsumed == entry->last.value;
         close_access(entry, plan->executor);
         if (exclusive)
             replace_accesses(entry, plan->end);
@@ -283,7 +285,7 @@ void via_ledger_unmap(via_ledger *ledger, const via_batch *batch, const via_plan
     }
 }
 
-static bool queue_can_wait_for(const via_ledger *ledger, via_sync_point sync_point)
+static bool queue_can_wait_for(const via_ledger *ledger, uint64_t queue, via_sync_point sync_point)
 {
     const via_timeline *timeline = &ledger->timelines[sync_point.timeline];
     if (!via_ledger_is_binary(ledger))
@@ -291,7 +293,8 @@ static bool queue_can_wait_for(const via_ledger *ledger, via_sync_point sync_poi
 
     /* Were a queue to consume another queue's signal, streams would have no event to wait for. */
     return via_timeline_kind_of(sync_point.timeline) == VIA_TIMELINE_STREAM &&
-           timeline->unconsumed == sync_point.value && !timeline->open;
+           timeline->unconsumed == sync_point.value && !timeline->open &&
+           via_ledger_may_consume(ledger, sync_point.timeline, queue);
 }
 
 /* Leaves the queue room for two more waits: its timeline's last value, and the internal stream. */
@@ -300,7 +303,7 @@ static void forward_waits(const via_ledger *ledger, via_plan *plan)
     uint32_t kept = 0;
     for (uint32_t i = 0; i < plan->waits.count; i++) {
         via_sync_point wait = plan->waits.items[i];
-        if (kept < VIA_MOST_USE_WAITS - 2 && queue_can_wait_for(ledger, wait))
+        if (kept < VIA_MOST_USE_WAITS - 2 && queue_can_wait_for(ledger, plan->executor, wait))
             plan->waits.items[kept++] = wait;
         else
             via_sync_list_add(&plan->forwarded, ledger, wait);
@@ -332,6 +335,8 @@ static via_status plan_use_end(const via_ledger *ledger, bool copies, via_plan *
         plan->internal_end = via_ledger_next(ledger, via_timeline_internal_of(timeline));
         via_sync_list_add(&plan->waits, ledger, plan->internal_end);
     }
+    if (via_ledger_is_binary(ledger))
+        via_ledger_add_unwanted(ledger, plan->executor, &plan->waits);
     return VIA_OK;
 }
 
@@ -394,6 +399,7 @@ void via_ledger_commit(via_ledger *ledger, const via_batch *batch, const via_pla
     for (uint32_t i = 0; via_ledger_is_binary(ledger) && i < plan->waits.count; i++) {
         via_timeline *consumed = &ledger->timelines[plan->waits.items[i].timeline];
         consumed->unconsumed = 0;
+        consumed->consumer = plan->executor;
         consumed->consumed_by = plan->end;
     }
 

@@ -40,15 +40,15 @@ static bool stream_follows_consumer(const via_ledger *ledger, const via_timeline
     return use->consumer == stream && use->consumed_by.value >= timeline->consumed_by.value;
 }
 
-/* Whether the use waits for something that the consuming stream did after its wait. */
-static bool use_follows_consumer(const via_ledger *ledger, const via_timeline *timeline,
-                                 const via_sync_list *waits)
+/* Whether one of the waits is for something that the stream was given after that time. */
+static bool waits_follow(const via_ledger *ledger, const via_sync_list *waits, uint64_t stream,
+                         uint64_t time)
 {
     for (uint32_t i = 0; i < waits->count; i++) {
         via_sync_point wait = waits->items[i];
         const via_timeline *awaited = &ledger->timelines[wait.timeline];
-        if (via_ledger_holds(ledger, wait.timeline, VIA_TIMELINE_STREAM, timeline->consumer) &&
-            wait.value == awaited->submitted && awaited->last_used > timeline->consumed_at)
+        if (via_ledger_holds(ledger, wait.timeline, VIA_TIMELINE_STREAM, stream) &&
+            wait.value == awaited->submitted && awaited->last_used > time)
             return true;
     }
     return false;
@@ -58,19 +58,54 @@ bool via_ledger_may_signal(const via_ledger *ledger, uint32_t index,
                            const via_timeline_request *request)
 {
     const via_timeline *timeline = &ledger->timelines[index];
-    bool stream = request->kind == VIA_TIMELINE_STREAM;
     if (!via_ledger_is_binary(ledger))
         return true;
-    if (timeline->open)
+    if (timeline->open || timeline->unconsumed != 0)
         return false;
-
-    /* A stream consumes an unwanted signal itself. A use cannot, as it may yet be cancelled. */
-    if (timeline->unconsumed != 0)
-        return stream;
     if (via_ledger_reached(ledger, timeline->consumed_by))
         return true;
-    return stream ? stream_follows_consumer(ledger, timeline, request->executor)
-                  : use_follows_consumer(ledger, timeline, request->waits);
+    return request->kind == VIA_TIMELINE_STREAM
+               ? stream_follows_consumer(ledger, timeline, request->executor)
+               : waits_follow(ledger, request->waits, timeline->consumer, timeline->consumed_at);
+}
+
+bool via_ledger_may_consume(const via_ledger *ledger, uint32_t index, uint64_t executor)
+{
+    const via_timeline *timeline = &ledger->timelines[index];
+    return via_ledger_reached(ledger, timeline->consumed_by) ||
+           (timeline->consumer == executor && executor != VIA_INTERNAL_EXECUTOR);
+}
+
+static bool is_listed(const via_sync_list *list, uint32_t timeline)
+{
+    for (uint32_t i = 0; i < list->count; i++) {
+        if (list->items[i].timeline == timeline)
+            return true;
+    }
+    return false;
+}
+
+void via_ledger_add_unwanted(const via_ledger *ledger, uint64_t queue, via_sync_list *waits)
+{
+    for (uint32_t index = VIA_TIMELINE_STREAM;
+         index < ledger->count && waits->count < VIA_MOST_USE_WAITS; index += VIA_TIMELINE_KINDS) {
+        const via_timeline *timeline = &ledger->timelines[index];
+        via_sync_point signal = {index, timeline->unconsumed};
+        if (signal.value == 0 || timeline->open || is_listed(waits, index) ||
+            !via_ledger_may_consume(ledger, index, queue))
+            continue;
+        if (via_ledger_reached(ledger, signal) ||
+            (timeline->superseded &&
+             waits_follow(ledger, waits, timeline->executor, timeline->last_used)))
+            waits->items[waits->count++] = signal;
+    }
+}
+
+/* A use may have to wait for its timeline's internal stream. */
+static bool is_free_for_a_use(const via_ledger *ledger, uint32_t index, uint64_t queue)
+{
+    return !ledger->timelines[index].open && !via_ledger_needs_drain(ledger, index) &&
+           via_ledger_may_consume(ledger, via_timeline_internal_of(index), queue);
 }
 
 static void keep_older(const via_ledger *ledger, uint32_t *oldest, uint32_t timeline)
@@ -86,6 +121,7 @@ uint32_t via_ledger_choose(const via_ledger *ledger, const via_timeline_request 
     uint32_t idle = VIA_NO_TIMELINE;
     uint32_t unused = VIA_NO_TIMELINE;
     uint32_t own = VIA_NO_TIMELINE;
+    uint32_t finished = VIA_NO_TIMELINE;
     uint32_t any = VIA_NO_TIMELINE;
     uint32_t owned = 0;
     uint32_t end = VIA_MIN(ledger->count + VIA_TIMELINE_KINDS, (uint32_t)VIA_TIMELINES);
@@ -93,7 +129,8 @@ uint32_t via_ledger_choose(const via_ledger *ledger, const via_timeline_request 
 
     for (uint32_t index = request->kind; index < end; index += VIA_TIMELINE_KINDS) {
         const via_timeline *timeline = &ledger->timelines[index];
-        if (timeline->open && request->kind == VIA_TIMELINE_QUEUE)
+        if (request->kind == VIA_TIMELINE_QUEUE &&
+            !is_free_for_a_use(ledger, index, request->executor))
             continue;
         bool clear = via_ledger_reached(ledger, timeline->cancelled);
         if (timeline->submitted == 0 && clear) {
@@ -108,8 +145,8 @@ uint32_t via_ledger_choose(const via_ledger *ledger, const via_timeline_request 
             owned++;
             keep_older(ledger, &own, index);
         }
-        if (fits && timeline->reached == timeline->submitted)
-            keep_older(ledger, &idle, index);
+        if (clear && timeline->reached == timeline->submitted)
+            keep_older(ledger, fits ? &idle : &finished, index);
         keep_older(ledger, &any, index);
     }
 
@@ -118,7 +155,9 @@ uint32_t via_ledger_choose(const via_ledger *ledger, const via_timeline_request 
     *crowded = true;
     if (unused != VIA_NO_TIMELINE && owned < VIA_MOST_BINARY_TIMELINES)
         return unused;
-    return own != VIA_NO_TIMELINE ? own : any;
+    if (own != VIA_NO_TIMELINE)
+        return own;
+    return finished != VIA_NO_TIMELINE ? finished : any;
 }
 
 void via_ledger_advance(via_ledger *ledger, uint64_t executor, via_sync_point end, bool signal)
@@ -130,8 +169,10 @@ void via_ledger_advance(via_ledger *ledger, uint64_t executor, via_sync_point en
     timeline->last_used = ++ledger->clock;
     if (signal)
         timeline->signalled = end.value;
-    if (signal && via_ledger_is_binary(ledger))
+    if (signal && via_ledger_is_binary(ledger)) {
         timeline->unconsumed = end.value;
+        timeline->superseded = false;
+    }
 }
 
 void via_ledger_consume(via_ledger *ledger, uint32_t index, uint64_t stream)
@@ -141,6 +182,14 @@ void via_ledger_consume(via_ledger *ledger, uint32_t index, uint64_t stream)
     timeline->unconsumed = 0;
     timeline->consumer = stream;
     timeline->consumed_at = ++ledger->clock;
+}
+
+void via_ledger_drain(via_ledger *ledger, uint32_t index)
+{
+    via_sync_point end = via_ledger_next(ledger, via_timeline_internal_of(index));
+    via_ledger_advance(ledger, VIA_INTERNAL_EXECUTOR, end, false);
+    via_ledger_consume(ledger, end.timeline, VIA_INTERNAL_EXECUTOR);
+    ledger->timelines[end.timeline].consumed_by = ledger->timelines[index].cancelled = end;
 }
 
 void via_ledger_observe(via_ledger *ledger, via_sync_point reached)

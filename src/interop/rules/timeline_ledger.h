@@ -15,7 +15,7 @@
 #ifndef VIA_TIMELINES_OF_A_KIND
 #define VIA_TIMELINES_OF_A_KIND VIA_MAX_OPEN_USES
 #define VIA_MOST_USE_WAITS 16
-#define VIA_MOST_BINARY_TIMELINES 8 /* that one executor adds */
+#define VIA_MOST_BINARY_TIMELINES 16 /* that one executor adds */
 #endif
 
 typedef enum via_timeline_kind {
@@ -38,7 +38,8 @@ typedef enum via_sync_strategy {
     /* Each timeline is a timeline semaphore, which any executor may wait for. */
     VIA_SYNC_TIMELINE,
     /* Each timeline has a binary semaphore. One executor consumes its signal by waiting for it,
-     * and other streams wait for an event. It can be signalled again only after that wait. */
+     * and other streams wait for an event. Neither the next signal nor the next wait may start
+     * before that wait has ended: on the GPU, a wait takes whichever signal it finds. */
     VIA_SYNC_BINARY,
     /* There are no semaphores. The driver or a host wait orders a use before it is committed, so
      * later accesses need not wait for it. */
@@ -77,8 +78,9 @@ typedef struct via_timeline {
 
     /* Of its binary semaphore. */
     uint64_t unconsumed;        /* the value whose signal nobody has waited for, or 0 */
-    uint64_t consumer;          /* the stream that waited for a queue's last signal */
-    uint64_t consumed_at;       /* when it was told to */
+    bool superseded;            /* a resource that it was for has been unmapped again since */
+    uint64_t consumer;          /* the executor that last waited for it */
+    uint64_t consumed_at;       /* when a stream was told to */
     via_sync_point consumed_by; /* once this is reached, the last wait has happened */
 } via_timeline;
 
@@ -167,7 +169,7 @@ typedef struct via_timeline_request {
 } via_timeline_request;
 
 /* The executor's own timeline, else an idle one, else a new one, else the one longest unused.
- * `crowded` is set for the last two. VIA_NO_TIMELINE means that every queue's timeline is open. */
+ * `crowded` is set for the last two. VIA_NO_TIMELINE means that no queue's timeline is free. */
 uint32_t via_ledger_choose(const via_ledger *ledger, const via_timeline_request *request,
                            bool *crowded);
 
@@ -175,11 +177,30 @@ uint32_t via_ledger_choose(const via_ledger *ledger, const via_timeline_request 
 bool via_ledger_may_signal(const via_ledger *ledger, uint32_t timeline,
                            const via_timeline_request *request);
 
+/* False if the last wait for a binary semaphore may still be running on another executor. */
+bool via_ledger_may_consume(const via_ledger *ledger, uint32_t timeline, uint64_t executor);
+
+/* Adds to a use's waits the streams' binary signals that nothing needs any more, where that delays
+ * the use no further. This frees their semaphores. */
+void via_ledger_add_unwanted(const via_ledger *ledger, uint64_t queue, via_sync_list *waits);
+
 /* Records that the executor's queued work reaches the sync point, and whether it signals that. */
 void via_ledger_advance(via_ledger *ledger, uint64_t executor, via_sync_point end, bool signal);
 
 /* Records that a stream waits for a queue's binary signal, and then records its event. */
 void via_ledger_consume(via_ledger *ledger, uint32_t timeline, uint64_t stream);
+
+/* Whether a cancelled use on this queue's timeline has left its internal stream's binary signal. */
+static inline bool via_ledger_needs_drain(const via_ledger *ledger, uint32_t timeline)
+{
+    return via_timeline_kind_of(timeline) == VIA_TIMELINE_QUEUE &&
+           !ledger->timelines[timeline].open &&
+           ledger->timelines[via_timeline_internal_of(timeline)].unconsumed != 0;
+}
+
+/* Records that the internal stream waits for that signal itself, and then reaches its next value.
+ */
+void via_ledger_drain(via_ledger *ledger, uint32_t timeline);
 
 /* Records that the host has seen a timeline reach this value. */
 void via_ledger_observe(via_ledger *ledger, via_sync_point reached);
