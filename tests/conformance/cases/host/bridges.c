@@ -150,7 +150,7 @@ static via_status work(host_program *host, via_bridge *bridge)
     if (path->transport == VIA_TRANSPORT_EXTERNAL &&
         (path->api == VIA_API_VULKAN || path->api == VIA_API_OPENGL))
         VIA_TRY(lose_a_peer(host, bridge));
-    else if (path->api == VIA_API_OPENGL)
+    else if (path->api == VIA_API_OPENGL && path->transport != VIA_TRANSPORT_PEER)
         VIA_TRY(register_a_buffer(host, bridge));
 
     HOSTED(via_stream_destroy(bridge, stream));

@@ -71,17 +71,23 @@ static via_status destroying_frees_nothing(fixture *fixture)
     return fixture_apart(fixture, count_frees);
 }
 
-/* The kernel has no shared resource. On the registered transport, its unmap would hold up graphics,
- * and so the map that zeroes each new resource. */
+/* The kernel has no shared resource. Registering an object with CUDA always waits for it, so on
+ * that transport only destroying is tried. */
 static via_status replace_beside_a_kernel(fixture *fixture, bool *waited)
 {
+    bool registered = fixture->info->transport == VIA_TRANSPORT_REGISTERED;
+    via_resource buffer;
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    VIA_TRY(via_resource_wait(fixture->bridge, buffer));
+
     uint8_t *memory = NULL;
     via_stream stream = NULL;
     VIA_TRY(fixture_memory(fixture, STAMP_SIZE, &memory));
     VIA_TRY(fixture_stream(fixture, &stream));
     VIA_TRY(kernel_move(fixture, stream,
                         (via_move_job){.to = memory, .size = STAMP_SIZE, .pause_us = KERNEL_US}));
-    VIA_TRY(replace_objects(fixture));
+    VIA_TRY(registered ? via_resource_destroy(fixture->bridge, buffer) : replace_objects(fixture));
+    VIA_TRY(via_bridge_collect(fixture->bridge));
 
     via_compute_side *compute = fixture->bridge->compute;
     VIA_TRY(via_context_push(fixture->bridge));
@@ -294,6 +300,7 @@ static via_status destroy_in_flight(const fixture *fixture, const via_resource *
 static via_status count_questions(fixture *fixture, uint32_t count, bool control)
 {
     via_resource *buffers = NULL;
+    VIA_TRY(stream_gate_require(fixture));
     VIA_TRY(fixture_random_bytes(fixture, count * sizeof *buffers, (uint8_t **)&buffers));
     for (uint32_t i = 0; i < count; i++)
         VIA_TRY(via_buffer_create(fixture->bridge, &VIA_DESC(via_buffer_desc, .size = STAMP_SIZE),
@@ -318,10 +325,14 @@ static via_status destruction_is_linear(fixture *fixture)
     bool few = fixture->info->api == VIA_API_OPENGL && fixture_is_software(fixture);
     uint32_t count = few ? 256 : fixture->thorough ? 20000 : 2000;
 
+    /* A collection asks once about each timeline, and on binary semaphores a stream has several. */
+    bool binary = fixture->info->semaphores == VIA_SEMAPHORES_BINARY;
+    uint64_t each = QUESTIONS_EACH + (binary ? VIA_MOST_BINARY_TIMELINES : 0);
+
     VIA_TRY(count_questions(fixture, CONTROL_COUNT, true));
-    CHECK(questions > (uint64_t)QUESTIONS_EACH * CONTROL_COUNT);
+    CHECK(questions > each * CONTROL_COUNT);
     VIA_TRY(count_questions(fixture, count, false));
-    CHECK(questions <= (uint64_t)QUESTIONS_EACH * count);
+    CHECK(questions <= each * count);
     VIA_FORMAT(fixture->note, "%" PRIu64 " queries of events for %u resources", questions, count);
     return VIA_OK;
 }
