@@ -7,7 +7,7 @@
 
 /* Not recursive. */
 typedef struct via_mutex {
-    uint64_t opaque[6];
+    uint64_t opaque[7];
 } via_mutex;
 
 typedef struct via_condition {

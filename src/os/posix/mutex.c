@@ -5,18 +5,42 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
+#define SPIN_NS (100 * VIA_NS_PER_US)
+
+typedef struct spinning_mutex {
+    pthread_mutex_t native;
+    atomic_bool has_spinner;
+} spinning_mutex;
+
 typedef struct monotonic_condition {
     pthread_cond_t native;
     atomic_bool initialised;
 } monotonic_condition;
 
 /* In glibc and in musl, PTHREAD_MUTEX_INITIALIZER is all zeros. */
-_Static_assert(sizeof(pthread_mutex_t) <= sizeof(via_mutex), "via_mutex is too small");
+_Static_assert(sizeof(spinning_mutex) <= sizeof(via_mutex), "via_mutex is too small");
 _Static_assert(sizeof(monotonic_condition) <= sizeof(via_condition), "via_condition is too small");
 
-void via_mutex_lock(via_mutex *mutex)
+static bool spin(pthread_mutex_t *native)
 {
-    (void)pthread_mutex_lock((pthread_mutex_t *)mutex);
+    for (uint64_t end_ns = via_clock_ns() + SPIN_NS; via_clock_ns() < end_ns;) {
+        if (pthread_mutex_trylock(native) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Waking a thread takes longer than most calls hold a lock, so one waiter spins for a while. */
+void via_mutex_lock(via_mutex *opaque)
+{
+    spinning_mutex *mutex = (spinning_mutex *)opaque;
+    bool locked = pthread_mutex_trylock(&mutex->native) == 0;
+    if (!locked && !atomic_exchange(&mutex->has_spinner, true)) {
+        locked = spin(&mutex->native);
+        mutex->has_spinner = false;
+    }
+    if (!locked)
+        (void)pthread_mutex_lock(&mutex->native);
 }
 
 void via_mutex_unlock(via_mutex *mutex)
