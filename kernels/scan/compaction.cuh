@@ -16,17 +16,6 @@ template <class Word> struct compaction {
     unsigned element_words = job.element_size / sizeof(Word);
     unsigned warp_items = via_compact_warp_items(job.element_size);
 
-    __device__ void prefetch_tile() const
-    {
-        unsigned items = VIA_SCAN_WARPS * warp_items;
-        uint64_t first = job.launch.first + uint64_t{blockIdx.x} * items;
-        if (first + items > job.count)
-            return;
-        prefetch(job.flags + first, items);
-        prefetch(static_cast<const Word *>(job.input) + first * element_words,
-                 items * job.element_size);
-    }
-
     static __device__ void load(Word *part, const Word *from, unsigned words)
     {
         constexpr unsigned vector_words = sizeof(uint4) / sizeof(Word);
@@ -39,27 +28,14 @@ template <class Word> struct compaction {
             part[i] = from[i];
     }
 
-    /* The multiplication moves the four bytes' top bits next to each other. */
-    static __device__ unsigned bits_of_bytes(unsigned bytes)
-    {
-        unsigned tops = (bytes | ((bytes & 0x7f7f7f7fU) + 0x7f7f7f7fU)) & 0x80808080U;
-        return tops * 0x00204081U >> 28;
-    }
-
     /* A bit for each of this lane's 32 flags, of the warp's `count`. */
     static __device__ unsigned read_flags(const uint8_t *flags, unsigned count)
     {
         unsigned own = lane() * lanes;
+        if (own + lanes <= count && is_aligned(flags))
+            return read_aligned_flags(flags + own);
+
         unsigned bits = 0;
-        if (own + lanes <= count && is_aligned(flags)) {
-            for (unsigned half = 0; half < 2; half++) {
-                uint4 some = reinterpret_cast<const uint4 *>(flags + own)[half];
-                bits |= (bits_of_bytes(some.x) | bits_of_bytes(some.y) << 4 |
-                         bits_of_bytes(some.z) << 8 | bits_of_bytes(some.w) << 12)
-                        << 16 * half;
-            }
-            return bits;
-        }
 #pragma unroll turns_at_once
         for (unsigned i = 0; i < lanes; i++)
             bits |= unsigned{own + i < count && flags[own + i] != 0} << i;
@@ -98,10 +74,10 @@ template <class Word> struct compaction {
         __shared__ uint4 tile[VIA_SCAN_WARPS][VIA_COMPACT_WARP_BYTES / sizeof(uint4)];
         __shared__ partial_sum<uint64_t> warp_sums[VIA_SCAN_WARPS];
 
-        ticket taken = start_block(job.launch.scratch, [this] { prefetch_tile(); });
+        unsigned launches = count_launches(job.launch);
         unsigned warp = threadIdx.x / lanes;
         uint64_t first =
-            job.launch.first + (uint64_t{taken.tile} * VIA_SCAN_WARPS + warp) * warp_items;
+            job.launch.first + (uint64_t{blockIdx.x} * VIA_SCAN_WARPS + warp) * warp_items;
         uint64_t left = first < job.count ? job.count - first : 0;
         unsigned count = left < warp_items ? static_cast<unsigned>(left) : warp_items;
         auto *part = reinterpret_cast<Word *>(tile[warp]);
@@ -119,8 +95,8 @@ template <class Word> struct compaction {
         __syncthreads();
 
         if (warp == 0) {
-            via_value through = {counter{}.run(job.launch, taken, 0, warp_sums)};
-            if (job.kept && counter::writes_total(job.launch, taken))
+            via_value through = {counter{}.run(job.launch, launches, 0, warp_sums)};
+            if (job.kept && counter::writes_total(job.launch))
                 via_store(job.kept_type, job.kept, 0, through);
         }
         if (element_words == 1)

@@ -9,7 +9,7 @@
 
 /* A thread's share of a tile, in vectors of 16 bytes. Each is odd, so that no two share a bank. */
 #define VIA_SCAN_LARGE 9
-#define VIA_SCAN_SMALL 3
+#define VIA_SCAN_SMALL 5
 #define VIA_SCAN_GENERAL 7 /* its heads fit in 32 bits */
 
 #define VIA_COLUMN_THREADS 512
@@ -40,15 +40,19 @@
 #define VIA_SCAN_ANY (VIA_SCAN_PRODUCT + 1)
 
 /* Each 32 bits of a published sum share a 64-bit word with the launch's number, which tells a new
- * sum from a stale one. So nothing is cleared between launches, and no fence is needed. */
+ * sum from a stale one. So nothing is cleared between launches, and no fence is needed. Each has a
+ * sector of the cache to itself, so that writing one does not disturb the readers of the next. */
+typedef struct via_published_sum {
+    unsigned long long words[4];
+} via_published_sum;
+
 typedef struct via_scan_scratch {
-    unsigned long long tickets; /* the launch's number, then the next tile */
-    via_value carry;            /* from one launch to the next */
-    unsigned long long padding[14];
-    unsigned long long tiles[2 * VIA_SCAN_MOST_TILES];
-    unsigned long long groups[2 * VIA_SCAN_MOST_TILES / VIA_SCAN_RADIX];
-    unsigned long long
-        runs[2 * VIA_SCAN_MOST_TILES / VIA_SCAN_RADIX / VIA_SCAN_RADIX]; /* inclusive */
+    via_value carry; /* from one launch to the next */
+    unsigned launches;
+    unsigned padding[29];
+    via_published_sum tiles[VIA_SCAN_MOST_TILES];
+    via_published_sum groups[VIA_SCAN_MOST_TILES / VIA_SCAN_RADIX];
+    via_published_sum runs[VIA_SCAN_MOST_TILES / VIA_SCAN_RADIX / VIA_SCAN_RADIX]; /* inclusive */
 } via_scan_scratch;
 
 /* Where one launch lies in the whole array. */

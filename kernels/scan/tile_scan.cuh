@@ -13,7 +13,6 @@ template <class Accumulator, unsigned vectors, bool general> struct tile_scan {
     static constexpr unsigned vector_items = sizeof(uint4) / sizeof(T);
     static constexpr unsigned thread_items = vectors * vector_items;
     static constexpr unsigned warp_items = lanes * thread_items;
-    static constexpr unsigned tile_items = VIA_SCAN_WARPS * warp_items;
     static constexpr unsigned loads_at_once = 14;
 
     struct alignas(uint4) vector {
@@ -26,20 +25,6 @@ template <class Accumulator, unsigned vectors, bool general> struct tile_scan {
     __device__ bool is_whole(uint64_t first, unsigned count) const
     {
         return first < job.count && job.count - first >= count && (!general || job.stride == 1);
-    }
-
-    /* A block does not know its tile until it has taken a ticket. Blocks start nearly in order,
-     * though, so some block will soon need the tile whose index is this block's. */
-    __device__ void prefetch_tile() const
-    {
-        uint64_t first = job.launch.first + uint64_t{blockIdx.x} * tile_items;
-        if (!is_whole(first, tile_items))
-            return;
-        auto size = static_cast<unsigned>(general ? via_scalar_size(job.input_type) : sizeof(T));
-        uint64_t lowest = general && job.reverse ? job.count - first - tile_items : first;
-        prefetch(static_cast<const char *>(job.input) + lowest * size, tile_items * size);
-        if (general && job.heads)
-            prefetch(job.heads + lowest, tile_items);
     }
 
     /* Calls `visit` with the place in the part, and the index in memory, of each of this lane's
@@ -124,8 +109,8 @@ template <class Accumulator, unsigned vectors, bool general> struct tile_scan {
         }
     }
 
-    /* A bit for each of this thread's items. The warp reads a whole part's flags together: a ballot
-     * gives 32 of them, which one lane keeps. */
+    /* A bit for each of this thread's items. The warp reads a whole part's flags together, and
+     * each lane keeps 32 of them. */
     __device__ unsigned find_heads(uint64_t first) const
     {
         unsigned own = lane() * thread_items;
@@ -133,11 +118,15 @@ template <class Accumulator, unsigned vectors, bool general> struct tile_scan {
             return via_scan_heads(&job, first + own, thread_items);
 
         const uint8_t *flags = job.heads + job.reverse;
+        unsigned word_start = lane() * lanes;
         unsigned word = 0;
-        for_whole(first, [&](unsigned i, int64_t index) {
-            unsigned votes = __ballot_sync(every_lane, flags[index] != 0);
-            word = i / lanes == lane() ? votes : word;
-        });
+        if (job.reverse || !is_aligned(flags))
+            for_whole(first, [&](unsigned i, int64_t index) {
+                unsigned votes = __ballot_sync(every_lane, flags[index] != 0);
+                word = i / lanes == lane() ? votes : word;
+            });
+        else if (lane() < thread_items)
+            word = read_aligned_flags(flags + first + word_start);
         unsigned low = __shfl_sync(every_lane, word, own / lanes);
         unsigned high = __shfl_sync(every_lane, word, own / lanes + 1);
         return __funnelshift_r(low, high, own % lanes) & ~(~0ULL << thread_items);
@@ -174,10 +163,10 @@ template <class Accumulator, unsigned vectors, bool general> struct tile_scan {
         look_back<Accumulator, general> sums{combine};
         T initial = Accumulator::initial(job);
 
-        ticket taken = start_block(job.launch.scratch, [this] { prefetch_tile(); });
+        unsigned launches = count_launches(job.launch);
         unsigned warp = threadIdx.x / lanes;
         uint64_t first =
-            job.launch.first + (uint64_t{taken.tile} * VIA_SCAN_WARPS + warp) * warp_items;
+            job.launch.first + (uint64_t{blockIdx.x} * VIA_SCAN_WARPS + warp) * warp_items;
         T *part = reinterpret_cast<T *>(tile) + warp * warp_items;
         vector *own = tile + threadIdx.x * vectors;
         load(first, part);
@@ -194,8 +183,8 @@ template <class Accumulator, unsigned vectors, bool general> struct tile_scan {
         __syncthreads();
 
         if (warp == 0) {
-            T through = sums.run(job.launch, taken, initial, warp_sums);
-            if (job.total && sums.writes_total(job.launch, taken))
+            T through = sums.run(job.launch, launches, initial, warp_sums);
+            if (job.total && sums.writes_total(job.launch))
                 *static_cast<T *>(job.total) = through;
         }
         __syncthreads();

@@ -19,21 +19,6 @@ static __device__ inline bool is_aligned(const void *memory)
     return reinterpret_cast<uintptr_t>(memory) % sizeof(uint4) == 0;
 }
 
-/* Asks for the whole vectors among these bytes. One thread calls it. */
-static __device__ inline void prefetch([[maybe_unused]] const void *memory,
-                                       [[maybe_unused]] unsigned size)
-{
-#if __CUDA_ARCH__ >= 900
-    auto address = reinterpret_cast<uintptr_t>(memory);
-    uintptr_t start = (address + sizeof(uint4) - 1) & ~(sizeof(uint4) - 1);
-    uintptr_t end = (address + size) & ~(sizeof(uint4) - 1);
-    if (start < end)
-        asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(start),
-                     "r"(static_cast<unsigned>(end - start))
-                     : "memory");
-#endif
-}
-
 template <unsigned turns, class T> __device__ void start_copies(T *part, const T *from)
 {
 #pragma unroll
@@ -57,6 +42,26 @@ static __device__ inline void finish_load()
     __pipeline_commit();
     __pipeline_wait_prior(0);
     __syncwarp();
+}
+
+/* The multiplication moves the four bytes' top bits next to each other. */
+static __device__ inline unsigned bits_of_bytes(unsigned bytes)
+{
+    unsigned tops = (bytes | ((bytes & 0x7f7f7f7fU) + 0x7f7f7f7fU)) & 0x80808080U;
+    return tops * 0x00204081U >> 28;
+}
+
+/* A bit for each of 32 flags, which are aligned. */
+static __device__ inline unsigned read_aligned_flags(const uint8_t *flags)
+{
+    unsigned bits = 0;
+    for (unsigned half = 0; half < 2; half++) {
+        uint4 some = reinterpret_cast<const uint4 *>(flags)[half];
+        bits |= (bits_of_bytes(some.x) | bits_of_bytes(some.y) << 4 | bits_of_bytes(some.z) << 8 |
+                 bits_of_bytes(some.w) << 12)
+                << 16 * half;
+    }
+    return bits;
 }
 
 /* From Hopper on, one bulk copy replaces the warp's stores. */
