@@ -20,16 +20,32 @@ typedef struct via_capsule {
     bool steep;  /* u is y */
 } via_capsule;
 
+/* Where a coordinate that is `at_a` at `a` and `at_b` at `b` is zero. It is measured from the
+ * closer end, since rounding would leave nothing of a step from a very distant one. */
+VIA_ELEMENT via_vector via_find_crossing(via_vector a, float at_a, via_vector b, float at_b)
+{
+    bool from_a = fabsf(at_a) <= fabsf(at_b);
+    return via_add_scaled(from_a ? a : b, (from_a ? at_a : at_b) / (at_a - at_b),
+                          via_add_scaled(b, -1, a));
+}
+
 /* Moves `point` along the segment to the near plane. */
 VIA_ELEMENT via_vector via_cut_at_near_plane(const via_target *target, via_vector point,
                                              via_vector other)
 {
     if (point.z >= target->nearest)
         return point;
-    float share = (target->nearest - point.z) / (other.z - point.z);
-    point = via_add_scaled(point, share, via_add_scaled(other, -1, point));
+    point = via_find_crossing(point, point.z - target->nearest, other, other.z - target->nearest);
     point.z = target->nearest;
     return point;
+}
+
+/* Moves a projected end along the segment, to within the guard band round a picture so long. */
+VIA_ELEMENT via_vector via_cut_at_guard_band(via_vector end, via_vector other, float length)
+{
+    float edge = via_clamp(end.x, -VIA_GUARD_BAND, length + VIA_GUARD_BAND);
+    bool crosses = end.x < edge ? other.x > edge : end.x > edge && other.x < edge;
+    return crosses ? via_find_crossing(end, end.x - edge, other, other.x - edge) : end;
 }
 
 VIA_ELEMENT via_vector via_project_end(const via_target *target, via_vector end, bool world_radius)
@@ -50,6 +66,11 @@ VIA_ELEMENT bool via_set_up_band(const via_target *target, via_vector a, via_vec
     }
     float along = (float)(steep ? target->height : target->width);
     float across = (float)(steep ? target->width : target->height);
+    if (fabsf(b.x - a.x) > VIA_GUARD_BAND) {
+        a = via_cut_at_guard_band(a, b, along);
+        b = via_cut_at_guard_band(b, a, along);
+    }
+
     float radius = via_greater(a.w, b.w);
     float first = ceilf(via_greater(via_lesser(a.x, b.x) - radius - 0.5F, 0));
     float end = floorf(via_lesser(via_greater(a.x, b.x) + radius + 0.5F, along));

@@ -15,6 +15,8 @@
 #define VIA_OUT_OF_LINE static inline
 #endif
 
+#define VIA_GUARD_BAND 32000.0F /* samples off the picture, within which floats are fine enough */
+
 typedef struct via_affine {
     float rows[3][4];
 } via_affine;

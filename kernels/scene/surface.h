@@ -69,18 +69,24 @@ VIA_ELEMENT void via_find_on_triangle(const via_target *target, const via_vector
     }
 }
 
-/* A polyline is lit as a cylinder beyond each segment's ends too, or its joints would show. */
+/* It is measured from the closer end, as the other may be very distant. A polyline is lit as a
+ * cylinder beyond each segment's ends too, or its joints would show. */
 VIA_ELEMENT void via_find_on_segment(const via_vector points[3], via_surface *surface)
 {
-    via_vector along = via_offset(points[1], points[0]);
-    via_vector offset = via_offset(surface->point, points[0]);
-    float place = via_dot(offset, along) / via_square(along);
-    float share = via_clamp(place, 0, 1);
-    surface->weights[0] = 1 - share;
-    surface->weights[1] = share;
+    via_vector first = via_offset(surface->point, points[0]);
+    via_vector second = via_offset(surface->point, points[1]);
+    bool reversed = via_square(second) < via_square(first);
+    via_vector offset = reversed ? second : first;
+    via_vector along = via_scaled(via_offset(points[1], points[0]), reversed ? -1.0F : 1.0F);
+    via_vector direction = via_unit(along);
+    float length = via_dot(along, direction);
+    float place = via_dot(offset, direction);
+    float share = via_clamp(place / length, 0, 1);
+    surface->weights[0] = reversed ? share : 1 - share;
+    surface->weights[1] = 1 - surface->weights[0];
 
-    bool joined = surface->item->kind == VIA_ITEM_POLYLINES && fabsf(place) < INFINITY;
-    surface->normal = via_add_scaled(offset, joined ? -place : -share, along);
+    bool joined = surface->item->kind == VIA_ITEM_POLYLINES && length > 0;
+    surface->normal = via_add_scaled(offset, joined ? -place : -share * length, direction);
 }
 
 /* The gradient, by central differences. Beside a voxel that is not finite they shrink, until they

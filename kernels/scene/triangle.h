@@ -11,7 +11,6 @@
 
 #define VIA_SUBSAMPLE_BITS 8
 #define VIA_SUBSAMPLES (1 << VIA_SUBSAMPLE_BITS)
-#define VIA_GUARD_BAND 32000.0F /* samples from the corner, within which a vertex snaps */
 
 /* Inside where a x + b y + c is not negative, with x and y in subsamples. */
 typedef struct via_edge {

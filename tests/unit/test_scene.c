@@ -205,6 +205,34 @@ static void a_very_distant_vertex_keeps_its_triangle_in_place(void **state)
     assert_ok(via_view_destroy(view));
 }
 
+static void draw_ray(via_view *view, int direction, float reach, bool far_first, uint32_t *picture)
+{
+    float ends[2][3] = {{1, 0, 2}, {1, 0, 2}};
+    ends[!far_first][direction / 2] += direction % 2 ? reach : -reach;
+    void *memory = unit_upload(via_view_get_bridge(view), ends, sizeof ends);
+    assert_ok(SET_ITEM(view, .name = "ray", .kind = VIA_ITEM_LINES, .colour = RED, .radius = 4,
+                       .positions.array = ARRAY(memory, F32, 2, 3)));
+    render(view, NULL, picture);
+}
+
+static void a_very_distant_end_keeps_its_line_in_place(void **state)
+{
+    (void)state;
+    static uint32_t expected[PIXELS];
+    via_view *view = open_view(unit_bridge.compute, VIA_API_NONE);
+    via_view_get_camera(view)->yaw = 0.6F;
+    via_view_get_camera(view)->pitch = 0.4F;
+    for (int turn = 0; turn < 24; turn++) {
+        via_view_get_camera(view)->lens = (via_lens)(turn / 12);
+        draw_ray(view, turn % 6, 1e4F, turn / 6 % 2, expected);
+        draw_ray(view, turn % 6, 1e30F, turn / 6 % 2, found);
+        size_t covered = PIXELS - count_colour(VIA_BACKGROUND);
+        assert_true(covered > 200);
+        assert_in_range(count_different(found, expected, 8), 0, covered / 10);
+    }
+    assert_ok(via_view_destroy(view));
+}
+
 static void a_frames_points_share_the_depth_buffer(void **state)
 {
     (void)state;
@@ -448,6 +476,7 @@ int main(int count, char **arguments)
         TEST(triangles_agree_with_the_pipeline),
         TEST(a_closed_mesh_has_no_gap_from_inside),
         TEST(a_very_distant_vertex_keeps_its_triangle_in_place),
+        TEST(a_very_distant_end_keeps_its_line_in_place),
         TEST(a_frames_points_share_the_depth_buffer),
         TEST(many_large_triangles_are_all_drawn),
         TEST(the_compute_sides_agree_on_bad_data),
