@@ -4,11 +4,11 @@
 #include "os/clock.h"
 
 /* How much longer than an idle round trip a picture may take, and what counts as quick. */
-#define SLOW_NS (35 * VIA_NS_PER_MS)
-#define PROMPT_NS (18 * VIA_NS_PER_MS)
+#define SLOW_NS (22 * VIA_NS_PER_MS)
+#define PROMPT_NS (11 * VIA_NS_PER_MS)
 #define PROMPT_BEFORE_RISING 15
 #define SLOW_BEFORE_FALLING 3      /* fewer are a busy processor's doing as often as the link's */
-#define VERY_SLOW_NS (5 * SLOW_NS) /* one such picture costs two levels */
+#define VERY_SLOW_NS (8 * SLOW_NS) /* one such picture costs two levels */
 
 /* A ping that waited behind pictures moves the estimate only a little. */
 #define ROUND_TRIP_DECAY 16
