@@ -276,7 +276,7 @@ VIA_EXPORT via_status via_vk_begin2(via_bridge *bridge, const via_vk_access2 *ac
                                     uint32_t count, VkQueue queue, via_vk_use2 *use);
 
 /* Record before the first command that touches the resources, and after the last, outside a render
- * pass. Errors: VIA_ERROR_USE_NOT_OPEN. */
+ * pass. Errors: VIA_ERROR_USE_NOT_OPEN; VIA_ERROR_INCOMPLETE_USE for the wrong order. */
 VIA_EXPORT via_status via_vk_record_opening2(via_bridge *bridge, via_vk_use2 use,
                                              VkCommandBuffer commands);
 VIA_EXPORT via_status via_vk_record_closing2(via_bridge *bridge, via_vk_use2 use,

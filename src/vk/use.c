@@ -17,6 +17,9 @@ static via_status fill_batch(via_bridge *bridge, via_vk_access_list accesses,
         VIA_TRY(via_batch_add(bridge, access.resource, via_vk_intent(&access)));
 
         const via_resource_state *resource = via_batch_resource(&bridge->batch, i);
+        if (accesses.synchronization2)
+            VIA_TRY(via_vk_check_usage(&access, resource->label,
+                                       ((via_vk_resource *)resource->storage)->own.image_usage));
         if (via_ledger_is_staged(&bridge->ledger) && via_format_is_depth(resource->info.format) &&
             !(capabilities & VK_QUEUE_GRAPHICS_BIT))
             return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
@@ -107,6 +110,7 @@ via_status via_vk_open_use(via_bridge *bridge, via_vk_access_list accesses, VkQu
 
     via_vk_use_state *state = via_vk_state_of(*use);
     state->family = queue->family;
+    state->closed_first = NULL;
     state->parts = parts_not_needed(bridge, accesses);
     via_vk_build_barriers(&bridge->ledger, *use, accesses, side->exporter.memory, state);
     return VIA_OK;
@@ -138,6 +142,7 @@ via_status via_vk_record_part(via_bridge *bridge, uint64_t id, via_vk_part part,
         part == VIA_VK_OPENING ? via_vk_record_prologue : via_vk_record_epilogue;
     recorder(via_vk_side_of(bridge)->exporter.device.vk, open, state, commands);
     state->parts |= part;
+    state->closed_first = (state->parts & VIA_VK_OPENING) ? NULL : commands;
     return VIA_OK;
 }
 

@@ -24,10 +24,22 @@ via_status via_vk_begin2(via_bridge *bridge, const via_vk_access2 *accesses, uin
     return via_bridge_leave(bridge, via_trace_end(begin(bridge, accesses, count, queue, use)));
 }
 
+/* Separate command buffers may be recorded in any order. */
+static via_status record_opening(via_bridge *bridge, via_vk_use2 use, VkCommandBuffer commands)
+{
+    via_use *open = NULL;
+    VIA_TRY(via_vk_find_use(bridge, use.id, &open));
+    if (commands && commands == via_vk_state_of(open)->closed_first)
+        return VIA_FAIL(VIA_ERROR_INCOMPLETE_USE,
+                        "this command buffer already has the use's closing barriers; cancel the "
+                        "use, and record the opening ones first");
+    return via_vk_record_part(bridge, use.id, VIA_VK_OPENING, commands);
+}
+
 via_status via_vk_record_opening2(via_bridge *bridge, via_vk_use2 use, VkCommandBuffer commands)
 {
     VIA_TRY(via_bridge_enter(bridge));
-    return via_bridge_leave(bridge, via_vk_record_part(bridge, use.id, VIA_VK_OPENING, commands));
+    return via_bridge_leave(bridge, record_opening(bridge, use, commands));
 }
 
 via_status via_vk_record_closing2(via_bridge *bridge, via_vk_use2 use, VkCommandBuffer commands)

@@ -96,10 +96,13 @@ via_status via_vk_check_access(via_vk_access_list list, uint32_t index, VkQueueF
     via_vk_access2 access = via_vk_access_at(list, index);
     VIA_TRY(via_vk_check_layout(access.layout, "an access's .layout"));
     VIA_TRY(via_vk_check_layout(access.final_layout, "an access's .final_layout"));
-    if ((access.flags & ~(uint32_t)KNOWN_FLAGS) ||
-        access.layout == VK_IMAGE_LAYOUT_PREINITIALIZED ||
+    if (access.flags & ~(uint32_t)KNOWN_FLAGS)
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "an access has an unknown flag in %#x",
+                        access.flags);
+    if (access.layout == VK_IMAGE_LAYOUT_PREINITIALIZED ||
         access.final_layout == VK_IMAGE_LAYOUT_PREINITIALIZED)
-        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT, "an access has an unknown flag or layout");
+        return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                        "an access cannot ask for VK_IMAGE_LAYOUT_PREINITIALIZED");
     if (access.flags & VIA_VK_READ_SHARED)
         VIA_TRY(check_shared(&access));
     if (access.stages & VK_PIPELINE_STAGE_2_HOST_BIT)
@@ -112,6 +115,31 @@ via_status via_vk_check_access(via_vk_access_list list, uint32_t index, VkQueueF
                         "the copy lane can only transfer, but the stages are %#" PRIx64 "; use the "
                         "graphics queue",
                         access.stages);
+    return VIA_OK;
+}
+
+via_status via_vk_check_usage(const via_vk_access2 *access, const char *label,
+                              VkImageUsageFlags usage)
+{
+    static const struct {
+        VkImageLayout layout;
+        VkImageUsageFlags usage; /* any of it */
+        const char *name;
+    } needs[] = {
+#define NEED(layout, usage) {VK_IMAGE_LAYOUT_##layout, usage, #layout}
+        NEED(COLOR_ATTACHMENT_OPTIMAL, VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT),
+        NEED(DEPTH_STENCIL_ATTACHMENT_OPTIMAL, VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT),
+        NEED(SHADER_READ_ONLY_OPTIMAL,
+             VK_IMAGE_USAGE_SAMPLED_BIT | VK_IMAGE_USAGE_INPUT_ATTACHMENT_BIT),
+#undef NEED
+    };
+    for (size_t i = 0; usage != 0 && i < VIA_COUNT(needs); i++) {
+        bool asked = access->layout == needs[i].layout || access->final_layout == needs[i].layout;
+        if (asked && !(usage & needs[i].usage))
+            return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
+                            "the usage or the format of '%s' does not allow VK_IMAGE_LAYOUT_%s",
+                            label, needs[i].name);
+    }
     return VIA_OK;
 }
 

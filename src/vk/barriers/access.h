@@ -18,6 +18,11 @@ via_vk_access2 via_vk_access_at(via_vk_access_list list, uint32_t index);
 /* Refuses an access that a queue family with these capabilities cannot make. */
 via_status via_vk_check_access(via_vk_access_list list, uint32_t index, VkQueueFlags capabilities);
 
+/* Refuses a layout that an image's usage forbids. A usage of 0 is unknown, as an adopted image's
+ * is. */
+via_status via_vk_check_usage(const via_vk_access2 *access, const char *label,
+                              VkImageUsageFlags usage);
+
 /* Refuse a number that Vulkan has no name for. `field` is for the message. */
 via_status via_vk_check_layout(VkImageLayout layout, const char *field);
 via_status via_vk_check_stages(VkPipelineStageFlags stages, const char *field);

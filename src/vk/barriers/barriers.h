@@ -34,8 +34,9 @@ typedef enum via_vk_part {
 /* What the Vulkan side keeps for an open use. */
 typedef struct via_vk_use_state {
     uint32_t family;
-    uint32_t parts; /* via_vk_part bits that the caller has taken */
-    uint64_t steps; /* of all its keys */
+    uint32_t parts;               /* via_vk_part bits that the caller has taken */
+    VkCommandBuffer closed_first; /* has the closing part, which was recorded before the opening */
+    uint64_t steps;               /* of all its keys */
     via_vk_barrier_key keys[VIA_MAX_BATCH];
     via_vk_dependency opening;
     via_vk_dependency closing;

@@ -338,6 +338,37 @@ static via_status a_missing_step_is_refused(fixture *fixture)
     return host_buffer_expect_counting(fixture, 1);
 }
 
+static via_status the_wrong_order_is_refused(fixture *fixture)
+{
+    frame frame;
+    via_resource buffer;
+    VIA_TRY(require_feature(fixture));
+    VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffer));
+    via_vk_access2 access = copy_source(buffer);
+    VIA_TRY(start(fixture, RECORDED, false, &frame));
+    VIA_TRY(via_vk_begin2(fixture->bridge, &access, 1, NULL, &frame.use));
+
+    VIA_TRY(via_vk_record_closing2(fixture->bridge, frame.use, frame.commands.commandBuffer));
+    REFUSED(INCOMPLETE, "opening ones first",
+            via_vk_record_opening2(fixture->bridge, frame.use, frame.commands.commandBuffer));
+    VIA_TRY(via_vk_cancel2(fixture->bridge, frame.use));
+    return VIA_VK(&frame.kit->vk, vkEndCommandBuffer, frame.commands.commandBuffer);
+}
+
+static via_status a_forbidden_layout_is_refused(fixture *fixture)
+{
+    via_vk_use2 use;
+    via_vk_access2 access = {.final_layout = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL};
+    via_image_desc image =
+        VIA_DESC(via_image_desc, .width = 4, .height = 4, .usage = VIA_USAGE_SAMPLED);
+    VIA_TRY(require_feature(fixture));
+    VIA_TRY(via_image_create(fixture->bridge, &image, &access.resource));
+    VIA_TRY(fixture_keep(fixture, access.resource));
+    REFUSED(VIA_ERROR_INVALID_ARGUMENT, "COLOR_ATTACHMENT_OPTIMAL",
+            via_vk_begin2(fixture->bridge, &access, 1, NULL, &use));
+    return VIA_OK;
+}
+
 static via_status bad_arguments(fixture *fixture)
 {
     via_bridge *bridge = fixture->bridge;
@@ -392,6 +423,8 @@ const fixture_case synchronization2_cases[] = {
     {"sync2.high_bits_decide_the_copies", high_bits_decide_the_copies, NEEDS_VULKAN | NEEDS_STAGED},
     {"sync2.uses_share_a_submit", uses_share_a_submit, NEEDS_VULKAN},
     {"sync2.a_missing_step_is_refused", a_missing_step_is_refused, NEEDS_VULKAN},
+    {"sync2.the_wrong_order_is_refused", the_wrong_order_is_refused, NEEDS_VULKAN},
+    {"sync2.a_forbidden_layout_is_refused", a_forbidden_layout_is_refused, NEEDS_VULKAN},
     {"sync2.bad_arguments", bad_arguments, NEEDS_VULKAN},
     {"sync2.empty_uses", empty_uses, NEEDS_VULKAN},
     {0},
