@@ -372,6 +372,12 @@ class ring_map : detail::scope
         check(finish(via_ring_unmap));
     }
 
+    /* Publishes nothing. Call it before leaving the scope with the frame unfinished. */
+    void cancel()
+    {
+        check(finish(via_ring_cancel));
+    }
+
     via_mapping mapping{};
     via_ring_slot slot{};
 
@@ -405,6 +411,11 @@ class ring_acquire : detail::scope
     void end()
     {
         check(finish(via_ring_publish));
+    }
+
+    void abandon()
+    {
+        check(finish(via_ring_abandon));
     }
 
     via_ring_slot slot{};

@@ -145,6 +145,7 @@ void a_frame_of_two_members_is_published_whole(void ** /*state*/)
         write_word(bridge, mapped[1].pointer, first + 1);
     };
     assert_int_equal(status_of([&] { produce(1, VIA_ERROR_DRIVER); }), VIA_ERROR_DRIVER);
+    via::ring_acquire(ring).abandon();
     produce(5, VIA_OK);
 
     via::ring_take frame(ring);
