@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define BULK_SHARE 0.9
+#define FEW_SHOWN 12        /* such as a planetary system, of which no body is a stray */
 #define MOST_SAMPLES 262144 /* enough for a median */
 #define SOFTENING_IN_SPACINGS 0.5
 
@@ -149,6 +150,7 @@ via_status scene_find_bulk(const scene *scene, scene_bulk *bulk)
     double furthest = samples[count - 1];
     bulk->radius = radius > 0 ? radius : (furthest > 0 ? furthest : 1);
     bulk->half_radius = samples[count / 2] > 0 ? samples[count / 2] : bulk->radius;
+    bulk->shown_radius = bulk->count <= FEW_SHOWN ? fmax(furthest, bulk->radius) : bulk->radius;
     free(samples);
     return VIA_OK;
 }

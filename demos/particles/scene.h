@@ -43,8 +43,9 @@ typedef struct scene {
 /* Where most of the visible particles are: outliers, placeholders and dark matter do not count. */
 typedef struct scene_bulk {
     double centre[3];
-    double half_radius; /* holds half of it */
-    double radius;      /* holds nine tenths of it */
+    double half_radius;  /* holds half of it */
+    double radius;       /* holds nine tenths of it */
+    double shown_radius; /* that, or all of a few bodies */
     size_t count;
     bool all_dark;        /* so dark matter does count */
     position placeholder; /* NaNs if there is none */

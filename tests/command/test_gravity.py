@@ -128,12 +128,21 @@ def test_the_earth_goes_half_way_round(viaduct, units, flags, sun, radius, speed
         ("x [m],y [m],z [km],mass [kg]", (), "the positions have no single unit", 1),
         ("x_kpc,y_kpc,z_kpc,mass (stone)", (), "the masses have no single unit", 1),
         ("x [m],y [m],z [m],mass [kg]", ("--G", 2), "--G replaces it with 2", 2),
+        ("x [au],y [au],z [au],mass [kg]", ("--G", "si"), "taken as m, kg and m/s", 6.6743e-11),
     ],
 )
 def test_units_that_are_not_honoured_are_warned_of(viaduct, header, flags, words, constant):
     (viaduct.folder / "in.csv").write_text(f"{header}\n0,0,0,1\n1,2,3,1\n")
     report = viaduct.json(*QUICK, "in.csv", "--frames", 1, *flags)
     assert report["G"] == constant and words in " ".join(report["warnings"])
+
+
+def test_each_of_a_few_bodies_is_in_the_picture(viaduct):
+    (viaduct.folder / "in.csv").write_text("x,y,z,mass\n0,0,0,1\n1,0,0,0\n0,1.5,0,0\n-5.2,0,0,0\n")
+    flags = ("--size", "200x200", "--frames", 1, "--blend", "depth", "--point-size", 1)
+    viaduct.run("particles", "in.csv", "--headless", *flags, "--output", "a.png")
+    picture = np.asarray(Image.open(viaduct.folder / "a.png").convert("RGB"))
+    assert (picture != picture[0, 0]).any(axis=2).sum() == 4
 
 
 def warnings_of(viaduct, rows, *flags, header="x,y,z,mass"):

@@ -70,6 +70,23 @@ def test_a_restart_far_from_the_origin_changes_no_bit(viaduct):
     assert (viaduct.folder / "whole.h5").read_bytes() == (viaduct.folder / "rest.h5").read_bytes()
 
 
+@pytest.mark.parametrize("length", ["m", "km", "au", "pc", "kpc", "Mpc"])
+def test_a_restart_keeps_the_units_to_the_last_bit(viaduct, length):
+    header = f"x_{length},y_{length},z_{length},vx_kms,vy_kms,vz_kms,mass_Msun"
+    (viaduct.folder / "two.csv").write_text(f"{header}\n1,0,0,0,.03,0,1\n-1,0,0,0,-.03,0,1\n")
+    viaduct.run(*QUICK, "two.csv", *steps(20), "--save", "whole.h5", "--save-every", 10)
+    viaduct.run(*QUICK, "whole_00000010.h5", *steps(10), "--save", "rest.h5")
+    assert (viaduct.folder / "whole.h5").read_bytes() == (viaduct.folder / "rest.h5").read_bytes()
+
+
+def test_a_snapshot_is_coloured_by_mass_under_that_name(viaduct):
+    pictures = []
+    for name in "mass", "Masses":
+        viaduct.run(*QUICK, FIXTURE, "--frames", 1, "--colour-by", name, "--output", "a.png")
+        pictures.append((viaduct.folder / "a.png").read_bytes())
+    assert pictures[0] == pictures[1]
+
+
 def test_the_snapshot_of_format_1_goes_on(viaduct):
     """Never write this file again: it stands for those that users have kept."""
     report = viaduct.json(*QUICK, FIXTURE, *steps(1), "--save", "next.hdf5")

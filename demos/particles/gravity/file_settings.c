@@ -46,6 +46,12 @@ static via_status choose_units(playback *playback, const char *warning, units *u
         char text[VIA_MESSAGE_SIZE];
         VIA_FORMAT(text, "the file has G = %.6g, and --G replaces it with %.6g", units->constant,
                    asked.constant);
+        if (asked.in_si[DIMENSION_LENGTH] > 0)
+            VIA_APPEND(text,
+                       ". Nothing is converted: its numbers are taken as %s, %s and %s. Leave out "
+                       "--G to keep its own units",
+                       units_name(&asked, DIMENSION_LENGTH), units_name(&asked, DIMENSION_MASS),
+                       units_name(&asked, DIMENSION_SPEED));
         warn(playback, text);
     }
     if (agrees && asked.in_si[DIMENSION_LENGTH] == 0)

@@ -147,7 +147,7 @@ static model describe(const gravity *gravity, const options *options)
     const simulation *simulation = &gravity->simulation;
     uint32_t count = simulation->bodies.count;
     const gravity_settings *settings = &simulation->settings;
-    double radius = gravity->bulk.radius / settings->length_unit;
+    double radius = gravity->bulk.shown_radius / settings->length_unit;
     double speed_unit = simulation_speed_unit(settings);
     double fastest = FASTEST_SHOWN * typical_speed(gravity->scene);
     fastest = fastest > 0 ? fastest : speed_unit;

@@ -72,6 +72,12 @@ static hid_t create_group(const writer *writer, const char *name)
     return H5Gcreate2(writer->file, name, H5P_DEFAULT, H5P_DEFAULT, H5P_DEFAULT);
 }
 
+/* In seconds. It comes from the units as they are stored, which a restart keeps to the last bit. */
+static double time_unit(const double *in_si)
+{
+    return (100 * in_si[DIMENSION_LENGTH]) / (100 * in_si[DIMENSION_SPEED]);
+}
+
 static void write_header(writer *writer, const uint32_t counts[PARTICLE_TYPES])
 {
     static const char *const flags[] = {"Flag_Sfr", "Flag_Cooling", "Flag_StellarAge",
@@ -96,8 +102,7 @@ static void write_header(writer *writer, const uint32_t counts[PARTICLE_TYPES])
     const double *in_si = writer->state->settings.units.in_si;
     if (in_si[DIMENSION_LENGTH] > 0)
         put_number(writer, group, "Time_GYR",
-                   writer->state->clock.time * in_si[DIMENSION_LENGTH] / in_si[DIMENSION_SPEED] /
-                       GIGAYEAR);
+                   writer->state->clock.time * time_unit(in_si) / GIGAYEAR);
     release(group);
 }
 
@@ -111,7 +116,7 @@ static void write_units(writer *writer)
     put_number(writer, group, "UnitLength_in_cm", 100 * in_si[DIMENSION_LENGTH]);
     put_number(writer, group, "UnitMass_in_g", 1000 * in_si[DIMENSION_MASS]);
     put_number(writer, group, "UnitVelocity_in_cm_per_s", 100 * in_si[DIMENSION_SPEED]);
-    put_number(writer, group, "UnitTime_in_s", in_si[DIMENSION_LENGTH] / in_si[DIMENSION_SPEED]);
+    put_number(writer, group, "UnitTime_in_s", time_unit(in_si));
     release(group);
 }
 
