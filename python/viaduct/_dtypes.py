@@ -41,7 +41,7 @@ def _refusal(spelling: object) -> TypeError:
 def named(dtype: Hashable) -> DType:
     """From a name, or any library's dtype or scalar type."""
     name = dtype.__name__.rstrip("_") if isinstance(dtype, type) else str(dtype)
-    found = BY_NAME.get(name.removeprefix("torch."))
+    found = BY_NAME.get(name.removeprefix("torch.")) or _BY_TYPESTR.get("<" + name.lstrip("<"))
     if found is None:
         raise _refusal(dtype)
     return found

@@ -199,18 +199,18 @@ def cumsum(
     halves are accumulated in float32. `axis` is NumPy's name for `dim`; without either, the array
     is flattened. A tensor's gradient is carried. `comm` is as in `scan`.
     """
-    if axis is not None and dim is not None:
-        raise ArgumentError("got both dim and axis; expected one")
-    dim = dim if axis is None else axis
-
     torch: Any = sys.modules.get("torch")
     plain = torch and type(array) is torch.Tensor and _source.is_plain(torch, array)
-    if plain and dtype is None and comm is None and not _gradients.are_wanted(array):
-        return _cumsum_of_tensor(torch, array, dim)
+    simple = dtype is None and comm is None and (axis is None or dim is None)
+    if plain and simple and not _gradients.are_wanted(array):
+        return _cumsum_of_tensor(torch, array, dim if axis is None else axis)
 
-    if dtype is None:
-        is_tensor = _source.library_of(array) == "torch"
-        name = (_dtypes.named(array.dtype) if is_tensor else _source.find(array).dtype).name
-        unsigned = name.startswith("uint") and not is_tensor
-        dtype = name if "float" in name else "uint64" if unsigned else "int64"
-    return scan(array, dim=dim, dtype=dtype, comm=comm)
+    with contextlib.nullcontext() if comm is None else _group.kept_by(comm).together():
+        if axis is not None and dim is not None:
+            raise ArgumentError("got both dim and axis; expected one")
+        if dtype is None:
+            is_tensor = _source.library_of(array) == "torch"
+            name = (_dtypes.named(array.dtype) if is_tensor else _source.find(array).dtype).name
+            unsigned = name.startswith("uint") and not is_tensor
+            dtype = name if "float" in name else "uint64" if unsigned else "int64"
+    return scan(array, dim=dim if axis is None else axis, dtype=dtype, comm=comm)

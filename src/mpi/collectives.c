@@ -177,10 +177,11 @@ static via_status refuse_mismatch(via_mpi_group *group, bool made_it)
     ranks[!made_it] = INT64_MIN;
     VIA_TRY(reduce_in_place(group, ranks, 2, MPI_INT64_T, MPI_MAX));
     group->base.failure_is_shared = true;
-    return VIA_FAIL(VIA_ERROR_INVALID_ARGUMENT,
-                    "ranks 0 and %d made different calls; each must make the same ones in the same "
-                    "order, with empty arrays where it has no data",
-                    (int)-VIA_MIN(ranks[0], ranks[1]));
+    return VIA_FAIL(
+        VIA_ERROR_INVALID_ARGUMENT,
+        "ranks 0 and %d made different calls; each must make the same ones in the same "
+        "order, with as many columns in its arrays, which are empty where it has no data",
+        (int)-VIA_MIN(ranks[0], ranks[1]));
 }
 
 via_status via_mpi_meet(via_group *base, int64_t call, via_status status)

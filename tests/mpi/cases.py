@@ -153,6 +153,8 @@ def scans():
     assert first == 100 + viaduct.cumsum(np.ones(1), comm=WORLD) == 101 + WORLD.rank
     with pytest.raises(viaduct.ArgumentError, match="scans differ"):
         viaduct.scan(whole, "min" if WORLD.rank else "max", comm=WORLD)
+    with pytest.raises((TypeError, viaduct.ArgumentError), match="complex"):
+        viaduct.cumsum(whole if WORLD.rank else whole.astype(complex), comm=WORLD)
 
 
 def traffic():

@@ -76,6 +76,7 @@ def test_cumsum_accumulates_halves_wide_and_takes_strided_arrays(library):
     assert found.dtype == np.float16
     assert np.array_equal(found, np.cumsum(values.T, 0, np.float32).astype(np.float16))
     assert library.host(viaduct.cumsum(transposed, 0, dtype=float))[-1].tolist() == [5000] * 3
+    assert library.host(viaduct.cumsum(transposed, 0, dtype="f8")).dtype == np.float64
     assert viaduct.cumsum(library.array(np.zeros((4, 0, 3))), 1).shape == (4, 0, 3)
 
 
