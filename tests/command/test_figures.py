@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from desktop import require
 from PIL import Image
 
 WHITE = (255, 255, 255, 255)
@@ -60,6 +61,7 @@ def test_smooth_edges_keep_their_colour_in_a_transparent_picture(viaduct):
 
 
 def test_a_video_has_no_transparency_so_it_is_white(viaduct):
+    require("ffmpeg")
     flags = ("--headless", "--size", "64x64", "--background", "transparent", "--output", "a.gif")
     viaduct.json("particles", "cube.csv", *flags, "--frames", 2)
     assert min(Image.open(viaduct.folder / "a.gif").convert("RGB").getpixel((0, 0))) > 240

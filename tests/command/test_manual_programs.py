@@ -196,6 +196,8 @@ def run_python(user, code):
     for library in re.findall("torch|cupy|moderngl", code.splitlines()[0]):
         if not importlib.util.find_spec(library):
             pytest.skip(f"{library} is not installed")
+    if re.search(r"\.(gif|mp4)", code):
+        require("ffmpeg")
     shortened = re.sub(r"while viewer.is_open:", "while viewer.is_open and next(rounds, 0):", code)
     shortened = shortened.replace("range(1000)", "range(3)")
     done = run(user, sys.executable, "-c", f"rounds = iter([1, 1, 1])\n{shortened}")

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 import viaduct
 from conftest import BACKGROUND, MAGENTA, noise, where
+from desktop import require
 from PIL import Image
 
 HEIGHT, WIDTH = 131, 257
@@ -153,6 +154,7 @@ def test_saving_and_recording(library, tmp_path, api):
 
 
 def test_a_video_has_a_frame_for_each_update(tmp_path):
+    require("ffmpeg")
     with viaduct.Viewer(headless=True) as viewer, viewer.record(tmp_path / "a.mp4", fps=10):
         for level in range(7):
             viewer.update(np.full((256, 256, 3), 40 * level, np.uint8))

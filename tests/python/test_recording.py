@@ -13,6 +13,8 @@ import numpy as np
 import pytest
 import viaduct
 
+pytestmark = pytest.mark.skipif(not encoders.FFMPEG, reason="no ffmpeg")
+
 GREY = np.full((256, 256, 3), 128, np.uint8)
 
 
