@@ -106,9 +106,9 @@ VIA_EXPORT via_status via_resource_destroy(via_bridge *bridge, via_resource reso
 /* Waits until the last access that has ended has also finished. Errors: VIA_ERROR_TIMEOUT. */
 VIA_EXPORT via_status via_resource_wait(via_bridge *bridge, via_resource resource);
 
-/* Says, without waiting, whether no access to the resource is open or still running. The handle may
- * be of a resource that has been destroyed: once that has finished, so has all work on your views
- * of it, and on an object that it adopted. */
+/* Says, without waiting, whether no access to the resource is open or still running; zeroing a new
+ * one counts. The handle may be of a resource that has been destroyed: once that has finished, so
+ * has all work on your views of it, and on an object that it adopted. */
 VIA_EXPORT via_status via_resource_query(via_bridge *bridge, via_resource resource, bool *finished);
 
 VIA_EXPORT via_status via_resource_get_info(via_bridge *bridge, via_resource resource,

@@ -70,7 +70,7 @@ CASES = list(cases())
 
 def scale_down(line):
     if "viaduct conformance" in line:
-        # One case: a whole run can leave a GPU unable to draw.
+        # One case, since a whole run has a test of its own.
         return re.sub(r" --filter \S+", "", line) + " --filter 'buffer.keeps_*'"
     if not re.search(r"viaduct (particles|scan|plot)", line) or "--print" in line:
         return line
