@@ -174,12 +174,9 @@ static via_status run_case(const options *options, const bench_case *one, bench_
     bench_report_start(report, context.bridge);
 
     status = run_on_bridge(one, &context, report);
-    char cause[VIA_MESSAGE_SIZE];
-    VIA_FORMAT(cause, "%s", via_error_message());
-
-    via_status destroyed = via_bridge_destroy(context.bridge);
+    status = VIA_FIRST_FAILURE(status, via_bridge_destroy(context.bridge));
     via_gl_headless_destroy(&headless);
-    return status == VIA_OK ? destroyed : VIA_FAIL(status, "%s", cause);
+    return status;
 }
 
 static via_status refuse_filter(const char *filter)

@@ -42,6 +42,7 @@ endfunction()
 
 viaduct_unit(allocator LIBRARIES viaduct viaduct_kit)
 viaduct_unit(choose LIBRARIES viaduct_static)
+viaduct_unit(failure LIBRARIES viaduct_static)
 viaduct_unit(hand_over LIBRARIES viaduct_static)
 viaduct_unit(ledger LIBRARIES viaduct_static SOURCES
     unit/ledger_model.c ../src/interop/rules/ledger.c ../src/interop/rules/timeline_ledger.c)
@@ -53,7 +54,7 @@ viaduct_unit(ring_ledger LIBRARIES viaduct_static)
 viaduct_unit(input LIBRARIES viaduct_static SOURCES
     ../src/view/input/controls.c ../src/view/input/events.c ../src/view/input/panel.c
     ../src/view/input/steering.c ../src/view/scene/camera.c)
-foreach(name allocator choose hand_over input ledger notes pool ring_ledger)
+foreach(name allocator choose failure hand_over input ledger notes pool ring_ledger)
     viaduct_test(${name} test_${name})
 endforeach()
 

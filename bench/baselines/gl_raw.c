@@ -75,7 +75,7 @@ static via_status compare_registered(gl_raw *raw, bench_contender ours, bench_re
                  cudaGraphicsRegisterFlagsWriteDiscard));
     via_status status =
         bench_compare(ours, (bench_contender){run_registered, check_frame, raw}, result);
-    return via_first_failure(status, CUDA(cudaGraphicsUnregisterResource, raw->registration));
+    return VIA_FIRST_FAILURE(status, CUDA(cudaGraphicsUnregisterResource, raw->registration));
 }
 
 static via_status import_share(const via_kit *kit, via_semaphores kind, gl_raw *raw)
@@ -115,7 +115,7 @@ static via_status compare_external(const bench_context *context, gl_raw *raw, be
     if (status == VIA_OK)
         status = bench_compare(ours, (bench_contender){run_external, check_frame, raw}, result);
     raw_share_destroy(&kit, &raw->share);
-    return via_first_failure(status, via_bridge_destroy(lender));
+    return VIA_FIRST_FAILURE(status, via_bridge_destroy(lender));
 }
 
 via_status gl_raw_compare(bench_context *context, const gl_work *work, bench_contender ours,

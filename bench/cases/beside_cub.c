@@ -77,7 +77,7 @@ static via_status capture(contender *one)
         status = queue_once(one);
 
     cudaGraph_t graph = NULL;
-    status = via_first_failure(status, CUDA(cudaStreamEndCapture, stream, &graph));
+    status = VIA_FIRST_FAILURE(status, CUDA(cudaStreamEndCapture, stream, &graph));
     if (status == VIA_OK)
         status = CUDA(cudaGraphInstantiate, &one->graph, graph, 0);
     if (graph)

@@ -35,7 +35,7 @@ static via_status read_and_fill(const bench_context *context, uint8_t *bytes)
     via_status status = via_memory_read(bridge, mapped.pointer, bytes, SIZE, context->stream);
     if (status == VIA_OK)
         status = via_memory_write(bridge, mapped.pointer, ones, SIZE, context->stream);
-    VIA_TRY(via_first_failure(status, via_unmap(bridge, &buffer, 1, context->stream)));
+    VIA_TRY(VIA_FIRST_FAILURE(status, via_unmap(bridge, &buffer, 1, context->stream)));
     VIA_TRY(via_resource_destroy(bridge, buffer));
     return via_bridge_wait(bridge);
 }

@@ -21,7 +21,7 @@ static via_status run_frames(void *state, uint32_t frames)
         VIA_TRY(via_map(bridge, &(via_access){loop->buffer, VIA_DISCARD}, 1, stream, &mapped));
         via_fill_job job = work_job(&work_tiny_draw, mapped.pointer, ++loop->frame);
         via_status status = VIA_DISPATCH(via_fill, bridge, &job, stream);
-        VIA_TRY(via_first_failure(status, via_unmap(bridge, &loop->buffer, 1, stream)));
+        VIA_TRY(VIA_FIRST_FAILURE(status, via_unmap(bridge, &loop->buffer, 1, stream)));
 
         via_gl_use use;
         VIA_TRY(via_gl_begin(bridge, &(via_access){loop->buffer, VIA_READ}, 1, &use));

@@ -30,7 +30,7 @@ via_status lockstep_fill(lockstep *loop)
     VIA_TRY(via_map(loop->bridge, loop->maps, loop->count, loop->stream, mapped));
     via_fill_job job = work_job(&loop->work.desc, mapped[0].pointer, ++loop->frame);
     via_status status = VIA_DISPATCH(via_fill, loop->bridge, &job, loop->stream);
-    return via_first_failure(status,
+    return VIA_FIRST_FAILURE(status,
                              via_unmap(loop->bridge, loop->resources, loop->count, loop->stream));
 }
 

@@ -112,7 +112,7 @@ static via_status with_viewers(const bench_context *context, bench_result *resul
     via_status status = run(context, viewers, scratch, result);
     free(scratch);
     for (size_t i = 0; i < 2; i++)
-        status = via_first_failure(status, via_view_destroy(viewers[i].view));
+        status = VIA_FIRST_FAILURE(status, via_view_destroy(viewers[i].view));
     return status;
 }
 

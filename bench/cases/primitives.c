@@ -167,7 +167,7 @@ static via_status move(scene *scene)
     scene->ripple.points = mapped.pointer;
     scene->ripple.time = fmodf(scene->ripple.time + TIME_STEP, (float)(2 * M_PI));
     via_status status = VIA_DISPATCH(via_ripple, scene->bridge, &scene->ripple, scene->stream);
-    return via_first_failure(status, via_unmap(scene->bridge, &scene->vertices, 1, scene->stream));
+    return VIA_FIRST_FAILURE(status, via_unmap(scene->bridge, &scene->vertices, 1, scene->stream));
 }
 
 static via_status run_kernels(void *state, uint32_t frames)
@@ -217,7 +217,7 @@ static via_status compare(const bench_context *context, shape shape, bench_resul
 
     free(pixels);
     pipeline_destroy(&scene.pipeline);
-    return via_first_failure(status, via_view_destroy(scene.view));
+    return VIA_FIRST_FAILURE(status, via_view_destroy(scene.view));
 }
 
 via_status bench_small_triangles(bench_context *context, bench_result *result)

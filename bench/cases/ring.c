@@ -29,7 +29,7 @@ static via_status produce(ring_loop *loop)
     via_mapping mapped;
     VIA_TRY(via_ring_map(loop->bridge, loop->ring, loop->stream, &mapped, NULL));
     via_status status = step_launch(&loop->step, mapped.pointer, ++loop->produced);
-    return via_first_failure(status, via_ring_unmap(loop->bridge, loop->ring, loop->stream));
+    return VIA_FIRST_FAILURE(status, via_ring_unmap(loop->bridge, loop->ring, loop->stream));
 }
 
 static via_status consume(ring_loop *loop)
@@ -39,7 +39,7 @@ static via_status consume(ring_loop *loop)
     via_vk_access access = work_access(&loop->work, slot.resource);
     via_status status = work_submit(&loop->work, loop->bridge, &access, 1, slot.index);
     loop->shown = slot.frame;
-    return via_first_failure(status, via_ring_release(loop->bridge, loop->ring));
+    return VIA_FIRST_FAILURE(status, via_ring_release(loop->bridge, loop->ring));
 }
 
 static via_status run_every_frame(void *state, uint32_t frames)

@@ -55,7 +55,7 @@ via_status bench_serve_encoding(bench_context *context, bench_result *result)
     served_view served[2] = {0};
     via_status status = compare_encoders(context, served, result);
     for (size_t i = 0; i < 2; i++)
-        status = via_first_failure(status, served_view_destroy(&served[i]));
+        status = VIA_FIRST_FAILURE(status, served_view_destroy(&served[i]));
     return status;
 }
 
@@ -98,5 +98,5 @@ via_status bench_serve_every_frame(bench_context *context, bench_result *result)
     served_loop loop = {0};
     via_status status = compare_loops(context, &loop, result);
     step_destroy(&loop.step);
-    return via_first_failure(status, served_view_destroy(&loop.served));
+    return VIA_FIRST_FAILURE(status, served_view_destroy(&loop.served));
 }

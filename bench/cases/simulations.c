@@ -143,5 +143,5 @@ via_status bench_flow(bench_context *context, bench_result *result)
     VIA_TRY(bench_create_view(context, (via_view_desc){0}, &show.view));
     via_status status =
         measure_sheets(&show, ((const bench_simulation_case *)context->parameters)->count, result);
-    return via_first_failure(status, via_view_destroy(show.view));
+    return VIA_FIRST_FAILURE(status, via_view_destroy(show.view));
 }

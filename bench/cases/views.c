@@ -26,7 +26,7 @@ via_status bench_upload(via_view *view, const void *from, size_t size, via_strea
     via_mapping mapped;
     VIA_TRY(via_map(bridge, &(via_access){*buffer, VIA_DISCARD}, 1, stream, &mapped));
     via_status status = via_memory_write(bridge, mapped.pointer, from, size, stream);
-    return via_first_failure(status, via_unmap(bridge, buffer, 1, stream));
+    return VIA_FIRST_FAILURE(status, via_unmap(bridge, buffer, 1, stream));
 }
 
 via_status bench_upload_points(via_view *view, const via_point *from, via_stream *stream,

@@ -132,7 +132,7 @@ static via_status measure(const bench_context *context, via_volume_style style,
 
     result->baseline_us = BENCH_SIXTY_HERTZ_US;
     free(pixels);
-    return via_first_failure(status, via_view_destroy(volume.view));
+    return VIA_FIRST_FAILURE(status, via_view_destroy(volume.view));
 }
 
 via_status bench_cloud(bench_context *context, bench_result *result)

@@ -117,20 +117,20 @@ static via_status open_view(app *app, uint32_t timeout_ms)
  * context gives only VIA_ERROR_DRIVER, so this asks the bridge whether the device is lost. */
 static via_status close_view(app *app, via_status status)
 {
-    char message[VIA_MESSAGE_SIZE];
-    VIA_FORMAT(message, "%s", via_error_message());
+    via_message_push(&(via_saved_message){0});
     if (status == VIA_ERROR_DRIVER && app->bridge &&
         via_bridge_wait(app->bridge) == VIA_ERROR_DEVICE_LOST)
         status = VIA_ERROR_DEVICE_LOST;
+    via_message_pop();
 
     if (app->view) {
         app->earlier_frames = app_frames(app);
         app->earlier_camera = *via_view_get_camera(app->view);
     }
-    via_status closing = via_view_destroy(app->view);
+    status = VIA_FIRST_FAILURE(status, via_view_destroy(app->view));
     app->view = NULL;
     app->bridge = NULL;
-    return status == VIA_OK ? closing : via_error_set(status, "%s", message);
+    return status;
 }
 
 static via_status play_through_losses(app *app, app_show show)
@@ -168,14 +168,14 @@ via_status app_run(const options *options, app_show show)
     via_status status = options->serve ? start_server(&app) : VIA_OK;
     if (status == VIA_OK)
         status = play_through_losses(&app, show);
-    char message[VIA_MESSAGE_SIZE];
-    VIA_FORMAT(message, "%s", via_error_message());
+    via_message_push(&(via_saved_message){0});
 
     /* After a failure, the frames so far still make a video. */
     console_end_progress();
     (void)via_recorder_destroy(app.recorder);
     via_server_destroy(app.server);
-    return via_error_set(status, "%s", message);
+    via_message_pop();
+    return status;
 }
 
 via_status app_add_pause(app *app)

@@ -65,7 +65,7 @@ static via_status repaint_in_place(const player *player)
     VIA_TRY(via_map(model->bridge, &(via_access){model->points.buffer, VIA_READ_WRITE}, 1,
                     model->stream, &mapped));
     via_status status = paint(player, mapped.pointer);
-    return via_first_failure(status,
+    return VIA_FIRST_FAILURE(status,
                              via_unmap(model->bridge, &model->points.buffer, 1, model->stream));
 }
 
@@ -80,7 +80,7 @@ static via_status publish(player *player, double *hand_over)
     via_status status = paint(player, mapped.pointer);
     *hand_over -= via_clock_seconds();
     VIA_TRY(
-        via_first_failure(status, via_ring_unmap(model->bridge, player->snapshots, model->stream)));
+        VIA_FIRST_FAILURE(status, via_ring_unmap(model->bridge, player->snapshots, model->stream)));
     *hand_over += via_clock_seconds();
     return VIA_OK;
 }
@@ -221,7 +221,7 @@ static via_status show_points(player *player)
     via_status status = trails_follow(&player->trails, &points, player->steps, player->drawing);
     if (status == VIA_OK)
         status = present(player, frame);
-    return via_first_failure(status, via_ring_release(model->bridge, player->snapshots));
+    return VIA_FIRST_FAILURE(status, via_ring_release(model->bridge, player->snapshots));
 }
 
 /* For a model that steps and draws in one kernel, which therefore runs at least once a frame. */

@@ -56,7 +56,7 @@ static via_status add_row(const trails *trails, const via_points_desc *points, v
         status = via_array_pack(bridge, &bodies, VIA_SCALAR_F32,
                                 row_at(trails, copy * LENGTH + trails->rows % LENGTH),
                                 row_size(trails), stream);
-    return via_first_failure(status, via_unmap(bridge, &points->buffer, 1, stream));
+    return VIA_FIRST_FAILURE(status, via_unmap(bridge, &points->buffer, 1, stream));
 }
 
 static via_status set_item(const trails *trails)

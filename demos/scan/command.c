@@ -196,7 +196,7 @@ static via_status print_without_graphics(const options *options, values *values)
     desc.timeout_ms = TIMEOUT_MS;
     VIA_TRY(via_bridge_create(&desc, &app.bridge));
     via_status status = play(&app, values);
-    return via_first_failure(status, via_bridge_destroy(app.bridge));
+    return VIA_FIRST_FAILURE(status, via_bridge_destroy(app.bridge));
 }
 
 static via_status run(const options *options, values *values)

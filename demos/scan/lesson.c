@@ -314,5 +314,5 @@ via_status lesson_prepare(lesson *lesson, via_bridge *bridge, const options *opt
     if (status == VIA_OK)
         status = via_memory_read(bridge, mapped.pointer, lesson->cells,
                                  lesson->row_count * row_size, NULL);
-    return via_first_failure(status, via_unmap(bridge, &lesson->buffer, 1, NULL));
+    return VIA_FIRST_FAILURE(status, via_unmap(bridge, &lesson->buffer, 1, NULL));
 }

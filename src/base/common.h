@@ -36,10 +36,20 @@
 
 #define VIA_NO_MEMORY(what) VIA_FAIL(VIA_ERROR_OUT_OF_MEMORY, "out of host memory for %s", what)
 
-/* For work followed by a clean-up that must run either way. */
-static inline via_status via_first_failure(via_status work, via_status clean_up)
-{
-    return work != VIA_OK ? work : clean_up;
-}
+typedef struct via_saved_message {
+    struct via_saved_message *earlier;
+    char text[VIA_MESSAGE_SIZE];
+} via_saved_message;
+
+/* A stack of this thread's error messages. `saved` must live until it is popped. */
+void via_message_push(via_saved_message *saved);
+void via_message_pop(void);
+
+/* Runs `clean_up` either way, and yields the first failure with its own message. `status` is
+ * evaluated twice. */
+#define VIA_FIRST_FAILURE(status, clean_up)                                                        \
+    ((status) == VIA_OK ? (clean_up)                                                               \
+                        : (via_message_push(&(via_saved_message){0}), (void)(clean_up),            \
+                           via_message_pop(), (status)))
 
 #endif

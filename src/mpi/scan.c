@@ -114,7 +114,7 @@ via_status via_group_scan(via_group *group, via_bridge *bridge, via_scanner scan
         status = run(&scan);
     if (scan.totals)
         status =
-            via_first_failure(status, via_memory_destroy(bridge, scan.totals, scan.desc.stream));
+            VIA_FIRST_FAILURE(status, via_memory_destroy(bridge, scan.totals, scan.desc.stream));
     free(scan.host_totals);
     return via_group_leave(group, status);
 }

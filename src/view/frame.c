@@ -80,7 +80,7 @@ static via_status paint_points(via_view *view, const via_frame *frame, via_canva
     if (status == VIA_OK &&
         (via_scene_has_visible_items(&view->scene) || frame->background != VIA_BACKGROUND))
         status = paint_items(view, frame, (underlay){canvas, frame, &pass});
-    return via_first_failure(status, via_pass_end(&pass));
+    return VIA_FIRST_FAILURE(status, via_pass_end(&pass));
 }
 
 static via_status paint_smooth_points(via_view *view, via_frame frame, via_canvas canvas)
@@ -88,7 +88,7 @@ static via_status paint_smooth_points(via_view *view, via_frame frame, via_canva
     frame.occlusion |= frame.style.blend == VIA_BLEND_RELIEF;
     VIA_TRY(via_scene_add_points(view->bridge, &view->scene, &frame.points, &frame.style));
     via_status status = paint_items(view, &frame, (underlay){canvas, &frame, NULL});
-    return via_first_failure(status, via_scene_remove_points(&view->scene));
+    return VIA_FIRST_FAILURE(status, via_scene_remove_points(&view->scene));
 }
 
 static via_status paint_scene(via_view *view, const via_frame *frame, via_canvas canvas)
@@ -212,7 +212,7 @@ static via_status draw_own_part(via_view *view, void *desc)
     VIA_TRY(via_stream_follow(view->bridge, frame.stream, view->compositing));
     via_status status = via_planes_draw(planes, &view->scene);
     planes->frame.stream = view->compositing;
-    return via_first_failure(status,
+    return VIA_FIRST_FAILURE(status,
                              via_stream_follow(view->bridge, view->compositing, frame.stream));
 }
 

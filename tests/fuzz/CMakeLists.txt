@@ -10,8 +10,8 @@ endif()
 get_target_property(sources viaduct_io_objects SOURCES)
 list(TRANSFORM sources PREPEND src/io/)
 list(APPEND sources tests/fuzz/fuzz_files.c src/base/descriptor.c src/base/error.c src/base/hash.c
-     src/base/text.c src/os/posix/clock.c src/os/posix/file.c src/os/posix/mutex.c src/os/posix/system.c
-     src/os/posix/thread.c src/os/posix/utf16.c)
+     src/base/saved_message.c src/base/text.c src/os/posix/clock.c src/os/posix/file.c
+     src/os/posix/mutex.c src/os/posix/system.c src/os/posix/thread.c src/os/posix/utf16.c)
 set(definitions $<TARGET_PROPERTY:viaduct_io_objects,COMPILE_DEFINITIONS>)
 set(folders $<TARGET_PROPERTY:viaduct_io_objects,INCLUDE_DIRECTORIES>)
 set(sanitizers address,undefined -fno-sanitize-recover=all)

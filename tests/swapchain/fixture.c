@@ -46,7 +46,7 @@ void open_window(void)
 void close_views(void)
 {
     via_status status = via_view_destroy(window.view);
-    status = via_first_failure(status, via_view_destroy(twin.view));
+    status = VIA_FIRST_FAILURE(status, via_view_destroy(twin.view));
     window = twin = (scene){0};
     assert_ok(status);
 }

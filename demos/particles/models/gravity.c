@@ -282,11 +282,11 @@ via_status gravity_finish(gravity *gravity, via_status status)
                      : checkpoints_wait(checkpoints);
 
     /* A picture that could not be written must not cost the run. */
-    char message[VIA_MESSAGE_SIZE];
-    VIA_FORMAT(message, "%s", via_error_message());
+    via_message_push(&(via_saved_message){0});
     checkpoints_abandon(checkpoints);
     if (saves && status == VIA_ERROR_FILE && checkpoints->status == VIA_OK &&
         checkpoints_save_last(checkpoints, &gravity->simulation) == VIA_OK)
         console_note("saved '%s'", checkpoints->last_file.text);
-    return VIA_FAIL(status, "%s", message);
+    via_message_pop();
+    return status;
 }

@@ -59,7 +59,7 @@ static via_status draw(model *base, via_view *view, const looks *looks, bool ste
         via_map(base->bridge, &(via_access){sheets->light, VIA_DISCARD}, 1, base->stream, &mapped));
     job->light = mapped.pointer;
     via_status status = VIA_DISPATCH(via_flow, base->bridge, job, base->stream);
-    return via_first_failure(status, via_unmap(base->bridge, &sheets->light, 1, base->stream));
+    return VIA_FIRST_FAILURE(status, via_unmap(base->bridge, &sheets->light, 1, base->stream));
 }
 
 via_status sheets_create(via_bridge *bridge, via_group *group, uint64_t count, uint64_t seed,

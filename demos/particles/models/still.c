@@ -79,7 +79,7 @@ via_status still_show(still *still, const cloud *cloud)
     VIA_TRY(via_map(bridge, &(via_access){buffer, VIA_DISCARD}, 1, model->stream, &mapped));
     via_status status =
         via_memory_write(bridge, mapped.pointer, points, count * sizeof *points, model->stream);
-    VIA_TRY(via_first_failure(status, via_unmap(bridge, &buffer, 1, model->stream)));
+    VIA_TRY(VIA_FIRST_FAILURE(status, via_unmap(bridge, &buffer, 1, model->stream)));
     return still->colours ? keep_colours(still, points, part.count) : VIA_OK;
 }
 

@@ -36,9 +36,10 @@ static via_status load(user_step *step, const simulation *simulation)
     via_status status = via_module_get_function(bridge, module, "step", &function);
     if (status == VIA_OK)
         status = launch(function, simulation, 0, 0);
-    if (status != VIA_OK)
-        return via_first_failure(VIA_FAIL(status, "'%s': %s", step->path, via_error_message()),
-                                 via_module_destroy(bridge, module));
+    if (status != VIA_OK) {
+        status = VIA_FAIL(status, "'%s': %s", step->path, via_error_message());
+        return VIA_FIRST_FAILURE(status, via_module_destroy(bridge, module));
+    }
 
     module = step->function.module;
     step->function = function;

@@ -54,8 +54,10 @@ static via_status begin(via_d3d11_side *side, const via_use *use)
     VIA_TRY(via_timelines_await_list(side->bridge, &use->plan.waits));
     for (uint32_t i = 0; i < use->batch.count; i++) {
         via_status status = acquire(side, via_batch_resource(&use->batch, i));
-        if (status != VIA_OK)
-            return via_first_failure(release_first(side, &use->batch, i), status);
+        if (status != VIA_OK) {
+            VIA_TRY(release_first(side, &use->batch, i));
+            return status;
+        }
     }
     return VIA_OK;
 }

@@ -15,7 +15,7 @@ static via_status try_mapping(const via_gl_side *side, via_registration *registr
 
     via_status status = ops->refresh(compute, registration, info, levels);
     compute->ops->image->destroy(compute, info, levels, false);
-    return via_first_failure(status, ops->unmap(compute, &registration, 1, stream));
+    return VIA_FIRST_FAILURE(status, ops->unmap(compute, &registration, 1, stream));
 }
 
 static bool is_refusal(via_status status)

@@ -108,7 +108,7 @@ static via_status end(via_gl_side *side, const via_use *use)
         if (!finished)
             VIA_TRY(via_gl_side_finish(&side->base));
         finished = true;
-        status = via_first_failure(status, hand_over(side, state, true));
+        status = VIA_FIRST_FAILURE(status, hand_over(side, state, true));
     }
     return status;
 }

@@ -56,15 +56,14 @@ static bool compute_is_lost(via_bridge *bridge)
  * ever. So the host makes them. */
 static void handle_device_loss(via_bridge *bridge)
 {
-    char message[VIA_MESSAGE_SIZE];
-    VIA_FORMAT(message, "%s", via_error_message());
+    via_message_push(&(via_saved_message){0});
     via_bridge_lose(bridge);
     bridge->loss_handled = true;
 
     via_semaphore_set *semaphores = bridge->graphics->semaphores;
     if (semaphores && compute_is_lost(bridge))
         semaphores->ops->release(semaphores, &bridge->ledger);
-    (void)via_error_set(VIA_ERROR_DEVICE_LOST, "%s", message);
+    via_message_pop();
 }
 
 static via_status finish_call(via_bridge *bridge, via_status status)

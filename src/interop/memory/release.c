@@ -1,6 +1,5 @@
 #include "interop/memory/release.h"
 
-#include "base/text.h"
 #include "interop/memory/host.h"
 
 typedef struct postponed {
@@ -78,11 +77,10 @@ bool via_release_for_retry(via_bridge *bridge, via_status status)
     if (status != VIA_ERROR_OUT_OF_MEMORY && status != VIA_ERROR_LIMIT)
         return false;
 
-    char message[VIA_MESSAGE_SIZE];
-    VIA_FORMAT(message, "%s", via_error_message());
+    via_message_push(&(via_saved_message){0});
     via_driver_calls_end(bridge);
     bool may_free = via_graphics_check_thread(bridge->graphics) == VIA_OK;
     via_driver_calls_begin(bridge);
-    (void)via_error_set(status, "%s", message);
+    via_message_pop();
     return may_free && via_pool_trim(&bridge->pool, 0);
 }

@@ -152,7 +152,7 @@ via_status via_image_check(via_bridge *bridge, const via_image_desc *desc, via_f
     via_resource_info info;
     VIA_TRY(via_bridge_enter(bridge));
     via_status status = via_image_describe(bridge, desc, &info, nearest);
-    return via_first_failure(status, via_bridge_leave(bridge, VIA_OK));
+    return VIA_FIRST_FAILURE(status, via_bridge_leave(bridge, VIA_OK));
 }
 
 static via_status image_create(via_bridge *bridge, const via_image_desc *desc, via_resource *image)

@@ -81,14 +81,13 @@ static void release_resource(via_bridge *bridge, via_resource_state *resource)
 /* For a resource that no handle names and no work uses. It keeps the thread's error message. */
 static void discard(via_bridge *bridge, via_resource_state *resource)
 {
-    char message[VIA_MESSAGE_SIZE];
-    VIA_FORMAT(message, "%s", via_error_message());
+    via_message_push(&(via_saved_message){0});
     via_driver_calls_begin(bridge);
     free_resource(bridge, resource);
     via_driver_calls_end(bridge);
 
     via_release_excess(bridge);
-    (void)via_error_set(VIA_OK, "%s", message);
+    via_message_pop();
 }
 
 static via_status zero_levels(via_bridge *bridge, const via_resource_state *resource)
@@ -120,7 +119,7 @@ static via_status zero_contents(via_bridge *bridge, via_resource_state *resource
         VIA_TRY(graphics->ops->map(graphics, batch, bridge->internal_stream));
     via_status status = zero_levels(bridge, resource);
     if (graphics->ops->unmap)
-        status = via_first_failure(status,
+        status = VIA_FIRST_FAILURE(status,
                                    graphics->ops->unmap(graphics, batch, bridge->internal_stream));
     VIA_TRY(status);
 

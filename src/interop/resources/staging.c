@@ -92,9 +92,9 @@ via_status via_staging_abandon(via_bridge *bridge, via_stream stream, via_status
         status == VIA_ERROR_DEVICE_LOST)
         return status;
 
-    char message[VIA_MESSAGE_SIZE];
-    VIA_FORMAT(message, "%s", via_error_message());
+    via_message_push(&(via_saved_message){0});
     if (via_stream_await(bridge, stream) != VIA_OK)
         via_bridge_lose(bridge);
-    return via_error_set(status, "%s", message);
+    via_message_pop();
+    return status;
 }

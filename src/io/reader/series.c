@@ -115,7 +115,7 @@ static via_status index_current_file(series *series, open_file *file, const curs
     uint64_t line = file->source.line;
     via_status status = walk_frames(series, file);
     file->source.line = line;
-    return via_first_failure(status, io_source_seek(&file->source, offset));
+    return VIA_FIRST_FAILURE(status, io_source_seek(&file->source, offset));
 }
 
 via_status io_series_index(series *series, uint64_t frame, open_file *current, const cursor *cursor)

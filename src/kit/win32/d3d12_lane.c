@@ -86,5 +86,5 @@ via_status via_d3d12_lane_submit(via_d3d12_lane *lane, const via_d3d12_access *a
                                                      .lists = &list, .list_count = 1));
 
     /* A submit that lost the bridge may have executed the list first. */
-    return via_first_failure(status, count_one(lane));
+    return VIA_FIRST_FAILURE(status, count_one(lane));
 }

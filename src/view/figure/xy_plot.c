@@ -200,7 +200,7 @@ static float add_key(via_writer *writer, const via_xy_plot *plot, via_area area,
                 VIA_DESC(via_line_desc, .from = {middle - half, row}, .to = {middle + half, row},
                          .colour = looks.colour, .width = fminf(2 * looks.radius, em));
             writer->status =
-                via_first_failure(writer->status, via_view_add_line(writer->view, &line));
+                VIA_FIRST_FAILURE(writer->status, via_view_add_line(writer->view, &line));
         }
         via_write_text(writer, area.left + x + sample, y,
                        (via_text_style){.length = fmaxf(limit - sample, 1)}, name);
@@ -276,6 +276,6 @@ via_status via_view_add_xy_plot(via_view *view, const via_xy_plot_desc *desc)
 
     via_flat_axes axes;
     via_status status = via_xy_plot_add(&out, &plot, ours.area, ours.stream, &axes);
-    out.status = via_first_failure(status, out.status);
+    out.status = status == VIA_OK ? out.status : status;
     return via_writer_end(&out);
 }

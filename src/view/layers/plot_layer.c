@@ -93,7 +93,7 @@ via_status via_view_measure_plot(via_view *view, const via_plot_desc *desc, via_
     via_mapping mapped;
     VIA_TRY(via_map(view->bridge, &(via_access){plot.buffer, VIA_READ}, 1, stream, &mapped));
     via_status status = measure(view, &plot, mapped.pointer, stream, range);
-    return via_first_failure(status, via_unmap(view->bridge, &plot.buffer, 1, stream));
+    return VIA_FIRST_FAILURE(status, via_unmap(view->bridge, &plot.buffer, 1, stream));
 }
 
 via_status via_view_get_plot_area(via_view *view, const via_plot_desc *desc, via_area *area)

@@ -128,7 +128,7 @@ static via_status paint_plot(via_bridge *bridge, via_draw_list *draw_list,
         .thickness = layer->thickness,
     };
     via_status status = VIA_DISPATCH(via_plot, bridge, &job, stream);
-    return via_first_failure(status, via_unmap(bridge, resources, count, stream));
+    return VIA_FIRST_FAILURE(status, via_unmap(bridge, resources, count, stream));
 }
 
 static via_status paint_curve(via_bridge *bridge, via_draw_list *draw_list, via_curve_job job,
@@ -143,7 +143,7 @@ static via_status paint_curve(via_bridge *bridge, via_draw_list *draw_list, via_
     job.mask.pixels = mapped.pointer;
     job.canvas = canvas;
     via_status status = VIA_DISPATCH(via_curve, bridge, &job, stream);
-    return via_first_failure(status, via_unmap(bridge, &draw_list->mask.resource, 1, stream));
+    return VIA_FIRST_FAILURE(status, via_unmap(bridge, &draw_list->mask.resource, 1, stream));
 }
 
 via_status via_draw_list_paint(via_bridge *bridge, via_draw_list *draw_list, via_canvas canvas,
@@ -192,7 +192,7 @@ via_status via_draw_list_measure(via_bridge *bridge, via_draw_list *draw_list,
     via_status status = VIA_DISPATCH(via_measure, bridge, &job, stream);
     if (status == VIA_OK)
         status = via_memory_read(bridge, job.shares, shares, sizeof shares, stream);
-    VIA_TRY(via_first_failure(status, via_unmap(bridge, &draw_list->spans, 1, stream)));
+    VIA_TRY(VIA_FIRST_FAILURE(status, via_unmap(bridge, &draw_list->spans, 1, stream)));
 
     via_span span = via_span_empty();
     for (size_t i = 0; i < VIA_MEASURE_SHARES; i++)

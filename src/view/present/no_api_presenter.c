@@ -31,7 +31,7 @@ static via_status take_pixels(via_presenter *base, via_resource pixels, bool ove
     /* Mapping makes the stream wait for the kernels that write the pixels. */
     via_mapping mapped;
     VIA_TRY(via_map(base->bridge, &(via_access){pixels, VIA_READ}, 1, stream, &mapped));
-    return via_first_failure(oldest, via_unmap(base->bridge, &pixels, 1, stream));
+    return VIA_FIRST_FAILURE(oldest, via_unmap(base->bridge, &pixels, 1, stream));
 }
 
 static via_status wait_for_all(via_presenter *base)
@@ -50,7 +50,7 @@ static via_status finish_read(via_presenter *base, void *pixels)
     VIA_TRY(wait_for_all(base));
     VIA_TRY(via_map(base->bridge, &(via_access){presenter->pixels, VIA_READ}, 1, stream, &mapped));
     via_status status = via_memory_read(base->bridge, mapped.pointer, pixels, mapped.size, stream);
-    return via_first_failure(status, via_unmap(base->bridge, &presenter->pixels, 1, stream));
+    return VIA_FIRST_FAILURE(status, via_unmap(base->bridge, &presenter->pixels, 1, stream));
 }
 
 static void destroy(via_presenter *base)

@@ -21,7 +21,7 @@ via_status via_picture_ring_unmap(via_bridge *bridge, via_picture_ring *pictures
                                   via_status painted)
 {
     if (painted != VIA_OK)
-        return via_first_failure(painted, via_ring_cancel(bridge, pictures->ring, stream));
+        return VIA_FIRST_FAILURE(painted, via_ring_cancel(bridge, pictures->ring, stream));
 
     VIA_TRY(via_ring_unmap(bridge, pictures->ring, stream));
     if (pictures->latest.id != 0)

@@ -63,5 +63,5 @@ via_status via_readback_copy(const via_readback *readback, void *memory, size_t 
     via_array_desc bytes = VIA_DESC(via_array_desc, .memory = mapped.pointer, .type = VIA_SCALAR_U8,
                                     .shape = &(uint64_t){mapped.size}, .dimensions = 1);
     via_status status = via_array_pack(bridge, &bytes, VIA_SCALAR_U8, memory, mapped.size, stream);
-    return via_first_failure(status, via_unmap(bridge, &pixels, 1, stream));
+    return VIA_FIRST_FAILURE(status, via_unmap(bridge, &pixels, 1, stream));
 }

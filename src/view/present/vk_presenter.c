@@ -220,7 +220,7 @@ static via_status present(via_presenter *base, bool vsync)
     VIA_TRY(begin_commands(presenter, showing, &commands));
     via_status status = via_vk_swapchain_acquire(kit, swapchain, showing->turn, &image, &ready);
     if (!ready)
-        return via_first_failure(status, VIA_VK(&kit->vk, vkEndCommandBuffer, commands));
+        return VIA_FIRST_FAILURE(status, VIA_VK(&kit->vk, vkEndCommandBuffer, commands));
 
     record_blit(presenter, swapchain->images[image], commands);
     extras extra = {.wait = swapchain->acquired[showing->turn], .signal = swapchain->filled[image]};

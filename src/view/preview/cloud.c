@@ -100,7 +100,7 @@ static via_status convert(via_cloud *cloud, via_scatter_job *job)
                     &mapped));
     job->points = mapped.pointer;
     via_status status = VIA_DISPATCH(via_scatter, bridge, job, cloud->stream);
-    return via_first_failure(status, via_unmap(bridge, &cloud->points.resource, 1, cloud->stream));
+    return VIA_FIRST_FAILURE(status, via_unmap(bridge, &cloud->points.resource, 1, cloud->stream));
 }
 
 /* Glow shows where many points crowd, but not on a light background, and not their colours. */

@@ -82,7 +82,7 @@ static via_status take_snapshot(via_mailbox *mailbox, via_snapshot_ring *snapsho
         snapshots->contents[slot.index].serial = mailbox->serial + 1;
         snapshots->newest_slot = slot.index;
     }
-    return via_first_failure(status, slot.index == snapshots->newest_slot
+    return VIA_FIRST_FAILURE(status, slot.index == snapshots->newest_slot
                                          ? via_ring_unmap(bridge, snapshots->ring, stream)
                                          : via_ring_cancel(bridge, snapshots->ring, stream));
 }
@@ -98,7 +98,7 @@ static via_status take_larger_snapshot(via_mailbox *mailbox, size_t size,
         create_ring(mailbox, old ? VIA_MAX(size, old->size + old->size / 2) : size, &snapshots));
     via_status status = take_snapshot(mailbox, snapshots, content);
     if (status != VIA_OK)
-        return via_first_failure(status, unref_ring(mailbox, snapshots));
+        return VIA_FIRST_FAILURE(status, unref_ring(mailbox, snapshots));
 
     via_mutex_lock(&mailbox->lock);
     mailbox->newest = snapshots;
@@ -136,8 +136,8 @@ static via_status release_slot(via_mailbox *mailbox)
     mailbox->content.serial = 0;
 
     via_status status = via_unmap(mailbox->bridge, &mailbox->slot, 1, mailbox->stream);
-    status = via_first_failure(status, via_ring_release(mailbox->bridge, snapshots->ring));
-    return via_first_failure(status, unref_ring(mailbox, snapshots));
+    status = VIA_FIRST_FAILURE(status, via_ring_release(mailbox->bridge, snapshots->ring));
+    return VIA_FIRST_FAILURE(status, unref_ring(mailbox, snapshots));
 }
 
 /* A slot of an older ring stays taken until the new ring has a finished snapshot. */
@@ -154,7 +154,7 @@ static via_status take_from(via_mailbox *mailbox, via_snapshot_ring *snapshots)
         status = via_map(mailbox->bridge, &(via_access){slot.resource, VIA_READ}, 1,
                          mailbox->stream, &mapped);
     if (status != VIA_OK)
-        return via_first_failure(status, via_ring_release(mailbox->bridge, snapshots->ring));
+        return VIA_FIRST_FAILURE(status, via_ring_release(mailbox->bridge, snapshots->ring));
 
     mailbox->held = snapshots;
     mailbox->slot = slot.resource;
@@ -173,7 +173,7 @@ via_status via_mailbox_take(via_mailbox *mailbox)
     via_status status = snapshots ? take_from(mailbox, snapshots) : VIA_OK;
     if (status == VIA_OK)
         return VIA_OK;
-    return via_first_failure(status == VIA_ERROR_RING_EMPTY ? VIA_OK : status,
+    return VIA_FIRST_FAILURE(status == VIA_ERROR_RING_EMPTY ? VIA_OK : status,
                              unref_ring(mailbox, snapshots));
 }
 

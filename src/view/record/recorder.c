@@ -155,10 +155,9 @@ via_status via_recorder_destroy(via_recorder *recorder)
         return VIA_OK;
 
     via_status status = via_recorder_flush(recorder);
-    if (recorder->is_video)
-        status = via_first_failure(via_video_close(&recorder->video), status);
+    via_status closed = recorder->is_video ? via_video_close(&recorder->video) : VIA_OK;
     free(recorder->frames[0].rgba);
     free(recorder->frames[1].rgba);
     free(recorder);
-    return status;
+    return closed == VIA_OK ? status : closed;
 }

@@ -153,7 +153,7 @@ via_status via_bulk_measure(via_group *group, via_bridge *bridge, via_draw_list 
     via_extent total = via_extent_empty();
     via_extent_job job = {.rows = rows_of(*grid), .shares = scratch};
     via_status status = measure(group, bridge, &job, choice, stream, &total);
-    VIA_TRY(via_first_failure(status, via_unmap(bridge, &draw_list->spans, 1, stream)));
+    VIA_TRY(VIA_FIRST_FAILURE(status, via_unmap(bridge, &draw_list->spans, 1, stream)));
 
     *bulk = (via_bulk){.count = total.within, .below = total.below, .above = total.above};
     bulk->radius = isnormal(total.farthest) ? sqrt(total.farthest) : 0;

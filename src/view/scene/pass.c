@@ -22,7 +22,7 @@ static via_status map(const via_pass *pass, via_access access, void **memory)
 
 static via_status unmap_after(const via_pass *pass, via_resource resource, via_status work)
 {
-    return via_first_failure(work, via_unmap(pass->bridge, &resource, 1, pass->stream));
+    return VIA_FIRST_FAILURE(work, via_unmap(pass->bridge, &resource, 1, pass->stream));
 }
 
 /* A blend uses one of the two planes, so they share the storage. */

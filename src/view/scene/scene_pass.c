@@ -237,7 +237,7 @@ via_status via_scene_pass_run(via_scene_pass *pass,
     if (status == VIA_OK)
         status = work(pass, user);
     if (pass->mapped_count != 0)
-        status = via_first_failure(
+        status = VIA_FIRST_FAILURE(
             status, via_unmap(pass->bridge, pass->mapped, pass->mapped_count, pass->stream));
 
     free((void *)pass->items);

@@ -129,7 +129,7 @@ static via_status the_pipeline_draws_points(fixture *fixture)
                                       .raster = VIA_RASTER_PIPELINE),
                             &view));
     via_status status = draw_a_point(fixture, view);
-    return via_first_failure(status, via_view_destroy(view));
+    return VIA_FIRST_FAILURE(status, via_view_destroy(view));
 }
 
 const fixture_case runtime_cases[] = {

@@ -61,7 +61,7 @@ static via_status copy(renderer *base, const renderer_copy *copies, uint32_t cou
     for (uint32_t i = 0; i < count && status == VIA_OK; i++)
         status = issue_copy((gl_renderer *)base, &copies[i]);
     gl_of(base)->Flush();
-    return via_first_failure(status, via_gl_end(base->bridge, use));
+    return VIA_FIRST_FAILURE(status, via_gl_end(base->bridge, use));
 }
 
 static via_status finish(renderer *base)

@@ -143,7 +143,7 @@ static via_status copy(renderer *base, const renderer_copy *copies, uint32_t cou
         via_status status =
             record_copy(renderer, &renderer->lanes[copy_lane], &copies[i], commands);
         if (status != VIA_OK)
-            return via_first_failure(status,
+            return VIA_FIRST_FAILURE(status,
                                      VIA_VK(&renderer->kit.vk, vkEndCommandBuffer, commands));
     }
     return vk_renderer_submit(base, copy_lane, accesses, count);

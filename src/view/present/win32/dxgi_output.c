@@ -88,7 +88,7 @@ via_status via_dxgi_output_fill(const via_dxgi_output *output, via_resource pixe
     VIA_TRY(via_map(bridge, accesses, VIA_COUNT(both), output->stream, mapped));
     via_status status = via_image_copy_from(bridge, output->image, 0, mapped[0].pointer,
                                             mapped[0].size, output->stream);
-    return via_first_failure(status, via_unmap(bridge, both, VIA_COUNT(both), output->stream));
+    return VIA_FIRST_FAILURE(status, via_unmap(bridge, both, VIA_COUNT(both), output->stream));
 }
 
 via_status via_dxgi_output_present(const via_dxgi_output *output, bool vsync)

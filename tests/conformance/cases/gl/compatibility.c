@@ -18,5 +18,5 @@ via_status fixture_in_compatibility_profile(fixture *parent, via_status (*body)(
     VIA_TRY(via_gl_headless_make_current(&context));
     via_status status = fixture_apart(parent, body);
     via_gl_headless_destroy(&context);
-    return via_first_failure(status, via_gl_headless_make_current(&parent->headless));
+    return VIA_FIRST_FAILURE(status, via_gl_headless_make_current(&parent->headless));
 }

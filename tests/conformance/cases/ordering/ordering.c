@@ -37,7 +37,7 @@ static via_status race_to_graphics(fixture *fixture, race *race, bool copy_lane,
         status = renderer_do(fixture->renderer, copy);
     control_restore_waits(fixture, race);
 
-    VIA_TRY(via_first_failure(status, renderer_finish(fixture->renderer)));
+    VIA_TRY(VIA_FIRST_FAILURE(status, renderer_finish(fixture->renderer)));
     race->stale = host_buffer_stamps(fixture)[0] != NEW;
     return VIA_OK;
 }
@@ -100,7 +100,7 @@ static via_status race_to_overwrite(fixture *fixture, race *race)
     via_status status = kernel_stamp(fixture, fixture->stream, buffer, NEW, 0);
     control_restore_waits(fixture, race);
 
-    VIA_TRY(via_first_failure(status, renderer_finish(fixture->renderer)));
+    VIA_TRY(VIA_FIRST_FAILURE(status, renderer_finish(fixture->renderer)));
     race->stale = host_buffer_stamps(fixture)[0] != OLD;
     return VIA_OK;
 }

@@ -147,7 +147,7 @@ static via_status race_to_consumer(fixture *fixture, race *race)
     via_status status = analyse(fixture, ring, seen, 0, &frame);
     control_restore_waits(fixture, race);
 
-    VIA_TRY(via_first_failure(
+    VIA_TRY(VIA_FIRST_FAILURE(
         status, via_memory_read(fixture->bridge, seen, &stamp, sizeof stamp, fixture->stream)));
     race->stale = stamp != frame;
     return VIA_OK;

@@ -68,7 +68,7 @@ static via_status extend_chain(const group_thread *member)
         uint8_t *from = (uint8_t *)mapped.pointer + stamp_chain->passes++ * STAMP_SIZE;
         via_move_job job = {from + STAMP_SIZE, from, STAMP_SIZE, 0, turn++ % 5 * 50};
         status = kernel_move(fixture, member->stream, job);
-        VIA_TRY(via_first_failure(
+        VIA_TRY(VIA_FIRST_FAILURE(
             status, via_unmap(fixture->bridge, &stamp_chain->buffer, 1, member->stream)));
     }
     return VIA_OK;

@@ -29,7 +29,7 @@ static via_status copy(const fixture *fixture, via_resource image, uint32_t leve
         to_array
             ? via_image_copy_to_array(fixture->bridge, image, level, &array, fixture->stream)
             : via_image_copy_from_array(fixture->bridge, image, level, &array, fixture->stream);
-    return via_first_failure(status, via_unmap(fixture->bridge, &image, 1, fixture->stream));
+    return VIA_FIRST_FAILURE(status, via_unmap(fixture->bridge, &image, 1, fixture->stream));
 }
 
 /* The floats are planar. Each input is less than half a quantisation step from its texel. */

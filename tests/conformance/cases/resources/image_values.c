@@ -119,7 +119,7 @@ static via_status decode_in_opengl(fixture *fixture, via_resource image, float *
     VIA_TRY(via_gl_get_name(fixture->bridge, image, &texture));
     VIA_TRY(renderer_hold(fixture->renderer, image));
     via_status status = picture_sample_in_opengl(fixture, texture, SIDE, found);
-    return via_first_failure(status, renderer_let_go(fixture->renderer));
+    return VIA_FIRST_FAILURE(status, renderer_let_go(fixture->renderer));
 }
 
 static via_status decode_in_graphics(fixture *fixture, const known_texel *known)
@@ -152,7 +152,7 @@ static via_status sample_in_cuda(fixture *fixture, const known_texel *known, uin
     via_status status =
         picture_queue_kernel(fixture, &mapped, known->format, VIA_TEXELS_SAMPLE, memory);
     VIA_TRY(
-        via_first_failure(status, via_unmap(fixture->bridge, &picture.image, 1, fixture->stream)));
+        VIA_FIRST_FAILURE(status, via_unmap(fixture->bridge, &picture.image, 1, fixture->stream)));
 
     VIA_TRY(via_memory_read(fixture->bridge, memory, found, sizeof found, fixture->stream));
     return expect_colour(found, TEXELS, known->colour,
@@ -202,7 +202,7 @@ static via_status view_in_opengl(fixture *fixture, via_resource image, const flo
     gl->TextureView(view, GL_TEXTURE_2D, texture, GL_RGBA8, 0, 1, 0, 1);
     via_status status = picture_sample_in_opengl(fixture, view, SIDE, found);
     gl->DeleteTextures(1, &view);
-    VIA_TRY(via_first_failure(status, renderer_let_go(fixture->renderer)));
+    VIA_TRY(VIA_FIRST_FAILURE(status, renderer_let_go(fixture->renderer)));
     return expect_colour(found, TEXELS, stored, 4);
 }
 

@@ -161,7 +161,7 @@ static via_status allocate_and_free(const group_thread *member)
     frames_on_request *frames = member->shared;
     monitor_inside_memory_calls(ask_for_a_frame, frames);
     via_status status = replace_objects(fixture);
-    status = via_first_failure(status, via_bridge_trim(fixture->bridge, 0));
+    status = VIA_FIRST_FAILURE(status, via_bridge_trim(fixture->bridge, 0));
     monitor_inside_memory_calls(NULL, NULL);
     frames->stop = true;
     return status;
@@ -231,7 +231,7 @@ static via_status offer_a_buffer(fixture *fixture, via_link links[2])
     via_status status = VIA_OK;
     CHECK(system_connect(ends));
     for (size_t i = 0; i < VIA_COUNT(ends); i++) {
-        status = via_first_failure(status, via_link_create(fixture->bridge, &ends[i], &links[i]));
+        status = VIA_FIRST_FAILURE(status, via_link_create(fixture->bridge, &ends[i], &links[i]));
         (void)system_disconnect(&ends[i]);
     }
     if (status == VIA_ERROR_UNSUPPORTED)

@@ -156,7 +156,7 @@ static via_status race_to_graphics(fixture *fixture, race *race, manner manner)
         status = copy_stamp(fixture, manner, true, buffer, 0);
     control_restore_waits(fixture, race);
 
-    VIA_TRY(via_first_failure(status, renderer_finish(fixture->renderer)));
+    VIA_TRY(VIA_FIRST_FAILURE(status, renderer_finish(fixture->renderer)));
     race->stale = host_buffer_stamps(fixture)[0] != 2;
     return VIA_OK;
 }

@@ -150,7 +150,7 @@ static via_status copy(renderer *base, const renderer_copy *copies, uint32_t cou
     if (ended != VIA_OK)
         (void)via_d3d11_end(base->bridge, use);
     ID3D11DeviceContext_Flush(renderer->d3d.context);
-    return via_first_failure(status, ended);
+    return ended == VIA_OK ? status : ended;
 }
 
 static via_status hold(renderer *base, const via_resource *resources, uint32_t count)
