@@ -136,8 +136,8 @@ VIA_IO_EXPORT via_status via_reader_fill(via_reader *reader, void *const *arrays
 VIA_IO_EXPORT via_status via_reader_skip(via_reader *reader, uint32_t attribute);
 
 /* Finds one component of an attribute: by name, in any letter case and without a unit in brackets;
- * as "name[2]"; or by its column's number, from 1. The message lists the names.
- * Errors: VIA_ERROR_NOT_FOUND. */
+ * as "name[2]"; or by its column's number, from 1. "mass" also finds the masses under another name.
+ * The message lists the names. Errors: VIA_ERROR_NOT_FOUND. */
 VIA_IO_EXPORT via_status via_reader_find(const via_reader *reader, const char *name,
                                          uint32_t *attribute, uint32_t *component);
 

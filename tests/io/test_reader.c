@@ -91,6 +91,7 @@ static void attributes_are_found_and_skipped(void **state)
     assert_int_equal(via_reader_find(reader, "pos[3]", &attribute, &component),
                      VIA_ERROR_NOT_FOUND);
     assert_non_null(strstr(via_error_message(), "'species', 'pos', 'q'"));
+    assert_int_equal(via_reader_find(reader, "mass", &attribute, &component), VIA_ERROR_NOT_FOUND);
     assert_int_equal(via_reader_find(reader, "POS[2]", &attribute, &component), VIA_OK);
     assert_true(attribute == 1 && component == 2);
     assert_int_equal(via_reader_skip(reader, attribute), VIA_OK);

@@ -118,9 +118,6 @@ static via_status find_asked(playback *playback, snapshot_content content)
     uint32_t index = 0;
     uint32_t component = 0;
     via_status found = via_reader_find(playback->loader.reader, asked, &index, &component);
-    if (found != VIA_OK && strcmp(asked, "mass") == 0 && info->roles[VIA_ROLE_MASS].name)
-        found = via_reader_find(playback->loader.reader, info->roles[VIA_ROLE_MASS].name, &index,
-                                &component);
 
     char name[VIA_MESSAGE_SIZE];
     if (found == VIA_OK) {

@@ -267,8 +267,14 @@ via_status via_reader_find(const via_reader *reader, const char *name, uint32_t 
     VIA_REQUIRE(component);
     VIA_TRY(check_usable(reader));
 
+    const io_frame *frame = &reader->cursor.frame;
     via_role_source found = {0};
-    VIA_TRY(io_find_column(&reader->cursor.frame, io_cell_of(name), VIA_ERROR_NOT_FOUND, &found));
+    via_status status = io_find_column(frame, io_cell_of(name), VIA_ERROR_NOT_FOUND, &found);
+    if (status != VIA_OK && strcmp(name, "mass") == 0 && frame->roles[VIA_ROLE_MASS].name)
+        found = frame->roles[VIA_ROLE_MASS];
+    else
+        VIA_TRY(status);
+
     *attribute = found.attribute;
     *component = found.component;
     return VIA_OK;
