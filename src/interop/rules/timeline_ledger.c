@@ -2,14 +2,21 @@
 
 #include "base/common.h"
 
+/* The list's count if it has no sync point on that timeline. */
+static uint32_t index_in(const via_sync_list *list, uint32_t timeline)
+{
+    uint32_t i = 0;
+    while (i < list->count && list->items[i].timeline != timeline)
+        i++;
+    return i;
+}
+
 void via_sync_list_add(via_sync_list *list, const via_ledger *ledger, via_sync_point sync_point)
 {
     if (via_ledger_reached(ledger, sync_point))
         return;
 
-    uint32_t i = 0;
-    while (i < list->count && list->items[i].timeline != sync_point.timeline)
-        i++;
+    uint32_t i = index_in(list, sync_point.timeline);
     if (i == list->count)
         list->items[list->count++] = sync_point;
     else
@@ -76,22 +83,13 @@ bool via_ledger_may_consume(const via_ledger *ledger, uint32_t index, uint64_t e
            (timeline->consumer == executor && executor != VIA_INTERNAL_EXECUTOR);
 }
 
-static bool is_listed(const via_sync_list *list, uint32_t timeline)
-{
-    for (uint32_t i = 0; i < list->count; i++) {
-        if (list->items[i].timeline == timeline)
-            return true;
-    }
-    return false;
-}
-
 void via_ledger_add_unwanted(const via_ledger *ledger, uint64_t queue, via_sync_list *waits)
 {
     for (uint32_t index = VIA_TIMELINE_STREAM;
          index < ledger->count && waits->count < VIA_MOST_USE_WAITS; index += VIA_TIMELINE_KINDS) {
         const via_timeline *timeline = &ledger->timelines[index];
         via_sync_point signal = {index, timeline->unconsumed};
-        if (signal.value == 0 || timeline->open || is_listed(waits, index) ||
+        if (signal.value == 0 || timeline->open || index_in(waits, index) < waits->count ||
             !via_ledger_may_consume(ledger, index, queue))
             continue;
         if (via_ledger_reached(ledger, signal) ||
