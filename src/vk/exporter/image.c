@@ -107,8 +107,8 @@ static via_status check_limits(const VkImageCreateInfo *image,
     if (image->mipLevels > limits->maxMipLevels ||
         (single && image->arrayLayers > limits->maxArrayLayers))
         return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
-                        "the driver allows it only %u levels and %u layers", limits->maxMipLevels,
-                        limits->maxArrayLayers);
+                        "the driver's limit on levels is %u, and on layers %u",
+                        limits->maxMipLevels, limits->maxArrayLayers);
 
     VkExtent3D most = limits->maxExtent;
     if (image->extent.width > most.width || image->extent.height > most.height ||
