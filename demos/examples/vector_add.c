@@ -27,7 +27,7 @@ int main(void)
     via_bridge *bridge = NULL;
     via_module module;
     via_function add;
-    check(via_bridge_create(NULL, &bridge));
+    check(via_bridge_create(&VIA_DESC(via_bridge_desc, .flags = VIA_BRIDGE_ALLOW_STAGED), &bridge));
     check(via_module_create(
         bridge,
         &VIA_DESC(via_module_desc, .input_count = 1, .inputs = &(via_module_input){.data = ptx}),
