@@ -123,7 +123,9 @@ def test_words_blocks_and_planes_are_arrays(library, format, levels, parts):
 
 @pytest.mark.parametrize("api", ["vulkan", "none"])
 def test_images_take_and_give_arrays(library, api):
-    with viaduct.Bridge(api, compute=library.compute) as bridge:
+    # A GPU's linear images, which the CPU side would share, have one level.
+    transport = "staged" if (api, library.compute) == ("vulkan", "cpu") else None
+    with viaduct.Bridge(api, compute=library.compute, transport=transport) as bridge:
         image = bridge.image(21, 10, "rg32_float", kind="array", depth=3, levels=2)
         assert (image.shape, image.dtype, image.format) == ((3, 10, 21, 2), "float32", "rg32_float")
         for level, shape in enumerate([image.shape, (3, 5, 10, 2)]):
