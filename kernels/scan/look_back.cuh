@@ -130,8 +130,8 @@ template <class Accumulator, bool segmented> struct look_back {
     {
         if (index % lanes == 0)
             return nothing();
-        while (!ready)
-            ready = level.read(index - index % lanes + lane(), sum);
+        while (!__all_sync(every_lane, ready)) /* a divergent loop makes 64-bit kernels spill */
+            ready = ready || level.read(index - index % lanes + lane(), sum);
         return reduce_warp(lane() < index % lanes ? sum : nothing());
     }
 
