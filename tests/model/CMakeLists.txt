@@ -102,6 +102,8 @@ list(JOIN cases , cases)
 set(more cost.*,fault.*,misuse.*,shared.*,threads.*,opengl.context_dies_first,opengl.switches_context)
 viaduct_model_test(opengl.nt discrete ${run} external --semaphores timeline --filter ${cases},${more},link.*)
 viaduct_model_test(opengl.nt.binary discrete ${run} external --semaphores binary --filter order.*,ring.*)
+set_property(TEST model.vulkan.nt.binary model.opengl.nt.binary APPEND PROPERTY
+    FAIL_REGULAR_EXPRESSION "graphics_waits[a-z_]*: proved nothing")
 viaduct_model_test(opengl.kmt discrete,kmt ${run} external --semaphores binary
                    --filter buffer.keeps_*,image.formats_2d,order.alternating_rounds,pool.*)
 viaduct_model_test(opengl.registered "" ${run} registered --filter ${cases},${more})
