@@ -46,7 +46,7 @@ def test_an_exception_publishes_nothing(library, bridge):
 def test_opengl_produces(library):
     moderngl = pytest.importorskip("moderngl")
     context = moderngl.create_context(standalone=True, backend="egl", require=450)
-    with viaduct.Bridge("opengl", compute=library.compute) as bridge:
+    with viaduct.Bridge("opengl", compute=library.compute, allow_staged=True) as bridge:
         ring = bridge.image_ring(4, 2, target=True)
         for red in (10, 20):
             with ring.acquire() as slot, slot.use("discard") as name:
