@@ -8,7 +8,10 @@ import release
 from release import RECORDS, run
 
 # A record never changes, so neither does a line of this table.
-DIGESTS = {"1.0": "b9538191ca912bd281c6b46802dbba7dcc4789ecf67c6a6f5e6e1bbe7781913a"}
+DIGESTS = {
+    "1.0": "b9538191ca912bd281c6b46802dbba7dcc4789ecf67c6a6f5e6e1bbe7781913a",
+    "1.1": "c63b3de74dd1fc335b7bb2fda6566cae5d7e20c0d2f2c56dc77494daf07c38e6",
+}
 FIRST = RECORDS / "1.0"
 
 
