@@ -101,7 +101,7 @@ static via_status large_resources_come_and_go(fixture *fixture)
         VIA_TRY(kernel_stamp(fixture, fixture->stream, buffer, cycle, 0));
         VIA_TRY(graphics_expect(fixture, buffer, 0, &cycle, STAMP_SIZE));
         VIA_TRY(fixture_tidy(fixture));
-        if (cycle == 1)
+        if (cycle == cycles / 4) /* by now, uses have taken up the signals of earlier cases */
             VIA_TRY(measure(fixture, &before));
     }
     /* The bounded cache of barriers is still filling. */
