@@ -122,11 +122,12 @@ def test_words_blocks_and_planes_are_arrays(library, format, levels, parts):
 
 
 @pytest.mark.parametrize("api", ["vulkan", "none"])
-def test_images_take_and_give_arrays(library, api):
+def test_images_take_and_give_arrays(library, bridge, api):
     # A GPU's linear images, which the CPU side would share, have one level.
-    transport = "staged" if (api, library.compute) == ("vulkan", "cpu") else None
-    with viaduct.Bridge(api, compute=library.compute, transport=transport) as bridge:
-        image = bridge.image(21, 10, "rg32_float", kind="array", depth=3, levels=2)
+    on_a_gpu = api == "vulkan" and "llvmpipe" not in bridge.graphics_device
+    transport = "staged" if on_a_gpu and library.compute == "cpu" else None
+    with viaduct.Bridge(api, compute=library.compute, transport=transport) as own:
+        image = own.image(21, 10, "rg32_float", kind="array", depth=3, levels=2)
         assert (image.shape, image.dtype, image.format) == ((3, 10, 21, 2), "float32", "rg32_float")
         for level, shape in enumerate([image.shape, (3, 5, 10, 2)]):
             texels = noise(shape, np.float32)
