@@ -97,9 +97,9 @@ static via_status finish_work(via_bridge *bridge)
     return via_streams_await_owned(bridge);
 }
 
-/* The host can signal a timeline in a dead device's place, but neither a binary semaphore nor
- * whatever the driver's unmap makes OpenGL wait for. */
-static bool cannot_release_queues(via_bridge *bridge)
+/* Nothing can signal what the driver's unmap makes OpenGL wait for. A binary semaphore needs a
+ * second device, which may fail. */
+static bool may_leave_queues_waiting(via_bridge *bridge)
 {
     return (via_ledger_is_binary(&bridge->ledger) || bridge->ledger.driver_maps) &&
            via_bridge_check_compute(bridge) == VIA_ERROR_DEVICE_LOST;
@@ -112,7 +112,7 @@ static void leave_behind(via_bridge *bridge)
     via_children_stop(bridge);
     via_log(&bridge->logger, VIA_LOG_WARNING,
             "a queue still waits for the kernel that faulted, so the bridge's memory and graphics "
-            "objects stay allocated until the process ends; timeline semaphores avoid this");
+            "objects stay allocated; end the process with _exit, since exit waits for that queue");
 }
 
 /* The queue's timeline whose binary signal a stream was next told to wait for, or NULL. */
@@ -145,7 +145,7 @@ static via_status abandon_work(via_bridge *bridge)
 {
     via_compute_side *compute = bridge->compute;
     bool entered = compute->ops->enter(compute) == VIA_OK;
-    bool may_strand = entered && cannot_release_queues(bridge);
+    bool may_strand = entered && may_leave_queues_waiting(bridge);
     if (may_strand)
         bridge->info.timeout_ms = VIA_MIN(bridge->info.timeout_ms, STRANDED_AFTER_MS);
     if (entered && bridge->graphics->ops->supply_signal)

@@ -34,7 +34,8 @@ static via_status export_memory(via_graphics_side *base, const via_resource_stat
 
 static void supply_signal(via_graphics_side *base, uint32_t timeline)
 {
-    via_vk_semaphores_signal_binary(&((via_vk_side *)base)->exporter.semaphores, timeline);
+    const via_exporter *exporter = &((via_vk_side *)base)->exporter;
+    (void)via_vk_device_signal(&exporter->device, exporter->semaphores.handles[timeline]);
 }
 
 static via_status abandon(via_graphics_side *base, const via_ledger *ledger)

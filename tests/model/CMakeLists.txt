@@ -84,6 +84,8 @@ list(JOIN cases , cases)
 viaduct_model_test(vulkan.nt "" ${run} timeline --filter ${cases},link.*,fault.*)
 set_property(TEST model.vulkan.nt APPEND PROPERTY FAIL_REGULAR_EXPRESSION "NT handles")
 viaduct_model_test(vulkan.nt.binary "" ${run} binary --filter order.*,ring.*)
+viaduct_model_test(vulkan.nt.kernel_fault "" ${run} binary --long --filter fault.a_kernel_faults)
+viaduct_model_test(vulkan.kmt.kernel_fault kmt ${run} binary --long --filter fault.a_kernel_faults)
 viaduct_model_test(vulkan.kmt kmt ${run} binary --filter ${cases})
 viaduct_model_test(vulkan.kmt.link kmt ${run} binary --filter link.*)
 viaduct_model_expect(vulkan.kmt.link "needs .* NT handles")
@@ -106,6 +108,8 @@ set_property(TEST model.vulkan.nt.binary model.opengl.nt.binary APPEND PROPERTY
     FAIL_REGULAR_EXPRESSION "graphics_waits[a-z_]*: proved nothing")
 viaduct_model_test(opengl.kmt discrete,kmt ${run} external --semaphores binary
                    --filter buffer.keeps_*,image.formats_2d,order.alternating_rounds,pool.*)
+viaduct_model_test(opengl.kernel_fault discrete ${run} external --semaphores binary
+                   --long --filter fault.a_kernel_faults)
 viaduct_model_test(opengl.registered "" ${run} registered --filter ${cases},${more})
 foreach(side "queue;graphics_waits_for_kernel" "stream;kernel_waits_for_graphics")
     list(POP_FRONT side waiter case)

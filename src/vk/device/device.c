@@ -237,6 +237,17 @@ via_status via_vk_find_queue(const via_vk_device *device, VkQueue handle,
                                              "via_vk_desc.queues, or use one from via_vk_info");
 }
 
+via_status via_vk_device_signal(const via_vk_device *device, VkSemaphore semaphore)
+{
+    VkSubmitInfo submit = {
+        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+        .signalSemaphoreCount = 1,
+        .pSignalSemaphores = &semaphore,
+    };
+    return via_vk_queue_submit(device->vk, &device->info, device->info.graphics.queue, &submit,
+                               NULL);
+}
+
 via_status via_vk_device_drain(const via_vk_device *device, uint32_t timeout_ms)
 {
     for (uint32_t i = 0; i < device->queue_count; i++)

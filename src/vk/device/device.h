@@ -39,6 +39,9 @@ via_status via_vk_find_queue(const via_vk_device *device, VkQueue handle,
 void via_vk_set_name(const via_vk_device *device, VkObjectType type, const void *object,
                      const char *name);
 
+/* The host cannot signal a binary semaphore, so this has the graphics queue do it. */
+via_status via_vk_device_signal(const via_vk_device *device, VkSemaphore semaphore);
+
 /* Waits until every queue has finished what has been submitted to it. */
 via_status via_vk_device_drain(const via_vk_device *device, uint32_t timeout_ms);
 

@@ -34,4 +34,8 @@ via_status via_vk_export_semaphore(const via_vk_table *vk, VkDevice device, VkSe
 via_status via_vk_import_memory(const via_vk_table *vk, VkDevice device, VkMemoryAllocateInfo info,
                                 via_os_handle handle, VkDeviceMemory *memory);
 
+/* The semaphore takes the handle's payload. Close the handle afterwards. */
+via_status via_vk_import_semaphore(const via_vk_table *vk, VkDevice device, VkSemaphore semaphore,
+                                   via_os_handle *handle);
+
 #endif

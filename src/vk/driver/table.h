@@ -101,6 +101,7 @@
     X(vkGetSemaphoreCounterValue)                                                                  \
     X(vkGetSemaphoreFdKHR)                                                                         \
     X(vkGetSwapchainImagesKHR)                                                                     \
+    X(vkImportSemaphoreFdKHR)                                                                      \
     X(vkMapMemory)                                                                                 \
     X(vkQueuePresentKHR)                                                                           \
     X(vkQueueSubmit)                                                                               \

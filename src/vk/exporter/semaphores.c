@@ -1,6 +1,7 @@
 #include "vk/exporter/semaphores.h"
 
 #include "os/clock.h"
+#include "vk/exporter/second_device.h"
 
 #define WAIT_SLICE_NS (100 * VIA_NS_PER_MS)
 
@@ -203,18 +204,6 @@ void via_vk_semaphores_poll(via_vk_semaphores *semaphores, const via_ledger *led
     }
 }
 
-void via_vk_semaphores_signal_binary(const via_vk_semaphores *semaphores, uint32_t index)
-{
-    const via_vk_device *device = semaphores->device;
-    VkSubmitInfo submit = {
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
-        .signalSemaphoreCount = 1,
-        .pSignalSemaphores = &semaphores->handles[index],
-    };
-    (void)via_vk_queue_submit(device->vk, &device->info, device->info.graphics.queue, &submit,
-                              NULL);
-}
-
 static void force_timeline(const via_vk_semaphores *semaphores, const via_ledger *ledger,
                            uint32_t timeline)
 {
@@ -231,8 +220,10 @@ static void force_timeline(const via_vk_semaphores *semaphores, const via_ledger
 
 static void release(via_semaphore_set *set, const via_ledger *ledger)
 {
-    if (via_ledger_is_binary(ledger))
+    if (via_ledger_is_binary(ledger)) {
+        (void)via_vk_signal_from_second_device((via_vk_semaphores *)set, ledger);
         return;
+    }
     for (uint32_t timeline = 0; timeline < ledger->count; timeline++) {
         if (via_timeline_side(timeline) == VIA_SIDE_COMPUTE)
             force_timeline((via_vk_semaphores *)set, ledger, timeline);

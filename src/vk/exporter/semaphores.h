@@ -39,9 +39,6 @@ via_status via_vk_semaphores_queue_on_host(via_vk_semaphores *semaphores, VkSema
  * until the host has seen it end through Vulkan; seeing that through CUDA is not enough. */
 void via_vk_semaphores_poll(via_vk_semaphores *semaphores, const via_ledger *ledger);
 
-/* The host cannot signal a binary semaphore, so this has the graphics queue do it. */
-void via_vk_semaphores_signal_binary(const via_vk_semaphores *semaphores, uint32_t index);
-
 /* For a lost bridge: releases every wait for a timeline, by making its pending signals now. */
 void via_vk_semaphores_abandon(via_vk_semaphores *semaphores, const via_ledger *ledger);
 

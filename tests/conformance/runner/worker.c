@@ -120,11 +120,11 @@ static void run_cases(via_os_handle pipe, const void *argument)
         if (status == VIA_OK)
             outcome = run_case(work->seed, case_at(work->cases[i]), &fixture, i + 1 == work->count);
         via_worker_send(pipe, &outcome, sizeof outcome);
-        if (outcome.result == RESULT_FAIL)
+        if (outcome.result == RESULT_FAIL || fixture.queue_stuck)
             return;
     }
 
-    /* Unlike a return, this runs the leak checker. */
+    /* Unlike a return, this runs the leak checker, and the drivers' exit handlers. */
     exit(EXIT_SUCCESS);
 }
 

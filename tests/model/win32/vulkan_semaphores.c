@@ -10,6 +10,7 @@ typedef struct semaphore {
     VkDevice device;
     model_fence *fence;
     model_executor follower; /* of the queues' signals */
+    bool imported;           /* only to make the signals that a faulted kernel never will */
 } semaphore;
 
 static void describe(VkPhysicalDevice device, const VkPhysicalDeviceExternalSemaphoreInfo *query,
@@ -86,10 +87,12 @@ static void destroy(VkDevice device, VkSemaphore handle, const VkAllocationCallb
 {
     model_lock();
     semaphore *gone = vulkan_record_find(handle);
-    if (gone) {
+    if (gone && !gone->imported) {
         model_executor_end(&gone->follower);
         gone->fence->on_set = NULL;
         model_forget_kmt(gone->fence);
+    }
+    if (gone) {
         model_release(gone->fence);
         vulkan_record_remove(&gone->base);
     }
@@ -108,6 +111,32 @@ static VkResult export_semaphore(VkDevice device, const VkSemaphoreGetWin32Handl
                             shared->fence->binary ? KIND_OPAQUE_BINARY : KIND_OPAQUE_TIMELINE);
     model_unlock();
     return VK_SUCCESS;
+}
+
+static VkResult import_semaphore(VkDevice device, const VkImportSemaphoreWin32HandleInfoKHR *info)
+{
+    (void)device;
+    RULE(info->handleType == vulkan_handle_type(), "a semaphore is imported by the wrong type");
+    model_lock();
+    semaphore *made = vulkan_record_add(info->semaphore, sizeof *made, "an imported VkSemaphore");
+    made->imported = true;
+    made->fence = model_open(info->handle, KIND_OPAQUE_BINARY, !model_option("kmt"));
+    RULE(made->fence, "a semaphore is imported from a handle that is not a binary semaphore's");
+    (void)model_hold(made->fence);
+    model_unlock();
+    return VK_SUCCESS;
+}
+
+/* Each such signal releases one wait, as on Linux. */
+static bool signal_if_imported(VkSemaphore handle)
+{
+    model_lock();
+    const semaphore *shared = vulkan_record_find(handle);
+    bool imported = shared && shared->imported;
+    if (imported)
+        model_fence_set(shared->fence, shared->fence->value + 1);
+    model_unlock();
+    return imported;
 }
 
 static VkResult signal_from_host(VkDevice device, const VkSemaphoreSignalInfo *info)
@@ -143,6 +172,9 @@ static uint64_t note(VkSemaphore handle, bool signals, uint64_t value)
 
 static VkResult submit_one(VkQueue queue, VkSubmitInfo info, VkFence fence)
 {
+    if (info.signalSemaphoreCount == 1 && signal_if_imported(*info.pSignalSemaphores))
+        info.signalSemaphoreCount = 0;
+
     const VkTimelineSemaphoreSubmitInfo *given =
         vulkan_find(info.pNext, VK_STRUCTURE_TYPE_TIMELINE_SEMAPHORE_SUBMIT_INFO);
     uint64_t waits[MOST_ITEMS];
@@ -205,6 +237,7 @@ const vulkan_function vulkan_semaphore_functions[] = {
     {"vkCreateSemaphore", create},
     {"vkDestroySemaphore", destroy},
     {"vkGetSemaphoreWin32HandleKHR", export_semaphore},
+    {"vkImportSemaphoreWin32HandleKHR", import_semaphore},
     {"vkSignalSemaphore", signal_from_host},
     {"vkQueueSubmit", submit},
     {"vkQueueSubmit2", submit2},

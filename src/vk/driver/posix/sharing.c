@@ -48,3 +48,15 @@ via_status via_vk_import_memory(const via_vk_table *vk, VkDevice device, VkMemor
         via_os_handle_close(&copy);
     return status;
 }
+
+via_status via_vk_import_semaphore(const via_vk_table *vk, VkDevice device, VkSemaphore semaphore,
+                                   via_os_handle *handle)
+{
+    VkImportSemaphoreFdInfoKHR info = {.sType = VK_STRUCTURE_TYPE_IMPORT_SEMAPHORE_FD_INFO_KHR,
+                                       .semaphore = semaphore,
+                                       .handleType = via_vk_semaphore_type_of(handle->type),
+                                       .fd = handle->fd};
+    VIA_TRY(VIA_VK(vk, vkImportSemaphoreFdKHR, device, &info));
+    *handle = VIA_NO_OS_HANDLE; /* the driver has taken it over */
+    return VIA_OK;
+}

@@ -4,7 +4,7 @@
 
 #include <vulkan/vulkan_win32.h>
 
-/* These two are not in the table, whose every user would then need Windows's header. */
+/* These are not in the table, whose every user would then need Windows's header. */
 #define CALL(vk, name, device, ...)                                                                \
     via_vk_check(((PFN_##name)(vk)->vkGetDeviceProcAddr(device, #name))(device, __VA_ARGS__), #name)
 
@@ -36,4 +36,15 @@ via_status via_vk_import_memory(const via_vk_table *vk, VkDevice device, VkMemor
         via_vk_memory_type_of(handle.type), handle.win32, NULL};
     info.pNext = &imported;
     return VIA_VK(vk, vkAllocateMemory, device, &info, NULL, memory);
+}
+
+via_status via_vk_import_semaphore(const via_vk_table *vk, VkDevice device, VkSemaphore semaphore,
+                                   via_os_handle *handle)
+{
+    VkImportSemaphoreWin32HandleInfoKHR info = {
+        .sType = VK_STRUCTURE_TYPE_IMPORT_SEMAPHORE_WIN32_HANDLE_INFO_KHR,
+        .semaphore = semaphore,
+        .handleType = via_vk_semaphore_type_of(handle->type),
+        .handle = handle->win32};
+    return CALL(vk, vkImportSemaphoreWin32HandleKHR, device, &info);
 }

@@ -2,6 +2,7 @@
 #include "tests/conformance/cases/cases.h"
 #include "tests/conformance/fixture/steps.h"
 
+#define FRAMES_IN_FLIGHT 3
 #define PAUSE_US 300000
 #define UNMAPPED_ADDRESS 8
 
@@ -19,6 +20,11 @@ static via_status fault_under_a_frame(fixture *fixture)
 
     /* A use that waits on the host sees the fault itself. */
     via_status status = renderer_do(fixture->renderer, stamp_copy(buffer, 0));
+    for (uint32_t frame = 1; status == VIA_OK && frame < FRAMES_IN_FLIGHT; frame++) {
+        status = kernel_stamp(fixture, fixture->stream, buffer, frame, 0);
+        if (status == VIA_OK)
+            status = renderer_do(fixture->renderer, stamp_copy(buffer, 0));
+    }
     return status == VIA_ERROR_DEVICE_LOST ? VIA_OK : status;
 }
 
@@ -49,17 +55,16 @@ static via_status kernel_faults(fixture *parent)
     }
 
     /* The renderer waits for its own work, and does not call the bridge. */
-    bool released =
-        desc.semaphores != VIA_SEMAPHORES_BINARY && desc.transport != VIA_TRANSPORT_REGISTERED;
+    parent->queue_stuck = desc.transport == VIA_TRANSPORT_REGISTERED;
     parent->tolerated = TOLERATE_FORCED_SIGNAL;
     VIA_TRY(fault_under_a_frame(&doomed));
-    if (released) {
+    if (!parent->queue_stuck) {
         VIA_TRY(renderer_finish(doomed.renderer));
         renderer_destroy(doomed.renderer);
     }
     REFUSED(VIA_ERROR_DEVICE_LOST, "new process", via_bridge_wait(doomed.bridge));
     VIA_TRY(via_bridge_destroy(doomed.bridge));
-    if (!released)
+    if (parent->queue_stuck)
         return VIA_OK;
 
     desc.compute = VIA_COMPUTE_CPU;
