@@ -2,13 +2,25 @@
 
 #include "base/common.h"
 #include "kernels/common/dispatch.h"
+#include "os/platform.h"
+
+/* On an H100, clustered points are drawn a tenth faster into a dedicated allocation than into a
+ * block of the pool. A shared buffer gets one. Windows's drivers may have no handle to share by. */
+static uint32_t storage_usage(const via_bridge *bridge)
+{
+    const via_bridge_info *info = via_bridge_get_info(bridge);
+    bool dedicated = info->transport == VIA_TRANSPORT_EXTERNAL &&
+                     (info->capabilities & VIA_CAPABILITY_CUDA_KERNELS);
+    return dedicated ? VIA_BY_SYSTEM(VIA_USAGE_SHARED, 0) : 0;
+}
 
 via_status via_pass_create_storage(via_bridge *bridge, uint32_t width, uint32_t height,
                                    via_resource *storage)
 {
     size_t texels = via_plan_glow((int32_t)width, (int32_t)height).texels;
-    via_buffer_desc desc = VIA_DESC(via_buffer_desc, .size = texels * sizeof(via_vector),
-                                    .label = "the viewer's framebuffer");
+    via_buffer_desc desc =
+        VIA_DESC(via_buffer_desc, .size = texels * sizeof(via_vector),
+                 .label = "the viewer's framebuffer", .usage = storage_usage(bridge));
     return via_buffer_create(bridge, &desc, storage);
 }
 
