@@ -68,6 +68,10 @@ static via_status frames_beside_a_long_job(fixture *fixture)
 {
     via_stream busy = NULL;
     via_resource buffers[3];
+    if (fixture->info->transport == VIA_TRANSPORT_PEER && !fixture->desc.display_device)
+        return fixture_skip(fixture, "on one GPU, CUDA holds up a context behind a copy into it; "
+                                     "with two, name --display-device");
+
     VIA_TRY(fixture_stream(fixture, &busy));
     for (size_t i = 0; i < VIA_COUNT(buffers); i++)
         VIA_TRY(fixture_buffer(fixture, STAMP_SIZE, &buffers[i]));
