@@ -1,7 +1,7 @@
 #include "vk/exporter/semaphores.h"
 
 #include "os/clock.h"
-#include "vk/exporter/second_device.h"
+#include "vk/device/second_device.h"
 
 #define WAIT_SLICE_NS (100 * VIA_NS_PER_MS)
 
@@ -218,16 +218,38 @@ static void force_timeline(const via_vk_semaphores *semaphores, const via_ledger
         (void)signal_from_host(semaphores, semaphores->handles[timeline], pending);
 }
 
+/* Each queued wait takes a signal of its own. The ledger may not have seen the last ones that were
+ * made, and nothing waits for those that are too many. */
+static void force_binary(const via_vk_semaphores *semaphores, const via_ledger *ledger,
+                         uint32_t timeline, const via_vk_device *second)
+{
+    const via_timeline *state = &ledger->timelines[timeline];
+    via_os_handle handle = VIA_NO_OS_HANDLE;
+    if (semaphores->handles[timeline] && state->reached < state->submitted &&
+        via_vk_semaphore_export(semaphores->device, semaphores->handles[timeline],
+                                semaphores->exported[timeline], &handle) == VIA_OK)
+        (void)via_vk_second_device_signal(second, &handle, state->submitted - state->reached);
+    via_os_handle_close(&handle);
+}
+
 static void release(via_semaphore_set *set, const via_ledger *ledger)
 {
-    if (via_ledger_is_binary(ledger)) {
-        (void)via_vk_signal_from_second_device((via_vk_semaphores *)set, ledger);
+    const via_vk_semaphores *semaphores = (via_vk_semaphores *)set;
+    bool binary = via_ledger_is_binary(ledger);
+    via_vk_device second;
+    if (binary && via_vk_second_device_open(semaphores->device, &second) != VIA_OK)
         return;
-    }
+
     for (uint32_t timeline = 0; timeline < ledger->count; timeline++) {
-        if (via_timeline_side(timeline) == VIA_SIDE_COMPUTE)
-            force_timeline((via_vk_semaphores *)set, ledger, timeline);
+        if (via_timeline_side(timeline) != VIA_SIDE_COMPUTE)
+            continue;
+        if (binary)
+            force_binary(semaphores, ledger, timeline, &second);
+        else
+            force_timeline(semaphores, ledger, timeline);
     }
+    if (binary)
+        via_vk_second_device_close(&second);
 }
 
 void via_vk_semaphores_abandon(via_vk_semaphores *semaphores, const via_ledger *ledger)
