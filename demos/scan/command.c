@@ -205,7 +205,8 @@ static via_status run(const options *options, values *values)
     if (shows_steps(options, values) && values->count > LESSON_MOST_VALUES)
         return VIA_FAIL(VIA_ERROR_LIMIT, "the steps view has room for %d values; use --view live",
                         LESSON_MOST_VALUES);
-    if (options->print && !options->api && !options->transport && !options->semaphores)
+    if (options->print && !options->api && !options->transport && !options->semaphores &&
+        !options->display_device)
         return print_without_graphics(options, values);
 
     struct options chosen = *options;

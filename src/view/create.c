@@ -179,12 +179,23 @@ static via_status try_apis(const via_view_desc *desc, const via_bridge_desc *wan
                : status;
 }
 
+via_bridge_desc via_view_without_graphics(via_bridge_desc bridge)
+{
+    bridge.api = VIA_API_NONE;
+    bridge.transport = VIA_TRANSPORT_DEFAULT;
+    bridge.semaphores = VIA_SEMAPHORES_DEFAULT;
+    bridge.display_device = 0;
+    bridge.flags &= ~(uint32_t)VIA_BRIDGE_REGISTER_OBJECTS;
+    return bridge;
+}
+
 /* Whether the descriptors leave it open to go without a graphics API, were the view headless. */
 static bool may_drop_api(const via_view_desc *desc, const via_bridge_desc *bridge)
 {
     return desc->raster == VIA_RASTER_COMPUTE && bridge->api == VIA_API_DEFAULT &&
            bridge->transport == VIA_TRANSPORT_DEFAULT &&
-           bridge->semaphores == VIA_SEMAPHORES_DEFAULT;
+           bridge->semaphores == VIA_SEMAPHORES_DEFAULT && bridge->display_device == 0 &&
+           !(bridge->flags & VIA_BRIDGE_REGISTER_OBJECTS);
 }
 
 static via_status try_headless(via_view_desc desc, via_bridge_desc bridge, via_view **view)
@@ -252,9 +263,7 @@ static via_status create_for_rank(via_view_desc desc, via_bridge_desc bridge, vi
     if (!via_group_is_root(desc.group)) {
         desc.flags |= VIA_VIEW_HEADLESS;
         desc.server = NULL;
-        bridge.api = VIA_API_NONE;
-        bridge.transport = VIA_TRANSPORT_DEFAULT;
-        bridge.semaphores = VIA_SEMAPHORES_DEFAULT;
+        bridge = via_view_without_graphics(bridge);
     }
 
     VIA_TRY(create(desc, bridge, view));

@@ -60,6 +60,9 @@ struct via_view {
 /* Whether a view that failed with this status might work on another API or transport. */
 bool via_view_may_try_another_path(via_status status);
 
+/* The same compute side, with nothing that asks for graphics. */
+via_bridge_desc via_view_without_graphics(via_bridge_desc bridge);
+
 /* As via_view_create, but a window waits for via_view_show. */
 via_status via_view_create_hidden(const via_view_desc *desc, via_view **view);
 void via_view_show(via_view *view);

@@ -48,3 +48,10 @@ def test_a_choice_that_needs_graphics_is_refused(viaduct, choice):
     viaduct.environment.update(NO_GRAPHICS)
     error = viaduct.refuse("particles", *SMALL, "--headless", "--compute", "cpu", *choice)
     assert "Vulkan" in error or "EGL" in error or "OpenGL" in error
+
+
+@pytest.mark.parametrize("command", [("particles", *SMALL, "--headless"), ("scan", "--print")])
+def test_a_display_device_gives_the_cause_of_its_refusal(viaduct, command):
+    viaduct.environment["CUDA_VISIBLE_DEVICES"] = ""
+    error = viaduct.refuse(*command, "--display-device", "0")
+    assert "there is no path" not in error and ("CUDA" in error or "NVIDIA" in error)

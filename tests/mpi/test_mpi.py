@@ -70,6 +70,14 @@ def test_the_flow(launch, tmp_path, compute):
     assert differences(launch, tmp_path, 4, *flow).max() <= 1
 
 
+def test_a_display_device_is_for_the_first_rank(launch, compute):
+    if compute != "cuda":
+        pytest.skip("the peer transport needs CUDA")
+    flow = "--sim", "flow", "--count", "20001", "--frames", "3", "--size", "64x64", "--headless"
+    said = launch(2, PROGRAM, "particles", *flow, "--display-device", "0", "--json").stdout
+    assert (json.loads(said)["transport"], json.loads(said)["ranks"]) == ("peer", 2)
+
+
 @pytest.mark.parametrize("count, ranks, flags", [(5000, 4, ["--colour-by", "heat"]), (2, 3, [])])
 def test_a_still_file(launch, tmp_path, compute, count, ranks, flags):
     rows = np.random.default_rng(1).normal(size=(count, 4))

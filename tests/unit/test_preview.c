@@ -329,6 +329,25 @@ static void points_are_measured_once_for_each_update(void **state)
     assert_ok(via_bridge_destroy(bridge));
 }
 
+/* A preview has a second bridge, without graphics, on which these would be refused. */
+static void a_preview_takes_choices_that_need_graphics(void **state)
+{
+    (void)state;
+    via_bridge_desc bridge = unit_bridge;
+    if (bridge.compute == VIA_COMPUTE_CUDA) {
+        bridge.display_device = VIA_DEVICE(0);
+    } else {
+        bridge.api = VIA_API_OPENGL;
+        bridge.flags |= VIA_BRIDGE_REGISTER_OBJECTS | VIA_BRIDGE_ALLOW_STAGED;
+    }
+
+    via_preview *preview = NULL;
+    via_view_desc desc = small_view();
+    desc.bridge = &bridge;
+    assert_ok(via_preview_create(&desc, &preview));
+    assert_ok(via_preview_destroy(preview));
+}
+
 int main(int count, char **arguments)
 {
     const struct CMUnitTest tests[] = {
@@ -337,6 +356,7 @@ int main(int count, char **arguments)
                                   unit_check_validation),
         cmocka_unit_test(a_control_cannot_take_a_key_that_is_in_use),
         cmocka_unit_test(points_are_measured_once_for_each_update),
+        cmocka_unit_test(a_preview_takes_choices_that_need_graphics),
         cmocka_unit_test(a_failed_snapshot_leaves_the_last_good_one),
         cmocka_unit_test_teardown(threads_share_a_preview, unit_check_validation),
         cmocka_unit_test_teardown(threads_share_a_previews_items, unit_check_validation),

@@ -2,6 +2,7 @@
 
 #include "base/common.h"
 #include "view/preview/snapshot.h"
+#include "view/view.h"
 
 #include <stdlib.h>
 
@@ -17,9 +18,7 @@ struct via_snapshot_ring {
 
 via_status via_mailbox_create(via_bridge_desc desc, via_mailbox *mailbox)
 {
-    desc.api = VIA_API_NONE;
-    desc.transport = VIA_TRANSPORT_NONE;
-    desc.semaphores = VIA_SEMAPHORES_DEFAULT;
+    desc = via_view_without_graphics(desc);
     VIA_TRY(via_bridge_create(&desc, &mailbox->bridge));
     return via_stream_create(mailbox->bridge, &mailbox->stream);
 }
