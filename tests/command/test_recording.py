@@ -1,6 +1,7 @@
 """Recording videos and numbered pictures."""
 
 import json
+import contextlib
 import os
 import shutil
 import signal
@@ -149,6 +150,9 @@ def test_an_abrupt_end_leaves_no_file_and_no_ffmpeg(viaduct, ffmpeg, ending):
         finally:
             process.kill()
     assert process.returncode != 0 and ("cancelled" in errors) == (ending == "SIGINT")
+    if "twice" in ending:  # the kernel wakes an orphan only if init is in another session
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(encoder, signal.SIGCONT)
     encoders.eventually(lambda: encoders.has_ended(encoder))
     assert os.listdir(viaduct.folder) == ["a.mp4"]
     assert (viaduct.folder / "a.mp4").read_text() == "old"
