@@ -1,7 +1,7 @@
 """Recording videos and numbered pictures."""
 
-import json
 import contextlib
+import json
 import os
 import shutil
 import signal
