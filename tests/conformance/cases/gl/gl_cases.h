@@ -11,6 +11,8 @@ via_status gl_mapped_buffer_is_refused(fixture *fixture);
 via_status gl_immediate_mode_draws(fixture *fixture);
 via_status gl_registers_after_immediate_draw(fixture *fixture);
 via_status gl_pixel_transfer_modes(fixture *fixture);
+via_status gl_image_uploads(fixture *fixture);
+via_status gl_compressed_image_uploads(fixture *fixture);
 via_status gl_base_and_max_level(fixture *fixture);
 via_status gl_texture_views(fixture *fixture);
 via_status gl_respecified_texture(fixture *fixture);

@@ -192,6 +192,8 @@ const fixture_case opengl_cases[] = {
     {"opengl.mapped_buffer_is_refused", gl_mapped_buffer_is_refused, NEEDS_OPENGL | NEEDS_STAGED},
     {"opengl.immediate_mode_draws", gl_immediate_mode_draws, NEEDS_OPENGL},
     {"opengl.pixel_transfer_modes", gl_pixel_transfer_modes, NEEDS_OPENGL},
+    {"opengl.image_uploads", gl_image_uploads, NEEDS_OPENGL},
+    {"opengl.compressed_image_uploads", gl_compressed_image_uploads, NEEDS_OPENGL},
     {"opengl.label_reaches_opengl", label_reaches_opengl, NEEDS_OPENGL},
     {"opengl.misuse", misuse, NEEDS_OPENGL},
     {"share_group.takes_turns", gl_group_takes_turns, NEEDS_OPENGL},

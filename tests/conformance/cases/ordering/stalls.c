@@ -69,7 +69,7 @@ static via_status frames_beside_a_long_job(fixture *fixture)
     via_stream busy = NULL;
     via_resource buffers[3];
     if (fixture->info->transport == VIA_TRANSPORT_PEER && !fixture->desc.display_device)
-        return fixture_skip(fixture, "on one GPU, CUDA holds up a context behind a copy into it; "
+        return fixture_skip(fixture, "on one GPU, a peer copy waits behind any earlier one; "
                                      "with two, name --display-device");
 
     VIA_TRY(fixture_stream(fixture, &busy));
