@@ -106,8 +106,7 @@ if(WIN32)
     return()
 endif()
 
-viaduct_test(conformance.runtime viaduct_command conformance ${validate} --runtime host --jobs 2
-             --filter buffer.keeps_*,fault.in_*,image.copies,import.*,order.*,ring.*,runtime.*)
+viaduct_test(conformance.runtime viaduct_command conformance ${validate} --runtime host --jobs 2)
 
 add_library(lose_device MODULE command/lose_device.c)
 viaduct_configure(lose_device)

@@ -112,7 +112,7 @@ static bool is_beyond_a_runtime(const plan_path *path, const char *name)
     static const char needs_images[] =
         "*image*,format.*,render.*,stall.destroying_frees_*,stall.driver_calls_*,engine.refusals,"
         "link.resources_and_rings,share_group.takes_turns,opengl.switches_*,opengl.state_*,"
-        "opengl.pending_*,opengl.immediate_*,opengl.pixel_*";
+        "opengl.pending_*,opengl.immediate_*,opengl.pixel_*,sync2.a_forbidden_layout_*";
     static const char needs_semaphores[] = "semaphore.*,stall.frames_beside_*";
     return matches(name, needs_kernels) ||
            (path->transport == VIA_TRANSPORT_EXTERNAL && matches(name, needs_images)) ||
