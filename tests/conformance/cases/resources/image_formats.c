@@ -72,11 +72,37 @@ via_status formats_round_trip(fixture *fixture, via_format first, via_format las
     return tally_finish(fixture, &tally);
 }
 
+/* A driver chooses its tiles by the height. These rows of blocks lie on each side of each change.
+ */
+via_status formats_compressed_heights(fixture *fixture)
+{
+    static const uint32_t rows[] = {8,  9,  10, 11, 16, 17, 21, 22, 32,
+                                    33, 42, 43, 64, 65, 85, 86, 129};
+    static const via_image_desc kinds[] = {
+        {.format = VIA_FORMAT_BC1_UNORM, .levels = 1},
+        {.format = VIA_FORMAT_BC7_UNORM, .levels = 1},
+        {.format = VIA_FORMAT_BC7_UNORM, .levels = 3},
+    };
+    image_tally tally = {0};
+    for (size_t kind = 0; kind < VIA_COUNT(kinds); kind++) {
+        for (size_t i = 0; i < VIA_COUNT(rows); i++) {
+            char name[64];
+            via_image_desc desc = kinds[kind];
+            desc.width = 256;
+            desc.height = rows[i] * VIA_BLOCK_SIDE;
+            VIA_FORMAT(name, "%.3s %u/%u", picture_format_name(desc.format), desc.height,
+                       desc.levels);
+            VIA_TRY(tally_add(fixture, &tally, name, round_trip(fixture, desc)));
+        }
+    }
+    return tally_finish(fixture, &tally);
+}
+
 static via_status check(const fixture *fixture, via_image_desc desc, via_format *nearest)
 {
     desc.struct_size = sizeof desc;
     desc.width = desc.width ? desc.width : 8;
-    desc.height = 8;
+    desc.height = desc.height ? desc.height : 8;
     return via_image_check(fixture->bridge, &desc, nearest);
 }
 
@@ -92,6 +118,10 @@ static via_status refusals_of_the_path(fixture *fixture)
     if (fixture->info->api == VIA_API_OPENGL)
         REFUSED(VIA_ERROR_UNSUPPORTED_FORMAT, "OpenGL has no NV12",
                 check(fixture, (via_image_desc){.format = VIA_FORMAT_NV12}, NULL));
+    if (fixture->info->api == VIA_API_OPENGL && fixture->info->semaphores) {
+        via_image_desc compressed = {.format = VIA_FORMAT_BC7_UNORM, .height = 130};
+        REFUSED(VIA_ERROR_UNSUPPORTED_FORMAT, "height 130", check(fixture, compressed, NULL));
+    }
     return VIA_OK;
 }
 

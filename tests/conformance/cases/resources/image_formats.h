@@ -28,6 +28,7 @@ via_status formats_round_trip(fixture *fixture, via_format first, via_format las
 via_status formats_decode_in_graphics(fixture *fixture, via_format first, via_format last);
 via_status formats_decode_in_cuda(fixture *fixture, via_format first, via_format last);
 
+via_status formats_compressed_heights(fixture *fixture);
 via_status formats_mutable_srgb(fixture *fixture);
 via_status formats_refusals(fixture *fixture);
 

@@ -262,6 +262,7 @@ const fixture_case image_cases[] = {
     {"image.copies", copies, ANY_PATH},
     {"image.ring_of_images", ring_of_images, ANY_PATH},
     {"format.refusals", formats_refusals, ANY_PATH},
+    {"format.compressed_heights", formats_compressed_heights, ANY_PATH},
     {"format.mutable_srgb", formats_mutable_srgb, NEEDS_KHRONOS},
     {"format.packed_in_graphics", packed_in_graphics, NEEDS_KHRONOS},
     /* clang-format off */
