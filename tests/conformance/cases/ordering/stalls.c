@@ -68,7 +68,9 @@ static via_status frames_beside_a_long_job(fixture *fixture)
 {
     via_stream busy = NULL;
     via_resource buffers[3];
-    if (fixture->info->transport == VIA_TRANSPORT_PEER && !fixture->desc.display_device)
+    uint32_t display = fixture->desc.display_device;
+    if (fixture->info->transport == VIA_TRANSPORT_PEER &&
+        (!display || display == VIA_DEVICE(fixture->info->cuda_device)))
         return fixture_skip(fixture, "on one GPU, a peer copy waits behind any earlier one; "
                                      "with two, name --display-device");
 
