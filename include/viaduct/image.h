@@ -72,7 +72,8 @@ VIA_EXPORT via_status via_image_create(via_bridge *bridge, const via_image_desc 
  * `layer`. On CUDA the objects cover every layer, so a kernel passes `layer` on to them. The
  * one exception is a cube on the registered transport: each face is a mapping with the shape
  * VIA_SHAPE_2D, and via_map gives the first. A compressed image has no surface if its levels go
- * below one block, or if halving its blocks does not give each level's.
+ * below one block, or if halving its blocks does not give each level's. It may have none if its
+ * height is below 344 and not a power of two.
  * Errors: VIA_ERROR_NOT_MAPPED, VIA_ERROR_OUT_OF_RANGE. */
 VIA_EXPORT via_status via_image_get_level(via_bridge *bridge, via_resource image, uint32_t level,
                                           uint32_t layer, via_mapping *mapping);

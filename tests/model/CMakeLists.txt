@@ -102,7 +102,7 @@ set(cases buffer.batch_* buffer.keeps_* buffer.reaches_* buffer.starts_* image.f
     image.copies image.starts_as_zeros lifetime.* order.* pool.* ring.* share_group.*)
 list(JOIN cases , cases)
 set(more cost.*,fault.*,misuse.*,shared.*,threads.*,opengl.context_dies_first,opengl.switches_context)
-viaduct_model_test(opengl.nt discrete ${run} external --semaphores timeline --filter ${cases},${more},link.*,format.refusals)
+viaduct_model_test(opengl.nt discrete ${run} external --semaphores timeline --filter ${cases},${more},link.*)
 viaduct_model_test(opengl.nt.binary discrete ${run} external --semaphores binary --filter order.*,ring.*)
 set_property(TEST model.vulkan.nt.binary model.opengl.nt.binary APPEND PROPERTY
     FAIL_REGULAR_EXPRESSION "graphics_waits[a-z_]*: proved nothing")

@@ -6,9 +6,6 @@
 #include "interop/memory/host.h"
 #include "vk/exporter/exporter.h"
 
-#define LEAST_TILE_ROWS 8
-#define MOST_TILE_ROWS 128
-
 typedef struct external_side {
     via_gl_side base;
     via_exporter exporter;
@@ -21,28 +18,10 @@ typedef struct external_resource {
     GLuint memory; /* unless it lies in a block of the pool */
 } external_resource;
 
-/* NVIDIA's tiles have 8 to 128 rows of elements. For a compressed image of 33 rows, driver 580
- * takes 64 in OpenGL and 32 in CUDA. This presumes that OpenGL rounds the rows up to a power of
- * two, and CUDA down unless half as many again reach it; format.compressed_heights tests that. */
-static bool is_tiled_differently(const via_resource_info *info)
-{
-    uint32_t rows = via_level_of(info, 0).height;
-    uint32_t tile = LEAST_TILE_ROWS;
-    while (tile < rows && tile < MOST_TILE_ROWS)
-        tile *= 2;
-    return via_format_is(info->format, VIA_LAYOUT_COMPRESSED) && info->shape != VIA_SHAPE_3D &&
-           tile > LEAST_TILE_ROWS && rows + rows / 2 < tile;
-}
-
 static via_status image_check(via_graphics_side *base, const via_resource_info *info)
 {
     const external_side *side = (external_side *)base;
     VIA_TRY(via_gl_check_image(side->base.gl, info));
-    if (!side->exporter.device.software && is_tiled_differently(info))
-        return VIA_FAIL(VIA_ERROR_UNSUPPORTED_FORMAT,
-                        "OpenGL and CUDA tile a compressed image of the height %u differently; pad "
-                        "it to a power of two, or use the staged transport",
-                        info->height);
     return via_exporter_check_image(&side->exporter, info);
 }
 

@@ -2,6 +2,9 @@
 
 #include "base/common.h"
 
+#define LEAST_TILE_ROWS 8
+#define MOST_TILE_ROWS 128
+
 #define BLOCKS(ours, array, view)                                                                  \
     [VIA_FORMAT_##ours] = {CU_AD_FORMAT_##array, CU_RES_VIEW_FORMAT_##view}
 
@@ -32,20 +35,32 @@ static CUarray_format plain_format(const via_format_info *format)
     return is_signed ? CU_AD_FORMAT_SIGNED_INT32 : CU_AD_FORMAT_UNSIGNED_INT32;
 }
 
+/* Graphics gives a compressed image, unless 3D, the lowest tile that holds its rows of blocks. A
+ * plain array takes the next lower one if it would fill at most two thirds of that. */
+static bool is_tiled_as_plain(const via_resource_info *info, uint32_t rows)
+{
+    uint32_t tile = LEAST_TILE_ROWS;
+    while (tile < rows && tile < MOST_TILE_ROWS)
+        tile *= 2;
+    return info->shape == VIA_SHAPE_3D || tile == LEAST_TILE_ROWS || 3 * rows > 2 * tile;
+}
+
 /* A plain array halves its elements at each level, but a compressed image halves its texels and
  * then rounds up to whole blocks. */
 static bool fits_plain_array(const via_resource_info *info, uint32_t levels)
 {
+    if (!via_format_is(info->format, VIA_LAYOUT_COMPRESSED))
+        return true;
+
     via_level first = via_level_of(info, 0);
-    for (uint32_t index = 1; index < levels && via_format_is(info->format, VIA_LAYOUT_COMPRESSED);
-         index++) {
+    for (uint32_t index = 1; index < levels; index++) {
         via_level level = via_level_of(info, index);
         if (VIA_MAX(first.width, first.height) >> index == 0 ||
             level.width != VIA_MAX(first.width >> index, 1) ||
             level.height != VIA_MAX(first.height >> index, 1))
             return false;
     }
-    return true;
+    return is_tiled_as_plain(info, first.height);
 }
 
 CUDA_ARRAY3D_DESCRIPTOR via_cuda_array_desc(const via_resource_info *info, uint32_t levels)

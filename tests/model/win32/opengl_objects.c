@@ -186,8 +186,7 @@ bool gl_may_register(GLenum format)
 
 static void describe_format(GLenum target, GLenum format, GLenum what, GLsizei count, GLint *value)
 {
-    *value = gl_may_register(format) || size_in(others, format) != 0 ||
-             format == GL_COMPRESSED_RGBA_BPTC_UNORM; /* only to be refused for its height */
+    *value = gl_may_register(format) || size_in(others, format) != 0;
 }
 
 model_layout gl_layout_of(const gl_object *texture, GLsizei levels, GLenum format, GLsizei width,

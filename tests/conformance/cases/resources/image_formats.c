@@ -7,8 +7,8 @@
 #include "tests/conformance/fixture/image_tally.h"
 
 /* A GPU tiles each of these differently. CUDA has compressed images in plain arrays where each
- * level has half the blocks of the last, as in "halves", and in arrays of its own formats
- * otherwise. */
+ * level has half the blocks of the last, as in "halves", and in arrays of its own formats in
+ * "chain" and "uneven". */
 static const via_image_desc variants[] = {
     {.label = "small", .width = 22, .height = 10},
     {.label = "360p", .width = 640, .height = 360},
@@ -29,10 +29,28 @@ static const via_image_desc planar_variants[] = {
     {.label = "1080p", .width = 1920, .height = 1080},
 };
 
+/* The manual promises a surface to a single level of these heights. */
+static via_status expect_surface(const fixture *fixture, const picture *picture)
+{
+    uint32_t height = picture->info->height;
+    bool drivers_choice = fixture->info->transport == VIA_TRANSPORT_REGISTERED;
+    if (!fixture->cuda || drivers_choice || picture->info->levels > 1 ||
+        (height < 344 && (height & (height - 1)) != 0))
+        return VIA_OK;
+
+    via_mapping mapped;
+    via_access access = {picture->image, VIA_READ};
+    VIA_TRY(via_map(fixture->bridge, &access, 1, fixture->stream, &mapped));
+    VIA_TRY(via_unmap(fixture->bridge, &picture->image, 1, fixture->stream));
+    CHECK(mapped.surface != 0);
+    return VIA_OK;
+}
+
 static via_status round_trip(fixture *fixture, via_image_desc desc)
 {
     picture picture;
     VIA_TRY(picture_create(fixture, desc, &picture));
+    VIA_TRY(expect_surface(fixture, &picture));
     VIA_TRY(picture_graphics_expect(fixture, &picture));
     return picture_round_trip(fixture, &picture);
 }
@@ -72,26 +90,26 @@ via_status formats_round_trip(fixture *fixture, via_format first, via_format las
     return tally_finish(fixture, &tally);
 }
 
-/* A driver chooses its tiles by the height. These rows of blocks lie on each side of each change.
- */
+/* A driver chooses its tiles by the height. These lie on each side of each change. */
 via_status formats_compressed_heights(fixture *fixture)
 {
-    static const uint32_t rows[] = {8,  9,  10, 11, 16, 17, 21, 22, 32,
-                                    33, 42, 43, 64, 65, 85, 86, 129};
+    static const uint32_t heights[] = {32,  33,  40,  44,  64,  68,  80,  84,  88,
+                                       128, 130, 168, 172, 256, 260, 340, 344, 516};
     static const via_image_desc kinds[] = {
-        {.format = VIA_FORMAT_BC1_UNORM, .levels = 1},
-        {.format = VIA_FORMAT_BC7_UNORM, .levels = 1},
-        {.format = VIA_FORMAT_BC7_UNORM, .levels = 3},
+        {.label = "BC1", .format = VIA_FORMAT_BC1_UNORM},
+        {.label = "BC7", .format = VIA_FORMAT_BC7_UNORM},
+        {.label = "levels", .format = VIA_FORMAT_BC7_UNORM, .levels = 3},
+        {.label = "layers", .format = VIA_FORMAT_BC3_UNORM, .shape = VIA_SHAPE_ARRAY, .depth = 2},
+        {.label = "cube", .format = VIA_FORMAT_BC1_UNORM, .shape = VIA_SHAPE_CUBE},
     };
     image_tally tally = {0};
     for (size_t kind = 0; kind < VIA_COUNT(kinds); kind++) {
-        for (size_t i = 0; i < VIA_COUNT(rows); i++) {
+        for (size_t i = 0; i < VIA_COUNT(heights); i++) {
             char name[64];
             via_image_desc desc = kinds[kind];
-            desc.width = 256;
-            desc.height = rows[i] * VIA_BLOCK_SIDE;
-            VIA_FORMAT(name, "%.3s %u/%u", picture_format_name(desc.format), desc.height,
-                       desc.levels);
+            desc.height = heights[i];
+            desc.width = desc.shape == VIA_SHAPE_CUBE ? desc.height : 96;
+            VIA_FORMAT(name, "%s %u", desc.label, desc.height);
             VIA_TRY(tally_add(fixture, &tally, name, round_trip(fixture, desc)));
         }
     }
@@ -118,10 +136,6 @@ static via_status refusals_of_the_path(fixture *fixture)
     if (fixture->info->api == VIA_API_OPENGL)
         REFUSED(VIA_ERROR_UNSUPPORTED_FORMAT, "OpenGL has no NV12",
                 check(fixture, (via_image_desc){.format = VIA_FORMAT_NV12}, NULL));
-    if (fixture->info->api == VIA_API_OPENGL && fixture->info->semaphores) {
-        via_image_desc compressed = {.format = VIA_FORMAT_BC7_UNORM, .height = 130};
-        REFUSED(VIA_ERROR_UNSUPPORTED_FORMAT, "height 130", check(fixture, compressed, NULL));
-    }
     return VIA_OK;
 }
 
