@@ -113,8 +113,7 @@ def watch_and_close(user, title):
                 wait_until(lambda: window.grab().std(axis=(0, 1)).max() > 1, "a picture")
                 first = window.grab()
                 wait_until(lambda: not window.shows(first), "the picture to move")
-                window.send("key", "alt+F4")
-                assert program.wait(60) == 0, program.stderr.read()
+                window.close()
             finally:
                 program.kill()
 

@@ -117,6 +117,18 @@ class Window:
         self.send("sleep", 0.2, "mousemove", "--window", self.id, 150, 120)
         self.send("sleep", 0.2, "mouseup", button)
 
+    def close(self):
+        """Asks the window manager again each second, in case it missed the keys."""
+
+        def has_ended():
+            self.send("key", "alt+F4")
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self.process.wait(1)
+            return self.process.returncode is not None
+
+        wait_until(has_ended, "the program to end")
+        assert self.process.returncode == 0, self.process.stderr.read()
+
     def quit(self, key):
         self.send("key", key)
         output, errors = self.process.communicate(timeout=60)
