@@ -71,9 +71,8 @@ VIA_EXPORT via_status via_image_create(via_bridge *bridge, const via_image_desc 
 /* A mapped image's level; via_map gives level 0. On the CPU side, `pointer` is at the start of
  * `layer`. On CUDA the objects cover every layer, so a kernel passes `layer` on to them. The
  * one exception is a cube on the registered transport: each face is a mapping with the shape
- * VIA_SHAPE_2D, and via_map gives the first. A compressed image has no surface if its levels go
- * below one block, or if halving its blocks does not give each level's. It may have none if its
- * height is below 344 and not a power of two.
+ * VIA_SHAPE_2D, and via_map gives the first. A compressed image may have no surface, by its height
+ * and levels, and a full chain never has one. The manual's page on images gives the rule.
  * Errors: VIA_ERROR_NOT_MAPPED, VIA_ERROR_OUT_OF_RANGE. */
 VIA_EXPORT via_status via_image_get_level(via_bridge *bridge, via_resource image, uint32_t level,
                                           uint32_t layer, via_mapping *mapping);
@@ -81,7 +80,7 @@ VIA_EXPORT via_status via_image_get_level(via_bridge *bridge, via_resource image
 /* Queue a copy of a mapped image's level, with all its layers or slices, from or to packed texels
  * in the `size` bytes of compute memory at `memory`. The stream is the one that maps or unmaps it.
  * Bytes move unchanged; <viaduct/array.h> has copies that convert. `size` may be more than the
- * level takes, but one that fits texels of another size exactly is logged as a warning.
+ * level takes, but one that fits texels or blocks of another size exactly is logged as a warning.
  * Errors: VIA_ERROR_NOT_MAPPED, VIA_ERROR_OUT_OF_RANGE. */
 VIA_EXPORT via_status via_image_copy_from(via_bridge *bridge, via_resource image, uint32_t level,
                                           const void *memory, size_t size, via_stream stream);

@@ -2,11 +2,13 @@
 #include "base/text.h"
 #include "interop/resources/image.h"
 
-/* Of 1 to 4 channels with 8, 16, 32 or 64 bits each. */
-static bool is_a_texel_size(size_t size)
+#define LARGEST_BLOCK_SIZE 16
+
+/* Whether it is the size of so many texels of 1 to 4 channels, with 8, 16, 32 or 64 bits each. */
+static bool fits_texels(size_t size, size_t texels)
 {
     for (size_t channel = sizeof(uint8_t); channel <= sizeof(double); channel *= 2) {
-        if (size % channel == 0 && size / channel <= 4)
+        if (size % (texels * channel) == 0 && size / (texels * channel) <= 4)
             return true;
     }
     return false;
@@ -15,24 +17,33 @@ static bool is_a_texel_size(size_t size)
 static via_status check_size(const via_bridge *bridge, const via_resource_state *resource,
                              uint32_t index, size_t size)
 {
-    size_t needed = via_level_of(&resource->info, index).size;
-    if (size < needed)
-        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE, "level %u of '%s' takes %zu bytes, not %zu", index,
-                        resource->label, needed, size);
-
     const via_format_info *format = via_format_get_info(resource->info.format);
-    size_t texels = needed / format->texel_size;
-    bool has_texels = format->layout == VIA_LAYOUT_PLAIN || format->layout == VIA_LAYOUT_PACKED;
-    if (has_texels && size > needed && size % texels == 0 && is_a_texel_size(size / texels)) {
-        char message[VIA_MESSAGE_SIZE];
-        VIA_FORMAT(message,
-                   "level %u of '%s' is %s, with %u bytes a texel, but the size %zu fits texels of "
-                   "%zu bytes, and this copy converts nothing; use via_image_copy_from_array or "
-                   "via_image_copy_to_array, or pass the size %zu",
-                   index, resource->label, format->name, format->texel_size, size, size / texels,
-                   needed);
-        via_log(&bridge->logger, VIA_LOG_WARNING, message);
-    }
+    via_level level = via_level_of(&resource->info, index);
+    bool compressed = format->layout == VIA_LAYOUT_COMPRESSED;
+    const char *unit = compressed ? "block" : "texel";
+    if (size < level.size)
+        return VIA_FAIL(VIA_ERROR_OUT_OF_RANGE,
+                        "level %u of '%s' takes %zu bytes, not %zu: it has %u by %u by %u %ss",
+                        index, resource->label, level.size, size, level.width, level.height,
+                        level.depth, unit);
+
+    size_t texels = (size_t)level.texel_width * level.texel_height * level.depth;
+    size_t blocks = (size_t)level.width * level.height * level.depth;
+    bool as_blocks = compressed && size == blocks * LARGEST_BLOCK_SIZE;
+    if (size == level.size || format->layout == VIA_LAYOUT_PLANAR ||
+        !(as_blocks || fits_texels(size, texels)))
+        return VIA_OK;
+
+    char message[VIA_MESSAGE_SIZE];
+    VIA_FORMAT(message,
+               "level %u of '%s' is %s, with %u bytes a %s, but the size %zu fits %ss of %zu "
+               "bytes, and this copy converts nothing; %s, or pass the size %zu",
+               index, resource->label, format->name, format->texel_size, unit, size,
+               as_blocks ? "block" : "texel", size / (as_blocks ? blocks : texels),
+               compressed ? "compress to that format first"
+                          : "use via_image_copy_from_array or via_image_copy_to_array",
+               level.size);
+    via_log(&bridge->logger, VIA_LOG_WARNING, message);
     return VIA_OK;
 }
 

@@ -296,12 +296,51 @@ static via_status copy_sizes(fixture *fixture)
     return via_unmap(bridge, &picture.image, 1, fixture->stream);
 }
 
-static via_status other_texel_size_warns(fixture *fixture)
+static via_status compressed_copy_sizes(fixture *fixture)
+{
+    const size_t texels = 70;
+    const size_t blocks = 6;
+    picture picture;
+    via_mapping mapped;
+    uint8_t *memory = NULL;
+    via_bridge *bridge = fixture->bridge;
+    via_stream stream = fixture->stream;
+    via_image_desc desc = {.format = VIA_FORMAT_BC1_UNORM, .width = 10, .height = 7};
+    via_status status = picture_create(fixture, desc, &picture);
+    VIA_TRY(status == BAD_TYPE ? fixture_skip(fixture, via_error_message()) : status);
+    VIA_TRY(fixture_memory(fixture, 4 * texels, &memory));
+    VIA_TRY(via_map(bridge, &(via_access){picture.image, VIA_READ_WRITE}, 1, stream, &mapped));
+
+    warning[0] = '\0';
+    REFUSED(VIA_ERROR_OUT_OF_RANGE, "3 by 2 by 1 blocks",
+            via_image_copy_from(bridge, picture.image, 0, memory, texels / 2, stream));
+    VIA_TRY(via_image_copy_from(bridge, picture.image, 0, memory, 8 * blocks, stream));
+    VIA_TRY(via_image_copy_from(bridge, picture.image, 0, memory, 9 * blocks, stream));
+    CHECK(warning[0] == '\0');
+
+    VIA_TRY(via_image_copy_from(bridge, picture.image, 0, memory, 16 * blocks, stream));
+    CHECK(strstr(warning, "8 bytes a block") && strstr(warning, "blocks of 16 bytes"));
+    VIA_TRY(via_image_copy_from(bridge, picture.image, 0, memory, 4 * texels, stream));
+    CHECK(strstr(warning, "texels of 4 bytes"));
+    return via_unmap(bridge, &picture.image, 1, stream);
+}
+
+static via_status with_warnings(fixture *fixture, via_status (*body)(struct fixture *))
 {
     via_bridge_desc desc = fixture->desc;
     desc.log = note_warning;
     desc.log_user = &fixture->desc;
-    return fixture_elsewhere(fixture, &desc, copy_sizes);
+    return fixture_elsewhere(fixture, &desc, body);
+}
+
+static via_status other_texel_size_warns(fixture *fixture)
+{
+    return with_warnings(fixture, copy_sizes);
+}
+
+static via_status other_block_size_warns(fixture *fixture)
+{
+    return with_warnings(fixture, compressed_copy_sizes);
 }
 
 const fixture_case image_array_cases[] = {
@@ -310,5 +349,6 @@ const fixture_case image_array_cases[] = {
     {"image.array_halves_survive", halves_survive, ANY_PATH},
     {"image.array_refusals", refusals, ANY_PATH},
     {"image.other_texel_size_warns", other_texel_size_warns, ANY_PATH},
+    {"image.other_block_size_warns", other_block_size_warns, ANY_PATH},
     {0},
 };
