@@ -15,7 +15,8 @@ endif()
 
 set(viaduct_glad_folder ${PROJECT_BINARY_DIR}/glad)
 set(viaduct_gl_extensions
-    GL_ARB_buffer_storage GL_ARB_copy_image GL_ARB_direct_state_access GL_ARB_texture_view
+    GL_ARB_buffer_storage GL_ARB_compressed_texture_pixel_storage GL_ARB_copy_image
+    GL_ARB_direct_state_access GL_ARB_texture_view
     GL_EXT_memory_object GL_EXT_memory_object_fd GL_EXT_memory_object_win32 GL_EXT_semaphore
     GL_EXT_semaphore_fd GL_EXT_semaphore_win32 GL_NV_timeline_semaphore)
 list(JOIN viaduct_gl_extensions , viaduct_gl_extensions)

@@ -3,15 +3,20 @@
 
 #include <limits.h>
 
-#define STORE_SETTINGS 7
+#define STORE_SETTINGS 11
+#define BLOCK_SETTINGS 4 /* the last, which came with OpenGL 4.2 */
 
 /* The pixel store's parameters. For tightly packed texels the first, the alignment, is 1 and the
  * rest are 0. */
 static const GLenum store_settings[2][STORE_SETTINGS] = {
     {GL_UNPACK_ALIGNMENT, GL_UNPACK_ROW_LENGTH, GL_UNPACK_IMAGE_HEIGHT, GL_UNPACK_SKIP_PIXELS,
-     GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SWAP_BYTES},
+     GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_IMAGES, GL_UNPACK_SWAP_BYTES,
+     GL_UNPACK_COMPRESSED_BLOCK_WIDTH, GL_UNPACK_COMPRESSED_BLOCK_HEIGHT,
+     GL_UNPACK_COMPRESSED_BLOCK_DEPTH, GL_UNPACK_COMPRESSED_BLOCK_SIZE},
     {GL_PACK_ALIGNMENT, GL_PACK_ROW_LENGTH, GL_PACK_IMAGE_HEIGHT, GL_PACK_SKIP_PIXELS,
-     GL_PACK_SKIP_ROWS, GL_PACK_SKIP_IMAGES, GL_PACK_SWAP_BYTES},
+     GL_PACK_SKIP_ROWS, GL_PACK_SKIP_IMAGES, GL_PACK_SWAP_BYTES, GL_PACK_COMPRESSED_BLOCK_WIDTH,
+     GL_PACK_COMPRESSED_BLOCK_HEIGHT, GL_PACK_COMPRESSED_BLOCK_DEPTH,
+     GL_PACK_COMPRESSED_BLOCK_SIZE},
 };
 
 typedef struct pixel_store {
@@ -21,8 +26,9 @@ typedef struct pixel_store {
 
 static pixel_store swap_store(const via_gl_table *gl, bool pack, const pixel_store *next)
 {
-    pixel_store previous;
-    for (size_t i = 0; i < STORE_SETTINGS; i++) {
+    pixel_store previous = {0};
+    bool has_blocks = gl->VERSION_4_2 || gl->ARB_compressed_texture_pixel_storage;
+    for (size_t i = 0; i < (has_blocks ? STORE_SETTINGS : STORE_SETTINGS - BLOCK_SETTINGS); i++) {
         gl->GetIntegerv(store_settings[pack][i], &previous.settings[i]);
         gl->PixelStorei(store_settings[pack][i], next->settings[i]);
     }

@@ -89,6 +89,8 @@ static const GLenum watched[] = {
     GL_UNPACK_ALIGNMENT,
     GL_PACK_ROW_LENGTH,
     GL_UNPACK_SKIP_ROWS,
+    GL_PACK_COMPRESSED_BLOCK_SIZE,
+    GL_UNPACK_COMPRESSED_BLOCK_WIDTH,
 };
 
 static void read_state(const via_gl_table *gl, GLint *state)
@@ -107,13 +109,19 @@ static void set_state(const via_gl_table *gl, GLuint buffer, GLuint texture, GLi
     gl->PixelStorei(GL_UNPACK_ALIGNMENT, 8);
     gl->PixelStorei(GL_PACK_ROW_LENGTH, oddness);
     gl->PixelStorei(GL_UNPACK_SKIP_ROWS, oddness);
+
+    /* These are BC7's, and the image is BC1. */
+    gl->PixelStorei(GL_PACK_COMPRESSED_BLOCK_WIDTH, oddness ? VIA_BLOCK_SIDE : 0);
+    gl->PixelStorei(GL_PACK_COMPRESSED_BLOCK_SIZE, oddness ? 16 : 0);
+    gl->PixelStorei(GL_UNPACK_COMPRESSED_BLOCK_WIDTH, oddness ? VIA_BLOCK_SIDE : 0);
+    gl->PixelStorei(GL_UNPACK_COMPRESSED_BLOCK_HEIGHT, oddness ? VIA_BLOCK_SIDE : 0);
+    gl->PixelStorei(GL_UNPACK_COMPRESSED_BLOCK_SIZE, oddness ? 16 : 0);
 }
 
-static via_status use_an_image(fixture *fixture, picture *picture)
+static via_status use_an_image(fixture *fixture, via_format format, picture *picture)
 {
-    VIA_TRY(picture_create(
-        fixture, (via_image_desc){.format = VIA_FORMAT_R8_UNORM, .width = 13, .height = 5},
-        picture));
+    VIA_TRY(picture_create(fixture, (via_image_desc){.format = format, .width = 13, .height = 5},
+                           picture));
     picture_randomise(fixture, picture);
     VIA_TRY(picture_kernel_store(fixture, picture));
     VIA_TRY(renderer_hold(fixture->renderer, picture->image));
@@ -134,7 +142,9 @@ static via_status state_is_left_alone(fixture *fixture)
     picture picture;
     via_resource other;
     gl->Enable(GL_NONE);
-    VIA_TRY(use_an_image(fixture, &picture));
+    if (fixture->info->transport == VIA_TRANSPORT_STAGED && !fixture->desc.runtime)
+        VIA_TRY(use_an_image(fixture, VIA_FORMAT_BC1_UNORM, &picture));
+    VIA_TRY(use_an_image(fixture, VIA_FORMAT_R8_UNORM, &picture));
     CHECK(via_gl_register(fixture->bridge, &VIA_DESC(via_gl_object_desc, .name = 9999), &other) !=
           VIA_OK);
     CHECK(gl->GetError() == GL_INVALID_ENUM);
