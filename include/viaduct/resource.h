@@ -65,7 +65,8 @@ typedef struct via_mapping {
     size_t row_pitch;   /* bytes */
     size_t slice_pitch; /* bytes, from one slice or layer to the next */
 
-    /* An image on CUDA. The texture reads the nearest texel, at coordinates in texels. */
+    /* An image on CUDA. The texture reads the nearest texel, at coordinates in texels. Of an array
+     * with several levels, it reads only layer 0 rightly. */
     void *array;           /* a cudaArray_t */
     void *mipmapped_array; /* a cudaMipmappedArray_t; on the registered transport it may be NULL */
     uint64_t surface;      /* a cudaSurfaceObject_t */

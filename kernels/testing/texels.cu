@@ -28,6 +28,24 @@ template <class texel> __device__ texel fetch(const via_texels_job &job, int3 at
     return surfCubemapread<texel>(job.level.surface, x, at.y, at.z);
 }
 
+__device__ float4 sample(const via_mapping &level, int3 at)
+{
+    float x = static_cast<float>(at.x) + 0.5F;
+    float y = static_cast<float>(at.y) + 0.5F;
+    if (level.shape == VIA_SHAPE_2D)
+        return tex2D<float4>(level.texture, x, y);
+    if (level.shape == VIA_SHAPE_3D)
+        return tex3D<float4>(level.texture, x, y, static_cast<float>(at.z) + 0.5F);
+    if (level.shape == VIA_SHAPE_ARRAY)
+        return tex2DLayered<float4>(level.texture, x, y, at.z);
+
+    float u = 2 * x / static_cast<float>(level.width) - 1;
+    float v = 2 * y / static_cast<float>(level.width) - 1;
+    const float3 faces[] = {{1, -v, -u}, {-1, -v, u}, {u, 1, v},
+                            {u, -1, -v}, {u, -v, 1},  {-u, -v, -1}};
+    return texCubemap<float4>(level.texture, faces[at.z].x, faces[at.z].y, faces[at.z].z);
+}
+
 template <class texel> __device__ void move_texels(const via_texels_job &job)
 {
     unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
@@ -42,8 +60,7 @@ template <class texel> __device__ void move_texels(const via_texels_job &job)
     else if (job.action == VIA_TEXELS_FETCH)
         static_cast<texel *>(job.packed)[index] = fetch<texel>(job, at);
     else
-        static_cast<float4 *>(job.packed)[index] = tex2D<float4>(
-            job.level.texture, static_cast<float>(at.x) + 0.5F, static_cast<float>(at.y) + 0.5F);
+        static_cast<float4 *>(job.packed)[index] = sample(job.level, at);
 }
 
 } // namespace

@@ -34,50 +34,69 @@ static via_status check(via_compute_side *side, const via_resource_info *info)
     return VIA_OK;
 }
 
-static via_status create_texture(const via_cuda_driver *driver, via_format format,
-                                 const CUDA_RESOURCE_DESC *resource,
-                                 const CUDA_RESOURCE_VIEW_DESC *view, via_mapping *level)
+static CUDA_TEXTURE_DESC nearest_texel(via_format format)
 {
     const via_format_info *info = via_format_get_info(format);
     bool whole = info->layout == VIA_LAYOUT_PLAIN &&
                  (info->type == VIA_CHANNEL_UINT || info->type == VIA_CHANNEL_SINT);
-    CUDA_TEXTURE_DESC sampling = {
+    return (CUDA_TEXTURE_DESC){
         .addressMode = {CU_TR_ADDRESS_MODE_CLAMP, CU_TR_ADDRESS_MODE_CLAMP,
                         CU_TR_ADDRESS_MODE_CLAMP},
         .flags = (whole ? CU_TRSF_READ_AS_INTEGER : 0U) |
                  (info->type == VIA_CHANNEL_SRGB ? CU_TRSF_SRGB : 0U),
     };
+}
 
+static via_status create_texture(const via_cuda_driver *driver, const via_resource_info *info,
+                                 uint32_t index, const CUDA_ARRAY3D_DESCRIPTOR *array,
+                                 via_mapping *level)
+{
+    CUDA_RESOURCE_DESC resource = {.resType = CU_RESOURCE_TYPE_ARRAY,
+                                   .res.array.hArray = level->array};
+    CUDA_TEXTURE_DESC sampling = nearest_texel(info->format);
+    bool layered = array->Flags & CUDA_ARRAY3D_LAYERED;
+    CUDA_RESOURCE_VIEW_DESC blocks = {.format = via_cuda_block_view(info->format),
+                                      .width = array->Width * VIA_BLOCK_SIDE,
+                                      .height = array->Height * VIA_BLOCK_SIDE,
+                                      .depth = array->Depth,
+                                      .lastLayer = layered ? (unsigned)array->Depth - 1 : 0};
+
+    /* In driver 580, a texture over one level's array spaces its layers as if there were no other
+     * levels. One over the whole chain is right, but takes no coordinates in texels, so it serves
+     * only a cube. */
+    if (info->shape == VIA_SHAPE_CUBE && info->levels > 1 && level->mipmapped_array) {
+        resource = (CUDA_RESOURCE_DESC){.resType = CU_RESOURCE_TYPE_MIPMAPPED_ARRAY,
+                                        .res.mipmap.hMipmappedArray = level->mipmapped_array};
+        sampling.flags |= CU_TRSF_NORMALIZED_COORDINATES;
+        sampling.minMipmapLevelClamp = sampling.maxMipmapLevelClamp = (float)index;
+        blocks.width = blocks.height = (size_t)via_level_of(info, 0).width * VIA_BLOCK_SIDE;
+        blocks.lastMipmapLevel = info->levels - 1;
+    }
+
+    bool decodes =
+        via_format_is(info->format, VIA_LAYOUT_COMPRESSED) && !via_cuda_array_is_compressed(array);
     CUtexObject texture = 0;
-    VIA_TRY(VIA_CUDA(driver, cuTexObjectCreate, &texture, resource, &sampling, view));
+    VIA_TRY(VIA_CUDA(driver, cuTexObjectCreate, &texture, &resource, &sampling,
+                     decodes ? &blocks : NULL));
     level->texture = texture;
     return VIA_OK;
 }
 
-via_status via_cuda_wrap_array(const via_cuda_driver *driver, via_format format, CUarray array,
-                               via_mapping *level)
+via_status via_cuda_wrap_array(const via_cuda_driver *driver, const via_resource_info *info,
+                               uint32_t index, CUarray array, via_mapping *level)
 {
-    CUDA_RESOURCE_DESC resource = {.resType = CU_RESOURCE_TYPE_ARRAY, .res.array.hArray = array};
     CUDA_ARRAY3D_DESCRIPTOR desc;
     level->array = array;
     VIA_TRY(VIA_CUDA(driver, cuArray3DGetDescriptor, &desc, array));
-    VIA_TRY(via_cuda_check_elements(&desc, format));
-    if (via_cuda_array_is_compressed(&desc))
-        return create_texture(driver, format, &resource, NULL, level);
-
-    CUsurfObject surface = 0;
-    VIA_TRY(VIA_CUDA(driver, cuSurfObjectCreate, &surface, &resource));
-    level->surface = surface;
-    if (!via_format_is(format, VIA_LAYOUT_COMPRESSED))
-        return create_texture(driver, format, &resource, NULL, level);
-
-    bool layered = desc.Flags & CUDA_ARRAY3D_LAYERED;
-    CUDA_RESOURCE_VIEW_DESC blocks = {.format = via_cuda_block_view(format),
-                                      .width = desc.Width * VIA_BLOCK_SIDE,
-                                      .height = desc.Height * VIA_BLOCK_SIDE,
-                                      .depth = desc.Depth,
-                                      .lastLayer = layered ? (unsigned)desc.Depth - 1 : 0};
-    return create_texture(driver, format, &resource, &blocks, level);
+    VIA_TRY(via_cuda_check_elements(&desc, info->format));
+    if (!via_cuda_array_is_compressed(&desc)) {
+        CUDA_RESOURCE_DESC resource = {.resType = CU_RESOURCE_TYPE_ARRAY,
+                                       .res.array.hArray = array};
+        CUsurfObject surface = 0;
+        VIA_TRY(VIA_CUDA(driver, cuSurfObjectCreate, &surface, &resource));
+        level->surface = surface;
+    }
+    return create_texture(driver, info, index, &desc, level);
 }
 
 via_status via_cuda_wrap_levels(via_compute_side *side, const via_resource_info *info,
@@ -90,7 +109,7 @@ via_status via_cuda_wrap_levels(via_compute_side *side, const via_resource_info 
         VIA_TRY(VIA_CUDA(driver, cuMipmappedArrayGetLevel, &array, chain, index));
         levels[index].array = array;
         if (!((via_cuda_side *)side)->only_copies)
-            VIA_TRY(via_cuda_wrap_array(driver, info->format, array, &levels[index]));
+            VIA_TRY(via_cuda_wrap_array(driver, info, index, array, &levels[index]));
     }
     return VIA_OK;
 }

@@ -80,7 +80,7 @@ static via_status refresh_parts(via_compute_side *side, CUgraphicsResource resou
                               .height = level.height,
                               .depth = 1,
                               .shape = VIA_SHAPE_2D};
-        VIA_TRY(via_cuda_wrap_array(driver, info->format, array, part));
+        VIA_TRY(via_cuda_wrap_array(driver, info, index % info->levels, array, part));
     }
     return VIA_OK;
 }

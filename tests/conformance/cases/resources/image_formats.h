@@ -31,5 +31,6 @@ via_status formats_decode_in_cuda(fixture *fixture, via_format first, via_format
 via_status formats_compressed_heights(fixture *fixture);
 via_status formats_mutable_srgb(fixture *fixture);
 via_status formats_refusals(fixture *fixture);
+via_status texture_objects_in_every_shape(fixture *fixture);
 
 #endif

@@ -259,6 +259,7 @@ const fixture_case image_cases[] = {
     {"image.extreme_sizes", extreme_sizes, ANY_PATH},
     {"image.starts_as_zeros", starts_as_zeros, ANY_PATH},
     {"image.texture_object_decodes", texture_object_decodes, NEEDS_CUDA},
+    {"image.texture_objects_in_every_shape", texture_objects_in_every_shape, NEEDS_CUDA},
     {"image.copies", copies, ANY_PATH},
     {"image.ring_of_images", ring_of_images, ANY_PATH},
     {"format.refusals", formats_refusals, ANY_PATH},
