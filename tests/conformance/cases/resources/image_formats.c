@@ -120,7 +120,7 @@ static via_status check(const fixture *fixture, via_image_desc desc, via_format 
 {
     desc.struct_size = sizeof desc;
     desc.width = desc.width ? desc.width : 8;
-    desc.height = desc.height ? desc.height : 8;
+    desc.height = 8;
     return via_image_check(fixture->bridge, &desc, nearest);
 }
 
